@@ -1,0 +1,172 @@
+"""Parsed JSON to objects. The result shares no container with the input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from .errors import DecodeError, wrong_type
+from .layout import NULLS, UNKNOWN, Layout, layout_of
+from .limits import MAX_DEPTH, TOO_DEEP
+from .scalars import read_bytes, read_time, timestamp_class
+from .shapes import Shape
+
+Decoder = Callable[[Any, int], Any]
+"""Takes a value and how deep it lies."""
+
+_JSON_SCALARS = (str, bool, int, float)
+
+
+def model_decoder(cls: type) -> Decoder:
+    layout = layout_of(cls)
+    if layout.decoder is None:
+        layout.decoder = _build_model_decoder(layout)
+    return layout.decoder
+
+
+def _build_model_decoder(layout: Layout) -> Decoder:
+    cls, by_wire, new = layout.cls, layout.by_wire, object.__new__
+    # Filled as keys turn up, which keeps the first call cheap and allows recursion.
+    table: dict[str, tuple[str, type | None, Decoder]] = {}
+
+    def decode(data: Any, depth: int) -> Any:
+        if type(data) is not dict or depth >= MAX_DEPTH:
+            _check_container(data, dict, depth)
+        values: dict[str, Any] = {}
+        for key, value in data.items():
+            try:
+                name, plain, convert = table[key]
+            except KeyError:
+                if key not in by_wire:
+                    values.setdefault(UNKNOWN, {}).update(copy_any({key: value}, depth))
+                    continue
+                field = by_wire[key]
+                name, plain, convert = table[key] = field.name, *_plan(field.shape)
+            if type(value) is plain:
+                values[name] = value
+            elif value is None:
+                values[NULLS] = (*values.get(NULLS, ()), name)
+            else:
+                try:
+                    values[name] = convert(value, depth + 1)
+                except DecodeError as error:
+                    error.inside(key)
+                    raise
+        instance = new(cls)
+        instance.__dict__ = values
+        return instance
+
+    return decode
+
+
+@cache
+def _plan(shape: Shape) -> tuple[type | None, Decoder]:
+    """The type whose values pass unchanged, and the decoder for all the others."""
+    match shape.form:
+        case "scalar":
+            return shape.json_types[0], _scalar_decoder(shape.json_types)
+        case "model":
+            return None, model_decoder(shape.cls)
+        case "list":
+            return None, _list_decoder(*_plan(shape.parts[0]))
+        case "map":
+            return None, _map_decoder(*_plan(shape.parts[0]))
+        case "time":
+            cls = timestamp_class(shape.precision)
+            return None, lambda value, _: read_time(value, cls)
+        case "bytes":
+            return None, lambda value, _: read_bytes(value)
+        case "union":
+            return None, _union_decoder(shape)
+        case "any":
+            return str, copy_any
+
+
+def _scalar_decoder(allowed: tuple[type, ...]) -> Decoder:
+    def decode(value: Any, depth: int) -> Any:
+        if isinstance(value, allowed) and (type(value) is not bool or bool in allowed):
+            return value
+        raise wrong_type(value, *allowed)
+
+    return decode
+
+
+def _list_decoder(plain: type | None, convert: Decoder) -> Decoder:
+    def decode(data: Any, depth: int) -> list[Any]:
+        if type(data) is not list or depth >= MAX_DEPTH:
+            _check_container(data, list, depth)
+        items: list[Any] = []
+        try:
+            for item in data:
+                if type(item) is plain or item is None:
+                    items.append(item)
+                else:
+                    items.append(convert(item, depth + 1))
+        except DecodeError as error:
+            error.inside(len(items))
+            raise
+        return items
+
+    return decode
+
+
+def _map_decoder(plain: type | None, convert: Decoder) -> Decoder:
+    def decode(data: Any, depth: int) -> dict[str, Any]:
+        if type(data) is not dict or depth >= MAX_DEPTH:
+            _check_container(data, dict, depth)
+        entries: dict[str, Any] = {}
+        for key, value in data.items():
+            if type(key) is not str:
+                _check_key(key)
+            if type(value) is plain or value is None:
+                entries[key] = value
+            else:
+                try:
+                    entries[key] = convert(value, depth + 1)
+                except DecodeError as error:
+                    error.inside(key)
+                    raise
+        return entries
+
+    return decode
+
+
+def _union_decoder(shape: Shape) -> Decoder:
+    def decode(value: Any, depth: int) -> Any:
+        for option in shape.parts:
+            if type(value) in option.json_types:
+                return _plan(option)[1](value, depth)
+        raise wrong_type(value, *shape.json_types)
+
+    return decode
+
+
+def copy_any(value: Any, depth: int) -> Any:
+    """Copy JSON of any shape."""
+    if type(value) is dict:
+        return _copy_dict(value, depth) if value else {}
+    if value is None or isinstance(value, _JSON_SCALARS):
+        return value
+    if isinstance(value, list):
+        return _copy_list(value, depth)
+    if isinstance(value, Mapping):
+        return _copy_dict(value, depth)
+    raise wrong_type(value, *_JSON_SCALARS, list, dict)
+
+
+_copy_dict = _map_decoder(str, copy_any)
+_copy_list = _list_decoder(str, copy_any)
+
+
+def _check_container(data: object, expected: type, depth: int) -> None:
+    # Clients hand out their own mappings and list subclasses.
+    if not isinstance(data, Mapping if expected is dict else list):
+        raise wrong_type(data, expected)
+    if depth >= MAX_DEPTH:
+        raise DecodeError(TOO_DEEP)
+
+
+def _check_key(key: object) -> None:
+    if not isinstance(key, str):
+        raise DecodeError(f"the key {key!r} is not a string")

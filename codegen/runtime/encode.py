@@ -1,0 +1,176 @@
+"""Objects to JSON values. The result shares no container with the object.
+
+Types are not checked here: that is the work of a type checker, or of `validate`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from .errors import EncodeError, suggest
+from .layout import HIDDEN, NULLS, UNKNOWN, ZEROS, Layout, layout_of
+from .scalars import write_bytes, write_time
+from .shapes import Shape
+
+Encoder = Callable[[Any], Any]
+
+
+def model_encoder(cls: type) -> Encoder:
+    layout = layout_of(cls)
+    if layout.encoder is None:
+        layout.encoder = _build_model_encoder(layout)
+    return layout.encoder
+
+
+def _build_model_encoder(layout: Layout) -> Encoder:
+    cls, fields = layout.cls, layout.fields
+    table: dict[str, tuple[str, type | None, Encoder]] = {}
+
+    def encode(instance: Any) -> Any:
+        if type(instance) is not cls:
+            if isinstance(instance, cls):
+                return model_encoder(type(instance))(instance)
+            return encode_any(instance)
+        data: dict[str, Any] = {}
+        for name, value in instance.__dict__.items():
+            try:
+                key, plain, convert = table[name]
+            except KeyError:
+                if name not in fields:
+                    _write_hidden(layout, instance.__dict__, name, data)
+                    continue
+                field = fields[name]
+                key, plain, convert = table[name] = field.wire, *_plan(field.shape)
+            if type(value) is plain:
+                data[key] = value
+            elif value is not None:
+                try:
+                    data[key] = convert(value)
+                except EncodeError as error:
+                    error.inside(key)
+                    raise
+            elif name in layout.required and fields[name].shape.nullable:
+                data[key] = None
+        return data
+
+    return encode
+
+
+def _write_hidden(
+    layout: Layout, values: dict[str, Any], name: str, data: dict[str, Any]
+) -> None:
+    """Write what sits beside the fields. A field that was assigned always wins."""
+    if name == NULLS:
+        for null in values[NULLS]:
+            if null not in values:
+                data.setdefault(layout.fields[null].wire, None)
+    elif name == UNKNOWN:
+        for key, value in _encode_dict(values[UNKNOWN]).items():
+            data.setdefault(key, value)
+    elif name == ZEROS:
+        for absent, zero in values[ZEROS].items():
+            field = layout.fields[absent]
+            if absent not in values and (filled := _plan(field.shape)[1](zero)):
+                data[field.wire] = filled
+    elif name not in HIDDEN:
+        hint = suggest(name, layout.fields)
+        raise EncodeError(f"{layout.cls.__name__} has no field {name!r}{hint}")
+
+
+@cache
+def _plan(shape: Shape) -> tuple[type | None, Encoder]:
+    """The type whose values pass unchanged, and the encoder for all the others."""
+    match shape.form:
+        case "scalar" if shape.json_types[0] is not float:
+            return shape.json_types[0], encode_any
+        case "model":
+            return None, model_encoder(shape.cls)
+        case "list":
+            return None, _list_encoder(*_plan(shape.parts[0]))
+        case "map":
+            return None, _map_encoder(*_plan(shape.parts[0]))
+        case "time":
+            return None, _time_encoder(shape.precision)
+        case _:
+            return str, encode_any
+
+
+def _time_encoder(precision: str) -> Encoder:
+    def encode(value: Any) -> Any:
+        if isinstance(value, datetime):
+            return write_time(value, precision)
+        return encode_any(value)
+
+    return encode
+
+
+def _list_encoder(plain: type | None, convert: Encoder) -> Encoder:
+    def encode(items: Any) -> Any:
+        if type(items) is not list and not isinstance(items, list | tuple):
+            return encode_any(items)
+        data: list[Any] = []
+        try:
+            for item in items:
+                data.append(item if type(item) is plain else convert(item))
+        except EncodeError as error:
+            error.inside(len(data))
+            raise
+        return data
+
+    return encode
+
+
+def _map_encoder(plain: type | None, convert: Encoder) -> Encoder:
+    def encode(entries: Any) -> Any:
+        if type(entries) is not dict and not isinstance(entries, Mapping):
+            return encode_any(entries)
+        data: dict[str, Any] = {}
+        for key, value in entries.items():
+            if type(key) is not str and not isinstance(key, str):
+                raise EncodeError(f"the key {key!r} is not a string")
+            if type(value) is plain:
+                data[key] = value
+            else:
+                try:
+                    data[key] = convert(value)
+                except EncodeError as error:
+                    error.inside(key)
+                    raise
+        return data
+
+    return encode
+
+
+def encode_any(value: Any) -> Any:
+    """Encode a value by its own type. A kind here gets its `apiVersion` and `kind`."""
+    if type(value) is dict:
+        return _encode_dict(value) if value else {}
+    if value is None or type(value) is bool:
+        return value
+    # The base class's own method turns an enum member into its plain value.
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        return int.__int__(value)
+    if isinstance(value, float):
+        if value - value != 0:
+            raise EncodeError(f"JSON has no {value}")
+        return float(value)
+    if isinstance(value, list | tuple):
+        return _encode_list(value)
+    if isinstance(value, bytes | bytearray):
+        return write_bytes(value)
+    if isinstance(value, datetime):
+        return write_time(value)
+    if hasattr(type(value), "_blank"):
+        return value._identified(model_encoder(type(value))(value))
+    if isinstance(value, Mapping):
+        return _encode_dict(value)
+    raise EncodeError(f"a {type(value).__name__} has no JSON form")
+
+
+_encode_dict = _map_encoder(str, encode_any)
+_encode_list = _list_encoder(str, encode_any)

@@ -1,0 +1,76 @@
+"""The exceptions of a generated package, and the wording they share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_SHOWN_STEPS = 24
+_JSON_NAMES: dict[type, str] = {
+    str: "a string",
+    int: "an integer",
+    float: "a number",
+    bool: "a boolean",
+    list: "a list",
+    dict: "an object",
+    type(None): "null",
+}
+
+
+class UndefinedField(LookupError):
+    """`get_x()` was called on a field that is not set."""
+
+
+class CodecError(ValueError):
+    """A value could not be converted. `path` says where it is."""
+
+    def __init__(self, reason: str, *steps: str | int) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.steps = list(steps)
+
+    def inside(self, step: str | int) -> None:
+        """Record the key or index that holds the value, as the error unwinds."""
+        self.steps.insert(0, step)
+
+    @property
+    def path(self) -> str:
+        return format_path(self.steps)
+
+    def __str__(self) -> str:
+        if len(self.steps) > _SHOWN_STEPS:
+            return f"{format_path(self.steps[:_SHOWN_STEPS])}...: {self.reason}"
+        return f"{self.path}: {self.reason}" if self.steps else self.reason
+
+
+class DecodeError(CodecError):
+    """The input does not fit the class."""
+
+
+class UnknownKind(DecodeError, LookupError):
+    """The package has no class for an `apiVersion` and `kind`."""
+
+
+class EncodeError(CodecError):
+    """The object holds something that cannot be written."""
+
+
+def format_path(steps: Iterable[str | int]) -> str:
+    """Spell keys and indexes as Kubernetes does: `spec.ports[0].port`."""
+    parts = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return "".join(parts).removeprefix(".")
+
+
+def wrong_type(value: object, *expected: type) -> DecodeError:
+    # The value itself stays out of the message: it may be a secret.
+    wanted = " or ".join(_JSON_NAMES[kind] for kind in expected)
+    found = _JSON_NAMES.get(type(value), f"a Python {type(value).__name__}")
+    return DecodeError(f"expected {wanted}, got {found}")
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A hint to append to a message about a misspelt name; empty if none is near."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
+    near = get_close_matches(name[:200].lower(), by_lower_case, n=1)
+    return f" (did you mean {by_lower_case[near[0]]!r}?)" if near else ""

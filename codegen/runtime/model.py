@@ -1,0 +1,196 @@
+"""The base class of every generated class."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Mapping
+from reprlib import recursive_repr
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from .decode import model_decoder
+from .encode import encode_any
+from .errors import DecodeError, EncodeError, UndefinedField, suggest
+from .layout import HIDDEN, NULLS, UNKNOWN, ZEROS, json_field, layout_of
+from .limits import TOO_DEEP
+from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
+from .values import deep_copy, significant
+
+T = TypeVar("T")
+
+NO_ENTRIES: Mapping[str, Any] = MappingProxyType({})
+
+
+def without_collector(work: Callable[..., T], *arguments: Any) -> T:
+    """Run work that builds a tree. The cycle collector would scan it many times."""
+    if not gc.isenabled():
+        return work(*arguments)
+    gc.disable()
+    try:
+        return work(*arguments)
+    finally:
+        gc.enable()
+
+
+class _DataclassAttribute:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        from .as_dataclass import dataclass_attributes
+
+        return dataclass_attributes(owner)[self.name]
+
+
+@dataclass_transform(kw_only_default=True, field_specifiers=(json_field,))
+class Model:
+    """A keyword-only dataclass that reads and writes Kubernetes' JSON without loss."""
+
+    _open: ClassVar[bool] = False
+    """Whether the schema allows fields that it does not declare."""
+
+    if not TYPE_CHECKING:
+        # Type checkers derive these from the fields.
+        __dataclass_fields__ = _DataclassAttribute()
+        __dataclass_params__ = _DataclassAttribute()
+        __signature__ = _DataclassAttribute()
+
+        def __init__(self, /, **values):
+            layout = layout_of(type(self))
+            if not layout.required <= values.keys() <= layout.names:
+                values = self._unusual_arguments(values)
+            self.__dict__ = layout.presets | values if layout.presets else values
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], *, strict: bool = False) -> Self:
+        """Read parsed JSON. `strict` also rejects unknown and missing fields."""
+        cls._check_identity(data)
+        instance: Self = without_collector(model_decoder(cls), data, 0)
+        if strict:
+            from .strict import check_fields
+
+            check_fields(instance)
+        return instance
+
+    @classmethod
+    def from_json(cls, text: str | bytes, *, strict: bool = False) -> Self:
+        return without_collector(lambda: cls.from_dict(load_json(text), strict=strict))
+
+    @classmethod
+    def from_yaml(cls, text: str | bytes, *, strict: bool = False) -> Self:
+        """Read one YAML document, as kubectl would."""
+        documents = without_collector(load_yaml_documents, text)
+        if len(documents) != 1:
+            hint = "; load_yaml reads several" if documents else ""
+            raise DecodeError(f"expected one YAML document, got {len(documents)}{hint}")
+        return cls.from_dict(documents[0], strict=strict)
+
+    def to_dict(self) -> dict[str, Any]:
+        try:
+            data: dict[str, Any] = without_collector(encode_any, self)
+        except RecursionError:
+            raise EncodeError(f"an object contains itself, or {TOO_DEEP}") from None
+        return data
+
+    def to_json(self, *, indent: int | None = None) -> str:
+        return without_collector(lambda: dump_json(self.to_dict(), indent))
+
+    def to_yaml(self) -> str:
+        return dump_yaml_documents([self.to_dict()])
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        mine, theirs = self.__dict__, other.__dict__
+        if mine.keys() == theirs.keys() and NULLS not in mine and ZEROS not in mine:
+            return mine == theirs
+        return significant(self) == significant(other)
+
+    @recursive_repr()
+    def __repr__(self) -> str:
+        values = vars(self).get(ZEROS, {}) | vars(self)
+        shown = [
+            f"{name}={value!r}"
+            for name, value in values.items()
+            if value is not None
+            and name not in HIDDEN
+            and (name in vars(self) or value != layout_of(type(self)).zero(name))
+        ]
+        if values.get(UNKNOWN):
+            shown.append(f"<unknown fields: {values[UNKNOWN]!r}>")
+        return f"{type(self).__qualname__}({', '.join(shown)})"
+
+    def __copy__(self) -> Self:
+        copy = self._blank()
+        copy.__dict__ = vars(self) | self._hidden_state()
+        return copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        copy: Self = without_collector(deep_copy, self, memo)
+        return copy
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        layout_of(type(self))  # Unpickling may be the first use of the class.
+        self.__dict__ = state
+
+    @classmethod
+    def _blank(cls) -> Self:
+        """An instance with no field set, not even the required ones."""
+        layout_of(cls)
+        return object.__new__(cls)
+
+    @classmethod
+    def _check_identity(cls, data: object) -> None:
+        """Refuse an outermost object that says it is of another kind."""
+
+    def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
+        """This object's JSON with what an outermost object must say of itself."""
+        return data
+
+    # The two accessor bodies. Each takes its type from the accessor's signature.
+
+    def _get(self, name: str) -> T:  # type: ignore[type-var]
+        value: T | None = getattr(self, name)
+        if value is None:
+            raise UndefinedField(f"{type(self).__name__}.{name} is not set")
+        return value
+
+    def _ensure(self, name: str) -> T:  # type: ignore[type-var]
+        if getattr(self, name) is None:
+            setattr(self, name, layout_of(type(self)).fields[name].shape.empty())
+        value: T = getattr(self, name)
+        return value
+
+    @property
+    def _original(self) -> Self:
+        return self
+
+    def _hidden_state(self) -> dict[str, Any]:
+        return {
+            name: value.copy() if isinstance(value, dict) else value
+            for name, value in vars(self).items()
+            if name in HIDDEN
+        }
+
+    def _unusual_arguments(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Refuse wrong arguments, or take over from the object being replaced."""
+        layout = layout_of(type(self))
+        original: Model | None = values.pop("_original", None)
+        call = f"{type(self).__name__}()"
+        for name in sorted(values.keys() - layout.names):
+            hint = suggest(name, layout.names)
+            raise TypeError(f"{call} got an unexpected keyword argument {name!r}{hint}")
+        if missing := sorted(layout.required - values.keys()):
+            names = ", ".join(map(repr, missing))
+            raise TypeError(f"{call} is missing the required argument(s) {names}")
+        if original is None:
+            return values
+        # `replace` passes every field. Those that were absent must stay absent.
+        held = vars(original)
+        kept = {
+            name: values[name]
+            for name in (*held, *values)
+            if name in values
+            and (name in held or values[name] is not getattr(original, name))
+        }
+        return kept | original._hidden_state()

@@ -1,0 +1,102 @@
+"""Kubernetes' special scalar types, and the text forms of times and bytes."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, SupportsIndex, TypeAlias
+
+from .errors import DecodeError, EncodeError, wrong_type
+
+IntOrString: TypeAlias = int | str
+Quantity: TypeAlias = str | int | float
+"""An amount such as `"500m"` or `"1Gi"`. `parse_quantity` gives its value."""
+Time: TypeAlias = Annotated[datetime, "seconds"]
+"""An aware datetime, written in UTC with whole seconds."""
+MicroTime: TypeAlias = Annotated[datetime, "microseconds"]
+"""An aware datetime, written in UTC with six decimals."""
+
+ZERO_TIME = datetime(1, 1, 1, tzinfo=UTC)
+
+
+class Timestamp(datetime):
+    """A datetime that remembers the text it was read from.
+
+    Arithmetic and `replace` give a value without the text, which is then formatted.
+    """
+
+    __slots__ = ("text",)
+    text: str
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        text = getattr(self, "text", None)
+        if text is None:
+            return datetime.fromisoformat, (self.isoformat(),)
+        return read_time, (text, type(self))
+
+    def __repr__(self) -> str:
+        return repr(datetime.combine(self.date(), self.timetz()))
+
+
+class MicroTimestamp(Timestamp):
+    """Read from a MicroTime field. No other text is sure to be valid in one."""
+
+    __slots__ = ()
+
+
+class OddlySpeltBytes(bytes):
+    """Bytes whose base64 text was not the canonical one, such as wrapped lines."""
+
+    text: str
+
+
+def timestamp_class(precision: str) -> type[Timestamp]:
+    return MicroTimestamp if precision == "microseconds" else Timestamp
+
+
+def read_time(text: object, cls: type[Timestamp] = Timestamp) -> Timestamp:
+    if not isinstance(text, str):
+        raise wrong_type(text, str)
+    try:
+        moment = cls.fromisoformat(text.upper())
+    except ValueError:
+        moment = None
+    if moment is None or moment.tzinfo is None:
+        raise DecodeError("expected an RFC 3339 time, such as 2027-01-02T03:04:05Z")
+    moment.text = text
+    return moment
+
+
+def write_time(moment: datetime, precision: str = "auto") -> str:
+    """RFC 3339 text. `precision` is a `timespec` of `datetime.isoformat`."""
+    if type(moment) is timestamp_class(precision):
+        text: str | None = getattr(moment, "text", None)
+        if text is not None:
+            return text
+    if moment.utcoffset() is None:
+        raise EncodeError("the datetime has no time zone; give it a tzinfo")
+    return moment.astimezone(UTC).isoformat(timespec=precision)[:-6] + "Z"
+
+
+def read_bytes(text: object) -> bytes:
+    from binascii import a2b_base64
+
+    if not isinstance(text, str):
+        raise wrong_type(text, str)
+    try:
+        # Go skips line breaks in base64, and nothing else.
+        data = a2b_base64(text.replace("\n", "").replace("\r", ""), strict_mode=True)
+    except ValueError:
+        raise DecodeError("expected base64 text") from None
+    if write_bytes(data) == text:
+        return data
+    odd = OddlySpeltBytes(data)
+    odd.text = text
+    return odd
+
+
+def write_bytes(data: bytes | bytearray) -> str:
+    from binascii import b2a_base64
+
+    if isinstance(data, OddlySpeltBytes):
+        return data.text
+    return b2a_base64(data, newline=False).decode()

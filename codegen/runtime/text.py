@@ -1,0 +1,55 @@
+"""The doors to JSON and YAML text. Each library loads when its door is first used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from .errors import DecodeError
+from .limits import MAX_BYTES, TOO_DEEP, TOO_LARGE
+
+
+def load_json(text: str | bytes) -> Any:
+    from . import json_library
+
+    try:
+        return json_library.loads(_checked(text))
+    except RecursionError:
+        raise DecodeError(TOO_DEEP) from None
+    except DecodeError:
+        raise
+    except ValueError as error:
+        raise DecodeError(f"invalid JSON: {error}") from None
+
+
+def dump_json(data: object, indent: int | None = None) -> str:
+    from . import json_library
+
+    return json_library.dumps(data, indent)
+
+
+def load_yaml_documents(text: str | bytes) -> list[Any]:
+    """The documents that are not empty. Like kubectl, this reads JSON too."""
+    text = _checked(text)
+    if text.lstrip()[:1] in ("{", b"{"):
+        try:
+            return [load_json(text)]
+        except DecodeError:
+            pass  # YAML's flow style starts the same way.
+    from .yaml_reader import read_documents
+
+    return read_documents(text)
+
+
+def dump_yaml_documents(documents: Iterable[object]) -> str:
+    from .yaml_writer import write_documents
+
+    return write_documents(documents)
+
+
+def _checked(text: str | bytes) -> str | bytes:
+    if len(text) > MAX_BYTES:
+        raise DecodeError(TOO_LARGE)
+    if isinstance(text, str):
+        return text.removeprefix("\ufeff")
+    return text.removeprefix(b"\xef\xbb\xbf")

@@ -1,0 +1,57 @@
+"""Copying and comparing objects."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from types import NoneType
+from typing import Any
+
+from .layout import NULLS, UNKNOWN, ZEROS, layout_of
+from .scalars import MicroTimestamp, Timestamp
+
+_IMMUTABLE = frozenset(
+    {str, int, bool, float, bytes, NoneType, datetime, Timestamp, MicroTimestamp}
+)
+
+
+def deep_copy(value: Any, memo: dict[int, Any]) -> Any:
+    """`copy.deepcopy` for a mutable value, without its dispatch on every leaf."""
+    identity = id(value)
+    if identity in memo:
+        return memo[identity]
+    cls = type(value)
+    if cls is list:
+        items = memo[identity] = []
+        for item in value:
+            items.append(item if type(item) in _IMMUTABLE else deep_copy(item, memo))
+        return items
+    if cls is dict:
+        copy = entries = value.copy()
+    elif hasattr(cls, "_blank"):
+        copy = object.__new__(cls)
+        copy.__dict__ = entries = value.__dict__.copy()
+    else:
+        from copy import deepcopy
+
+        return deepcopy(value, memo)
+    memo[identity] = copy
+    for key, item in entries.items():
+        if type(item) not in _IMMUTABLE:
+            entries[key] = deep_copy(item, memo)
+    return copy
+
+
+def significant(instance: object) -> dict[str, Any]:
+    """The values that tell an object from one with nothing set."""
+    values = vars(instance)
+    if ZEROS in values:
+        values = values[ZEROS] | values
+    layout = layout_of(type(instance))
+    found = {}
+    for name, value in values.items():
+        if name in layout.fields:
+            if value is not None and value != layout.zero(name):
+                found[name] = value
+        elif name not in (NULLS, ZEROS) and (value or name != UNKNOWN):
+            found[name] = value
+    return found
