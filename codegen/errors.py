@@ -1,0 +1,14 @@
+"""The one exception that reaches users."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Bad input or usage. The message names the file, the place and the remedy."""
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """Names for a message, cut short where there are many."""
+    ordered = sorted(names)
+    rest = f" and {len(ordered) - most} more" if len(ordered) > most else ""
+    return ", ".join(ordered[:most]) + rest

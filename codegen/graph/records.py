@@ -1,0 +1,120 @@
+"""Structs as JSON, one field a line: the body of a lock, and of a schema module."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, get_args
+
+from .rules import rules_of
+from .structs import Field, Kind, Struct
+from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
+from .words import snake_case
+
+Record = dict[str, Any]
+Text = Literal["description", "wording", "why"]
+
+_PRIMITIVES = frozenset(get_args(Primitive))
+_PLAIN_ATTRIBUTES = ("origin", "home", "inline", "same_as")
+_dumps = json.JSONEncoder(check_circular=False).encode
+
+
+def dump_structs(structs: Iterable[Struct], *texts: Text) -> str:
+    """A JSON object from id to struct: its facts, and whichever `texts` are named."""
+    entries = []
+    for struct in sorted(structs, key=lambda struct: struct.id):
+        head = _dumps(_struct_record(struct, texts))[:-1]
+        fields = ",".join(
+            f"\n  {_dumps(field.wire)}: {_dumps(_field_record(field, texts))}"
+            for field in struct.fields
+        )
+        entries.append(f'\n{_dumps(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
+    return "{" + ",".join(entries) + "\n}"
+
+
+def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
+    return {id_: _load_struct(id_, record) for id_, record in records.items()}
+
+
+def _struct_record(struct: Struct, texts: Iterable[Text]) -> Record:
+    record = {name: getattr(struct, name) for name in _PLAIN_ATTRIBUTES}
+    record["kind"] = struct.kind and _present(struct.kind._asdict())
+    record["rules"] = dict(struct.rules)
+    record |= {text: getattr(struct, text) for text in texts}
+    return _present(record)
+
+
+def _present(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value}
+
+
+def _load_struct(id_: str, record: Record) -> Struct:
+    group, version, name = id_.split(".", 2)
+    kind = record.get("kind")
+    return Struct(
+        id=id_,
+        fields=tuple(_load_field(*entry) for entry in record["fields"].items()),
+        rules=rules_of(record.get("rules", {})),
+        kind=kind and Kind(**{"group": "", **kind}),
+        module=f"{group}.{version}",
+        name="" if "same_as" in record else name,
+        **{
+            key: record[key]
+            for key in (*_PLAIN_ATTRIBUTES, "why", "wording")
+            if key in record
+        },
+    )
+
+
+def _field_record(field: Field, texts: Iterable[Text]) -> Record:
+    record = _type_record(field.type)
+    if field.required:
+        record["required"] = True
+    if field.name and field.name != snake_case(field.wire):
+        record["name"] = field.name
+    if field.numbers:
+        record["numbers"] = field.numbers
+    for text in texts:
+        if value := getattr(field, text, None):
+            record[text] = value
+    return record
+
+
+def _load_field(wire: str, record: Record) -> Field:
+    return Field(
+        wire,
+        _load_type(record),
+        required=record.get("required", False),
+        name=record.get("name") or snake_case(wire),
+        wording=record.get("wording", ""),
+        numbers=tuple(record.get("numbers", ())),
+    )
+
+
+def _type_record(type_: Type) -> Record:
+    record: Record
+    match type_:
+        case Scalar():
+            record = {"type": type_.primitive}
+        case Ref():
+            record = {"ref": type_.id}
+        case ListOf():
+            record = {"list": _type_record(type_.item)}
+        case MapOf():
+            record = {"map": _type_record(type_.item)}
+        case OneOf():
+            record = {"options": [_type_record(option) for option in type_.options]}
+    if type_.rules:
+        record["rules"] = dict(type_.rules)
+    return record
+
+
+def _load_type(record: Record) -> Type:
+    rules = rules_of(record.get("rules", {}))
+    if record.get("type") in _PRIMITIVES:
+        return Scalar(record["type"], rules)
+    if "ref" in record:
+        return Ref(record["ref"], rules)
+    if "list" in record:
+        return ListOf(_load_type(record["list"]), rules)
+    if "map" in record:
+        return MapOf(_load_type(record["map"]), rules)
+    return OneOf(tuple(map(_load_type, record["options"])), rules)

@@ -1,0 +1,88 @@
+"""What a schema says of a value beyond its type."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+OPEN = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = "x-kubernetes-embedded-resource"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+MAP_TYPE = "x-kubernetes-map-type"
+
+_NUMBER = (int, float)
+KEYWORDS: dict[str, type | tuple[type, ...]] = {
+    "default": object,
+    "nullable": bool,
+    "enum": list,
+    "format": str,
+    "pattern": str,
+    "minimum": _NUMBER,
+    "maximum": _NUMBER,
+    "exclusiveMinimum": _NUMBER,
+    "exclusiveMaximum": _NUMBER,
+    "multipleOf": _NUMBER,
+    "minLength": int,
+    "maxLength": int,
+    "minItems": int,
+    "maxItems": int,
+    "uniqueItems": bool,
+    "minProperties": int,
+    "maxProperties": int,
+    "allOf": list,
+    "anyOf": list,
+    "oneOf": list,
+    "not": dict,
+    OPEN: bool,
+    EMBEDDED: bool,
+    MAP_TYPE: str,
+    "x-kubernetes-list-type": str,
+    "x-kubernetes-list-map-keys": list,
+    "x-kubernetes-patch-strategy": str,
+    "x-kubernetes-patch-merge-key": str,
+}
+"""The keywords that are kept, with the type of each one's value."""
+
+
+class Rules(Mapping[str, Any]):
+    """Constraints and merge hints under their OpenAPI keywords. Hashable.
+
+    Besides KEYWORDS, `required` lists the required names that no field declares, and
+    INT_OR_STRING marks a CRD's quantity, which unlike a built-in one refuses floats.
+    """
+
+    __slots__ = ("_text", "_values")
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._text = json.dumps(values, sort_keys=True) if values else "{}"
+        self._values: dict[str, Any] = json.loads(self._text) if values else {}
+
+    def __getitem__(self, keyword: str) -> Any:
+        return self._values[keyword]
+
+    def __contains__(self, keyword: object) -> bool:
+        return keyword in self._values
+
+    def get(self, keyword: str, default: Any = None) -> Any:
+        return self._values.get(keyword, default)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self._text == other._text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+NO_RULES = Rules({})
+
+
+def rules_of(values: Mapping[str, Any]) -> Rules:
+    return Rules(values) if values else NO_RULES

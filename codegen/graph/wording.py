@@ -1,0 +1,42 @@
+"""Fingerprints of descriptions.
+
+A CRD that inlines a built-in type also inlines its descriptions, which is the best
+evidence of what it is. A lock may hold no upstream text, so it holds these instead.
+Upstream often rewords one end of a sentence, so a fingerprint has three parts: each end
+of the first sentence, and the whole text.
+"""
+
+import re
+from zlib import crc32
+
+_FIRST_SENTENCE_END = re.compile(r"\.(?:\s|$)|\n\n")
+_WORD = re.compile("[a-z0-9]+")
+_GO_COMMENT = re.compile(
+    r"((?=\w*[a-z])[A-Z][a-z0-9]*[A-Z][A-Za-z0-9]{1,58})\s+(?:[a-z]+s|can|will)\b",
+    re.ASCII,
+)
+_HEAD_WORDS, _TAIL_WORDS = 6, 4
+
+
+def fingerprint(description: str) -> str:
+    sentence = _FIRST_SENTENCE_END.split(description, 1)[0]
+    words = _WORD.findall(sentence.lower())
+    if not words:
+        return ""
+    ends = _digest(words[:_HEAD_WORDS]) + _digest(words[-_TAIL_WORDS:])
+    return ends + _digest(_WORD.findall(description.lower()))
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two fingerprints share their head or their tail."""
+    return one[:4] == other[:4] or one[4:8] == other[4:8]
+
+
+def _digest(words: list[str]) -> str:
+    return f"{crc32(' '.join(words).encode()) & 0xFFFF:04x}"
+
+
+def declared_type_name(description: str) -> str:
+    """The name that a Go type's comment opens with: `RoleConfig is the ...`."""
+    match = _GO_COMMENT.match(description)
+    return match[1] if match else ""

@@ -1,0 +1,81 @@
+"""CustomResourceDefinitions."""
+
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
+from ..sources.documents import HELM_REMEDY, Document
+from .definition import Definition
+from .place import Place
+from .schema import SchemaReader
+
+
+class _NoReferences:
+    def schema(self, reference: str, place: Place) -> NoReturn:
+        raise place.error(
+            f"the $ref {reference!r} points to nothing, as a CRD has no definitions;"
+            " write that schema in its place"
+        )
+
+    named_type = schema
+
+
+def crd_name(document: Document) -> str:
+    metadata = document.data.get("metadata")
+    return str(metadata.get("name", "")) if isinstance(metadata, dict) else ""
+
+
+def is_patch(document: Document) -> bool:
+    """Kustomize patches look like CRDs, but name no kind."""
+    spec = document.data.get("spec")
+    return not isinstance(spec, dict) or "names" not in spec
+
+
+def read_crd(document: Document) -> Iterator[Definition]:
+    place = Place(document.origin, f"CRD {crd_name(document)}".rstrip())
+    if document.data.get("apiVersion") == "apiextensions.k8s.io/v1beta1":
+        raise place.error(
+            "apiextensions.k8s.io/v1beta1 was removed in Kubernetes 1.22; use the"
+            " operator's v1 CRDs, or convert this one to apiextensions.k8s.io/v1"
+        )
+    spec = place.required(document.data, "spec", dict)
+    names = place.required(spec, "names", dict)
+    for entry in place.required(spec, "versions", list):
+        version = place.mapping(entry)
+        kind = Kind(
+            group=_identity(place, spec, "group"),
+            version=_identity(place, version, "name"),
+            name=_identity(place, names, "kind"),
+            plural=_identity(place, names, "plural"),
+            namespaced=spec.get("scope") != "Cluster",
+        )
+        schema = place.optional(version, "schema", dict).get("openAPIV3Schema")
+        if not isinstance(schema, dict):
+            raise place.error(
+                f"version {kind.version} has no schema; add `schema.openAPIV3Schema`"
+            )
+        home = kind.api_version
+        reader = SchemaReader(f"{document.origin}: {home}", home, _NoReferences())
+        root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)
+        yield Definition(root._replace(kind=kind), reader.structs, document.origin)
+
+        list_name = place.optional(names, "listKind", str) or f"{kind.name}List"
+        list_root = _list_struct(kind._replace(name=list_name), root)
+        yield Definition(list_root, [], document.origin, implied=True)
+
+
+def _identity(place: Place, holder: dict[str, Any], key: str) -> str:
+    text = place.required(holder, key, str)
+    if "{{" in text:
+        raise place.error(f"`{key}` is an unrendered Helm template; {HELM_REMEDY}")
+    return text
+
+
+def _list_struct(kind: Kind, item: Struct) -> Struct:
+    fields = (
+        Field("apiVersion", Scalar("string")),
+        Field("items", ListOf(Ref(item.id)), required=True),
+        Field("kind", Scalar("string")),
+        Field("metadata", Ref("meta.v1.ListMeta")),
+    )
+    return Struct(f"{item.home}:{kind.name}", kind.name, fields, item.home, kind=kind)

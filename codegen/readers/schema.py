@@ -1,0 +1,206 @@
+"""Converts one named schema, with all the objects inline in it, to structs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Protocol
+
+from ..graph import (
+    Field,
+    ListOf,
+    MapOf,
+    Primitive,
+    Ref,
+    Scalar,
+    Struct,
+    Type,
+)
+from ..graph.paths import child_path
+from ..graph.rules import EMBEDDED, OPEN, rules_of
+from ..graph.structs import OBJECT_META
+from .constraints import JUNCTORS, read_constraints, required_names
+from .place import Place
+from .spellings import (
+    PLAIN,
+    Schema,
+    adopt_branch,
+    description_of,
+    int_or_string,
+    is_bare_object,
+    is_int_or_string,
+    reference_in,
+    scalar_choice,
+    type_name,
+)
+
+
+class References(Protocol):
+    """Looks up a document's `$ref`s."""
+
+    def schema(self, reference: str, place: Place) -> Schema:
+        """The schema that it points to."""
+
+    def named_type(self, reference: str, place: Place) -> Type | None:
+        """Its type, or None where its schema is to be read in place."""
+
+
+_STRING_FORMATS: dict[str, Primitive] = {
+    "byte": "bytes",
+    "date-time": "date-time",
+    "int-or-string": "int-or-string",
+}
+_OF_ONE_USE = ("default", "nullable")
+_MAX_REFERENCE_CHAIN = 30
+_MAX_REFERENCES = 10_000
+
+
+class SchemaReader:
+    def __init__(self, file: str, home: str, references: References) -> None:
+        self.file = file
+        self.home = home
+        self.references = references
+        self._following: list[str] = []
+        self._followed = 0
+        self.structs: list[Struct] = []
+        """The inline objects met so far."""
+
+    def struct(
+        self, id_: str, path: str, schema: Schema, *, resource: bool = False
+    ) -> Struct:
+        """A `resource` has apiVersion, kind and metadata, whether it says so or not."""
+        place = Place(self.file, path)
+        properties = place.optional(schema, "properties", dict)
+        required = required_names(schema, place)
+        rules = read_constraints(schema, place)
+        for keyword in _OF_ONE_USE:
+            rules.pop(keyword, None)
+        if schema.get("additionalProperties") not in (None, False):
+            rules[OPEN] = True
+        if resource:
+            text = {"type": "string"}
+            properties = {"apiVersion": text, "kind": text, "metadata": {}} | properties
+        if undeclared := required - properties.keys():
+            rules["required"] = sorted(undeclared)
+
+        fields = []
+        for wire in sorted(properties):
+            at = child_path(path, wire)
+            part = self._mapping(properties[wire], at)
+            if wire == "metadata" and resource:
+                type_ = self._own_metadata(part, at)
+            elif wire == "metadata" and "spec" in properties and is_bare_object(part):
+                type_ = self._inline(
+                    part, at
+                )  # What controller-gen makes of ObjectMeta.
+            else:
+                type_ = self.type(part, at)
+            fields.append(Field(wire, type_, wire in required, description_of(part)))
+        return Struct(
+            id=id_,
+            origin=path,
+            fields=tuple(fields),
+            home=self.home,
+            rules=rules_of(rules),
+            description=description_of(schema),
+        )
+
+    def type(self, schema: Schema, path: str) -> Type:
+        place = Place(self.file, path)
+        if reference := reference_in(schema, place):
+            return self._referenced(reference, schema, place)
+        if "allOf" in schema or "oneOf" in schema or "anyOf" in schema:
+            schema = self.flattened(schema, place)
+        name = type_name(schema, place)
+        if name == "object" and schema.get("properties"):
+            return self._inline(schema, path)
+
+        rules = read_constraints(schema, place)
+        if isinstance(schema.get("type"), list) and "null" in schema["type"]:
+            rules["nullable"] = True
+        if is_int_or_string(schema):
+            return int_or_string(rules)
+        if name in PLAIN:
+            special = name == "string" and rules.get("format") in _STRING_FORMATS
+            primitive = _STRING_FORMATS[rules.pop("format")] if special else PLAIN[name]
+            return Scalar(primitive, rules_of(rules))
+        if name == "array":
+            items = self._mapping(schema.get("items"), f"{path}[]")
+            return ListOf(self.type(items, f"{path}[]"), rules_of(rules))
+        if name == "object":
+            if required := required_names(schema, place):
+                rules["required"] = sorted(required)
+            values = schema.get("additionalProperties")
+            if values is None or values is False:
+                return Scalar("object", rules_of(rules))
+            item = self.type(self._mapping(values, f"{path}{{}}"), f"{path}{{}}")
+            return MapOf(item, rules_of(rules))
+        return replace(scalar_choice(schema), rules=rules_of(rules))
+
+    def flattened(self, schema: Schema, place: Place) -> Schema:
+        """The schema, also declaring the fields that only its junctors declare."""
+        merged = dict(schema)
+        for junctor in JUNCTORS:
+            for value in place.optional(schema, junctor, list):
+                branch = place.mapping(value)
+                if "$ref" not in branch:
+                    adopt_branch(merged, self.flattened(branch, place), junctor, place)
+                elif junctor == "allOf":
+                    reference = place.required(branch, "$ref", str)
+                    with self._follow(reference, place) as parent:
+                        adopt_branch(
+                            merged, self.flattened(parent, place), junctor, place
+                        )
+                else:
+                    self.references.schema(place.required(branch, "$ref", str), place)
+        return merged
+
+    def _referenced(self, reference: str, schema: Schema, place: Place) -> Type:
+        type_ = self.references.named_type(reference, place)
+        if type_ is None:
+            with self._follow(reference, place) as target:
+                type_ = self.type(target, place.path)
+        rules = read_constraints(schema, place)
+        return (
+            replace(type_, rules=rules_of({**type_.rules, **rules})) if rules else type_
+        )
+
+    @contextmanager
+    def _follow(self, reference: str, place: Place) -> Iterator[Schema]:
+        """The schema to read in a reference's place. One within itself says nothing."""
+        self._followed += 1
+        if (
+            len(self._following) >= _MAX_REFERENCE_CHAIN
+            or self._followed > _MAX_REFERENCES
+        ):
+            raise place.error("its `$ref`s expand past the limit; name fewer aliases")
+        looped = reference in self._following
+        self._following.append(reference)
+        yield {} if looped else self.references.schema(reference, place)
+        self._following.pop()
+
+    def _inline(self, schema: Schema, path: str) -> Ref:
+        resource = schema.get(EMBEDDED) is True
+        struct = self.struct(f"{self.home}:{path}", path, schema, resource=resource)
+        self.structs.append(struct._replace(inline=True))
+        use = {key: schema[key] for key in _OF_ONE_USE if schema.get(key) is not None}
+        if use.get("nullable") is False:
+            del use["nullable"]
+        return Ref(struct.id, rules_of(use))
+
+    def _own_metadata(self, schema: Schema, path: str) -> Type:
+        """A resource's metadata is ObjectMeta, though a CRD may restrict its name."""
+        place = Place(self.file, path)
+        if reference := reference_in(schema, place):
+            return self._referenced(reference, schema, place)
+        if not schema.get("properties"):
+            return Ref(OBJECT_META)
+        return Ref(OBJECT_META, rules_of(read_constraints({"allOf": [schema]}, place)))
+
+    def _mapping(self, value: object, path: str) -> Schema:
+        if isinstance(value, dict):
+            return value
+        if value is None or value is True:
+            return {}
+        raise Place(self.file, path).error("a schema must be a mapping")

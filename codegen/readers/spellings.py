@@ -1,0 +1,125 @@
+"""The many ways in which schemas spell the same thing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..graph import ANY, OneOf, Primitive, Scalar, Type
+from ..graph.rules import INT_OR_STRING, rules_of
+from .constraints import required_names
+from .place import Place
+from .special import QUANTITY_SUFFIXES
+
+Schema = Mapping[str, Any]
+
+PLAIN: dict[str, Primitive] = {
+    "string": "string",
+    "integer": "integer",
+    "number": "number",
+    "boolean": "boolean",
+}
+
+
+def description_of(schema: Schema) -> str:
+    description = schema.get("description")
+    return description.strip() if isinstance(description, str) else ""
+
+
+def reference_in(schema: Schema, place: Place) -> str:
+    """OpenAPI 3 wraps a `$ref` in `allOf` to give it a description."""
+    if "$ref" in schema:
+        return place.required(schema, "$ref", str)
+    match schema.get("allOf"):
+        case [{"$ref": str(reference)}] if "properties" not in schema:
+            return reference
+    return ""
+
+
+def type_name(schema: Schema, place: Place) -> str:
+    """The JSON type, declared or implied. Empty where there may be several."""
+    declared = schema.get("type")
+    if isinstance(declared, list):
+        names = [name for name in declared if name != "null"]
+        declared = names[0] if len(names) == 1 else None
+    if declared in (None, "", "null", "file"):
+        if schema.get("properties") or schema.get("additionalProperties"):
+            return "object"
+        if schema.get("items"):
+            return "array"
+        values = schema.get("enum")
+        only_text = isinstance(values, list) and {*map(type, values)} == {str}
+        return "string" if only_text else ""
+    if declared not in (*PLAIN, "array", "object"):
+        known = "string, integer, number, boolean, array or object"
+        raise place.error(f"unknown type {declared!r}; use {known}")
+    return str(declared)
+
+
+def adopt_branch(
+    merged: dict[str, Any], branch: Schema, junctor: str, place: Place
+) -> None:
+    own = place.optional(merged, "properties", dict)
+    added = {
+        # An alternative's constraints hold only within that alternative.
+        key: part if junctor == "allOf" else _without_constraints(part)
+        for key, part in place.optional(branch, "properties", dict).items()
+        if key not in own
+    }
+    # In a CRD, a junctor on a map constrains some keys, and does not declare them.
+    if added and not merged.get("additionalProperties"):
+        merged["properties"] = own | added
+    if junctor == "allOf":
+        for keyword in ("type", "items", "additionalProperties"):
+            if keyword in branch:
+                merged.setdefault(keyword, branch[keyword])
+        if required := required_names(branch, place):
+            merged["required"] = [*required_names(merged, place), *required]
+
+
+def _without_constraints(schema: object) -> object:
+    kept = (
+        "type",
+        "description",
+        "$ref",
+        "items",
+        "properties",
+        "additionalProperties",
+    )
+    if not isinstance(schema, dict):
+        return schema
+    return {key: schema[key] for key in kept if key in schema}
+
+
+def is_bare_object(schema: Schema) -> bool:
+    declares = schema.get("properties") or schema.get("additionalProperties")
+    return schema.get("type") == "object" and not declares
+
+
+def _branch_types(schema: Schema) -> list[object]:
+    branches = schema.get("anyOf") or schema.get("oneOf") or ()
+    return [branch.get("type") for branch in branches]
+
+
+def is_int_or_string(schema: Schema) -> bool:
+    if schema.get(INT_OR_STRING) is True:
+        return True
+    both = (["integer", "string"], ["string", "integer"])
+    return "type" not in schema and _branch_types(schema) in both
+
+
+def int_or_string(rules: dict[str, Any]) -> Scalar:
+    only_types = ([{"type": "integer"}, {"type": "string"}],)
+    rules = {key: value for key, value in rules.items() if value not in only_types}
+    if QUANTITY_SUFFIXES in rules.get("pattern", ""):
+        return Scalar("quantity", rules_of({**rules, INT_OR_STRING: True}))
+    return Scalar("int-or-string", rules_of(rules))
+
+
+def scalar_choice(schema: Schema) -> Type:
+    """A schema with no type of its own, which may offer a choice of scalars."""
+    declared = schema.get("type")
+    names = declared if isinstance(declared, list) else _branch_types(schema)
+    texts = sorted({str(name) for name in names} - {"null"})
+    if not texts or not PLAIN.keys() >= set(texts):
+        return ANY
+    options = tuple(Scalar(PLAIN[name]) for name in texts)
+    return OneOf(options) if len(options) > 1 else options[0]

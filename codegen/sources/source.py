@@ -1,0 +1,42 @@
+"""What a user can name as a source."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from .http import GITHUB
+from .urls import is_url
+
+STDIN = "-"
+CLUSTER = "cluster:"
+"""Followed by a kubeconfig context, or by nothing for the current one."""
+
+_RELEASE = re.compile(r"v?(\d+\.\d+)(\.\d+(?:-[a-z]+\.\d+)?)?")
+
+
+class Source(NamedTuple):
+    location: str
+    """A path, folder, glob or URL, STDIN, or CLUSTER."""
+    name: str = ""
+    version: str = ""
+    base: Path = Path()
+    """The folder that a relative path starts from."""
+
+    @property
+    def is_download(self) -> bool:
+        return is_url(self.location)
+
+    @property
+    def is_files(self) -> bool:
+        live = self.location == STDIN or self.location.startswith(CLUSTER)
+        return not (live or self.is_download)
+
+
+def kubernetes_source(version_or_location: str, base: Path = Path()) -> Source:
+    """The source of the built-in types: a release, or a spec kept anywhere else."""
+    release = _RELEASE.fullmatch(version_or_location)
+    if release is None:
+        return Source(version_or_location, "Kubernetes", base=base)
+    version = release[1] + (release[2] or ".0")
+    url = f"{GITHUB}/kubernetes/kubernetes/v{version}/api/openapi-spec/swagger.json"
+    return Source(url, "Kubernetes", version)
