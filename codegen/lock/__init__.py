@@ -1,0 +1,86 @@
+"""The lock: a normalised graph as text, with the pins of what it was made from.
+
+It is JSON with one field a line, and holds facts only: no description and no CEL.
+"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import UserError
+from ..graph import Graph, refs_in
+from ..graph.records import dump_structs, load_structs
+from ..sources.files import read_file
+
+FORMAT = 1
+MARK = "kubetypes-lock"
+
+
+class Lock(NamedTuple):
+    graph: Graph
+    versions: Mapping[str, str]
+    """From each source's name to its version."""
+    pins: Mapping[str, str]
+    """From each download's URL to the digest of its content."""
+    inputs: str = ""
+    """A digest of the settings and local sources that gave this graph."""
+
+
+def dump_lock(lock: Lock, *, with_wording: bool = False) -> str:
+    """Only a lock that CRDs are bound against needs the wording."""
+    head = {
+        MARK: FORMAT,
+        "inputs": lock.inputs,
+        "versions": dict(sorted(lock.versions.items())),
+        "pins": dict(sorted(lock.pins.items())),
+    }
+    opening = json.dumps(head, indent=1).removesuffix("\n}")
+    structs = dump_structs(lock.graph.values(), "wording" if with_wording else "why")
+    return f'{opening},\n "types": {structs}}}\n'
+
+
+def is_lock(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return MARK.encode() in stream.read(200)
+
+
+def read_head(path: Path) -> Lock:
+    """The versions and pins of a lock that is known to be whole, without its graph."""
+    data = json.loads(path.read_bytes().partition(b'"types"')[0] + b'"types": {}}')
+    return Lock({}, data["versions"], data["pins"])
+
+
+def read_lock(path: Path) -> Lock:
+    try:
+        data = json.loads(read_file(path))
+        if data[MARK] != FORMAT:
+            raise UserError(
+                f"{path} is a lock of format {data[MARK]}, and this kubetypes reads"
+                f" format {FORMAT}; upgrade kubetypes"
+            )
+        graph = load_structs(data["types"])
+        _check_references(graph)
+        return Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+    ) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise UserError(
+            f"{path} is not a whole lock ({cause}); restore it from version control,"
+            " or delete it and generate again, which may rename classes"
+        ) from None
+
+
+def _check_references(graph: Graph) -> None:
+    for struct in graph.values():
+        held = [id_ for field in struct.fields for id_ in refs_in(field.type)]
+        for id_ in (*held, struct.same_as or struct.id):
+            if id_ not in graph:
+                raise KeyError(id_)

@@ -1,0 +1,11 @@
+"""Pure passes that turn what the readers found into the classes to render.
+
+Each takes a graph of custom types and returns a new one:
+
+    bind          mark inline copies of built-in types
+    share         mark the CRD's own shapes that are the same thing
+    name_modules  give each group and version a module
+    name_classes  give each class a name
+    name_fields   give each field a name
+    compact       drop repeated structs, and give the rest their final ids
+"""

@@ -1,0 +1,164 @@
+"""Walks each custom type from its root, and decides what every inline struct is."""
+
+from collections.abc import Iterator
+
+from ...graph import OBJECT_META, Graph, Ref, Struct, innermost
+from ...runtime.errors import suggest
+from ..overrides import Overrides
+from .catalogue import Catalogue
+from .comparison import Comparer, Comparison
+from .verdict import Verdict, judge
+
+_CONTROLLER_GEN_METADATA = ("annotations", "finalizers", "labels", "name", "namespace")
+
+
+def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
+    """Sets `same_as` on each copy, and `name` on one that differs from its original."""
+    if not custom:
+        return custom
+    binder = _Binder(custom, built_in, overrides)
+    for struct in custom.values():
+        if not struct.inline:
+            binder.visit_children(struct, None)
+    return binder.result
+
+
+class _Binder:
+    def __init__(self, custom: Graph, built_in: Graph, overrides: Overrides) -> None:
+        self.custom, self.built_in, self.overrides = custom, built_in, overrides
+        self.result = dict(custom)
+        inline = {id_: struct for id_, struct in custom.items() if struct.inline}
+        targets = {key: self._target(key, name) for key, name in overrides.bind.items()}
+        self.forced = overrides.locate("bind", targets, inline)
+        self.catalogue = Catalogue(built_in)
+        self.comparer = Comparer(custom, self.catalogue, self.forced)
+
+    def visit_children(self, struct: Struct, original: Struct | None) -> None:
+        for child, expected in self._children(struct, original):
+            self._visit(child, expected)
+
+    def _visit(self, copy: Struct, expected: Struct | None) -> None:
+        if copy.id in self.forced:
+            self._obey(copy)
+            return
+        if self._is_object_meta(copy, expected):
+            self._accept(copy, self.built_in[OBJECT_META], "it is nested metadata")
+            return
+        verdicts = self._verdicts(copy, expected)
+        best = verdicts[0] if verdicts else None
+        rivals = {v.original.name for v in verdicts if best and v.rank == best.rank}
+        if best is None:
+            self._keep(copy, self._why_not(copy), None)
+        elif len(rivals) > 1:
+            self._keep(copy, f"nothing tells {' from '.join(sorted(rivals))}", None)
+        elif best.comparison.fits:
+            self._accept(copy, best.original, "; ".join(best.evidence))
+        else:
+            why = f"like {best.original.id}, but {_misfit(best.comparison, copy)}"
+            self._keep(copy, why, best.original)
+
+    def _verdicts(self, copy: Struct, expected: Struct | None) -> list[Verdict]:
+        """The originals that the evidence allows, the likeliest first."""
+        verdicts = []
+        for original in self.catalogue.candidates(copy):
+            verdict = original.id != OBJECT_META and judge(
+                copy,
+                original,
+                self.comparer.compare(copy, original),
+                self.catalogue,
+                expected=original is expected,
+            )
+            if verdict:
+                verdicts.append(verdict)
+        verdicts.sort(key=lambda verdict: _maturity(verdict.original))
+        return sorted(verdicts, key=lambda verdict: verdict.rank, reverse=True)
+
+    def _is_object_meta(self, copy: Struct, expected: Struct | None) -> bool:
+        original = self.built_in.get(OBJECT_META)
+        if original is None or not copy.origin.lower().endswith(("metadata", "meta")):
+            return False
+        wires = tuple(field.wire for field in copy.fields)
+        usual = (
+            wires in ((), _CONTROLLER_GEN_METADATA)
+            or len(wires) > len(original.fields) / 2
+        )
+        return (usual or expected is original) and self.comparer.compare(
+            copy, original
+        ).fits
+
+    def _accept(self, copy: Struct, original: Struct, why: str) -> None:
+        self.result[copy.id] = copy._replace(same_as=original.id, why=why)
+        for child, twin in self._children(copy, original):
+            if twin is None:
+                self._visit(child, None)
+            else:
+                self._accept(child, twin, "it is part of a bound type")
+
+    def _keep(self, copy: Struct, why: str, resembles: Struct | None) -> None:
+        name = resembles.name if resembles else ""
+        self.result[copy.id] = copy._replace(why=why, name=name)
+        self.visit_children(copy, resembles)
+
+    def _obey(self, copy: Struct) -> None:
+        if not self.forced[copy.id]:
+            self._keep(copy, "the config forbids binding it", None)
+            return
+        original = self.built_in[self.forced[copy.id]]
+        if conflict := self.comparer.compare(copy, original).conflict:
+            problem = f"{original.id} cannot hold it: they disagree at {conflict}"
+            raise self.overrides.error("bind", copy.origin, problem)
+        self._accept(copy, original, "the config binds it")
+
+    def _why_not(self, copy: Struct) -> str:
+        lookalikes = [
+            original
+            for original in self.catalogue.candidates(copy)
+            if len(original.fields) == len(copy.fields)
+            and self.comparer.compare(copy, original).fits
+        ]
+        if not lookalikes:
+            return "no built-in type has its fields"
+        names = ", ".join(sorted({original.name for original in lookalikes})[:3])
+        return (
+            f"it has the fields of {names}, but its name, text or rules say otherwise"
+        )
+
+    def _children(
+        self, struct: Struct, original: Struct | None
+    ) -> Iterator[tuple[Struct, Struct | None]]:
+        """Each inline struct in a field, with what the original has in that field."""
+        for field in struct.fields:
+            held = innermost(field.type)
+            child = self.custom.get(held.id) if isinstance(held, Ref) else None
+            if child and child.inline:
+                twin = original and original.field(field.wire)
+                there = twin and innermost(twin.type)
+                yield child, self.built_in[there.id] if isinstance(there, Ref) else None
+
+    def _target(self, key: str, name: str) -> str:
+        if not name or name in self.built_in:
+            return name
+        found = [struct for struct in self.built_in.values() if struct.name == name]
+        if not found:
+            problem = (
+                f"no built-in class is called {name}{suggest(name, self.built_in)}"
+            )
+            raise self.overrides.error("bind", key, problem)
+        return min(found, key=_maturity).id
+
+
+def _maturity(struct: Struct) -> tuple[bool, bool, bool, str]:
+    """Of types with one name, the stable one in the core groups comes first."""
+    group, version = struct.module.split(".")
+    return (
+        "alpha" in version,
+        "beta" in version,
+        group not in ("core", "meta"),
+        struct.id,
+    )
+
+
+def _misfit(comparison: Comparison, copy: Struct) -> str:
+    if comparison.unknown:
+        return f"that lacks {comparison.unknown.removeprefix(copy.origin + '.')}"
+    return f"they differ at {comparison.conflict.removeprefix(copy.origin + '.')}"

@@ -1,0 +1,137 @@
+"""Whether a built-in class can stand for an inline struct, and how alike they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ...graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
+from ...graph.paths import child_path
+from .catalogue import Catalogue
+
+# How generators of CRDs spell each built-in primitive, besides by its own name.
+_SPELLINGS = {
+    "time": {"date-time"},
+    "micro-time": {"date-time"},
+    "quantity": {"int-or-string", "string"},
+    "int-or-string": {"quantity"},
+    "any": {"object"},
+}
+
+
+@dataclass(slots=True)
+class Comparison:
+    """Counts over a struct and everything in it."""
+
+    unknown: str = ""
+    """The path of a field that the built-in type lacks."""
+    conflict: str = ""
+    """The path of a field whose type differs."""
+    leaves: int = 0
+    rare: int = 0
+    missing: int = 0
+    gaps: int = 0
+    """Missing fields older than one that is there, so no release lacked them."""
+    stricter: int = 0
+    """Fields that only the copy requires."""
+
+    @property
+    def fits(self) -> bool:
+        return not (self.unknown or self.conflict)
+
+    def add(self, inner: "Comparison") -> None:
+        self.unknown = self.unknown or inner.unknown
+        self.conflict = self.conflict or inner.conflict
+        self.leaves += inner.leaves
+        self.rare += inner.rare
+        self.missing += inner.missing
+        self.gaps += inner.gaps
+        self.stricter += inner.stricter
+
+
+class Comparer:
+    def __init__(self, graph: Graph, catalogue: Catalogue, forced: Mapping[str, str]):
+        self._graph = graph
+        self._catalogue = catalogue
+        self._forced = forced
+        self._known: dict[tuple[str, str], Comparison] = {}
+
+    def compare(self, copy: Struct, original: Struct) -> Comparison:
+        key = copy.id, original.id
+        if key not in self._known:
+            self._known[key] = self._structs(copy, original)
+        return self._known[key]
+
+    def _structs(self, copy: Struct, original: Struct) -> Comparison:
+        found = Comparison()
+        if original.id == OBJECT_META:
+            return self._metadata(copy, original)
+        absent = {field.wire: field for field in original.fields}
+        for field in copy.fields:
+            twin = absent.pop(field.wire, None)
+            if twin is None:
+                found.unknown = found.unknown or child_path(copy.origin, field.wire)
+                continue
+            found.rare += field.wire in self._catalogue.rare_fields
+            found.stricter += field.required and not twin.required
+            if not self._types(field.type, twin.type, found):
+                found.conflict = found.conflict or child_path(copy.origin, field.wire)
+        for wire, field in absent.items():
+            # The class would demand a field that the CRD does not have.
+            if field.required:
+                found.conflict = found.conflict or child_path(copy.origin, wire)
+        found.missing += len(absent)
+        found.gaps += count_gaps(copy, original)
+        return found
+
+    def _metadata(self, copy: Struct, original: Struct) -> Comparison:
+        """Generators cut a nested ObjectMeta to a few fields, and describe none.
+
+        So one that is cut and yet described is a type of the CRD's own.
+        """
+        found = Comparison(leaves=1)
+        for field in copy.fields:
+            twin, path = original.field(field.wire), child_path(copy.origin, field.wire)
+            if twin is None:
+                found.unknown = found.unknown or path
+            elif type(field.type) is not type(twin.type) and not _is_opaque(field.type):
+                found.conflict = found.conflict or path
+        is_cut = 2 * len(copy.fields) < len(original.fields)
+        if is_cut and any(field.description for field in copy.fields):
+            found.conflict = found.conflict or copy.origin
+        return found
+
+    def _types(self, copy: Type, original: Type, found: Comparison) -> bool:
+        if isinstance(copy, Scalar):
+            if isinstance(original, Scalar) and copy.primitive != "any":
+                found.leaves += 1
+                spellings = _SPELLINGS.get(original.primitive, ())
+                return (
+                    copy.primitive == original.primitive or copy.primitive in spellings
+                )
+            # Some projects blank out large parts of a schema, to keep it small.
+            holds_object = isinstance(original, Ref | MapOf)
+            return copy.primitive == "any" or (holds_object and _is_opaque(copy))
+        if isinstance(copy, ListOf | MapOf) and isinstance(original, ListOf | MapOf):
+            same = type(copy) is type(original)
+            return same and self._types(copy.item, original.item, found)
+        if not (isinstance(copy, Ref) and isinstance(original, Ref)):
+            return False
+        inner = self._graph.get(copy.id)
+        if inner is None or not inner.inline:
+            return copy.id == original.id
+        if copy.id in self._forced:
+            return self._forced[copy.id] == original.id
+        found.add(self.compare(inner, self._catalogue.graph[original.id]))
+        return True
+
+
+def count_gaps(copy: Struct, original: Struct) -> int:
+    """Protobuf numbers rise as fields are added, so they tell each field's age."""
+    if len(copy.fields) == len(original.fields):
+        return 0
+    wires = {field.wire for field in copy.fields}
+    newest = max((f.numbers for f in original.fields if f.wire in wires), default=())
+    return sum(f.wire not in wires and () < f.numbers < newest for f in original.fields)
+
+
+def _is_opaque(type_: Type) -> bool:
+    return isinstance(type_, Scalar) and type_.primitive in ("any", "object")

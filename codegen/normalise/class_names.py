@@ -1,0 +1,131 @@
+"""Names each class. A name comes from the config, the last generation, or its path."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from ..graph import Graph, Struct
+from ..graph.paths import keys_of
+from .history import History, former_name
+from .name_ideas import class_name, name_ideas
+from .overrides import Overrides
+from .reserved import CLASS_NAMES, IMPORTED_NAMES
+from .share import prominence
+
+Uses = Mapping[str, list[Struct]]
+"""From a class's id to the structs that share it, the most prominent first."""
+
+
+def name_classes(
+    custom: Graph, built_in: Graph, history: History, overrides: Overrides
+) -> Graph:
+    by_module: dict[str, dict[str, list[Struct]]] = defaultdict(dict)
+    for struct in sorted(custom.values(), key=prominence):
+        id_ = struct.same_as or struct.id
+        if id_ in custom:
+            by_module[struct.module].setdefault(id_, []).append(struct)
+    renamed = _renamed(custom, overrides)
+    # A second `Probe` or `Affinity` would be mistaken for the built-in one.
+    familiar = {s.name for s in built_in.values() if s.module in ("core.v1", "meta.v1")}
+
+    names: dict[str, str] = {}
+    for uses in by_module.values():
+        namer = _ModuleNamer(uses, familiar)
+        namer.obey(renamed, overrides)
+        namer.keep(history)
+        namer.name_roots()
+        namer.invent()
+        names |= namer.names
+    return {id_: s._replace(name=names.get(id_, "")) for id_, s in custom.items()}
+
+
+def _renamed(custom: Graph, overrides: Overrides) -> dict[str, str]:
+    renamed: dict[str, str] = {}
+    for id_, name in overrides.locate("rename", overrides.rename, custom).items():
+        struct = custom[id_]
+        target = struct.same_as or id_
+        if target not in custom:
+            problem = f"this is the built-in {target}; set it to false in [bind] first"
+        elif name != class_name(name) or name in CLASS_NAMES:
+            problem = f"{name!r} cannot name a class; use a name such as ClusterRules"
+        elif renamed.setdefault(target, name) != name:
+            problem = f"another entry names the same class {renamed[target]}"
+        else:
+            continue
+        raise overrides.error("rename", struct.origin, problem)
+    return renamed
+
+
+class _ModuleNamer:
+    def __init__(self, uses: Uses, familiar: set[str]) -> None:
+        self.uses = uses
+        self.avoided = familiar | IMPORTED_NAMES
+        self.names: dict[str, str] = {}
+        self.taken = set(CLASS_NAMES)
+
+    def obey(self, renamed: Mapping[str, str], overrides: Overrides) -> None:
+        kinds = {u[0].origin: id_ for id_, u in self.uses.items() if u[0].kind}
+        for id_ in sorted(self.uses.keys() & renamed.keys()):
+            name = renamed[id_]
+            is_a_kind = kinds.get(name, id_) != id_ and kinds[name] not in renamed
+            if is_a_kind or not self._claim(id_, name):
+                problem = f"its module has another {name}; choose a different name"
+                raise overrides.error("rename", self.uses[id_][0].origin, problem)
+
+    def keep(self, history: History) -> None:
+        """Where a shared class parts, the part that is most like it keeps the name."""
+        claims = [
+            (_distance(struct, history[struct.id]), prominence(struct), id_, name)
+            for id_, uses in self.uses.items()
+            for struct in uses
+            if (name := former_name(history, struct))
+        ]
+        for *_, id_, name in sorted(claims):
+            self._claim(id_, name)
+
+    def name_roots(self) -> None:
+        for id_, (struct, *_) in self.uses.items():
+            if not struct.inline and not self._claim(id_, class_name(struct.origin)):
+                suffix = "Resource" if struct.kind else "Type"
+                self._force(id_, class_name(struct.origin) + suffix)
+
+    def invent(self) -> None:
+        ideas = {
+            id_: name_ideas(uses)
+            for id_, uses in self.uses.items()
+            if id_ not in self.names
+        }
+        # A name that two classes could have says too little about either.
+        wanted = Counter(name for names in ideas.values() for name in names)
+        for id_, names in ideas.items():
+            free = [n for n in names if n not in self.taken and n not in self.avoided]
+            own = [name for name in free if wanted[name] == 1]
+            is_top = len(keys_of(self.uses[id_][0].origin)) == 2
+            best = (free if is_top else own or free) or [f"{names[0]}Value"]
+            self._force(id_, best[0])
+
+    def _claim(self, id_: str, name: str) -> bool:
+        if id_ in self.names or name in self.taken:
+            return False
+        self.names[id_] = name
+        self.taken.add(name)
+        return True
+
+    def _force(self, id_: str, name: str) -> None:
+        while id_ not in self.names and not self._claim(id_, name):
+            name += "_"
+
+
+def _distance(new: Struct, old: Struct) -> int:
+    """How many fields were added, removed, or changed in kind."""
+
+    def outline(struct: Struct) -> set[object]:
+        return {
+            (
+                field.wire,
+                field.mandatory,
+                getattr(field.type, "primitive", type(field.type)),
+            )
+            for field in struct.fields
+        }
+
+    return len(outline(new) ^ outline(old))

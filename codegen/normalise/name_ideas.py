@@ -1,0 +1,117 @@
+"""Names that would suit an inline class, the shortest first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..graph import Struct
+from ..graph.paths import is_item, keys_of
+from ..graph.wording import declared_type_name
+from ..graph.words import pascal_words, singular
+
+LONGEST = 60
+Words = tuple[str, ...]
+
+_ITEM_KEY = re.compile(r"([^.]+?)(?:\[\]|\{\})")
+
+
+def name_ideas(uses: Sequence[Struct]) -> list[str]:
+    """`uses` are the structs that share the class, the most prominent first."""
+    paths = [_steps(struct) for struct in uses]
+    leaf = _common_ending([path[-1] for path in paths]) or _commonest(paths)
+    kind = _common_ending([path[0] for path in paths]) or _vendor(uses[0].home)
+    parent = _common_ending([path[-2] for path in paths]) or kind
+
+    ideas = []
+    if declared := _declared(uses):
+        ideas += [declared, _join(kind, declared)]
+    if uses[0].name:  # It resembles this built-in type.
+        ideas += [_join(kind, pascal_words(uses[0].name))]
+    if len(leaf) > 1:
+        ideas.append(leaf)
+    if parent == ("Status",):
+        ideas.append(_join(kind, _join(leaf, parent)))
+    else:
+        ideas.append(_join(parent, leaf))
+    ideas += [
+        _join(kind, leaf),
+        _join(kind, _join(parent, leaf)),
+        *_from_path(paths[0]),
+    ]
+    names = [_spell(words) for words in ideas]
+    return list(dict.fromkeys(name for name in names if len(name) <= LONGEST)) or [
+        _spell(leaf)[:LONGEST]
+    ]
+
+
+def class_name(text: str) -> str:
+    """A kind keeps its own spelling wherever Python allows."""
+    is_valid = text.isascii() and text.isidentifier() and text[0].isupper()
+    return text if is_valid else _spell(pascal_words(text))
+
+
+def _spell(words: Words) -> str:
+    name = "".join(words)
+    # A field's name never starts with a capital, so none can hide this one.
+    return name if name[0].isupper() else f"Type{name}"
+
+
+def _steps(struct: Struct) -> list[Words]:
+    """The words of each key, a list's in the singular, less a kind's `spec`."""
+    keys = keys_of(struct.origin)
+    plurals = {*_ITEM_KEY.findall(struct.origin)}
+    steps = []
+    for key in keys:
+        *first, last = pascal_words(key)
+        steps.append((*first, singular(last) if key in plurals else last))
+    if len(keys) > 2 and keys[1] == "spec":
+        del steps[1]
+    return steps
+
+
+def _declared(uses: Sequence[Struct]) -> Words:
+    """A list's item carries its Go type's comment, which opens with the type's name."""
+    names = (declared_type_name(use.description) for use in uses if is_item(use.origin))
+    name = next(filter(None, names), "")
+    return pascal_words(name) if name else ()
+
+
+def _from_path(steps: list[Words]) -> Iterator[Words]:
+    """Ever more of the path; then, as that grows too long, single steps of it."""
+    kind, *middle, leaf = steps
+    words = leaf
+    for step in reversed(middle):
+        words = _join(step, words)
+        yield words
+        yield _join(kind, words)
+    for step in middle:
+        yield _join(step, leaf)
+        yield _join(kind, _join(step, leaf))
+
+
+def _join(first: Words, second: Words) -> Words:
+    """Says shared words once: `Backup` and `BackupStatus` give `BackupStatus`."""
+    for size in range(min(len(first), len(second)), 0, -1):
+        if first[-size:] == second[:size]:
+            return first + second[size:]
+    return first + second
+
+
+def _common_ending(options: Sequence[Words]) -> Words:
+    shortest = min(options, key=len)
+    for start in range(len(shortest)):
+        ending = shortest[start:]
+        if all(words[-len(ending) :] == ending for words in options):
+            return ending
+    return ()
+
+
+def _commonest(paths: Sequence[list[Words]]) -> Words:
+    return Counter(path[-1] for path in paths).most_common(1)[0][0]
+
+
+def _vendor(home: str) -> Words:
+    """`Cnpg` for `postgresql.cnpg.io`, for a class that several kinds share."""
+    labels = home.rpartition("/")[0].split(".")
+    own = [label for label in labels[:-1] if not label.endswith("k8s")]
+    return pascal_words((own or labels)[-1])

@@ -1,0 +1,59 @@
+"""Cuts a graph to the kinds or groups that were asked for, and what they need."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from ..errors import UserError
+from ..graph import Graph, Struct, classes, refs_in
+from ..runtime.errors import suggest
+
+
+def prune(graph: Graph, patterns: Sequence[str]) -> Graph:
+    if not patterns:
+        return graph
+    spellings = {struct.id: _spellings(struct) for struct in classes(graph)}
+    roots: set[str] = set()
+    for pattern in patterns:
+        matches = {
+            id_
+            for id_, names in spellings.items()
+            if any(fnmatchcase(name, pattern) for name in names)
+        }
+        if not matches:
+            hint = suggest(pattern, set().union(*spellings.values()))
+            raise UserError(
+                f"the include pattern {pattern!r} matches nothing{hint}; name a kind"
+                " (Deployment), a group (apps), a module (apps.v1) or a class"
+                " (apps.v1.Deployment), with * for any text"
+            )
+        # `Probe` means the kind, if there is one, and not the core class as well.
+        is_class_name = any(graph[id_].name == pattern for id_ in matches)
+        kinds = {id_ for id_ in matches if graph[id_].kind}
+        roots |= kinds if is_class_name and kinds else matches
+    reached = reachable(graph, roots)
+    return {id_: struct for id_, struct in graph.items() if id_ in reached}
+
+
+def reachable(graph: Graph, roots: Iterable[str]) -> set[str]:
+    reached: set[str] = set()
+    pending = list(roots)
+    while pending:
+        struct = graph[pending.pop()]
+        if struct.id not in reached:
+            reached.add(struct.id)
+            pending += [id_ for field in struct.fields for id_ in refs_in(field.type)]
+            pending.append(struct.same_as or struct.id)
+    return reached
+
+
+def _spellings(struct: Struct) -> set[str]:
+    names = {struct.name, struct.id, struct.module, struct.module.partition(".")[0]}
+    if kind := struct.kind:
+        names |= {kind.name, kind.api_version, f"{kind.api_version}/{kind.name}"}
+        if kind.group:
+            names |= {
+                kind.group,
+                f"{kind.group}/{kind.name}",
+                f"{kind.name}.{kind.group}",
+            }
+    return names
