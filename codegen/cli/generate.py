@@ -1,0 +1,100 @@
+"""`kubetypes generate`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..config.package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS
+from .progress import progress_line
+
+
+@click.command(short_help="Write a package of classes.")
+@click.argument(
+    "sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False)
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The package's folder. Without it, every package in the config is built.",
+)
+@click.option(
+    "--kubernetes",
+    metavar="VERSION|PATH",
+    help="A release to download, a swagger.json, or cluster:. The default is the"
+    " embedded release, which needs no network and has no upstream docstrings.",
+)
+@click.option(
+    "--include",
+    multiple=True,
+    metavar="PATTERN",
+    help="Keep only this kind or group, and what it needs. May be repeated.",
+)
+@click.option(
+    "--descriptions/--no-descriptions",
+    default=None,
+    help="Whether upstream's descriptions become docstrings. By default they do.",
+)
+@click.option(
+    "--target", type=click.Choice(TARGETS), help="The sort of class to write."
+)
+@click.option(
+    "--templates",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Jinja templates that override or extend the built-in ones.",
+)
+@click.option(
+    "--line-length",
+    type=click.IntRange(LINE_LENGTHS[0], LINE_LENGTHS[-1]),
+    metavar="N",
+    help="The line length of your repo's black. The default is 88.",
+)
+@click.option(
+    "--json",
+    "json_library",
+    type=click.Choice(JSON_LIBRARIES),
+    help="The JSON library that the package imports.",
+)
+@click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The config. Without -o, the default is kubetypes.toml.",
+)
+@click.option(
+    "--package",
+    metavar="NAME",
+    help="Build only this package of the config; with -o, build it there.",
+)
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 if files are stale.")
+@click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
+@click.option("--update-pins", is_flag=True, help="Download again, and accept changes.")
+def generate(check: bool, force: bool, update_pins: bool, **arguments: Any) -> None:
+    """Write a package with all of Kubernetes and the types of each SOURCE.
+
+    A SOURCE holds CRDs or OpenAPI. It is a file, a folder, a glob, a packaged Helm
+    chart, a URL, - for standard input, or cluster: (cluster:CONTEXT) for kubectl's.
+
+    \b
+    Examples:
+      kubetypes generate crds/ -o models
+      kubetypes generate cnpg.yaml -o models --include Cluster --kubernetes 1.35.0
+      helm template CHART --include-crds | kubetypes generate - -o models
+      kubetypes generate --check
+    """
+    from ..config.arguments import Arguments, packages_for
+    from ..pipeline.generate import generate
+
+    packages = packages_for(Arguments(**arguments))
+    with progress_line() as progress:
+        outcome = generate(
+            packages, progress, check=check, force=force, update_pins=update_pins
+        )
+    for line in outcome.summaries:
+        click.echo(line)
+    if outcome.stale:
+        click.echo("These files are stale; run the same command without --check:")
+        click.echo("\n".join(f"  {path}" for path in outcome.stale))
+        raise SystemExit(1)

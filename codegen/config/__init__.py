@@ -1,0 +1,1 @@
+"""What to generate: settings from `kubetypes.toml` and from the command line."""

@@ -1,0 +1,93 @@
+"""Combines `generate`'s arguments with the config, if there is one."""
+
+import shlex
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from ..errors import UserError
+from ..sources.source import Source, kubernetes_source
+from ..sources.urls import is_url, public_form
+from .package import OWN_LOCK, Package
+
+
+class Arguments(NamedTuple):
+    sources: tuple[str, ...] = ()
+    output: Path | None = None
+    config: Path | None = None
+    package: str | None = None
+    kubernetes: str | None = None
+    include: tuple[str, ...] = ()
+    descriptions: bool | None = None
+    target: str | None = None
+    json_library: str | None = None
+    line_length: int | None = None
+    templates: Path | None = None
+
+
+_STYLE_FLAGS = {
+    "target": "--target",
+    "json_library": "--json",
+    "line_length": "--line-length",
+    "templates": "--templates",
+}
+
+
+def packages_for(arguments: Arguments) -> list[Package]:
+    style: dict[str, Any] = {
+        name: value
+        for name in (*_STYLE_FLAGS, "descriptions")
+        if (value := getattr(arguments, name)) is not None
+    }
+    if arguments.output and not arguments.package:
+        return [_standalone(arguments, arguments.output)._replace(**style)]
+    if arguments.sources or arguments.kubernetes:
+        raise UserError(
+            "SOURCE and --kubernetes need -o DIR, and no --package; to change a"
+            " configured package, edit kubetypes.toml or run `kubetypes bump`"
+        )
+    from .load import DEFAULT_FILE, load_config
+
+    packages = load_config(arguments.config or DEFAULT_FILE).select(arguments.package)
+    if arguments.output:
+        style |= {"output": arguments.output, "command": _command(arguments)}
+    return [package._replace(narrow=arguments.include, **style) for package in packages]
+
+
+def _standalone(arguments: Arguments, output: Path) -> Package:
+    package = Package(output, output / OWN_LOCK)
+    if arguments.config:
+        from .load import load_config
+
+        package = load_config(arguments.config).defaults._replace(
+            output=package.output, lock=package.lock
+        )
+    kubernetes = arguments.kubernetes and kubernetes_source(arguments.kubernetes)
+    return package._replace(
+        command=_command(arguments),
+        kubernetes=kubernetes or package.kubernetes,
+        sources=tuple(map(Source, sorted(set(arguments.sources)))) or package.sources,
+        include=arguments.include or package.include,
+    )
+
+
+def _command(arguments: Arguments) -> str:
+    """For the header. It reads the same wherever the package and its sources are."""
+    words = ["kubetypes", "generate", *sorted({*map(_portable, arguments.sources)})]
+    flags = {"config": "--config", "package": "--package", "kubernetes": "--kubernetes"}
+    for name, flag in (flags | _STYLE_FLAGS).items():
+        if (value := getattr(arguments, name)) is not None:
+            words += [flag, _portable(str(value))]
+    for pattern in sorted(arguments.include):
+        words += ["--include", pattern]
+    if arguments.descriptions is not None:
+        words.append(
+            "--descriptions" if arguments.descriptions else "--no-descriptions"
+        )
+    return f"`{shlex.join(words)} -o THIS_FOLDER`"
+
+
+def _portable(location: str) -> str:
+    if is_url(location):
+        return public_form(location)
+    path = PurePath(location)
+    return path.name if path.is_absolute() else location

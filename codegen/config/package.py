@@ -1,0 +1,43 @@
+"""The settings of one generated package."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ..sources.source import Source
+
+TARGETS = ("dataclass", "pydantic", "msgspec", "typeddict")
+JSON_LIBRARIES = ("json", "orjson")
+LINE_LENGTHS = range(60, 1001)
+OWN_LOCK = "kubetypes.lock"
+"""Without a config, the lock is one of the package's own files."""
+
+
+class Package(NamedTuple):
+    output: Path
+    lock: Path
+    command: str = "kubetypes generate"
+    kubernetes: Source | None = None
+    """None for the embedded lock."""
+    sources: tuple[Source, ...] = ()
+    include: tuple[str, ...] = ()
+    narrow: tuple[str, ...] = ()
+    """More include patterns, which cut the output and leave the lock whole."""
+    descriptions: bool = True
+    target: str = "dataclass"
+    json_library: str = "json"
+    line_length: int = 88
+    templates: Path | None = None
+    bind: Mapping[str, str] = MappingProxyType({})
+    rename: Mapping[str, str] = MappingProxyType({})
+    aliases: Mapping[str, str] = MappingProxyType({})
+    config: Path | None = None
+
+    @property
+    def holds_its_lock(self) -> bool:
+        return self.lock == self.output / OWN_LOCK
+
+    @property
+    def all_sources(self) -> tuple[Source, ...]:
+        return (self.kubernetes, *self.sources) if self.kubernetes else self.sources

@@ -1,0 +1,69 @@
+"""Builds packages in memory, then compares them with the disk or writes them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..config.package import OWN_LOCK, Package
+from ..lock import Lock, dump_lock
+from ..normalise.prune import prune
+from ..render.options import RenderOptions
+from ..render.package import Files, render_package
+from ..write.commit import commit, refuse_conflicts
+from ..write.exclusive import exclusive
+from ..write.plan import Plan, current_content, plan_folder
+from .resolve import Progress
+from .summary import summarise
+
+
+class Build(NamedTuple):
+    package: Package
+    files: Files
+    lock_text: str
+    summary: str
+
+
+def build(package: Package, lock: Lock, progress: Progress) -> Build:
+    graph = prune(lock.graph, package.narrow)
+    options = RenderOptions(
+        versions=lock.versions,
+        command=package.command,
+        line_length=package.line_length,
+        target=package.target,
+        json_library=package.json_library,
+        templates=package.templates,
+    )
+    files, lock_text = render_package(graph, options, progress), dump_lock(lock)
+    if package.holds_its_lock:
+        files[OWN_LOCK] = lock_text
+    return Build(package, files, lock_text, summarise(graph))
+
+
+def stale_files(builds: Sequence[Build]) -> list[Path]:
+    stale = [path for plan in _plans(builds) for path in plan.stale()]
+    return stale + list(_changed_locks(builds))
+
+
+def write(
+    builds: Sequence[Build], *, force: bool, also: Mapping[Path, bytes] | None = None
+) -> list[Plan]:
+    """Writes the packages, their locks and the files in `also`; on failure, none."""
+    with exclusive(found.package.output for found in builds):
+        plans = _plans(builds)
+        if not force:
+            refuse_conflicts(plans)
+        commit(plans, {**_changed_locks(builds), **(also or {})})
+    return plans
+
+
+def _plans(builds: Sequence[Build]) -> list[Plan]:
+    return [plan_folder(found.package.output, found.files) for found in builds]
+
+
+def _changed_locks(builds: Sequence[Build]) -> dict[Path, bytes]:
+    locks = {
+        found.package.lock: found.lock_text.encode()
+        for found in builds
+        if not found.package.holds_its_lock
+    }
+    return {path: text for path, text in locks.items() if current_content(path) != text}

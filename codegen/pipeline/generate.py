@@ -1,0 +1,63 @@
+"""`kubetypes generate`, with and without `--check`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..config.package import Package
+from .stamp import Stamp
+
+
+class Outcome(NamedTuple):
+    summaries: list[str]
+    stale: list[Path]
+
+
+def generate(
+    packages: Sequence[Package],
+    progress: Callable[[str], None],
+    *,
+    check: bool = False,
+    force: bool = False,
+    update_pins: bool = False,
+) -> Outcome:
+    stamps = [Stamp(package) for package in packages]
+    recalled = [None if update_pins else stamp.recall() for stamp in stamps]
+    lines = [
+        f"{package.output}: {summary}; up to date"
+        for package, summary in zip(packages, recalled, strict=True)
+        if summary
+    ]
+    pending = [
+        stamp for stamp, known in zip(stamps, recalled, strict=True) if not known
+    ]
+    if not pending:
+        return Outcome(lines, [])
+
+    from .build import build, stale_files, write
+    from .resolve import resolve
+
+    builds = [
+        build(
+            package, resolve(package, progress, update_pins=update_pins).lock, progress
+        )
+        for package in (stamp.package for stamp in pending)
+    ]
+    if not check:
+        plans = write(builds, force=force)
+        changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]
+    elif stale := stale_files(builds):
+        return Outcome([], stale)
+    else:
+        changes = ["up to date"] * len(builds)
+    for stamp, built, change in zip(pending, builds, changes, strict=True):
+        stamp.remember(built.summary)
+        lines.append(f"{built.package.output}: {built.summary}; {change}")
+    return Outcome(lines, [])
+
+
+def _changes(written: int, removed: int) -> str:
+    if not written + removed:
+        return "up to date"
+    text = f"{written} file{'s' * (written != 1)} written"
+    return f"{text}, {removed} removed" if removed else text

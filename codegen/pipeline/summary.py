@@ -1,0 +1,32 @@
+"""The figures that a run ends with."""
+
+from functools import cache
+
+from ..graph import Graph, classes, refs_in
+
+
+def summarise(graph: Graph) -> str:
+    kinds = sum(struct.kind is not None for struct in graph.values())
+    total = sum(1 for _ in classes(graph))
+    text = f"{_count(kinds, 'kind', 'kinds')}, {_count(total, 'class', 'classes')}"
+    if any(struct.home for struct in graph.values()):
+        copies = _count(_bound_copies(graph), "inline copy", "inline copies")
+        text += f", {copies} of Kubernetes types shared"
+    return text
+
+
+def _bound_copies(graph: Graph) -> int:
+    """How many objects in the sources' schemas became a built-in class."""
+
+    @cache
+    def within(id_: str) -> int:
+        struct = graph[id_]
+        held = (ref for field in struct.fields for ref in refs_in(field.type))
+        is_bound = bool(struct.same_as) and not graph[struct.same_as].home
+        return is_bound + sum(within(ref) for ref in held if graph[ref].inline)
+
+    return sum(within(s.id) for s in graph.values() if s.home and not s.inline)
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"

@@ -1,0 +1,54 @@
+"""Docstrings for what upstream does not describe, or when descriptions are off."""
+
+import json
+from collections.abc import Iterator
+
+from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
+
+_LABELS = {
+    "default": "default",
+    "minimum": "minimum",
+    "maximum": "maximum",
+    "multipleOf": "a multiple of",
+    "minLength": "minimum length",
+    "maxLength": "maximum length",
+    "minItems": "fewest items",
+    "maxItems": "most items",
+    "minProperties": "fewest entries",
+    "maxProperties": "most entries",
+}
+
+
+def class_facts(struct: Struct) -> str:
+    if struct.kind:
+        return f"The kind `{struct.kind.name}` of `{struct.kind.api_version}`."
+    if struct.inline:
+        return f"The object at `{struct.origin}`."
+    return f"`{struct.origin}`"
+
+
+def field_facts(field: Field) -> str:
+    facts = "; ".join(_type_facts(field.type))
+    return f"`{field.wire}`: {facts}" if facts else f"`{field.wire}`"
+
+
+def _type_facts(type_: Type) -> Iterator[str]:
+    if type_.rules:
+        yield from _rule_facts(type_.rules)
+    if isinstance(type_, ListOf | MapOf):
+        yield from (f"each: {fact}" for fact in _type_facts(type_.item))
+
+
+def _rule_facts(rules: Rules) -> Iterator[str]:
+    if "format" in rules:
+        yield rules["format"]
+    for keyword, label in _LABELS.items():
+        if keyword in rules:
+            exclusive = f"exclusive{keyword.capitalize()}" in rules
+            yield f"{'exclusive ' * exclusive}{label} {json.dumps(rules[keyword])}"
+    if "pattern" in rules and "x-kubernetes-int-or-string" not in rules:
+        yield f"matches `{rules['pattern']}`"
+    if keys := rules.get("x-kubernetes-list-map-keys"):
+        yield f"keyed by {' and '.join(f'`{key}`' for key in keys)}"
+    elif rules.get("x-kubernetes-list-type") == "set":
+        yield "a set"

@@ -1,0 +1,55 @@
+"""The record of which files in a folder kubetypes wrote."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+
+from ..errors import UserError
+
+NAME = "kubetypes-manifest.json"
+FORMAT = 1
+
+Manifest = Mapping[str, Sequence[str]]
+"""From a path to the digests it may have. It has two while a run is replacing it."""
+
+
+def with_unix_line_ends(content: bytes) -> bytes:
+    """Git may convert line ends on checkout, which is not an edit."""
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
+
+
+def file_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:20]
+
+
+def dump_manifest(manifest: Manifest) -> bytes:
+    files = {path: " ".join(digests) for path, digests in sorted(manifest.items())}
+    return json.dumps({"format": FORMAT, "files": files}, indent=1).encode() + b"\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / NAME
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] != FORMAT:
+            raise UserError(
+                f"{path} has format {data['format']}, and this kubetypes reads"
+                f" format {FORMAT}; upgrade kubetypes"
+            )
+        return {_inside(name): text.split() for name, text in data["files"].items()}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise UserError(
+            f"{path} is damaged; restore it from version control,"
+            " or delete it and generate with --force"
+        ) from None
+
+
+def _inside(name: str) -> str:
+    # Windows' rules are the stricter: they know both slashes, and drives.
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts or not path.parts:
+        raise ValueError(name)
+    return name

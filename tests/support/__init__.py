@@ -1,0 +1,1 @@
+"""What the suites share: running the command, small CRDs, and a real API server."""
