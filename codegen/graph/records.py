@@ -72,6 +72,8 @@ def _field_record(field: Field, texts: Iterable[Text]) -> Record:
         record["name"] = field.name
     if field.numbers:
         record["numbers"] = field.numbers
+    if field.boxed:
+        record["boxed"] = True
     for text in texts:
         if value := getattr(field, text, None):
             record[text] = value
@@ -86,6 +88,7 @@ def _load_field(wire: str, record: Record) -> Field:
         name=record.get("name") or snake_case(wire),
         wording=record.get("wording", ""),
         numbers=tuple(record.get("numbers", ())),
+        boxed=record.get("boxed", False),
     )
 
 

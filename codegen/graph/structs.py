@@ -20,6 +20,8 @@ class Field(NamedTuple):
     """A built-in field's fingerprint of its description, as evidence for binding."""
     numbers: tuple[int, ...] = ()
     """The protobuf field number, after those of any messages that JSON flattens."""
+    boxed: bool = False
+    """Whether protobuf puts the list, or each list of the map, in a message."""
 
     @property
     def mandatory(self) -> bool:

@@ -8,8 +8,12 @@ from ..graph import OBJECT_META, Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
 from ..readers.gather import Gathered, Gatherer
+from ..readers.protobuf import borrow_numbers, go_packages, number_fields
+from ..readers.protobuf_messages import compiling
+from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
+from ..sources.protos import fetch_protos
 from ..sources.source import Source
 
 KUBERNETES = "Kubernetes"
@@ -24,18 +28,39 @@ def read_kubernetes(
     source: Source, downloads: Downloads, progress: Callable[[str], None]
 ) -> tuple[Gathered, list[str]]:
     """A spec's types, and the digests of its documents if no pin covers them."""
-    gatherer, digests = Gatherer(), []
-    for document in fetch(source, downloads, progress):
+    documents = list(fetch(source, downloads, progress))
+    if source.version:
+        progress(f"fetching the protos of {KUBERNETES} {source.version}")
+        return _read_release(source, documents, downloads), []
+    spec = _gather(source, documents)
+    digests = [] if source.is_download else [found.digest() for found in documents]
+    numbered = borrow_numbers(spec.built_in, embedded_lock().graph)
+    return spec._replace(built_in=numbered), digests
+
+
+def _read_release(
+    source: Source, documents: list[Document], downloads: Downloads
+) -> Gathered:
+    origin = f"{KUBERNETES} {source.version}"
+    definitions = (found.data.get("definitions") for found in documents)
+    names = [name for table in definitions if isinstance(table, dict) for name in table]
+    files = fetch_protos(source.version, go_packages(names), downloads)
+    with compiling(files, origin) as messages:
+        spec = _gather(source, documents)
+        return spec._replace(built_in=number_fields(spec.built_in, messages(), origin))
+
+
+def _gather(source: Source, documents: list[Document]) -> Gathered:
+    gatherer = Gatherer()
+    for document in documents:
         gatherer.add(document)
-        if not source.is_download:
-            digests.append(document.digest())
     gathered = gatherer.finish()
     if OBJECT_META not in gathered.built_in:
         raise UserError(
             f"{source.location} is not Kubernetes' OpenAPI spec; give a version such as"
             " 1.36.0, a swagger.json, or cluster: (CRDs go among the sources)"
         )
-    return gathered, digests
+    return gathered
 
 
 def overlay(base: Graph, from_sources: Graph) -> Graph:
@@ -43,5 +68,8 @@ def overlay(base: Graph, from_sources: Graph) -> Graph:
 
     Any other only repeats some, from whichever release it was built on.
     """
+    if from_sources:
+        for lender in (base, embedded_lock().graph):
+            from_sources = borrow_numbers(from_sources, lender)
     serves = any(struct.kind and struct.kind.plural for struct in from_sources.values())
     return {**base, **from_sources} if serves else {**from_sources, **base}

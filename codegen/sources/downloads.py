@@ -1,6 +1,6 @@
 """Downloads that are checked against their pins, and cached."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -10,6 +10,8 @@ from .http import download
 from .urls import public_form
 
 T = TypeVar("T")
+
+_CONNECTIONS = 16
 
 
 class Downloads:
@@ -29,17 +31,37 @@ class Downloads:
         released: bool,
     ) -> T:
         """Only a `released` file is cached: any other may change at its address."""
+        if released:
+            return self.get_released([url], parse, digest)[0]
+        return self._checked(url, download(url), parse, digest)
+
+    def get_released(
+        self,
+        urls: Sequence[str],
+        parse: Callable[[bytes, str], T],
+        digest: Callable[[T], str],
+    ) -> list[T]:
+        """Those that are not in the cache are downloaded side by side."""
+        values: dict[str, T] = {}
+        for url in () if self._refresh else urls:
+            if (cached := cache.recall("downloads", url)) is not None:
+                with suppress(UserError):
+                    values[url] = self._checked(url, cached, parse, digest)
+        missing = [url for url in urls if url not in values]
+        for url, content in zip(missing, _download_all(missing), strict=True):
+            values[url] = self._checked(url, content, parse, digest)
+            cache.remember("downloads", url, content)
+        return [values[url] for url in urls]
+
+    def _checked(
+        self,
+        url: str,
+        content: bytes,
+        parse: Callable[[bytes, str], T],
+        digest: Callable[[T], str],
+    ) -> T:
         key = public_form(url)
         expected = self._expected.get(key)
-        cached = cache.recall("downloads", url) if released else None
-        if cached is not None and not self._refresh:
-            with suppress(UserError):
-                value = parse(cached, key)
-                self.pins[key] = digest(value)
-                if expected in (None, self.pins[key]):
-                    return value
-
-        content = download(url)
         value = parse(content, key)
         self.pins[key] = digest(value)
         if expected not in (None, self.pins[key]):
@@ -48,6 +70,13 @@ class Downloads:
                 f" download is {self.pins[key]}. If you trust the new content, run"
                 " `kubetypes generate` again with --update-pins"
             )
-        if released:
-            cache.remember("downloads", url, content)
         return value
+
+
+def _download_all(urls: Sequence[str]) -> list[bytes]:
+    if len(urls) < 2:
+        return [download(url) for url in urls]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_CONNECTIONS) as pool:
+        return list(pool.map(download, urls))
