@@ -8,7 +8,7 @@ from ..graph.paths import keys_of
 from .history import History, former_name
 from .name_ideas import class_name, name_ideas
 from .overrides import Overrides
-from .reserved import CLASS_NAMES, IMPORTED_NAMES
+from .reserved import CLASS_NAMES, FAMILIAR_MODULES, IMPORTED_NAMES
 from .share import prominence
 
 Uses = Mapping[str, list[Struct]]
@@ -25,7 +25,7 @@ def name_classes(
             by_module[struct.module].setdefault(id_, []).append(struct)
     renamed = _renamed(custom, overrides)
     # A second `Probe` or `Affinity` would be mistaken for the built-in one.
-    familiar = {s.name for s in built_in.values() if s.module in ("core.v1", "meta.v1")}
+    familiar = {s.name for s in built_in.values() if s.module in FAMILIAR_MODULES}
 
     names: dict[str, str] = {}
     for uses in by_module.values():

@@ -48,3 +48,6 @@ IMPORTED_NAMES = frozenset("""
     Any IntOrString Literal Mapping MicroTime Model Quantity Resource Sequence Time
     """.split())  # noqa: SIM905
 """Only a kind may have one of these, and the import then steps aside."""
+
+FAMILIAR_MODULES = ("core.v1", "meta.v1")
+"""The built-in types that CRDs copy most, and whose names everyone knows."""

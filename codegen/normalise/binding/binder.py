@@ -6,10 +6,9 @@ from ...graph import OBJECT_META, Graph, Ref, Struct, innermost
 from ...runtime.errors import suggest
 from ..overrides import Overrides
 from .catalogue import Catalogue
-from .comparison import Comparer, Comparison
-from .verdict import Verdict, judge
-
-_CONTROLLER_GEN_METADATA = ("annotations", "finalizers", "labels", "name", "namespace")
+from .clues import find_clues
+from .comparison import LABELS_ONLY, Comparer, Comparison
+from .verdict import LARGE, Verdict, judge
 
 
 def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
@@ -20,6 +19,7 @@ def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
     for struct in custom.values():
         if not struct.inline:
             binder.visit_children(struct, None)
+    binder.settle_doubts()
     return binder.result
 
 
@@ -32,6 +32,18 @@ class _Binder:
         self.forced = overrides.locate("bind", targets, inline)
         self.catalogue = Catalogue(built_in)
         self.comparer = Comparer(custom, self.catalogue, self.forced)
+        self.doubtful: list[tuple[Struct, Verdict]] = []
+        self.up_to_date: set[str] = set()
+        """The homes that have a large copy with no field missing."""
+
+    def settle_doubts(self) -> None:
+        """What only an old release explains is no copy, in a CRD built on a new one."""
+        while self.doubtful:
+            copy, verdict = self.doubtful.pop()
+            if copy.home in self.up_to_date:
+                self._keep(copy, f"it is only a part of {verdict.original.id}", None)
+            else:
+                self._accept(copy, verdict.original, verdict.evidence)
 
     def visit_children(self, struct: Struct, original: Struct | None) -> None:
         for child, expected in self._children(struct, original):
@@ -51,25 +63,27 @@ class _Binder:
             self._keep(copy, self._why_not(copy), None)
         elif len(rivals) > 1:
             self._keep(copy, f"nothing tells {' from '.join(sorted(rivals))}", None)
-        elif best.comparison.fits:
-            self._accept(copy, best.original, "; ".join(best.evidence))
-        else:
+        elif not best.comparison.fits:
             why = f"like {best.original.id}, but {_misfit(best.comparison, copy)}"
             self._keep(copy, why, best.original)
+        elif best.needs_old_release:
+            self.doubtful.append((copy, best))
+        else:
+            self._accept(copy, best.original, best.evidence)
+            if best.comparison.leaves >= LARGE and not best.comparison.missing:
+                self.up_to_date.add(copy.home)
 
     def _verdicts(self, copy: Struct, expected: Struct | None) -> list[Verdict]:
         """The originals that the evidence allows, the likeliest first."""
         verdicts = []
         for original in self.catalogue.candidates(copy):
-            verdict = original.id != OBJECT_META and judge(
-                copy,
-                original,
-                self.comparer.compare(copy, original),
-                self.catalogue,
-                expected=original is expected,
-            )
-            if verdict:
-                verdicts.append(verdict)
+            if original.id != OBJECT_META:
+                comparison = self.comparer.compare(copy, original)
+                clues = find_clues(
+                    copy, original, self.catalogue, expected=original is expected
+                )
+                if verdict := judge(copy, original, comparison, clues):
+                    verdicts.append(verdict)
         verdicts.sort(key=lambda verdict: _maturity(verdict.original))
         return sorted(verdicts, key=lambda verdict: verdict.rank, reverse=True)
 
@@ -77,14 +91,11 @@ class _Binder:
         original = self.built_in.get(OBJECT_META)
         if original is None or not copy.origin.lower().endswith(("metadata", "meta")):
             return False
-        wires = tuple(field.wire for field in copy.fields)
-        usual = (
-            wires in ((), _CONTROLLER_GEN_METADATA)
-            or len(wires) > len(original.fields) / 2
-        )
-        return (usual or expected is original) and self.comparer.compare(
-            copy, original
-        ).fits
+        # Many projects have a type of their own with just labels and annotations.
+        is_common = tuple(field.wire for field in copy.fields) == LABELS_ONLY
+        if is_common and expected is not original:
+            return False
+        return self.comparer.compare(copy, original).fits
 
     def _accept(self, copy: Struct, original: Struct, why: str) -> None:
         self.result[copy.id] = copy._replace(same_as=original.id, why=why)

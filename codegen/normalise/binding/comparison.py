@@ -16,6 +16,13 @@ _SPELLINGS = {
     "any": {"object"},
 }
 
+LABELS_ONLY = ("annotations", "labels")
+METADATA_CUTS = (
+    (),
+    LABELS_ONLY,
+    ("annotations", "finalizers", "labels", "name", "namespace"),
+)
+
 
 @dataclass(slots=True)
 class Comparison:
@@ -25,8 +32,11 @@ class Comparison:
     """The path of a field that the built-in type lacks."""
     conflict: str = ""
     """The path of a field whose type differs."""
+    misfits: int = 0
     leaves: int = 0
+    """Values of the same name and type."""
     rare: int = 0
+    """Compound names and quantities, which few other types have."""
     missing: int = 0
     gaps: int = 0
     """Missing fields older than one that is there, so no release lacked them."""
@@ -37,9 +47,18 @@ class Comparison:
     def fits(self) -> bool:
         return not (self.unknown or self.conflict)
 
+    def lacks(self, path: str) -> None:
+        self.unknown = self.unknown or path
+        self.misfits += 1
+
+    def differs(self, path: str) -> None:
+        self.conflict = self.conflict or path
+        self.misfits += 1
+
     def add(self, inner: "Comparison") -> None:
         self.unknown = self.unknown or inner.unknown
         self.conflict = self.conflict or inner.conflict
+        self.misfits += inner.misfits
         self.leaves += inner.leaves
         self.rare += inner.rare
         self.missing += inner.missing
@@ -68,16 +87,16 @@ class Comparer:
         for field in copy.fields:
             twin = absent.pop(field.wire, None)
             if twin is None:
-                found.unknown = found.unknown or child_path(copy.origin, field.wire)
+                found.lacks(child_path(copy.origin, field.wire))
                 continue
             found.rare += field.wire in self._catalogue.rare_fields
             found.stricter += field.required and not twin.required
             if not self._types(field.type, twin.type, found):
-                found.conflict = found.conflict or child_path(copy.origin, field.wire)
+                found.differs(child_path(copy.origin, field.wire))
         for wire, field in absent.items():
             # The class would demand a field that the CRD does not have.
             if field.required:
-                found.conflict = found.conflict or child_path(copy.origin, wire)
+                found.differs(child_path(copy.origin, wire))
         found.missing += len(absent)
         found.gaps += count_gaps(copy, original)
         return found
@@ -85,24 +104,27 @@ class Comparer:
     def _metadata(self, copy: Struct, original: Struct) -> Comparison:
         """Generators cut a nested ObjectMeta to a few fields, and describe none.
 
-        So one that is cut and yet described is a type of the CRD's own.
+        So one that is cut otherwise, or is described, is a type of the CRD's own.
         """
         found = Comparison(leaves=1)
         for field in copy.fields:
             twin, path = original.field(field.wire), child_path(copy.origin, field.wire)
             if twin is None:
-                found.unknown = found.unknown or path
+                found.lacks(path)
             elif type(field.type) is not type(twin.type) and not _is_opaque(field.type):
-                found.conflict = found.conflict or path
-        is_cut = 2 * len(copy.fields) < len(original.fields)
-        if is_cut and any(field.description for field in copy.fields):
-            found.conflict = found.conflict or copy.origin
+                found.differs(path)
+        wires = tuple(field.wire for field in copy.fields)
+        is_described = any(field.description for field in copy.fields)
+        is_cut = 2 * len(wires) < len(original.fields)
+        if is_cut and (is_described or wires not in METADATA_CUTS):
+            found.differs(copy.origin)
         return found
 
     def _types(self, copy: Type, original: Type, found: Comparison) -> bool:
         if isinstance(copy, Scalar):
             if isinstance(original, Scalar) and copy.primitive != "any":
                 found.leaves += 1
+                found.rare += copy.primitive == original.primitive == "quantity"
                 spellings = _SPELLINGS.get(original.primitive, ())
                 return (
                     copy.primitive == original.primitive or copy.primitive in spellings
