@@ -56,6 +56,8 @@ def singular(word: str) -> str:
         return word[:-1]
     if lower.endswith(_NOT_PLURAL):
         return word
+    if lower.endswith("yses"):
+        return word[:-2] + "is"
     if lower.endswith("ies") and not lower.endswith("cookies"):
         return word[:-3] + "y"
     if lower.endswith(("sses", "xes", "tches", "shes", "tuses", "aliases")):

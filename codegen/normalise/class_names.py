@@ -11,6 +11,8 @@ from .overrides import Overrides
 from .reserved import CLASS_NAMES, FAMILIAR_MODULES, IMPORTED_NAMES
 from .share import prominence
 
+_IDEAS_TRIED = 6
+
 Uses = Mapping[str, list[Struct]]
 """From a class's id to the structs that share it, the most prominent first."""
 
@@ -98,7 +100,7 @@ class _ModuleNamer:
         wanted = Counter(name for names in ideas.values() for name in names)
         for id_, names in ideas.items():
             free = [n for n in names if n not in self.taken and n not in self.avoided]
-            own = [name for name in free if wanted[name] == 1]
+            own = [name for name in free[:_IDEAS_TRIED] if wanted[name] == 1]
             is_top = len(keys_of(self.uses[id_][0].origin)) == 2
             best = (free if is_top else own or free) or [f"{names[0]}Value"]
             self._force(id_, best[0])

@@ -12,12 +12,17 @@ from ..graph.words import pascal_words, singular
 LONGEST = 60
 Words = tuple[str, ...]
 
+_LAST_RESORTS = ("Config", "Settings", "Details")
+_JOINING_WORDS = ("And", "Or", "Of", "To", "For", "With")
 _ITEM_KEY = re.compile(r"([^.]+?)(?:\[\]|\{\})")
 
 
 def name_ideas(uses: Sequence[Struct]) -> list[str]:
     """`uses` are the structs that share the class, the most prominent first."""
     paths = [_steps(struct) for struct in uses]
+    if paths[0][1:] in ([("Spec",)], [("Status",)]):
+        # It is above all a kind's spec or status, wherever else it appears.
+        paths = [path for path in paths if path[1:] == paths[0][1:]]
     leaf = _common_ending([path[-1] for path in paths]) or _commonest(paths)
     kind = _common_ending([path[0] for path in paths]) or _vendor(uses[0].home)
     parent = _common_ending([path[-2] for path in paths]) or kind
@@ -38,6 +43,7 @@ def name_ideas(uses: Sequence[Struct]) -> list[str]:
         _join(kind, _join(parent, leaf)),
         *_from_path(paths[0]),
     ]
+    ideas += [(*ideas[0], noun) for noun in _LAST_RESORTS]
     names = [_spell(words) for words in ideas]
     return list(dict.fromkeys(name for name in names if len(name) <= LONGEST)) or [
         _spell(leaf)[:LONGEST]
@@ -101,7 +107,9 @@ def _common_ending(options: Sequence[Words]) -> Words:
     shortest = min(options, key=len)
     for start in range(len(shortest)):
         ending = shortest[start:]
-        if all(words[-len(ending) :] == ending for words in options):
+        if ending[0] not in _JOINING_WORDS and all(
+            words[-len(ending) :] == ending for words in options
+        ):
             return ending
     return ()
 
@@ -113,5 +121,6 @@ def _commonest(paths: Sequence[list[Words]]) -> Words:
 def _vendor(home: str) -> Words:
     """`Cnpg` for `postgresql.cnpg.io`, for a class that several kinds share."""
     labels = home.rpartition("/")[0].split(".")
-    own = [label for label in labels[:-1] if not label.endswith("k8s")]
-    return pascal_words((own or labels)[-1])
+    # Under k8s.io and x-k8s.io, the project's name comes first.
+    is_community = len(labels) < 2 or labels[-2].endswith("k8s")
+    return pascal_words(labels[0 if is_community else -2])

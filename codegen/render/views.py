@@ -74,8 +74,8 @@ def module_view(
     )
 
 
-def field_order(field: Field) -> tuple[int, bool]:
-    return _LEADING.get(field.wire, len(_LEADING)), not field.mandatory
+def field_order(field: Field) -> tuple[int, bool, str]:
+    return _LEADING.get(field.wire, len(_LEADING)), not field.mandatory, field.name
 
 
 def _class_view(struct: Struct, annotator: Annotator, line_length: int) -> ClassView:

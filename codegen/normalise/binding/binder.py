@@ -65,7 +65,7 @@ class _Binder:
             self._keep(copy, f"nothing tells {' from '.join(sorted(rivals))}", None)
         elif not best.comparison.fits:
             why = f"like {best.original.id}, but {_misfit(best.comparison, copy)}"
-            self._keep(copy, why, best.original)
+            self._keep(copy, why, best)
         elif best.needs_old_release:
             self.doubtful.append((copy, best))
         else:
@@ -105,10 +105,10 @@ class _Binder:
             else:
                 self._accept(child, twin, "it is part of a bound type")
 
-    def _keep(self, copy: Struct, why: str, resembles: Struct | None) -> None:
-        name = resembles.name if resembles else ""
+    def _keep(self, copy: Struct, why: str, resembles: Verdict | None) -> None:
+        name = resembles.original.name if resembles and resembles.is_close else ""
         self.result[copy.id] = copy._replace(why=why, name=name)
-        self.visit_children(copy, resembles)
+        self.visit_children(copy, resembles.original if resembles else None)
 
     def _obey(self, copy: Struct) -> None:
         if not self.forced[copy.id]:

@@ -24,6 +24,8 @@ class Verdict(NamedTuple):
     evidence: str
     rank: tuple[float, ...]
     """Higher is likelier. Two types of equal rank leave the struct unbound."""
+    is_close: bool
+    """Even if it does not fit, it is near enough to be named after the original."""
     needs_old_release: bool
     """It is small, lacks fields and is worded otherwise: an old copy, or none."""
 
@@ -43,7 +45,7 @@ def judge(
     evidence = {
         f"{comparison.leaves} values have its names and types": comparison.leaves > 1,
         "its parent's original has it here": clues.expected,
-        f"{clues.agreeing} of {clues.described} field descriptions match": clues.agreeing,
+        f"{clues.agreeing} of {clues.described} descriptions match": clues.agreeing,
         "its description matches": clues.same_description,
         "Kubernetes has it in a field of this name": clues.held and not clues.expected,
         "its path names it": clues.spelt >= 1 and not clues.held,
@@ -67,6 +69,11 @@ def judge(
         "; ".join(text for text, holds in evidence.items() if holds)
         or "its shape matches",
         rank,
+        is_close=not clues.is_spec_or_status
+        and (
+            clues.expected
+            or (comparison.rare > SMALL and not _has_own_fields(copy, original))
+        ),
         needs_old_release=comparison.leaves <= SMALL
         and not (is_exact or clues.expected),
     )
@@ -93,13 +100,20 @@ def _may_stand_alone(
 def _text_convinces(
     copy: Struct, original: Struct, comparison: Comparison, clues: Clues
 ) -> bool:
+    is_verbatim = clues.verbatim == clues.described
+    requires_otherwise = _required(copy) not in (set(), _required(original))
+    if (
+        requires_otherwise
+        and comparison.rare < 2
+        and not (is_verbatim or clues.expected)
+    ):
+        return False
     if 2 * clues.agreeing + clues.named <= clues.described:
         if clues.expected:
             return comparison.leaves > SMALL or clues.agreeing > 0
         return (clues.named or clues.held) and _is_unmistakable(comparison)
     if clues.named or clues.same_description or comparison.rare > 1:
         return True
-    is_verbatim = clues.verbatim == clues.described
     if clues.other_description or (clues.held and clues.spelt):
         # `conditions` may hold any of a dozen types, all pasted from each other.
         return is_verbatim and (clues.whole or not clues.other_description)
@@ -137,6 +151,12 @@ def _shape_convinces(
         and comparison.rare > 0
         and comparison.leaves <= SMALL
     )
+
+
+def _has_own_fields(copy: Struct, original: Struct) -> bool:
+    """More of them than one release or two would add."""
+    own = sum(original.field(field.wire) is None for field in copy.fields)
+    return own > len(copy.fields) // 8
 
 
 def _required(struct: Struct) -> set[str]:
