@@ -83,7 +83,7 @@ def _may_stand_alone(
     copy: Struct, original: Struct, comparison: Comparison, clues: Clues
 ) -> bool:
     """False on any sign that someone wrote this type anew."""
-    if count_gaps(copy, original) > len(original.fields) // _FIELDS_PER_GAP:
+    if count_gaps(copy, original) > len(copy.fields) // _FIELDS_PER_GAP:
         return False
     if max(comparison.gaps, comparison.misfits) > comparison.leaves // SMALL:
         return False
