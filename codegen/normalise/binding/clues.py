@@ -1,0 +1,100 @@
+"""What a struct's name and descriptions say about one built-in type."""
+
+from functools import cache
+from typing import NamedTuple
+
+from ...graph import Struct
+from ...graph.paths import is_item, keys_of
+from ...graph.rules import MAP_TYPE
+from ...graph.wording import alike, declared_type_name, fingerprint
+from ...graph.words import singular, snake_case
+from .catalogue import Catalogue
+
+_SECRET_WORDS = {"password", "token", "credential", "key", "username"}
+
+_fingerprint = cache(fingerprint)
+
+
+class Clues(NamedTuple):
+    expected: bool
+    """The type that its parent resembles has this very type here."""
+    held: bool
+    """Kubernetes has this type in a field of the same name."""
+    named: bool
+    """Its name or place says that it is this type, and could hardly mean another."""
+    spelt: float
+    """How much of the type's name its path spells. 1 or more is all of it."""
+    described: int
+    """The fields that both describe. Some of those agree, and some verbatim."""
+    agreeing: int
+    verbatim: int
+    same_description: bool
+    other_description: bool
+    """A list's item has its type's description, and this is another type's."""
+    claims_other_name: bool
+    whole: bool
+    both_atomic: bool
+    is_spec_or_status: bool
+
+    @property
+    def hinted(self) -> bool:
+        return self.held or self.spelt > 0
+
+
+def find_clues(
+    copy: Struct, original: Struct, catalogue: Catalogue, *, expected: bool
+) -> Clues:
+    keys = keys_of(copy.origin)
+    wordings = {field.wire: field.wording for field in original.fields}
+    pairs = [
+        (_fingerprint(field.description), wordings[field.wire])
+        for field in copy.fields
+        if field.description and wordings.get(field.wire)
+    ]
+    verbatim = sum(one == other for one, other in pairs)
+    both_described = bool(copy.description and original.wording)
+    same = both_described and alike(_fingerprint(copy.description), original.wording)
+    declared = declared_type_name(copy.description) if is_item(copy.origin) else ""
+    held = catalogue.is_held_by(original, keys[-1])
+    spelt = _share_of_name(original, keys)
+    whole = len(copy.fields) >= len(original.fields)
+    return Clues(
+        expected=expected,
+        held=held,
+        named=expected or spelt >= 1 or (held and catalogue.is_telling(keys[-1])),
+        spelt=spelt,
+        described=len(pairs),
+        agreeing=sum(alike(*pair) for pair in pairs),
+        verbatim=verbatim,
+        same_description=same,
+        other_description=is_item(copy.origin) and both_described and not same,
+        # A few of upstream's own comments open with another name than their type's.
+        claims_other_name=declared not in ("", original.name)
+        and _fingerprint(copy.description)[:4] != original.wording[:4]
+        and not (whole and expected),
+        whole=whole,
+        both_atomic=copy.rules.get(MAP_TYPE)
+        == original.rules.get(MAP_TYPE)
+        == "atomic",
+        is_spec_or_status=keys[1:] in (["spec"], ["status"]),
+    )
+
+
+def _share_of_name(original: Struct, keys: list[str]) -> float:
+    """The last key must spell some of the name, and the one before may add to it."""
+    name, last = _words(original.name), _words(keys[-1])
+    if last & _SECRET_WORDS and "configmap" not in last:
+        last |= {"secret"}
+    if not name & last:
+        return 0
+    near = last | _words(keys[-2])
+    # `podAntiAffinity` spells all of PodAffinity too, but more of PodAntiAffinity.
+    bonus = len(name & last) / 100 if name <= near else 0
+    return len(name & near) / len(name) + bonus
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    # A `config` alone is as often in a Secret.
+    words = snake_case(name).replace("config_map", "configmap").split("_")
+    return frozenset(map(singular, words))

@@ -1,0 +1,215 @@
+"""Nothing is lost, nothing is added, and nothing is coerced."""
+
+import enum
+import gc
+import json
+from datetime import UTC, datetime, timedelta, timezone
+
+import k8s_models as k8s
+import pytest
+from k8s_models.apiextensions.v1 import JSONSchemaProps
+from k8s_models.apps.v1 import ControllerRevision, StatefulSet
+from k8s_models.coordination.v1 import LeaseSpec
+from k8s_models.core import v1 as core
+from k8s_models.events.v1 import Event
+from k8s_models.meta.v1 import DeleteOptions, ObjectMeta
+
+from tests.support.checkers import assert_round_trips
+
+SERVICE = {"apiVersion": "v1", "kind": "Service"}
+
+
+def containers_of(value):
+    if isinstance(value, k8s.Model):
+        value = vars(value)
+    if isinstance(value, dict | list):
+        yield id(value)
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from containers_of(item)
+
+
+@pytest.mark.parametrize(
+    ("cls", "data"),
+    [
+        (
+            ObjectMeta,
+            {"creationTimestamp": None, "labels": {"a": None}, "finalizers": []},
+        ),
+        (
+            ObjectMeta,
+            {"novel": {"a": [None, {}, []]}, "_unknown": 1, "owner_references": 2},
+        ),
+        (ObjectMeta, {"creationTimestamp": "2027-01-02t03:04:05.123456789-00:00"}),
+        (core.PodSpec, {"containers": None}),
+        (core.PodSpec, {}),
+        (core.ServicePort, {"port": 0, "targetPort": "80"}),
+        (core.ResourceRequirements, {"limits": {"a": 1, "b": 0.5, "c": "1Gi"}}),
+        (
+            core.Secret,
+            {"apiVersion": "v1", "kind": "Secret", "data": {"a": "aG\nk=", "b": ""}},
+        ),
+        (
+            JSONSchemaProps,
+            {"items": [{}], "additionalProperties": False, "default": None},
+        ),
+        (
+            JSONSchemaProps,
+            {"items": {"$ref": "a"}, "dependencies": {"a": ["b"], "c": {}}},
+        ),
+        (DeleteOptions, {"apiVersion": "apps/v1", "kind": "DeleteOptions"}),
+    ],
+)
+def test_round_trip(cls, data):
+    assert_round_trips(cls, data)
+    instance = cls.from_dict(data)
+    written = instance.to_dict()
+    assert set(containers_of(instance)).isdisjoint(containers_of([data, written]))
+
+
+def test_an_absent_required_field_reads_as_zero_and_is_written_once_changed():
+    event = Event.from_dict({"eventTime": None})
+    assert event.event_time == datetime(1, 1, 1, tzinfo=UTC)
+    assert event.to_dict()["eventTime"] is None
+
+    port = core.ServicePort.from_dict({})
+    assert (port.port, port.to_dict()) == (0, {})
+    port.port = 0
+    assert port.to_dict() == {"port": 0}
+
+    term = core.WeightedPodAffinityTerm.from_dict({"weight": 1})
+    assert term.pod_affinity_term.topology_key == ""
+    assert term.to_dict() == {"weight": 1}
+    term.pod_affinity_term.topology_key = "zone"
+    assert term.to_dict()["podAffinityTerm"] == {"topologyKey": "zone"}
+
+
+def test_nulls_and_unknown_fields_can_be_set_and_cleared():
+    meta = ObjectMeta.from_dict({"uid": None, "name": "a", "novel": 1})
+    meta.uid = None
+    k8s.set_null(meta, "name")
+    k8s.unknown_fields(meta)["other"] = core.HTTPHeader(name="a", value="b")
+    del k8s.unknown_fields(meta)["novel"]
+    assert meta.to_dict() == {"name": None, "other": {"name": "a", "value": "b"}}
+
+
+def test_only_the_outermost_object_gains_its_identity():
+    spec = {"volumeClaimTemplates": [{}, {"kind": "PersistentVolumeClaim"}]}
+    written = StatefulSet.from_dict({"spec": spec}).to_dict()
+    assert written == {"apiVersion": "apps/v1", "kind": "StatefulSet", "spec": spec}
+    assert (
+        ControllerRevision(revision=1, data=core.Service()).to_dict()["data"] == SERVICE
+    )
+
+
+def test_new_times_are_written_as_kubernetes_writes_them():
+    moment = datetime(2027, 1, 2, 4, 0, 5, 120000, timezone(timedelta(hours=1)))
+    assert ObjectMeta(creation_timestamp=moment).to_dict() == {
+        "creationTimestamp": "2027-01-02T03:00:05Z"
+    }
+    read = ObjectMeta.from_dict({"creationTimestamp": "2027-01-02T03:00:05Z"})
+    lease = LeaseSpec(renew_time=read.creation_timestamp, acquire_time=moment)
+    assert lease.to_dict() == {
+        "renewTime": "2027-01-02T03:00:05.000000Z",
+        "acquireTime": "2027-01-02T03:00:05.120000Z",
+    }
+    read.creation_timestamp += timedelta(days=1)
+    assert read.to_dict() == {"creationTimestamp": "2027-01-03T03:00:05Z"}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (
+            {"spec": {"ports": [{"port": "80"}]}},
+            "spec.ports[0].port: expected an integer",
+        ),
+        (
+            {"spec": {"ports": [{}, {"port": True}]}},
+            "spec.ports[1].port: expected an int",
+        ),
+        ({"spec": {"ports": [{"targetPort": 1.5}]}}, "expected an integer or a string"),
+        ({"spec": {"ports": {}}}, "spec.ports: expected a list, got an object"),
+        ({"spec": {"selector": {"a": 1}}}, "spec.selector.a: expected a string"),
+        ({"spec": {"selector": {1: "a"}}}, "the key 1 is not a string"),
+        (
+            {"metadata": {"creationTimestamp": "2027-01-02"}},
+            "expected an RFC 3339 time",
+        ),
+        ({"novel": {1}}, "novel: expected"),
+        ({"kind": "Pod"}, "kind: expected 'Service', got 'Pod'"),
+        ({"apiVersion": "v2"}, "apiVersion: expected 'v1'"),
+        ([], "expected an object, got a list"),
+    ],
+)
+def test_wrong_input_names_its_path(data, message):
+    with pytest.raises(k8s.DecodeError) as raised:
+        core.Service.from_dict(data)
+    assert message in str(raised.value)
+    assert gc.isenabled()
+
+
+def test_a_list_refuses_items_of_another_kind():
+    with pytest.raises(k8s.DecodeError, match=r"items\[1\].kind"):
+        core.PodList.from_dict({"items": [{}, SERVICE]})
+
+
+def test_errors_do_not_repeat_a_secret():
+    with pytest.raises(k8s.DecodeError, match=r"^data.a: expected base64 text$"):
+        core.Secret.from_dict({"data": {"a": "hunter2!"}})
+
+
+def test_strict_reading():
+    with pytest.raises(k8s.DecodeError, match="spec.prots: .*did you mean 'ports'"):
+        core.Service.from_json('{"spec": {"prots": []}}', strict=True)
+    with pytest.raises(k8s.DecodeError, match=r"spec.ports\[0\].port: .*requires"):
+        core.Service.from_yaml("spec: {ports: [{}]}", strict=True)
+
+
+@pytest.mark.parametrize("value", [float("nan"), {1}, datetime(2027, 1, 2), {1: 2}])
+def test_what_json_cannot_hold_is_refused(value):
+    with pytest.raises(k8s.EncodeError, match=r"^data\[0\]"):
+        ControllerRevision(revision=1, data=[value]).to_json()
+
+
+def test_enum_members_are_written_as_plain_values():
+    policy = enum.Enum("Policy", {"NEVER": "Never"}, type=str)
+    written = core.PodSpec(containers=(), restart_policy=policy.NEVER).to_yaml()
+    assert written == "containers: []\nrestartPolicy: Never\n"
+
+
+def test_the_root_picks_the_class():
+    text = "---\n" + k8s.dump_yaml([core.Service(), core.Pod()]) + "---\n# no more\n"
+    assert k8s.load_yaml(text) == [core.Service(), core.Pod()]
+    listed = {"apiVersion": "v1", "kind": "List", "items": [SERVICE]}
+    assert k8s.load_yaml(json.dumps(listed)) == [k8s.from_json(json.dumps(SERVICE))]
+    with pytest.raises(k8s.DecodeError, match="did you mean 'Service'"):
+        k8s.from_dict(SERVICE | {"kind": "Servise"})
+    with pytest.raises(k8s.DecodeError, match="got 2"):
+        core.Pod.from_yaml(text)
+
+
+@pytest.mark.parametrize("text", ["", "{", '{"a": NaN}', b"\xff", "[" * 100_000])
+def test_bad_json_is_a_decode_error(text):
+    with pytest.raises(k8s.DecodeError):
+        core.Pod.from_json(text)
+
+
+@pytest.mark.parametrize("key", ["not", "novel"])
+def test_nesting_is_limited(key):
+    data = {}
+    for _ in range(140):
+        data = {key: data}
+    assert_round_trips(JSONSchemaProps, data)
+    assert repr(JSONSchemaProps.from_dict(data))
+    for _ in range(5000):
+        data = {key: data}
+    with pytest.raises(k8s.DecodeError, match="limit of 150 levels"):
+        JSONSchemaProps.from_dict(data)
+
+
+def test_an_object_that_contains_itself_is_refused():
+    schema = JSONSchemaProps()
+    schema.not_ = schema
+    assert repr(schema) == "JSONSchemaProps(not_=...)"
+    with pytest.raises(k8s.EncodeError, match="contains itself"):
+        schema.to_dict()
