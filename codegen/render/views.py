@@ -79,7 +79,7 @@ def field_order(field: Field) -> tuple[int, bool, str]:
 
 
 def _class_view(struct: Struct, annotator: Annotator, line_length: int) -> ClassView:
-    constants = _constants(struct.kind) if struct.kind else {}
+    constants = kind_constants(struct.kind) if struct.kind else {}
     if OPEN in struct.rules:
         constants["_open"] = True
     return ClassView(
@@ -96,7 +96,7 @@ def _class_view(struct: Struct, annotator: Annotator, line_length: int) -> Class
     )
 
 
-def _constants(kind: Kind) -> dict[str, object]:
+def kind_constants(kind: Kind) -> dict[str, object]:
     constants: dict[str, object] = {
         "API_VERSION": kind.api_version,
         "GROUP": kind.group,

@@ -29,7 +29,7 @@ def wrap_module(source: str, width: int) -> str:
                     (
                         line
                         if len(line) <= width and line.isascii()
-                        else _wrap(line, width)
+                        else wrap_statement(line, width)
                     )
                     for line in code.split("\n")
                 ]
@@ -38,7 +38,7 @@ def wrap_module(source: str, width: int) -> str:
 
 
 @cache
-def _wrap(line: str, width: int) -> str:
+def wrap_statement(line: str, width: int) -> str:
     # Black counts a wide character double, so it gets any line that may have one.
     if line.isascii():
         for layout in layouts(line, width):
