@@ -1,23 +1,30 @@
-"""Formatting by black itself, which is slow to import and to run."""
+"""Formatting by black itself, which is slow to import and to run, and so is cached."""
+
+import os
+from functools import cache as once
+from importlib.util import find_spec
 
 from .. import cache
-from ..errors import UserError
 
 DEFAULT_LINE_LENGTH = 88
 
 
-def format_file(path: str, source: str, line_length: int) -> str:
-    from importlib.metadata import version
+def refit(source: str, line_length: int) -> str:
+    """A file that is already in black's style at the default length."""
+    is_formatted = line_length == DEFAULT_LINE_LENGTH
+    return source if is_formatted else format_file(source, line_length)
 
-    key = f"{version('black')} {line_length} {source}"
+
+def format_file(source: str, line_length: int) -> str:
+    key = f"{_installation()} {line_length} {source}"
     if (known := cache.recall("black", key)) is not None:
         return known.decode()
-    try:
-        formatted = _format(source, line_length)
-    except ValueError as error:
-        raise UserError(
-            f"{path} is not valid Python ({error}); check the templates"
-        ) from None
+
+    import black
+    from black.mode import TargetVersion
+
+    mode = black.Mode({TargetVersion.PY311}, line_length)
+    formatted = black.format_str(source, mode=mode)
     cache.remember("black", key, formatted.encode())
     return formatted
 
@@ -27,13 +34,15 @@ def format_statement(line: str, line_length: int) -> str:
     depth = (len(line) - len(line.lstrip())) // 4
     before = [f"{'    ' * level}if x:" for level in range(depth)]
     after = [f"{'    ' * (depth + 1)}pass"] if line.endswith(":") else []
-    lines = _format("\n".join([*before, line, *after]), line_length).splitlines()
+    lines = format_file("\n".join([*before, line, *after]), line_length).split("\n")[
+        :-1
+    ]
     return "\n".join(lines[depth : len(lines) - len(after)]).strip("\n")
 
 
-def _format(source: str, line_length: int) -> str:
-    import black
-    from black.mode import TargetVersion
-
-    mode = black.Mode({TargetVersion.PY311}, line_length)
-    return black.format_str(source, mode=mode)
+@once
+def _installation() -> str:
+    """Changes with black's version, which takes far longer to look up."""
+    spec = find_spec("black")
+    origin = spec.origin if spec else None
+    return f"{origin} {os.stat(origin).st_ctime_ns}" if origin else ""

@@ -1,13 +1,13 @@
 """All the files of a package of dataclasses."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from ..graph import Graph, Struct, classes
 from ..graph.records import dump_structs
 from ..locations import RUNTIME
 from ..normalise.reserved import EXPORTS
-from .black_format import DEFAULT_LINE_LENGTH, format_file
-from .environment import Templates
+from .black_format import refit
 from .literals import literal
 from .options import RenderOptions
 from .views import module_view
@@ -22,38 +22,43 @@ _JSON_LIBRARIES = {"json": "json_library.py", "orjson": "json_library_orjson.py"
 def render_package(
     graph: Graph, options: RenderOptions, progress: Callable[[str], None]
 ) -> Files:
-    templates, header = Templates(options.templates), options.header()
-    width = options.line_length
+    from .environment import Templates, UserTemplates  # Other targets need no Jinja.
+
+    header, width = options.header(), options.line_length
+    folder = options.templates
+    templates = UserTemplates(folder, width) if folder else Templates()
     files: Files = {"py.typed": ""}
+
+    def add(path: str, template: str, **context: Any) -> None:
+        context.setdefault("header", header)
+        files[path] = templates.render(template, path, **context)
+
     for module, structs in by_module(graph).items():
         progress(f"rendering {module}")
         group, version = module.split(".")
-        own = [struct for struct in structs if not struct.same_as]
-        if own:
-            view = module_view(graph, own, width)
-            source = templates.render("module.py.j2", header=header, module=view)
-            files[f"{group}/{version}.py"] = wrap_module(source, width)
-        files[f"{group}/__init__.py"] = templates.render("group.py.j2", header=header)
-        files[f"{group}/_{version}_schema.py"] = templates.render(
-            "schema.py.j2", header=header, structs=dump_structs(structs, "description")
-        )
+        if own := [struct for struct in structs if not struct.same_as]:
+            add(
+                f"{group}/{version}.py",
+                "module.py.j2",
+                fit=lambda source: wrap_module(source, width),
+                module=module_view(graph, own, width),
+            )
+        add(f"{group}/__init__.py", "group.py.j2", group=group)
+        records = dump_structs(structs, "description")
+        add(f"{group}/_{version}_schema.py", "schema.py.j2", structs=records)
 
-    fixed = {
-        "__init__.py": templates.render(
-            "package.py.j2",
-            header=options.header(with_command=True),
-            exports=EXPORTS,
-        ),
-        "protobuf.py": templates.render("protobuf.py.j2", header=header),
-        "_kinds.py": templates.render(
-            "kinds.py.j2", header=header, kinds=_kinds(graph)
-        ),
+    def fit(source: str) -> str:
+        # Without its header, a file is the same in every package, and is cached once.
+        head, gap, body = source.partition("\n\n")
+        return head + gap + refit(body, width)
+
+    root_header = options.header(with_command=True)
+    add("__init__.py", "package.py.j2", fit=fit, header=root_header, exports=EXPORTS)
+    add("protobuf.py", "protobuf.py.j2", fit=fit)
+    add("_kinds.py", "kinds.py.j2", kinds=_kinds(graph))
+    return files | {
+        path: fit(f"{header}\n\n{text}") for path, text in _runtime(options)
     }
-    fixed |= {path: f"{header}\n\n{text}" for path, text in _runtime(options)}
-    for path, text in fixed.items():
-        is_formatted = width == DEFAULT_LINE_LENGTH
-        files[path] = text if is_formatted else format_file(path, text, width)
-    return files
 
 
 def by_module(graph: Graph) -> dict[str, list[Struct]]:

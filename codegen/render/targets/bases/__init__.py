@@ -1,0 +1,1 @@
+"""The base classes of the generated packages, each copied to `_runtime/model.py`."""
