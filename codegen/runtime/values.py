@@ -6,7 +6,7 @@ from datetime import datetime
 from types import NoneType
 from typing import Any
 
-from .layout import NULLS, UNKNOWN, ZEROS, layout_of
+from .layout import NULLS, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, layout_of
 from .scalars import MicroTimestamp, Timestamp
 
 _IMMUTABLE = frozenset(
@@ -52,6 +52,10 @@ def significant(instance: object) -> dict[str, Any]:
         if name in layout.fields:
             if value is not None and value != layout.zero(name):
                 found[name] = value
+        elif name == UNKNOWN_PROTOBUF:
+            # An entry with no bytes only records the layout of the message.
+            if unknown := [entry for entry in value if entry[1]]:
+                found[name] = unknown
         elif name not in (NULLS, ZEROS) and (value or name != UNKNOWN):
             found[name] = value
     return found
