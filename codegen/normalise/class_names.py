@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ..graph import Graph, Struct
 from ..graph.paths import keys_of
 from .history import History, former_name
-from .name_ideas import class_name, name_ideas
+from .name_ideas import class_name, name_ideas, tagged
 from .overrides import Overrides
 from .reserved import CLASS_NAMES, FAMILIAR_MODULES, IMPORTED_NAMES
 from .share import prominence
@@ -102,8 +102,8 @@ class _ModuleNamer:
             free = [n for n in names if n not in self.taken and n not in self.avoided]
             own = [name for name in free[:_IDEAS_TRIED] if wanted[name] == 1]
             is_top = len(keys_of(self.uses[id_][0].origin)) == 2
-            best = (free if is_top else own or free) or [f"{names[0]}Value"]
-            self._force(id_, best[0])
+            best = free if is_top else own or free
+            self._force(id_, best[0] if best else tagged(names[0], self.uses[id_][0]))
 
     def _claim(self, id_: str, name: str) -> bool:
         if id_ in self.names or name in self.taken:

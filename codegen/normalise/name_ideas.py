@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from zlib import crc32
 
 from ..graph import Struct
 from ..graph.paths import is_item, keys_of
@@ -48,6 +49,14 @@ def name_ideas(uses: Sequence[Struct]) -> list[str]:
     return list(dict.fromkeys(name for name in names if len(name) <= LONGEST)) or [
         _spell(leaf)[:LONGEST]
     ]
+
+
+def tagged(name: str, struct: Struct) -> str:
+    """For when every idea is taken: letters that depend only on the path."""
+    letters = "".join(
+        chr(97 + byte % 26) for byte in crc32(ascii(struct.origin).encode()).to_bytes(4)
+    )
+    return f"{name[: LONGEST - 5]}_{letters}"
 
 
 def class_name(text: str) -> str:

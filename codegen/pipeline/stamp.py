@@ -13,6 +13,7 @@ from ..config.package import Package
 from ..errors import UserError
 from ..sources.files import find_files
 from ..write import manifest
+from ..write.commit import leftover_drafts
 
 
 class Stamp:
@@ -37,9 +38,8 @@ class Stamp:
     def _state(self) -> str:
         folder = self.package.output
         owned = [folder / name for name in manifest.read_manifest(folder)]
-        return self.inputs + _digest(
-            [self.package.lock, folder / manifest.NAME, *owned]
-        )
+        records = [self.package.lock, folder / manifest.NAME]
+        return self.inputs + _digest([*records, *owned, *leftover_drafts(folder)])
 
 
 def _inputs(package: Package) -> str:

@@ -52,6 +52,7 @@ _STRING_FORMATS: dict[str, Primitive] = {
     "int-or-string": "int-or-string",
 }
 _OF_ONE_USE = ("default", "nullable")
+_MAX_LEVELS = 70
 _MAX_REFERENCE_CHAIN = 30
 _MAX_REFERENCES = 10_000
 
@@ -62,7 +63,7 @@ class SchemaReader:
         self.home = home
         self.references = references
         self._following: list[str] = []
-        self._followed = 0
+        self._followed = self._depth = 0
         self.structs: list[Struct] = []
         """The inline objects met so far."""
 
@@ -108,6 +109,15 @@ class SchemaReader:
 
     def type(self, schema: Schema, path: str) -> Type:
         place = Place(self.file, path)
+        if self._depth >= _MAX_LEVELS:
+            raise place.error(f"nested deeper than the limit of {_MAX_LEVELS} levels")
+        self._depth += 1
+        type_ = self._type(schema, place)
+        self._depth -= 1
+        return type_
+
+    def _type(self, schema: Schema, place: Place) -> Type:
+        path = place.path
         if reference := reference_in(schema, place):
             return self._referenced(reference, schema, place)
         if "allOf" in schema or "oneOf" in schema or "anyOf" in schema:

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..errors import UserError
 from .plan import Plan
 
-DRAFT_SUFFIX = ".kubetypes-draft"
+_DRAFT_SUFFIX = ".kubetypes-draft"
 
 
 def refuse_conflicts(plans: Sequence[Plan]) -> None:
@@ -28,13 +28,18 @@ def refuse_conflicts(plans: Sequence[Plan]) -> None:
         )
 
 
+def leftover_drafts(folder: Path) -> list[Path]:
+    """What a killed run left."""
+    return sorted(folder.rglob(f".*{_DRAFT_SUFFIX}"))
+
+
 def commit(plans: Sequence[Plan], others: Mapping[Path, bytes]) -> None:
     """`others` are files outside any package: locks, and a config."""
     drafts = _Drafts()
     try:
         for plan in plans:
-            for leftover in plan.folder.rglob(f".*{DRAFT_SUFFIX}"):
-                leftover.unlink()
+            for leftover in leftover_drafts(plan.folder):
+                _remove(leftover, plan.folder)
         changing = [plan for plan in plans if plan.writes]
         renames = [
             drafts.add(p.manifest_path, p.interim_manifest, "-0") for p in changing
@@ -64,7 +69,7 @@ class _Drafts:
         self.folders: list[Path] = []
 
     def add(self, path: Path, content: bytes, tag: str = "") -> tuple[Path, Path]:
-        draft = path.with_name(f".{path.name}{tag}{DRAFT_SUFFIX}")
+        draft = path.with_name(f".{path.name}{tag}{_DRAFT_SUFFIX}")
         try:
             self.folders += make_folders(path.parent)
             self.files.append(draft)

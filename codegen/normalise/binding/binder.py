@@ -8,7 +8,7 @@ from ..overrides import Overrides
 from .catalogue import Catalogue
 from .clues import find_clues
 from .comparison import LABELS_ONLY, Comparer, Comparison
-from .verdict import LARGE, Verdict, judge
+from .verdict import LARGE, Verdict, judge, likeliest
 
 
 def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
@@ -56,9 +56,9 @@ class _Binder:
         if self._is_object_meta(copy, expected):
             self._accept(copy, self.built_in[OBJECT_META], "it is nested metadata")
             return
-        verdicts = self._verdicts(copy, expected)
-        best = verdicts[0] if verdicts else None
-        rivals = {v.original.name for v in verdicts if best and v.rank == best.rank}
+        verdicts = likeliest(list(self._verdicts(copy, expected)))
+        best = min(verdicts, key=lambda v: _maturity(v.original), default=None)
+        rivals = {verdict.original.name for verdict in verdicts}
         if best is None:
             self._keep(copy, self._why_not(copy), None)
         elif len(rivals) > 1:
@@ -73,9 +73,7 @@ class _Binder:
             if best.comparison.leaves >= LARGE and not best.comparison.missing:
                 self.up_to_date.add(copy.home)
 
-    def _verdicts(self, copy: Struct, expected: Struct | None) -> list[Verdict]:
-        """The originals that the evidence allows, the likeliest first."""
-        verdicts = []
+    def _verdicts(self, copy: Struct, expected: Struct | None) -> Iterator[Verdict]:
         for original in self.catalogue.candidates(copy):
             if original.id != OBJECT_META:
                 comparison = self.comparer.compare(copy, original)
@@ -83,9 +81,7 @@ class _Binder:
                     copy, original, self.catalogue, expected=original is expected
                 )
                 if verdict := judge(copy, original, comparison, clues):
-                    verdicts.append(verdict)
-        verdicts.sort(key=lambda verdict: _maturity(verdict.original))
-        return sorted(verdicts, key=lambda verdict: verdict.rank, reverse=True)
+                    yield verdict
 
     def _is_object_meta(self, copy: Struct, expected: Struct | None) -> bool:
         original = self.built_in.get(OBJECT_META)

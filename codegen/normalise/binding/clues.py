@@ -22,8 +22,9 @@ class Clues(NamedTuple):
     """Kubernetes has this type in a field of the same name."""
     named: bool
     """Its name or place says that it is this type, and could hardly mean another."""
-    spelt: float
-    """How much of the type's name its path spells. 1 or more is all of it."""
+    words_spelt: int
+    """How many words of the type's name its path spells."""
+    name_spelt: bool
     described: int
     """The fields that both describe. Some of those agree, and some verbatim."""
     agreeing: int
@@ -38,7 +39,7 @@ class Clues(NamedTuple):
 
     @property
     def hinted(self) -> bool:
-        return self.held or self.spelt > 0
+        return self.held or self.words_spelt > 0
 
 
 def find_clues(
@@ -56,13 +57,15 @@ def find_clues(
     same = both_described and alike(_fingerprint(copy.description), original.wording)
     declared = declared_type_name(copy.description) if is_item(copy.origin) else ""
     held = catalogue.is_held_by(original, keys[-1])
-    spelt = _share_of_name(original, keys)
-    whole = len(copy.fields) >= len(original.fields)
+    words_spelt = _words_spelt(original, keys)
+    name_spelt = words_spelt == len(_words(original.name))
+    whole = wordings.keys() <= {field.wire for field in copy.fields}
     return Clues(
         expected=expected,
         held=held,
-        named=expected or spelt >= 1 or (held and catalogue.is_telling(keys[-1])),
-        spelt=spelt,
+        named=expected or name_spelt or (held and catalogue.is_telling(keys[-1])),
+        words_spelt=words_spelt,
+        name_spelt=name_spelt,
         described=len(pairs),
         agreeing=sum(alike(*pair) for pair in pairs),
         verbatim=verbatim,
@@ -80,17 +83,12 @@ def find_clues(
     )
 
 
-def _share_of_name(original: Struct, keys: list[str]) -> float:
+def _words_spelt(original: Struct, keys: list[str]) -> int:
     """The last key must spell some of the name, and the one before may add to it."""
     name, last = _words(original.name), _words(keys[-1])
     if last & _SECRET_WORDS and "configmap" not in last:
         last |= {"secret"}
-    if not name & last:
-        return 0
-    near = last | _words(keys[-2])
-    # `podAntiAffinity` spells all of PodAffinity too, but more of PodAntiAffinity.
-    bonus = len(name & last) / 100 if name <= near else 0
-    return len(name & near) / len(name) + bonus
+    return len(name & (last | _words(keys[-2]))) if name & last else 0
 
 
 @cache

@@ -124,7 +124,9 @@ class Comparer:
         if isinstance(copy, Scalar):
             if isinstance(original, Scalar) and copy.primitive != "any":
                 found.leaves += 1
-                found.rare += copy.primitive == original.primitive == "quantity"
+                found.rare += (
+                    original.primitive == "quantity" and copy.primitive != "string"
+                )
                 spellings = _SPELLINGS.get(original.primitive, ())
                 return (
                     copy.primitive == original.primitive or copy.primitive in spellings
@@ -147,12 +149,15 @@ class Comparer:
 
 
 def count_gaps(copy: Struct, original: Struct) -> int:
-    """Protobuf numbers rise as fields are added, so they tell each field's age."""
-    if len(copy.fields) == len(original.fields):
-        return 0
+    """A message's protobuf numbers rise as fields are added, so they tell their age."""
     wires = {field.wire for field in copy.fields}
-    newest = max((f.numbers for f in original.fields if f.wire in wires), default=())
-    return sum(f.wire not in wires and () < f.numbers < newest for f in original.fields)
+    missing = [f.numbers for f in original.fields if f.wire not in wires and f.numbers]
+    if not missing:
+        return 0
+    present = sorted(f.numbers for f in original.fields if f.wire in wires)
+    newest_in = {numbers[:-1]: numbers for numbers in present}
+    newest = max(present, default=())
+    return sum(numbers < newest_in.get(numbers[:-1], newest) for numbers in missing)
 
 
 def _is_opaque(type_: Type) -> bool:

@@ -22,12 +22,27 @@ class Verdict(NamedTuple):
     original: Struct
     comparison: Comparison
     evidence: str
-    rank: tuple[float, ...]
-    """Higher is likelier. Two types of equal rank leave the struct unbound."""
+    strength: tuple[float, ...]
+    tie_break: tuple[float, ...]
     is_close: bool
     """Even if it does not fit, it is near enough to be named after the original."""
     needs_old_release: bool
     """It is small, lacks fields and is worded otherwise: an old copy, or none."""
+
+
+def likeliest(verdicts: list[Verdict]) -> list[Verdict]:
+    """The best of them, or all that are equally good."""
+    strongest = max((verdict.strength for verdict in verdicts), default=None)
+    strong = [verdict for verdict in verdicts if verdict.strength == strongest]
+    # VolumeResourceRequirements needs more evidence than ResourceRequirements does.
+    endings = {verdict.original.name for verdict in strong}
+    general = [
+        verdict
+        for verdict in strong
+        if not verdict.original.name[1:].endswith(tuple(endings))
+    ]
+    best = max((verdict.tie_break for verdict in general), default=None)
+    return [verdict for verdict in general if verdict.tie_break == best]
 
 
 def judge(
@@ -48,17 +63,21 @@ def judge(
         f"{clues.agreeing} of {clues.described} descriptions match": clues.agreeing,
         "its description matches": clues.same_description,
         "Kubernetes has it in a field of this name": clues.held and not clues.expected,
-        "its path names it": clues.spelt >= 1 and not clues.held,
+        "its path names it": clues.name_spelt and not clues.held,
     }
-    rank = (
+    strength = (
         clues.expected,
         comparison.fits,
         comparison.leaves,
-        clues.agreeing + clues.verbatim,
+        clues.agreeing,
         clues.same_description,
-        clues.spelt,
-        clues.held,
+        clues.words_spelt if clues.name_spelt else 0,
+    )
+    tie_break = (
         clues.whole,
+        clues.verbatim,
+        clues.words_spelt,
+        clues.held,
         _required(copy) == _required(original),
         original.module in FAMILIAR_MODULES,
     )
@@ -68,13 +87,14 @@ def judge(
         comparison,
         "; ".join(text for text, holds in evidence.items() if holds)
         or "its shape matches",
-        rank,
+        strength,
+        tie_break,
         is_close=not clues.is_spec_or_status
         and (
             clues.expected
             or (comparison.rare > SMALL and not _has_own_fields(copy, original))
         ),
-        needs_old_release=comparison.leaves <= SMALL
+        needs_old_release=comparison.leaves < SMALL
         and not (is_exact or clues.expected),
     )
 
@@ -92,8 +112,13 @@ def _may_stand_alone(
     # A kind's own spec or status often starts out like a built-in one.
     if clues.is_spec_or_status and min(len(copy.fields), comparison.rare) <= SMALL:
         return False
+    # A few plain words, such as key and name, are a part of many things.
+    if comparison.leaves < SMALL and not (clues.whole or comparison.rare):
+        return False
     if comparison.leaves <= SMALL:
-        return not comparison.stricter
+        # Rust's types require more than Go's, but repeat their every word.
+        is_verbatim = clues.whole and clues.verbatim == len(copy.fields)
+        return is_verbatim or not comparison.stricter
     return len(copy.fields) >= SMALL or _required(copy) <= _required(original)
 
 
@@ -114,7 +139,7 @@ def _text_convinces(
         return (clues.named or clues.held) and _is_unmistakable(comparison)
     if clues.named or clues.same_description or comparison.rare > 1:
         return True
-    if clues.other_description or (clues.held and clues.spelt):
+    if clues.other_description or (clues.held and clues.words_spelt):
         # `conditions` may hold any of a dozen types, all pasted from each other.
         return is_verbatim and (clues.whole or not clues.other_description)
     return clues.whole or comparison.leaves > SMALL or (is_verbatim and clues.held)
