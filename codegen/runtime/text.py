@@ -30,15 +30,9 @@ def dump_json(data: object, indent: int | None = None) -> str:
 
 def load_yaml_documents(text: str | bytes) -> list[Any]:
     """The documents that are not empty. Like kubectl, this reads JSON too."""
-    text = _checked(text)
-    if text.lstrip()[:1] in ("{", b"{"):
-        try:
-            return [load_json(text)]
-        except DecodeError:
-            pass  # YAML's flow style starts the same way.
-    from .yaml_reader import read_documents
+    from .yaml_stream import read_stream
 
-    return read_documents(text)
+    return read_stream(_checked(text))
 
 
 def dump_yaml_documents(documents: Iterable[object]) -> str:

@@ -6,6 +6,7 @@ strings, expand aliases without limit, and take several times as long.
 
 from __future__ import annotations
 
+import re
 from math import isfinite
 from typing import Any
 
@@ -33,17 +34,35 @@ _TAG_TYPES: dict[str, tuple[type, ...]] = {
     f"{_TAG}null": (type(None),),
 }
 _CHARACTERS_PER_NODE = 64
+_MARK_AFTER_SEPARATOR = re.compile("(?m)(^---.*\n)\ufeff")
+# The parser compares each directive with all those before it.
+_TAG_DIRECTIVE = re.compile("[\n\r\x85\u2028\u2029]%TAG[ \t]")
+_MAX_DIRECTIVES = 1000
 
 
-def read_documents(text: str | bytes) -> list[Any]:
+def read_documents(text: str) -> list[Any]:
     try:
-        return _Reader(text).documents()
+        return _Reader(_as_kubectl_splits(text)).documents()
     except yaml.MarkedYAMLError as error:
         reason = f"invalid YAML: {error.problem} {error.context or ''}".rstrip()
+        if "nesting depth" in reason:  # libyaml looks ahead, and may notice first.
+            reason = TOO_DEEP
         raise _error(error.problem_mark, reason) from None
     except (yaml.YAMLError, UnicodeError) as error:
         reason = str(error).splitlines()[0]
         raise DecodeError(f"invalid YAML: {reason}; save it as UTF-8 text") from None
+
+
+def _as_kubectl_splits(text: str) -> str:
+    """kubectl cuts a file into lines and documents before it parses any YAML."""
+    if "%TAG" in text and len(_TAG_DIRECTIVE.findall(text)) > _MAX_DIRECTIVES:
+        raise DecodeError(f"%TAG directives exceed the limit of {_MAX_DIRECTIVES}")
+    text = text.replace("\r\n", "\n")
+    text = f"\n{text}".replace("\n---#", "\n--- #")
+    if "\ufeff" in text:
+        text = _MARK_AFTER_SEPARATOR.sub(r"\1", text)  # Files were joined.
+    # A block of text on the last line ends in a line break, even if the file does not.
+    return text[1:] if text.endswith("\n") else f"{text[1:]}\n"
 
 
 def _error(mark: Any, reason: str) -> DecodeError:
@@ -51,7 +70,7 @@ def _error(mark: Any, reason: str) -> DecodeError:
 
 
 class _Reader:
-    def __init__(self, text: str | bytes) -> None:
+    def __init__(self, text: str) -> None:
         self.next_event: Any = _Parser(text).get_event
         self.anchors: dict[str, Any] = {}
         self.alias_budget = MAX_ALIAS_NODES
@@ -77,7 +96,9 @@ class _Reader:
         return as_json(value)
 
     def node(self, event: Any, depth: int) -> Any:
-        kind = type(event)
+        kind, anchor = type(event), event.anchor
+        if anchor is not None and kind is not AliasEvent:
+            self.anchors.pop(anchor, None)
         if kind is ScalarEvent:
             value = event.value
             if event.tag is not None:
@@ -97,8 +118,8 @@ class _Reader:
             value = []
             while type(item := self.next_event()) is not SequenceEndEvent:
                 value.append(self.value(item, depth + 1))
-        if event.anchor is not None:
-            self.anchors[event.anchor] = value
+        if anchor is not None:
+            self.anchors.setdefault(anchor, value)  # One inside it came later.
         return value
 
     def mapping(self, depth: int) -> dict[str, Any]:
@@ -140,18 +161,21 @@ class _Reader:
 
 def _tagged(event: Any) -> object:
     if event.tag == f"{_TAG}binary":
-        return read_bytes(event.value).decode(errors="replace")
+        try:
+            return read_bytes(event.value).decode(errors="replace")
+        except DecodeError as error:
+            raise _error(event.start_mark, error.reason) from None
     if event.tag not in _TAG_TYPES:
         return event.value
-    value = resolve(event.value)
+    value: Any = resolve(event.value)
     if type(value) not in _TAG_TYPES[event.tag]:
         tag = event.tag.removeprefix(_TAG)
         raise _error(event.start_mark, f"the value is not a !!{tag}")
-    return value
+    return float(value) if event.tag == f"{_TAG}float" else value
 
 
 def _is_merge(key: Any) -> bool:
-    return bool(key.tag == f"{_TAG}merge" or (key.tag is None and not key.style))
+    return key.tag in ("!", f"{_TAG}merge") or (key.tag is None and not key.style)
 
 
 def _merge(entries: dict[str, Any], value: Any, key: Any) -> None:
