@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 from .encode import encode_any
-from .layout import NULLS, REQUIRED, UNKNOWN, ZEROS, Field, layout_of
+from .layout import HIDDEN, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, Field, layout_of
 from .merge_hints import NO_HINTS, is_atomic, list_keys, member_record
+from .merge_lists import identity, interleave, is_zero
 from .model import Model, without_collector
 from .same_class import Exactly, M, are_one_class, require_one_class
 from .schemas import Record
@@ -71,12 +72,13 @@ class _Merger:
         for name, value in theirs.items():
             field = fields.get(name)
             if field is None:
-                # Unknown protobuf fields, or a misspelling that writing will report.
-                if name not in (NULLS, UNKNOWN, ZEROS):
+                if name not in HIDDEN:  # A misspelling, for writing to report.
                     values[name] = _copy(value)
             elif name not in own:
                 if value is not None:
                     unknown[field.wire] = encode_any(value)  # Of a subclass only.
+            elif type(value) is str and value:
+                values[name] = value  # The usual case needs no hints.
             elif value is not None:
                 hints = member_record(record, field.wire, target)
                 old = mine.get(name)
@@ -86,6 +88,9 @@ class _Merger:
         if unknown:
             known = mine.get(UNKNOWN, {})
             values[UNKNOWN] = self.merged_entries(known, unknown, record)
+        if UNKNOWN_PROTOBUF in theirs:
+            known = mine.get(UNKNOWN_PROTOBUF, ())
+            values[UNKNOWN_PROTOBUF] = _joined(known, theirs[UNKNOWN_PROTOBUF])
 
     def merged_entries(
         self, mine: Mapping[str, Any], theirs: Mapping[str, Any], record: Record
@@ -103,8 +108,8 @@ class _Merger:
         record: Record,
         keys: dict[str, Any],
     ) -> list[Any]:
-        old = [(_identity(item, keys), item) for item in mine]
-        new = [(_identity(item, keys), item) for item in theirs]
+        old = [(identity(item, keys), item) for item in mine]
+        new = [(identity(item, keys), item) for item in theirs]
         if not keys:
             new = list(dict(new).items())
         # As on the server, items that share a key are replaced and not merged into.
@@ -114,69 +119,14 @@ class _Merger:
             (key, self.merged(partners.pop(key, None), item, record))
             for key, item in new
         ]
-        return list(_interleave(old, new))
-
-
-def _interleave(
-    old: list[tuple[Hashable, Any]], new: list[tuple[Hashable, Any]]
-) -> Iterator[Any]:
-    """The server's order: that of `new`, with the other old items left in place."""
-    old_keys = {key for key, _ in old}
-    common = dict.fromkeys(key for key, _ in new if key in old_keys)
-    awaited = list(reversed(common))
-    pending = iter(new)
-    for key, item in old:
-        if key not in common:
-            yield item
-        elif awaited and key == awaited[-1]:
-            awaited.pop()
-            for new_key, new_item in pending:
-                yield new_item
-                if new_key == key:
-                    break
-    yield from (item for _, item in pending)
-
-
-def _identity(item: Any, keys: dict[str, Any]) -> Hashable:
-    if not keys or not isinstance(item, Model | Mapping):
-        return _frozen(item)
-    return tuple(
-        _frozen(default if (value := _key_value(item, key)) is None else value)
-        for key, default in keys.items()
-    )
-
-
-def _key_value(item: Model | Mapping[str, Any], key: str) -> Any:
-    if not isinstance(item, Model):
-        return item.get(key)
-    field = layout_of(type(item)).by_wire.get(key)
-    if field is None:
-        return vars(item).get(UNKNOWN, {}).get(key)
-    value = vars(item).get(field.name)
-    return None if _is_zero(field, value) else value
-
-
-def _frozen(value: Any) -> Hashable:
-    """Equal for values that are equal as JSON, where `true` is not `1`."""
-    if type(value) is str or type(value) is int:
-        return value
-    value = encode_any(value)
-    if isinstance(value, dict):
-        return frozenset((key, _frozen(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return (list, *map(_frozen, value))
-    return (bool, value) if isinstance(value, bool) else value
-
-
-def _is_zero(field: Field, value: object) -> bool:
-    return field.default is REQUIRED and value == field.shape.zero()
+        return list(interleave(old, new))
 
 
 def _says_nothing(field: Field, value: object, record: Record) -> bool:
     """A constructor demands required fields, so a zero in one stands for "unset"."""
     if isinstance(value, Model) and not is_atomic(record, value):
         return False  # Its own fields are judged one by one.
-    return _is_zero(field, value)
+    return is_zero(field, value)
 
 
 def _held(instance: Model) -> dict[str, Any]:
@@ -189,6 +139,15 @@ def _held(instance: Model) -> dict[str, Any]:
 
 def _is_filled(zero: Any) -> bool:
     return bool(zero != zero._blank() if isinstance(zero, Model) else zero)
+
+
+def _joined(mine: Any, theirs: Any) -> tuple[tuple[Any, bytes], ...]:
+    """Unknown protobuf fields have no schema. Protobuf merges them by appending."""
+    fields = dict(mine)
+    for path, raw in theirs:
+        if not fields.setdefault(path, b"").endswith(raw):
+            fields[path] += raw
+    return tuple(sorted(fields.items()))
 
 
 def _both(mine: object, theirs: object, kind: type | tuple[type, ...]) -> bool:
