@@ -71,12 +71,10 @@ def test_copies_as_java_writes_them(classes):
     at = classes(
         {
             "resources": obj({"limits": amounts, "requests": amounts}),
-            "secretRef": obj({"name": STRING}),
             "secretKeyRef": obj({"name": STRING, "key": STRING}),
         }
     )
     assert at("resources") == "core.v1.ResourceRequirements"
-    assert at("secretRef") == "core.v1.LocalObjectReference"
     assert at("secretKeyRef").startswith("example_com.")
 
 

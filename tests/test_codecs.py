@@ -159,7 +159,7 @@ def test_errors_do_not_repeat_a_secret():
 
 
 def test_strict_reading():
-    with pytest.raises(k8s.DecodeError, match="spec.prots: .*did you mean 'ports'"):
+    with pytest.raises(k8s.DecodeError, match=r"spec.prots: .*did you mean 'ports'"):
         core.Service.from_json('{"spec": {"prots": []}}', strict=True)
     with pytest.raises(k8s.DecodeError, match=r"spec.ports\[0\].port: .*requires"):
         core.Service.from_yaml("spec: {ports: [{}]}", strict=True)

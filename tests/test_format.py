@@ -24,11 +24,11 @@ annotations = st.builds(
 members = st.lists(
     st.text('ab, "', max_size=60) | st.integers(-9, 9), min_size=1, max_size=6
 )
-texts = st.lists(
-    st.sampled_from(['"', '"""', "\\", "\n", "\n\n", "  ", " ", " ", "\t", "\r", "\0", "\x0c"])
-    | st.sampled_from(["word", "Word", "é", "漢字", "\u2028", "\u202e", "\xa0", "\ud800", "x" * 37]),
-    max_size=60,
-).map("".join).filter(str.strip)  # fmt: skip
+MARKS = ['"', '"""', "\\", "\n", "\n\n", "  ", " ", " ", "\t", "\r", "\0", "\x0c"]
+WORDS = ["word", "Word", "é", "漢字", "\u2028", "\u202e", "\xa0", "\ud800", "x" * 37]
+texts = (
+    st.lists(st.sampled_from(MARKS + WORDS), max_size=60).map("".join).filter(str.strip)
+)
 
 MODULE = '''"""Doc."""
 

@@ -61,9 +61,9 @@ def test_fields_carry_their_wire_names_and_defaults():
 
 
 def test_wrong_arguments_are_refused():
-    with pytest.raises(TypeError, match="'imgae' .did you mean 'image'"):
+    with pytest.raises(TypeError, match=r"'imgae' .did you mean 'image'"):
         core.Container(name="a", imgae="x")
-    with pytest.raises(TypeError, match="missing.*'name'"):
+    with pytest.raises(TypeError, match=r"missing.*'name'"):
         core.Container(image="x")
     with pytest.raises(TypeError):
         core.Container("a")
@@ -73,7 +73,7 @@ def test_a_misspelt_attribute_is_refused_when_written():
     deployment = Deployment(spec=k8s.default(DeploymentSpec))
     deployment.spec.replcas = 3
     with pytest.raises(
-        k8s.EncodeError, match="spec: .*'replcas' .did you mean 'replicas'"
+        k8s.EncodeError, match=r"spec: .*'replcas' .did you mean 'replicas'"
     ):
         deployment.to_yaml()
 

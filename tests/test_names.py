@@ -31,7 +31,8 @@ def field_names(cls):
     "pair",
     """
     podIPs:pod_ips nonResourceURLs:non_resource_urls openAPIV3Schema:open_api_v3_schema
-    s3Credentials:s3_credentials hostIPC:host_ipc enableIPv6:enable_ipv6 TLSConfig:tls_config
+    s3Credentials:s3_credentials hostIPC:host_ipc enableIPv6:enable_ipv6
+    TLSConfig:tls_config
     x-kubernetes-list-type:x_kubernetes_list_type température:temperature *:asterisk
     """.split(),  # noqa: SIM905
 )
@@ -86,7 +87,8 @@ def test_kinds_and_groups_that_collide_or_escape(tmp_path):
         crd(selector, 'Q"""\nimport os', 'x"\n', version) for version in ("../1", "if")
     ]
     folder = tmp_path / "deep/er/models"
-    succeed("generate", write_yaml(tmp_path / "c.yaml", *crds), "-o", folder, "--include=*.Pod*", "--include=example.com", "--include=x*")  # fmt: skip
+    patterns = [f"--include={name}" for name in ("*.Pod", "example.com", "x*")]
+    succeed("generate", write_yaml(tmp_path / "c.yaml", *crds), "-o", folder, *patterns)
 
     assert all(
         path == "c.yaml" or path.startswith("deep/er/models/")

@@ -1,4 +1,4 @@
-"""How many true copies bind, and that nothing else does. Run with -s for the figures."""
+"""How many true copies bind, and that nothing else does. -s shows the figures."""
 
 import json
 from collections import Counter

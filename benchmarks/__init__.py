@@ -1,0 +1,1 @@
+"""Measures kubetypes beside its peers, in one run. See docs/performance.md."""

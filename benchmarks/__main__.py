@@ -1,0 +1,41 @@
+"""`python -m benchmarks [SECTION...]` prints each section as a Markdown table."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.support.upstream import MIRROR
+
+from . import commands, conversion, generation, operations
+from .workspace import Workspace
+
+SECTIONS = {
+    "generation": generation.measure,
+    "scale": generation.measure_scale,
+    "conversion": conversion.measure,
+    "operations": operations.measure,
+    "commands": commands.measure,
+}
+
+
+def main(names: list[str]) -> None:
+    if not SECTIONS.keys() >= set(names):
+        sys.exit(f"the sections are {', '.join(SECTIONS)}")
+    if not MIRROR.is_dir():
+        sys.exit(f"{MIRROR} is missing; set KUBETYPES_SHARED to upstream's files")
+    print(
+        f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = Workspace(Path(folder))
+        for name in names or SECTIONS:
+            print(f"\n## {name}\n", flush=True)
+            for number, row in enumerate(SECTIONS[name](workspace)):
+                print("|", " | ".join(row), "|", flush=True)
+                if number == 0:
+                    print("|" + "---|" * len(row))
+
+
+main(sys.argv[1:])

@@ -1,0 +1,149 @@
+"""Generation as a whole process, beside datamodel-code-generator."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from codegen.sources.documents import parse
+from tests.support.generating import REPO
+from tests.support.upstream import cnpg_release, swagger
+
+from .provider import write_provider
+from .timing import Cost, Row, duration, ratio, time_processes
+from .workspace import EVERYTHING, KUBETYPES, Workspace
+
+_PEER = (
+    *(sys.executable, "-m", "datamodel_code_generator"),
+    *(
+        "--input-file-type",
+        "jsonschema",
+        "--output-model-type",
+        "dataclasses.dataclass",
+    ),
+    *("--formatters", "builtin", "--snake-case-field"),
+    *("--use-schema-description", "--use-field-description"),
+)
+
+
+def measure(workspace: Workspace) -> Iterator[Row]:
+    folder = workspace.folder
+    outputs = folder / "outputs"
+
+    def start_afresh() -> None:
+        for stale in outputs, workspace.cache:
+            shutil.rmtree(stale, ignore_errors=True)
+        outputs.mkdir()
+
+    cold = time_processes(
+        {
+            "ours": [*KUBETYPES, *EVERYTHING, "-o", outputs / "ours"],
+            "kubernetes": [
+                *_PEER,
+                "--input",
+                swagger("1.36.0"),
+                "--output",
+                outputs / "k",
+            ],
+            "cnpg": [
+                *_PEER,
+                "--input",
+                _cnpg_schemas(folder),
+                "--output",
+                outputs / "c.py",
+            ],
+        },
+        folder,
+        before_round=start_afresh,
+    )
+    halves = cold["kubernetes"], cold["cnpg"]
+    peer = Cost(
+        sum(half.seconds for half in halves), max(half.megabytes for half in halves)
+    )
+
+    def row(job: str, cost: Cost, *, compared: bool = True) -> Row:
+        speed = ratio(peer.seconds, cost.seconds) if compared else ""
+        return job, duration(cost.seconds), f"{cost.megabytes:.0f} MB", speed
+
+    yield "job", "time", "memory", "against the peer"
+    yield row(
+        "datamodel-code-generator: Kubernetes, then CloudNativePG", peer, compared=False
+    )
+    yield row(
+        "the same from upstream's files, with no lock, cache or output", cold["ours"]
+    )
+
+    make = ["make", "--no-print-directory", "-C", REPO]
+    unchanged = {
+        "`make generate`, nothing changed": [*make, "generate"],
+        "`generate --check`, nothing changed": [*KUBETYPES, "generate", "--check"],
+    }
+    for job, cost in time_processes(unchanged, REPO).items():
+        yield row(job, cost)
+
+    small = REPO / "tests/golden/shared.yaml"
+    quick = {
+        "`python -c pass`": [sys.executable, "-c", "pass"],
+        "`--help`": [*KUBETYPES, "--help"],
+        "one small CRD with `--include`": [
+            *KUBETYPES,
+            "generate",
+            small,
+            "--include=Ferry",
+            "-o",
+            outputs / "small",
+        ],
+    }
+    for job, cost in time_processes(quick, folder, 15, start_afresh).items():
+        yield row(job, cost, compared=False)
+
+
+def _cnpg_schemas(folder: Path) -> Path:
+    """The peer cannot read a CRD, so it gets the schemas, extracted beforehand."""
+    specs = [
+        crd.data["spec"] for crd in parse(cnpg_release("1.30.0").read_bytes(), "cnpg")
+    ]
+    definitions = {
+        spec["names"]["kind"]: spec["versions"][0]["schema"]["openAPIV3Schema"]
+        for spec in specs
+    }
+    path = folder / "cnpg-schemas.json"
+    path.write_text(json.dumps({"definitions": definitions}))
+    return path
+
+
+def measure_scale(workspace: Workspace) -> Iterator[Row]:
+    output, counts = workspace.folder / "provider", (0, 100, 1000)
+    commands = {}
+    for count in counts:
+        crds = workspace.folder / f"crds{count}"
+        write_provider(crds, count)
+        sources = [crds] if count else []
+        commands[str(count)] = [
+            *KUBETYPES,
+            "generate",
+            *sources,
+            "-o",
+            output / str(count),
+        ]
+    costs = time_processes(
+        commands, workspace.folder, 3, lambda: shutil.rmtree(output, ignore_errors=True)
+    )
+    yield "CRDs", "time", "memory", "time a CRD", "memory a CRD", "each, less the run with none"
+    for count in counts:
+        cost, base = costs[str(count)], costs["0"]
+        shares = ["", "", ""]
+        if count:
+            extra = Cost(
+                *(
+                    (total - fixed) / count
+                    for total, fixed in zip(cost, base, strict=True)
+                )
+            )
+            shares = [
+                duration(cost.seconds / count),
+                f"{cost.megabytes / count * 1024:.0f} kB",
+                f"{duration(extra.seconds)}, {extra.megabytes * 1024:.0f} kB",
+            ]
+        yield f"{count:,}", duration(cost.seconds), f"{cost.megabytes:.0f} MB", *shares

@@ -1,0 +1,95 @@
+"""Medians of calls and of whole processes. Rivals take turns, to share the noise."""
+
+import gc
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+Row = Sequence[str]
+_SAMPLE_SECONDS = 0.02
+
+# A child's peak memory starts at its parent's, so a small process starts each one.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+start = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def time_calls(
+    calls: Mapping[str, Callable[[], object]], rounds: int = 15
+) -> dict[str, float]:
+    """Seconds a call, with the collector on, including the freeing of its result."""
+    repeats = {}
+    for name, call in calls.items():
+        call()
+        repeats[name] = max(1, int(_SAMPLE_SECONDS / _elapsed(call, 1)))
+    samples: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(rounds):
+        for name, call in calls.items():
+            gc.collect()
+            samples[name].append(_elapsed(call, repeats[name]) / repeats[name])
+    return {name: median(times) for name, times in samples.items()}
+
+
+def _elapsed(call: Callable[[], object], repeats: int) -> float:
+    start = time.perf_counter()
+    for _ in range(repeats):
+        call()
+    return time.perf_counter() - start
+
+
+def time_processes(
+    commands: Mapping[str, Sequence[object]],
+    folder: Path,
+    rounds: int = 7,
+    before_round: Callable[[], object] = lambda: None,
+) -> dict[str, Cost]:
+    """The first round is not counted: it compiles each program's bytecode."""
+    samples: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds + 1):
+        before_round()
+        for name, command in commands.items():
+            samples[name].append(_run(command, folder))
+    return {
+        name: Cost(*map(median, zip(*costs[1:], strict=True)))
+        for name, costs in samples.items()
+    }
+
+
+def _run(command: Sequence[object], folder: Path) -> Cost:
+    environment = {
+        k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"
+    }
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    result = subprocess.run(
+        launch, cwd=folder, env=environment, capture_output=True, text=True
+    )
+    if result.returncode:
+        sys.exit(f"{command} failed:\n{result.stderr}")
+    return Cost(*map(float, result.stdout.split()))
+
+
+def duration(seconds: float) -> str:
+    for unit, size in ("s", 1), ("ms", 1e-3), ("µs", 1e-6):
+        if seconds >= size * 0.9995:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e9:.0f} ns"
+
+
+def ratio(theirs: float, ours: float) -> str:
+    return f"{theirs / ours:.1f}x" if theirs >= ours else f"{theirs / ours:.2f}x"
