@@ -48,6 +48,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
             name=_identity(place, names, "kind"),
             plural=_identity(place, names, "plural"),
             namespaced=spec.get("scope") != "Cluster",
+            status_subresource=_has_status(version, place),
         )
         schema = place.optional(version, "schema", dict).get("openAPIV3Schema")
         if not isinstance(schema, dict):
@@ -60,7 +61,8 @@ def read_crd(document: Document) -> Iterator[Definition]:
         yield Definition(root._replace(kind=kind), reader.structs, document.origin)
 
         list_name = place.optional(names, "listKind", str) or f"{kind.name}List"
-        list_root = _list_struct(kind._replace(name=list_name), root)
+        list_kind = kind._replace(name=list_name, status_subresource=False)
+        list_root = _list_struct(list_kind, root)
         yield Definition(list_root, [], document.origin, implied=True)
 
 
@@ -69,6 +71,10 @@ def _identity(place: Place, holder: dict[str, Any], key: str) -> str:
     if "{{" in text:
         raise place.error(f"`{key}` is an unrendered Helm template; {HELM_REMEDY}")
     return text
+
+
+def _has_status(version: dict[str, Any], place: Place) -> bool:
+    return place.optional(version, "subresources", dict).get("status") is not None
 
 
 def _list_struct(kind: Kind, item: Struct) -> Struct:
