@@ -1,0 +1,42 @@
+"""Checks an object against its schema, as the API server would.
+
+`writing` turns the object into JSON. `walk` goes through that with checks compiled
+from the schema's records, pruning nulls and filling in defaults as the server does.
+`keywords` has the constraints, and `metadata` the server's own rules for resources.
+"""
+
+from __future__ import annotations
+
+from ..errors import DecodeError
+from ..limits import TOO_DEEP
+from ..model import Model, without_collector
+from ..schemas import struct_id
+from .problems import Problem
+from .walk import struct_check
+from .writing import write
+
+__all__ = ["Problem", "validate"]
+
+
+def validate(obj: Model) -> list[Problem]:
+    """Every way in which an object breaks its schema. CEL rules are not evaluated."""
+    if not isinstance(obj, Model):
+        raise TypeError(f"validate takes a generated object, not {type(obj).__name__}")
+    try:
+        return without_collector(_problems, obj)
+    except RecursionError:
+        return [Problem((), f"an object contains itself, or {TOO_DEEP}")]
+
+
+def _problems(obj: Model) -> list[Problem]:
+    cls: type = type(obj)
+    check = struct_check(struct_id(cls), False)
+    data, problems = write(obj)
+    try:
+        obj._check_identity(data)
+    except DecodeError as error:
+        problems.append(Problem(tuple(error.steps), error.reason))
+    # What could not be written is in the JSON only to hold its place.
+    reported = {problem.steps for problem in problems}
+    found = (Problem(f.steps, f.message) for f in check(data) or ())
+    return problems + [p for p in dict.fromkeys(found) if p.steps not in reported]

@@ -1,0 +1,127 @@
+"""Searches in linear time, with an automaton whose states are made as they are met."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .characters import PERL, contains
+from .syntax import Anchor, Characters, Choice, Node, Repeat
+
+_MAX_TRANSITIONS = 20_000
+_EDGE = ""
+"""Stands for the character before the text, and the one after it."""
+
+
+class _Step(NamedTuple):
+    """An instruction: if the test passes, go on to each of the next ones."""
+
+    test: Characters | Anchor | None
+    following: list[int]
+
+
+class _State(dict[str, "_State"]):
+    """The instructions that are under way. Maps a character to the next state."""
+
+    def __init__(self, matcher: Matcher, steps: frozenset[int], previous: str) -> None:
+        self.matcher, self.steps, self.previous = matcher, steps, previous
+
+    def __missing__(self, character: str) -> _State:
+        state = self[character] = self.matcher.advance(self, character)
+        return state
+
+
+class Matcher:
+    _ACCEPT = 0
+
+    def __init__(self, tree: Node) -> None:
+        self._program = [_Step(None, [])]
+        self._entry = self._compile(tree, self._ACCEPT)
+        self._start = _State(self, frozenset(), _EDGE)
+        self._matched = _State(self, frozenset({self._ACCEPT}), _EDGE)
+        self._states: dict[tuple[frozenset[int], str], _State] = {}
+        self._transitions = 0
+
+    def search(self, text: str) -> bool:
+        state = self._start
+        for character in text:
+            state = state[character]
+        return state[_EDGE] is self._matched
+
+    def advance(self, state: _State, character: str) -> _State:
+        self._transitions += 1
+        if self._transitions > _MAX_TRANSITIONS:
+            self._forget()
+        pending, seen, reached = [self._entry, *state.steps], set(), set()
+        while pending:
+            index = pending.pop()
+            if index == self._ACCEPT:
+                return self._matched
+            if index not in seen:
+                seen.add(index)
+                test, following = self._program[index]
+                if isinstance(test, Characters):
+                    if character and contains(test.ranges, ord(character)):
+                        reached.update(following)
+                elif test is None or _holds(test, state.previous, character):
+                    pending += following
+        # Anchors tell only three kinds of character apart.
+        previous = "\n" if character == "\n" else "a" if _in_word(character) else " "
+        key = frozenset(reached), previous
+        return self._states.setdefault(key, _State(self, *key))
+
+    def _forget(self) -> None:
+        states, self._states, self._transitions = self._states, {}, 0
+        for state in (self._start, self._matched, *states.values()):
+            state.clear()
+
+    def _add(self, test: Characters | Anchor | None, *following: int) -> int:
+        self._program.append(_Step(test, list(following)))
+        return len(self._program) - 1
+
+    def _compile(self, node: Node, then: int) -> int:
+        """Add instructions that match the node and go on to `then`. Gives the first."""
+        if isinstance(node, Repeat):
+            return self._repeat(node, then)
+        if not isinstance(node, Choice):
+            return self._add(node, then)
+        entries = []
+        for branch in node.branches:
+            entry = then
+            for item in reversed(branch):
+                entry = self._compile(item, entry)
+            entries.append(entry)
+        return self._add(None, *entries)
+
+    def _repeat(self, node: Repeat, then: int) -> int:
+        entry, copies = then, node.least
+        if node.most is None:
+            loop = self._add(None, then)
+            body = self._compile(node.item, loop)
+            self._program[loop].following.append(body)
+            entry, copies = (body, copies - 1) if copies else (loop, 0)
+        else:
+            for _ in range(node.most - node.least):
+                entry = self._add(None, self._compile(node.item, entry), then)
+        for _ in range(copies):
+            entry = self._compile(node.item, entry)
+        return entry
+
+
+def _in_word(character: str) -> bool:
+    return character != _EDGE and contains(PERL["w"], ord(character))
+
+
+def _holds(anchor: Anchor, before: str, after: str) -> bool:
+    match anchor:
+        case Anchor.TEXT_START:
+            return before == _EDGE
+        case Anchor.TEXT_END:
+            return after == _EDGE
+        case Anchor.LINE_START:
+            return before in (_EDGE, "\n")
+        case Anchor.LINE_END:
+            return after in (_EDGE, "\n")
+        case Anchor.WORD_EDGE:
+            return _in_word(before) != _in_word(after)
+        case Anchor.NO_WORD_EDGE:
+            return _in_word(before) == _in_word(after)
