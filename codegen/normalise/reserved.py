@@ -27,6 +27,9 @@ EXPORTS = {
     "Resource": "resource",
     "IntOrString": "scalars",
     "Quantity": "scalars",
+    "json_schema": "json_schema",
+    "Problem": "validation",
+    "validate": "validation",
 }
 """What the package root offers, and the runtime module that defines each."""
 
