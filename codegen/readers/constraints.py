@@ -50,6 +50,25 @@ def required_names(schema: Mapping[str, Any], place: Place) -> set[str]:
     return set(names)
 
 
+def with_scale_bounds(
+    schema: dict[str, Any], version: Mapping[str, Any], place: Place
+) -> dict[str, Any]:
+    """The server bounds the replica counts that a CRD's scale subresource names."""
+    scale = place.optional(place.optional(version, "subresources", dict), "scale", dict)
+    for key in ("specReplicasPath", "statusReplicasPath"):
+        schema = _bounded(schema, place.optional(scale, key, str).split(".")[1:])
+    return schema
+
+
+def _bounded(schema: Any, path: list[str]) -> Any:
+    match path, schema:
+        case [key, *rest], {"properties": dict(parts)} if key in parts:
+            return schema | {"properties": parts | {key: _bounded(parts[key], rest)}}
+        case [], {"type": "integer"}:
+            return {"minimum": 0, "maximum": 2**31 - 1} | schema
+    return schema
+
+
 def _check(value: object, place: Place) -> dict[str, Any]:
     """A junctor's branch, cut down to facts: no description and no CEL."""
     schema = place.mapping(value)

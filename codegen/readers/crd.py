@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
 from ..sources.documents import HELM_REMEDY, Document
+from .constraints import with_scale_bounds
 from .definition import Definition
 from .place import Place
 from .schema import SchemaReader
@@ -55,6 +56,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
             raise place.error(
                 f"version {kind.version} has no schema; add `schema.openAPIV3Schema`"
             )
+        schema = with_scale_bounds(schema, version, place)
         home = kind.api_version
         reader = SchemaReader(f"{document.origin}: {home}", home, _NoReferences())
         root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)

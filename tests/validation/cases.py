@@ -194,6 +194,7 @@ FORMATS = {
     "uuid5": ([UUID(5, "b")], [UUID(4, 8)]),
 }
 
+SCALE = {"specReplicasPath": ".spec.size", "statusReplicasPath": ".status.ready"}
 OWNER = {**POD, "name": "a", "uid": "1"}
 METADATA = (
     [
@@ -253,7 +254,7 @@ def spec_cases(fields):
 
 
 def _with_status(kind, **version):
-    definition = crd(obj({"a": STRING}), kind, "checks.example.com")
+    definition = crd(obj({"size": INTEGER}), kind, "checks.example.com")
     definition["spec"]["versions"][0] |= version
     root = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
     root["properties"]["status"] = obj({"ready": {**INTEGER, "minimum": 0}})
@@ -266,7 +267,7 @@ CRDS = [
         obj({k: case[0] for k, case in FIELDS.items()}), "Sample", "checks.example.com"
     ),
     _with_status("Joined"),
-    _with_status("Split", subresources={"status": {}}),
+    _with_status("Split", subresources={"status": {}, "scale": SCALE}),
 ]
 CASES = [
     *spec_cases(FIELDS),
@@ -275,6 +276,10 @@ CASES = [
     (document("Joined", metadata={"name": "long"}), False),
     (document("Joined", status={"ready": -1}), False),
     (document("Split", status={"ready": -1}), True),
+    (document("Joined", spec={"size": -1}), True),
+    (document("Split", spec={"size": 0}), True),
+    (document("Split", spec={"size": -1}), False),
+    (document("Split", spec={"size": 2**31}), False),
     (document("Split", status={"raedy": 1}), False),
 ]
 
