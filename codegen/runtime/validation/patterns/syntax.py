@@ -57,11 +57,10 @@ def parse(pattern: str) -> Choice:
     parser = _Parser(pattern)
     try:
         tree = parser.choice(frozenset())
-        too_large = _copies(tree) > _MAX_COPIES
+        if _copies(tree) > _MAX_COPIES or parser.position < len(pattern):
+            raise NotGoSyntax
     except RecursionError:
-        too_large = True
-    if too_large or parser.position < len(pattern):
-        raise NotGoSyntax
+        raise NotGoSyntax from None
     return tree
 
 
