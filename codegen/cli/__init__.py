@@ -7,7 +7,10 @@ import click
 
 from .. import __version__
 from ..errors import UserError
+from .changes import bump, diff
 from .generate import generate
+from .init import init
+from .inspect import explain, graph
 
 
 class _BadInput(click.ClickException):
@@ -29,7 +32,7 @@ class _Commands(click.Group):
 @click.group(
     "kubetypes",
     cls=_Commands,
-    commands=[generate],
+    commands=[init, generate, bump, diff, explain, graph],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 88},
 )
 @click.version_option(
@@ -43,6 +46,7 @@ def command() -> None:
       kubetypes generate crd.yaml -o models    a package for one operator
       kubetypes init && kubetypes generate     the same, from a config
       kubetypes bump cnpg 1.30.0               move to a new release, with a report
+      kubetypes diff old.yaml new.yaml         what breaks between two releases
       kubetypes explain Cluster.spec.affinity  fields, classes and bindings
 
     \b

@@ -1,0 +1,127 @@
+"""`kubetypes bump` and `kubetypes diff`"""
+
+from pathlib import Path
+
+import click
+
+from .progress import progress_line
+
+_format = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(("text", "markdown", "json")),
+    default="text",
+    help="How to print the report. The default is text.",
+)
+
+
+@click.command(short_help="Move to another release, and report the changes.")
+@click.argument("name")
+@click.argument("version")
+@_format
+@click.option(
+    "--fail-on-breaking",
+    is_flag=True,
+    help="If any change is breaking, write nothing and exit 1.",
+)
+@click.option("--dry-run", is_flag=True, help="Print the report, and write nothing.")
+@click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The config. The default is kubetypes.toml.",
+)
+@click.option(
+    "--package",
+    metavar="NAME",
+    help="Set the Kubernetes release of this package alone.",
+)
+@click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
+def bump(
+    name: str,
+    version: str,
+    format_: str,
+    fail_on_breaking: bool,
+    dry_run: bool,
+    config: Path | None,
+    package: str | None,
+    force: bool,
+) -> None:
+    """Set a version in the config, regenerate, and print what changed.
+
+    NAME is a source of the config, or kubernetes. If any step fails, the config, the
+    locks and the packages stay as they were. Only the report goes to standard output.
+
+    \b
+    Examples:
+      kubetypes bump cnpg 1.30.0
+      kubetypes bump kubernetes 1.36.0 --fail-on-breaking
+      kubetypes bump cnpg v1.30.0 --format markdown > report.md
+    """
+    from ..config.load import DEFAULT_FILE
+    from ..pipeline.bump import plan_bump
+    from ..report.formats import FORMATS
+
+    with progress_line() as progress:
+        plan = plan_bump(config or DEFAULT_FILE, name, version, package, progress)
+    fails = fail_on_breaking and bool(plan.report.of("breaking"))
+    if fails or dry_run:
+        summary = [f"Nothing was written{', as there are breaking changes' * fails}."]
+    else:
+        plan.write(force=force)
+        summary = [f"{built.package.output}: {built.summary}" for built in plan.builds]
+    click.echo(FORMATS[format_](plan.report))
+    for line in (*plan.warnings, *summary):
+        click.echo(line, err=True)
+    if fails:
+        raise SystemExit(1)
+
+
+@click.command(short_help="Report the changes between two locks or sources.")
+@click.argument("old", type=click.Path(readable=False))
+@click.argument("new", type=click.Path(readable=False))
+@_format
+@click.option(
+    "--fail-on-breaking", is_flag=True, help="Exit 1 if any change is breaking."
+)
+@click.option(
+    "--kubernetes",
+    multiple=True,
+    metavar="VERSION|PATH",
+    help="The Kubernetes that CRDs are bound to: once for both sides, or twice, old"
+    " then new. The default is the other side's if that is a lock, or else the"
+    " embedded release.",
+)
+@click.option(
+    "--include",
+    multiple=True,
+    metavar="PATTERN",
+    help="Compare only this kind or group, and what it needs. May be repeated.",
+)
+def diff(
+    old: str,
+    new: str,
+    format_: str,
+    fail_on_breaking: bool,
+    kubernetes: tuple[str, ...],
+    include: tuple[str, ...],
+) -> None:
+    """Print what changes from OLD to NEW, breaking changes first.
+
+    Each is a lock, a generated package's folder, a Kubernetes version, a swagger.json,
+    or any source that `generate` takes. Nothing is written.
+
+    \b
+    Examples:
+      kubetypes diff 1.35.0 1.36.0 --include Deployment
+      kubetypes diff old.yaml new.yaml --kubernetes 1.35.0 --kubernetes 1.36.0
+      kubetypes diff models crds/ --fail-on-breaking
+      git show main:specs/models.lock | kubetypes diff - specs/models.lock
+    """
+    from ..pipeline.diff import diff
+    from ..report.formats import FORMATS
+
+    with progress_line() as progress:
+        report = diff((old, new), kubernetes, include, progress)
+    click.echo(FORMATS[format_](report))
+    if fail_on_breaking and report.of("breaking"):
+        raise SystemExit(1)

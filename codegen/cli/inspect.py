@@ -1,0 +1,96 @@
+"""`kubetypes explain` and `kubetypes graph`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .progress import progress_line
+
+if TYPE_CHECKING:
+    from ..report.lookup import Subject
+
+_query = click.argument("query", metavar="TYPE[.PATH]")
+_origins = click.option(
+    "--from",
+    "origins",
+    multiple=True,
+    metavar="SOURCE",
+    type=click.Path(readable=False),
+    help="Look in this generated package, lock, Kubernetes version or source. May be"
+    " repeated. The default is the config's locks or, with no config, Kubernetes.",
+)
+_config = click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The config. The default is kubetypes.toml.",
+)
+_package = click.option(
+    "--package", metavar="NAME", help="Look only in this package of the config."
+)
+
+
+def _subject(
+    query: str, origins: tuple[str, ...], config: Path | None, package: str | None
+) -> "Subject":
+    from ..pipeline.inspect import graphs_to_inspect
+    from ..report.lookup import look_up
+
+    with progress_line() as progress:
+        return look_up(graphs_to_inspect(origins, config, package, progress), query)
+
+
+@click.command(short_help="Print a type's fields, classes and bindings.")
+@_query
+@_origins
+@_config
+@_package
+def explain(**arguments: Any) -> None:
+    """Print each field's wire name, Python name and class, and why it is bound or not.
+
+    TYPE is a kind or a class. PATH takes wire names or Python names, with or without
+    [] after a list.
+
+    \b
+    Examples:
+      kubetypes explain Cluster.spec.affinity
+      kubetypes explain apps.v1.Deployment.spec.template.spec.init_containers
+      kubetypes explain Certificate.spec --from cert-manager.crds.yaml
+    """
+    from ..report.explanation import explain
+
+    click.echo(explain(_subject(**arguments)))
+
+
+@click.command(short_help="Draw a type's classes as Mermaid or DOT.")
+@_query
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(("mermaid", "dot")),
+    default="mermaid",
+    help="The diagram's language. The default is mermaid.",
+)
+@click.option(
+    "--depth",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Follow fields at most N levels down. The default is all the way.",
+)
+@_origins
+@_config
+@_package
+def graph(format_: str, depth: int | None, **arguments: Any) -> None:
+    """Draw the classes that TYPE[.PATH] holds, each once.
+
+    Kubernetes' own classes, which every source shares, are rounded and blue. TYPE and
+    PATH are as for `kubetypes explain`.
+
+    \b
+    Examples:
+      kubetypes graph Cluster.spec.affinity
+      kubetypes graph Pod --depth 2 --format dot | dot -Tsvg > pod.svg
+    """
+    from ..report.diagram import FORMATS, diagram_of
+
+    click.echo(FORMATS[format_](diagram_of(_subject(**arguments), depth)))

@@ -1,0 +1,128 @@
+"""The config that `kubetypes init` writes."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+import tomlkit
+
+from ..errors import UserError
+from ..locations import EMBEDDED_LOCK
+from ..lock import read_head
+from ..sources.files import find_files
+from ..sources.source import CLUSTER, STDIN
+from ..sources.urls import is_url, public_form, split_credentials
+from .load import FORMAT
+
+_TEXT = """\
+# `kubetypes generate` builds the packages below. Commit them, and the locks in specs/.
+format = {format}
+
+# Without this line, the types are those that ship with kubetypes and need no network.
+# With it, that release is downloaded, with its docstrings. To set it or move it:
+# `kubetypes bump kubernetes VERSION`.
+# kubernetes = "{kubernetes}"
+
+{sources}\
+# A source is a file, folder, glob, Helm chart or URL with CRDs or OpenAPI in it.
+# One that has a version moves with `kubetypes bump NAME VERSION`:
+#
+# [sources.cnpg]
+# version = "1.30.0"
+# from = "{example}"
+
+[packages.models]
+output = {output}
+# include = ["Deployment", "Cluster"]  # only these kinds, and what they need
+# aliases = {{ "postgresql.cnpg.io" = "cnpg" }}  # a shorter module name
+"""
+_EXAMPLE = (
+    "https://raw.githubusercontent.com/cloudnative-pg/cloudnative-pg"
+    "/v{version}/releases/cnpg-{version}.yaml"
+)
+_URL_PARTS = re.compile(r"(\w+://[^/?#]*)([^?#]*)(.*)", re.DOTALL)
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)")
+
+
+def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> None:
+    folder = file.parent
+    text = _TEXT.format(
+        format=FORMAT,
+        kubernetes=read_head(EMBEDDED_LOCK).versions["Kubernetes"],
+        sources="".join(_source_tables(locations, folder)),
+        example=_EXAMPLE,
+        output=_quoted(_from_folder(str(output), folder) if output else "models"),
+    )
+    try:
+        content = text.encode()
+        folder.mkdir(parents=True, exist_ok=True)
+        with file.open("xb") as stream:
+            stream.write(content)
+    except UnicodeEncodeError:
+        raise UserError(
+            "a config cannot hold a path that is not UTF-8; rename it"
+        ) from None
+    except FileExistsError as error:
+        raise UserError(
+            f"{error.filename} already exists; edit it, or move it away to start afresh"
+        ) from None
+
+
+def _source_tables(locations: Sequence[str], folder: Path) -> Iterator[str]:
+    taken = {"kubernetes"}
+    for location in dict.fromkeys(locations):
+        place, version = _setting(location, folder)
+        name = stem = _name(place)
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{stem}-{number}"
+        taken.add(name)
+        yield f"[sources.{name}]\n"
+        if version:
+            yield f"version = {_quoted(version)}\n"
+        yield f"from = {_quoted(place)}\n\n"
+
+
+def _setting(location: str, folder: Path) -> tuple[str, str]:
+    """A source's `from`, and the version that it was cut from, if there is one."""
+    if location == STDIN:
+        raise UserError("a config cannot name standard input; save it to a file first")
+    if location.startswith(CLUSTER):
+        return location, ""
+    if not is_url(location):
+        find_files(location, Path())
+        return _from_folder(location, folder), ""
+    if split_credentials(location)[1]:
+        raise UserError(
+            f"the address of {public_form(location)} holds a password, and a config is"
+            " for committing; give it without, or download the file first"
+        )
+    _, host, path, query, _ = _URL_PARTS.split(location)
+    versions = set(_VERSION.findall(path))
+    if len(versions) != 1:
+        return location, ""
+    return host + _VERSION.sub("{version}", path) + query, versions.pop()
+
+
+def _from_folder(location: str, folder: Path) -> str:
+    """A config's paths start at its own folder."""
+    if location.startswith("~"):
+        return location
+    relative = Path(os.path.relpath(location, folder))
+    is_elsewhere = os.path.isabs(location) and relative.parts[:1] == ("..",)
+    return (Path(location) if is_elsewhere else relative).as_posix()
+
+
+def _name(place: str) -> str:
+    """`cnpg` for `.../cnpg-{version}.yaml`, and `crds` for `crds/*.yaml`."""
+    for part in reversed(PurePosixPath(place.partition("?")[0]).parts):
+        stem = re.sub(r"v?\{version\}", "", part).partition(".")[0]
+        if words := re.findall("[a-z0-9]+", stem.lower()):
+            return "-".join(words)
+    return "crds"
+
+
+def _quoted(text: str) -> str:
+    return tomlkit.string(text).as_string()

@@ -1,0 +1,85 @@
+"""`kubetypes diff`: puts two sides on an equal footing, and compares them."""
+
+from collections.abc import Sequence
+
+from ..errors import UserError
+from ..graph import Graph, Struct
+from ..lock import Lock
+from ..normalise.prune import prune, reachable
+from ..report.changes import Report, moves_between
+from ..report.compare import compare
+from ..sources.source import STDIN, Source, kubernetes_source
+from .built_in import KUBERNETES
+from .named import named_things
+from .survey import Progress, survey
+
+
+def diff(
+    sides: tuple[str, str],
+    kubernetes: Sequence[str],
+    include: Sequence[str],
+    progress: Progress,
+) -> Report:
+    """`kubernetes` holds nothing, one release for both sides, or one for each."""
+    if len(kubernetes) > 2:
+        raise UserError(
+            "give --kubernetes once for both sides, or twice: old, then new"
+        )
+    if sides == (STDIN, STDIN):
+        raise UserError("only one side can be standard input; save the other to a file")
+    releases: list[Source | None] = [*map(kubernetes_source, kubernetes)] or [None]
+    with named_things(sides) as (first, second):
+        if kubernetes and all(
+            isinstance(s, Lock) or s.version for s in (first, second)
+        ):
+            raise UserError("both sides have their own Kubernetes; drop --kubernetes")
+        if isinstance(first, Lock) and isinstance(second, Lock):
+            old, new = first, second
+        elif isinstance(first, Lock):
+            assert isinstance(second, Source)
+            old, new = _beside(first, second, releases[-1], progress)
+        elif isinstance(second, Lock):
+            new, old = _beside(second, first, releases[0], progress)
+        else:
+            old = survey([first], releases[0], None, progress)
+            new = survey([second], releases[-1], old, progress)
+    changes = compare(*_included(old.graph, new.graph, include))
+    return Report(moves_between(old.versions, new.versions), changes)
+
+
+def _beside(
+    lock: Lock, source: Source, kubernetes: Source | None, progress: Progress
+) -> tuple[Lock, Lock]:
+    """A lock and a source, without the differences that come only of being those."""
+    own_release = kubernetes_source(lock.versions.get(KUBERNETES, ""))
+    if kubernetes is None and own_release.version:
+        kubernetes = own_release
+    other = survey([source], kubernetes, lock, progress)
+    roots = [id_ for id_, struct in other.graph.items() if struct.home]
+    if not roots:
+        # Kubernetes alone says nothing of the lock's CRDs.
+        built_in = {id_: s for id_, s in lock.graph.items() if not s.home}
+        return lock._replace(graph=built_in), other
+    if other.versions.get(KUBERNETES) == own_release.version:
+        # What the lock lacks of its own release was left out, and is not new.
+        kept = reachable(other.graph, [*roots, *lock.graph.keys() & other.graph.keys()])
+        other = other._replace(graph={id_: other.graph[id_] for id_ in kept})
+    return lock, other
+
+
+def _included(old: Graph, new: Graph, patterns: Sequence[str]) -> tuple[Graph, Graph]:
+    """A pattern need match only one side, as a kind that was added or removed does."""
+    if not patterns:
+        return old, new
+    old_kept: dict[str, Struct] = {}
+    new_kept: dict[str, Struct] = {}
+    for pattern in patterns:
+        errors = []
+        for graph, kept in ((old, old_kept), (new, new_kept)):
+            try:
+                kept.update(prune(graph, [pattern]))
+            except UserError as error:
+                errors.append(error)
+        if len(errors) == 2:
+            raise errors[1]
+    return old_kept, new_kept

@@ -1,0 +1,106 @@
+"""What a change report holds."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Literal, NamedTuple
+
+Impact = Literal["breaking", "additions", "other"]
+
+
+class Sort(Enum):
+    """The sorts of change, in the order of a report."""
+
+    VERSION_REMOVED = "breaking", "Removed versions"
+    KIND_REMOVED = "breaking", "Removed kinds"
+    KIND_CHANGED = "breaking", "Changed kinds"
+    CLASS_REMOVED = "breaking", "Removed classes"
+    CLASS_RENAMED = "breaking", "Renamed classes"
+    FIELD_REMOVED = "breaking", "Removed fields"
+    FIELD_RENAMED = "breaking", "Renamed fields"
+    TYPE_CHANGED = "breaking", "Changed types"
+    FIELD_REQUIRED = "breaking", "Newly required fields"
+    ENUM_NARROWED = "breaking", "Narrowed enums"
+    CONSTRAINT_NARROWED = "breaking", "Narrowed constraints"
+    BINDING_CHANGED = "breaking", "Changed bindings"
+    VERSION_ADDED = "additions", "Added versions"
+    KIND_ADDED = "additions", "Added kinds"
+    CLASS_ADDED = "additions", "Added classes"
+    FIELD_ADDED = "additions", "Added fields"
+    ENUM_WIDENED = "additions", "Widened enums"
+    FIELD_OPTIONAL = "other", "Newly optional fields"
+    FIELD_DEFAULTED = "other", "Required fields that the server fills in"
+    CONSTRAINT_WIDENED = "other", "Widened constraints"
+    DEFAULT_CHANGED = "other", "Changed defaults"
+    HINT_CHANGED = "other", "Changed merge hints and formats"
+
+    def __init__(self, impact: Impact, heading: str) -> None:
+        self.impact, self.heading = impact, heading
+
+
+class Difference(NamedTuple):
+    sort: Sort
+    note: str = ""
+    """Our own words. `old` and `new` may hold a schema's."""
+    old: str = ""
+    new: str = ""
+
+
+class Place(NamedTuple):
+    module: str
+    path: str
+
+
+class Change(NamedTuple):
+    python: str
+    """`core.v1.PodSpec.workload_ref`"""
+    difference: Difference
+    places: tuple[Place, ...]
+    """Everywhere on the wire that it happens; a built-in type's own place first."""
+    packages: tuple[str, ...] = ()
+    """Empty where it happens in all that were compared."""
+
+
+class Move(NamedTuple):
+    """A source's version on each side; empty where it has none."""
+
+    name: str
+    old: str
+    new: str
+
+
+class Report(NamedTuple):
+    moves: list[Move]
+    changes: list[Change]
+
+    def of(self, impact: Impact) -> list[Change]:
+        return [c for c in self.changes if c.difference.sort.impact == impact]
+
+
+def moves_between(old: Mapping[str, str], new: Mapping[str, str]) -> list[Move]:
+    moves = (Move(name, old.get(name, ""), new.get(name, "")) for name in {*old, *new})
+    return sorted(move for move in moves if move.old != move.new)
+
+
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    rank = {sort: number for number, sort in enumerate(Sort)}
+    return sorted(
+        changes, key=lambda c: (rank[c.difference.sort], c.python, c.difference[1:])
+    )
+
+
+def combine(reports: Mapping[str, Report]) -> Report:
+    """One report of several packages, which lists a change that they share once."""
+    found: dict[tuple[str, Difference], dict[str, Change]] = {}
+    for package, report in reports.items():
+        for change in report.changes:
+            found.setdefault((change.python, change.difference), {})[package] = change
+    changes = (
+        Change(
+            *key,
+            tuple(dict.fromkeys(p for c in by_package.values() for p in c.places)),
+            tuple(by_package) if len(by_package) < len(reports) else (),
+        )
+        for key, by_package in found.items()
+    )
+    moves = {move for report in reports.values() for move in report.moves}
+    return Report(sorted(moves), in_order(changes))

@@ -1,0 +1,120 @@
+"""Whether a change of rules lets fewer values through, or more.
+
+Where that cannot be told, as with two patterns, it counts as fewer.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from ..graph import Rules
+from ..graph.rules import MAP_TYPE, OPEN
+from .changes import Difference, Sort
+from .spelling import rule_text, value_text
+
+_LIST_TYPE, _LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
+_HINTS = (MAP_TYPE, "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
+_PERMISSIONS = ("nullable", OPEN)
+_FLOORS = {"minimum": -inf, "minLength": 0, "minItems": 0, "minProperties": 0}
+_CEILINGS = ("maximum", "maxLength", "maxItems", "maxProperties")
+_EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
+_WIDEST_FORMATS = ("int64", "double")
+_ALL_MUST_HOLD = ("allOf", "required")
+_ONE_MUST_HOLD = ("anyOf", _LIST_KEYS)
+
+
+def rule_differences(old: Rules, new: Rules) -> Iterator[Difference]:
+    if old == new:
+        return
+    for keyword in sorted({*old, *new} - {*_EXCLUSIVE.values()}):
+        before, after = _text(old, keyword), _text(new, keyword)
+        if before == after:
+            continue
+        if keyword == "enum":
+            yield from _enum_differences(old.get(keyword), new.get(keyword))
+        elif sort := _judge(keyword, old, new):
+            note = "now" if not before else "no longer" if not after else ""
+            yield Difference(sort, note, before, after)
+
+
+def _text(rules: Rules, keyword: str) -> str:
+    if keyword not in rules:
+        return ""
+    return rule_text(keyword, rules[keyword]) + " (exclusive)" * _strict(rules, keyword)
+
+
+def _strict(rules: Rules, keyword: str) -> bool:
+    return keyword in rules and _EXCLUSIVE.get(keyword) in rules
+
+
+def _enum_differences(
+    old: list[Any] | None, new: list[Any] | None
+) -> Iterator[Difference]:
+    before, after = _members(old), _members(new)
+    if old is None:
+        yield Difference(Sort.ENUM_NARROWED, "now allows only", new=_joined(after))
+    elif new is None:
+        yield Difference(Sort.ENUM_WIDENED, "no longer limited to", _joined(before))
+    else:
+        if lost := before - after:
+            yield Difference(Sort.ENUM_NARROWED, "no longer allows", _joined(lost))
+        if gained := after - before:
+            yield Difference(Sort.ENUM_WIDENED, "now allows", new=_joined(gained))
+
+
+def _members(values: list[Any] | None) -> set[str]:
+    return set(map(value_text, values or ()))
+
+
+def _joined(members: set[str]) -> str:
+    return ", ".join(sorted(members))
+
+
+def _judge(keyword: str, old: Rules, new: Rules) -> Sort | None:
+    """None where the two say the same in other words."""
+    before, after = old.get(keyword), new.get(keyword)
+    if keyword == "default":
+        return Sort.DEFAULT_CHANGED
+    if _is_hint(keyword, before, after):
+        return Sort.HINT_CHANGED
+    if keyword in _FLOORS or keyword in _CEILINGS:
+        was, is_ = _tightness(old, keyword), _tightness(new, keyword)
+        same, narrower = was == is_, is_ > was
+    elif isinstance(before, list) and isinstance(after, list):
+        had, has = _members(before), _members(after)
+        widened = (keyword in _ALL_MUST_HOLD and has < had) or (
+            keyword in _ONE_MUST_HOLD and has > had
+        )
+        same, narrower = had == has, not widened
+    else:
+        same, narrower = before == after, _is_narrower(keyword, before, after)
+    if same:
+        return None
+    return Sort.CONSTRAINT_NARROWED if narrower else Sort.CONSTRAINT_WIDENED
+
+
+def _is_hint(keyword: str, before: Any, after: Any) -> bool:
+    if keyword == _LIST_TYPE:  # The other list types forbid duplicates.
+        return {before, after} <= {None, "atomic"}
+    if keyword == _LIST_KEYS:  # They come and go with the list type.
+        return before is None or after is None
+    if keyword == "format":
+        return {before, after} <= {None, *_WIDEST_FORMATS}
+    return keyword in _HINTS
+
+
+def _tightness(rules: Rules, keyword: str) -> tuple[float, bool]:
+    if keyword in _FLOORS:
+        return rules.get(keyword, _FLOORS[keyword]), _strict(rules, keyword)
+    return -rules.get(keyword, inf), _strict(rules, keyword)
+
+
+def _is_narrower(keyword: str, before: Any, after: Any) -> bool:
+    if keyword in _PERMISSIONS:
+        return after is None
+    if keyword == "multipleOf" and before and after:
+        return bool(Fraction(str(before)) % Fraction(str(after)))
+    if keyword == "format" and after in _WIDEST_FORMATS:
+        return False
+    return after is not None and (keyword, after) != (_LIST_TYPE, "atomic")

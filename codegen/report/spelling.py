@@ -1,0 +1,66 @@
+"""How the parts of a graph are spelt in a report."""
+
+import json
+from typing import Any
+
+from ..graph import Field, Graph, ListOf, MapOf, Scalar, Struct, Type, innermost
+from ..render.annotations import Annotator, enum_values
+from ..render.scope import Scope
+
+
+class _FullNames(Scope):
+    def use(self, name: str) -> str:
+        return name
+
+    def refer(self, struct: Struct) -> str:
+        return struct.id
+
+    def declare(self, name: str) -> str:
+        return name
+
+
+def annotation(graph: Graph, type_: Type) -> str:
+    """As the generated code has it, with classes and enums spelt in full."""
+    inner = innermost(type_)
+    values = enum_values(inner) if isinstance(inner, Scalar) else []
+    literal = f"Literal[{', '.join(map(value_text, values))}]"
+    return Annotator(graph, _FullNames("", ())).value(type_, literal)
+
+
+def item_mark(type_: ListOf | MapOf) -> str:
+    return "[]" if isinstance(type_, ListOf) else "{}"
+
+
+def item_marks(type_: Type) -> str:
+    """What a path adds to get from a field to its innermost value."""
+    if isinstance(type_, ListOf | MapOf):
+        return item_mark(type_) + item_marks(type_.item)
+    return ""
+
+
+def wire_name(struct: Struct) -> str:
+    """The path of a class, or the start of the paths within it."""
+    return struct.origin if struct.home else struct.name
+
+
+def as_declared(class_: Struct, field: Field) -> Field:
+    """A copy's field as its class has it. Only that one has a Python name."""
+    return class_.field(field.wire) or field
+
+
+def value_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def rule_text(keyword: str, value: Any) -> str:
+    if value is True and keyword != "default":
+        return keyword
+    is_bare = keyword != "default" and isinstance(value, str)
+    return f"{keyword} {value if is_bare else value_text(value)}"
+
+
+def printable(text: str) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
