@@ -16,8 +16,9 @@ _format = click.option(
 
 
 @click.command(short_help="Move to another release, and report the changes.")
-@click.argument("name")
-@click.argument("version")
+@click.argument(
+    "pairs", nargs=-1, required=True, metavar="NAME VERSION [NAME VERSION]..."
+)
 @_format
 @click.option(
     "--fail-on-breaking",
@@ -37,8 +38,7 @@ _format = click.option(
 )
 @click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
 def bump(
-    name: str,
-    version: str,
+    pairs: tuple[str, ...],
     format_: str,
     fail_on_breaking: bool,
     dry_run: bool,
@@ -48,21 +48,27 @@ def bump(
 ) -> None:
     """Set a version in the config, regenerate, and print what changed.
 
-    NAME is a source of the config, or kubernetes. If any step fails, the config, the
-    locks and the packages stay as they were. Only the report goes to standard output.
+    NAME is a source of the config, or kubernetes. Move an operator together with the
+    Kubernetes release that it was built on, and its copies of core types stay bound.
+
+    If any step fails, the config, the locks and the packages stay as they were. Only
+    the report goes to standard output.
 
     \b
     Examples:
       kubetypes bump cnpg 1.30.0
-      kubetypes bump kubernetes 1.36.0 --fail-on-breaking
+      kubetypes bump kubernetes 1.36.0 cnpg 1.30.0 --fail-on-breaking
       kubetypes bump cnpg v1.30.0 --format markdown > report.md
     """
     from ..config.load import DEFAULT_FILE
     from ..pipeline.bump import plan_bump
     from ..report.formats import FORMATS
 
+    versions = dict(zip(pairs[::2], pairs[1::2], strict=False))
+    if 2 * len(versions) != len(pairs):
+        raise click.UsageError("give each NAME once, with its VERSION: cnpg 1.30.0")
     with progress_line() as progress:
-        plan = plan_bump(config or DEFAULT_FILE, name, version, package, progress)
+        plan = plan_bump(config or DEFAULT_FILE, versions, package, progress)
     fails = fail_on_breaking and bool(plan.report.of("breaking"))
     if fails or dry_run:
         summary = [f"Nothing was written{', as there are breaking changes' * fails}."]

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from codecs import BOM_UTF8
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,25 +39,28 @@ class Bump(NamedTuple):
 
 
 def plan_bump(
-    file: Path, name: str, version: str, package: str | None, progress: Progress
+    file: Path, versions: Mapping[str, str], package: str | None, progress: Progress
 ) -> Bump:
+    """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
     text = read_config_text(file)
     bom = BOM_UTF8 if file.read_bytes().startswith(BOM_UTF8) else b""
     before = parse_config(text, file)
     before.select(package)
     top = Table(tomllib.loads(text), file)
-    if name.lower() == _KUBERNETES:
-        moved = [package] if package else _following_top_level(top)
-        tables = ("packages", package) if package else ()
-        text = with_setting(text, tables, _KUBERNETES, _release(version))
-    else:
-        version = _source_version(top, name, version)
-        moved = _using(before, name, package)
-        text = with_setting(text, ("sources", name), "version", version)
+    moved: set[str] = set()
+    for name, version in versions.items():
+        if name.lower() == _KUBERNETES:
+            moved.update([package] if package else _following_top_level(top))
+            tables = ("packages", package) if package else ()
+            text = with_setting(text, tables, _KUBERNETES, _release(version))
+        else:
+            version = _source_version(top, name, version)
+            moved.update(_using(before, name, package))
+            text = with_setting(text, ("sources", name), "version", version)
     after = parse_config(text, file)
 
     reports, builds, warnings = {}, [], []
-    for key in moved:
+    for key in sorted(moved):
         try:
             old = _baseline(before.packages[key], progress)
         except _NoBaseline as error:

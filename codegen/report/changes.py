@@ -40,9 +40,11 @@ class Sort(Enum):
 class Difference(NamedTuple):
     sort: Sort
     note: str = ""
-    """Our own words. `old` and `new` may hold a schema's."""
+    """Our own words. The rest may hold a schema's."""
     old: str = ""
     new: str = ""
+    reason: str = ""
+    """Why a copy is no longer bound."""
 
 
 class Place(NamedTuple):

@@ -50,6 +50,7 @@ class _Comparison:
         self.found: dict[tuple[str, Difference], dict[Place, None]] = {}
         self.pending: deque[tuple[Struct, Struct, Place]] = deque()
         self.crossed: set[tuple[str, str]] = set()
+        self.compared: set[str] = set()
         self.renamed_from: set[str] = set()
         self.renamed_to: set[str] = set()
 
@@ -63,11 +64,20 @@ class _Comparison:
             for difference in _kind_differences(old.kind, new.kind):
                 self._add(_Spot(new.id, place), difference)
             self.pending.append((old, new, place))
-        while self.pending:
-            self._structs(*self.pending.popleft())
+        self._walk()
+        # A class that keeps its name at another path is still what programs use.
+        for new in sorted(classes(self.new), key=lambda struct: struct.origin):
+            if new.id in self.old and new.id not in self.compared:
+                place = Place(new.module, wire_name(new))
+                self.pending.append((self.old[new.id], new, place))
+                self._walk()
         self._list_absent(self.old, self.new, self.renamed_from, _REMOVALS)
         self._list_absent(self.new, self.old, self.renamed_to, _ADDITIONS)
         return in_order(Change(*key, tuple(at)) for key, at in self.found.items())
+
+    def _walk(self) -> None:
+        while self.pending:
+            self._structs(*self.pending.popleft())
 
     def _add(self, spot: _Spot, *differences: Difference) -> None:
         for difference in differences:
@@ -103,6 +113,8 @@ class _Comparison:
 
     def _structs(self, old: Struct, new: Struct, place: Place) -> None:
         was, is_ = class_of(self.old, old.id), class_of(self.new, new.id)
+        if was.id == is_.id:
+            self.compared.add(is_.id)
         self._add(_Spot(is_.id, place), *rule_differences(old.rules, new.rules))
         olds, news, old_names, new_names = map(_by_wire, (old, new, was, is_))
         for wire in sorted({*olds, *news}):
@@ -157,7 +169,8 @@ class _Comparison:
             else:
                 is_binding = in_own and not both_own
                 sort = Sort.BINDING_CHANGED if is_binding else Sort.TYPE_CHANGED
-                self._add(spot, Difference(sort, "", was.id, is_.id))
+                reason = new.why if is_.home and not was.home else ""
+                self._add(spot, Difference(sort, "", was.id, is_.id, reason))
         # Inline structs form a tree, but named ones can hold themselves.
         if is_inline or (old.id, new.id) not in self.crossed:
             self.crossed.add((old.id, new.id))

@@ -64,7 +64,7 @@ FORMATS = {"text": as_text, "markdown": as_markdown, "json": as_json}
 
 
 def _record(change: Change) -> dict[str, object]:
-    sort, note, old, new = change.difference
+    sort, note, old, new, reason = change.difference
     return {
         "change": sort.name.lower().replace("_", "-"),
         "python": change.python,
@@ -72,6 +72,7 @@ def _record(change: Change) -> dict[str, object]:
         "note": note,
         "old": old,
         "new": new,
+        "reason": reason,
         "places": [place._asdict() for place in change.places],
         "packages": change.packages,
     }
@@ -103,9 +104,11 @@ def _totals(report: Report) -> str:
 
 
 def _what(change: Change, quote: Quote) -> str:
-    _, note, old, new = change.difference
+    _, note, old, new, reason = change.difference
     values = " -> ".join(quote(_cut(value)) for value in (old, new) if value)
     detail = f"{note} {values}".strip()
+    if reason:
+        detail += f"; {quote(reason)}"
     return f"{quote(change.python)}: {detail}" if detail else quote(change.python)
 
 

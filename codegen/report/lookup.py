@@ -11,6 +11,7 @@ from ..runtime.errors import suggest
 from .spelling import as_declared, item_marks, printable, wire_name
 
 _VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
+_LIST_META = "meta.v1.ListMeta"
 _STAGES = {"": 0, "beta": 1, "alpha": 2}
 _INDEX_OR_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*")|\[(?:\d+|\*)\]')
 
@@ -67,10 +68,13 @@ def _spellings(struct: Struct) -> set[str]:
     names = {prefix + struct.name for prefix in prefixes}
     if kind := struct.kind:
         names |= {kind.name, f"{kind.api_version}/{kind.name}"}
-        names |= {name for name in [kind.plural] if name}
+        # A list has the plural of its items.
+        is_list = any(_LIST_META in refs_in(field.type) for field in struct.fields)
+        nouns = {kind.name} if is_list or not kind.plural else {kind.name, kind.plural}
+        names |= nouns
         if kind.group:
-            names |= {f"{kind.group}/{kind.name}", f"{kind.name}.{kind.group}"}
-            names.add(f"{kind.plural or kind.name}.{kind.group}")
+            names.add(f"{kind.group}/{kind.name}")
+            names |= {f"{noun}.{kind.group}" for noun in nouns}
     return names
 
 
