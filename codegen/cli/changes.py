@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from .options import config_option
 from .progress import progress_line
 
 _format = click.option(
@@ -26,11 +27,7 @@ _format = click.option(
     help="If any change is breaking, write nothing and exit 1.",
 )
 @click.option("--dry-run", is_flag=True, help="Print the report, and write nothing.")
-@click.option(
-    "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The config. The default is kubetypes.toml.",
-)
+@config_option
 @click.option(
     "--package",
     metavar="NAME",

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from .options import config_option
+
 
 @click.command(short_help="Write a starter kubetypes.toml.")
 @click.argument(
@@ -16,11 +18,7 @@ import click
     metavar="DIR",
     help="The package's folder. The default is models, beside the config.",
 )
-@click.option(
-    "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write. The default is kubetypes.toml.",
-)
+@config_option
 def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> None:
     """Write a short, commented config for Kubernetes and each SOURCE.
 

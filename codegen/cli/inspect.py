@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .options import config_option
 from .progress import progress_line
 
 if TYPE_CHECKING:
@@ -19,11 +20,6 @@ _origins = click.option(
     type=click.Path(readable=False),
     help="Look in this generated package, lock, Kubernetes version or source. May be"
     " repeated. The default is the config's locks or, with no config, Kubernetes.",
-)
-_config = click.option(
-    "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The config. The default is kubetypes.toml.",
 )
 _package = click.option(
     "--package", metavar="NAME", help="Look only in this package of the config."
@@ -43,7 +39,7 @@ def _subject(
 @click.command(short_help="Print a type's fields, classes and bindings.")
 @_query
 @_origins
-@_config
+@config_option
 @_package
 def explain(**arguments: Any) -> None:
     """Print each field's wire name, Python name and class, and why it is bound or not.
@@ -78,7 +74,7 @@ def explain(**arguments: Any) -> None:
     help="Follow fields at most N levels down. The default is all the way.",
 )
 @_origins
-@_config
+@config_option
 @_package
 def graph(format_: str, depth: int | None, **arguments: Any) -> None:
     """Draw the classes that TYPE[.PATH] holds, each once.

@@ -26,7 +26,7 @@ from ..graph import (
 from ..graph.paths import child_path
 from .changes import Change, Difference, Place, Sort, in_order
 from .constraints import rule_differences
-from .spelling import annotation, item_mark, wire_name
+from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
 
 _REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
 _ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
@@ -116,25 +116,27 @@ class _Comparison:
         if was.id == is_.id:
             self.compared.add(is_.id)
         self._add(_Spot(is_.id, place), *rule_differences(old.rules, new.rules))
-        olds, news, old_names, new_names = map(_by_wire, (old, new, was, is_))
+        olds, news = by_wire(old), by_wire(new)
+        old_names, new_names = as_declared(self.old, old), as_declared(self.new, new)
+        kept = by_wire(self.new[was.id]) if was.id in self.new else {}
         for wire in sorted({*olds, *news}):
             before, after = olds.get(wire), news.get(wire)
             at = Place(place.module, child_path(place.path, wire))
             if after is None:
-                name = old_names.get(wire, olds[wire]).name
-                note = "the class keeps it" * _has_field(self.new, was, wire)
+                name = old_names[wire].name
+                note = "the class keeps it" * (wire in kept)
                 self._add(
                     _Spot(f"{was.id}.{name}", at), Difference(Sort.FIELD_REMOVED, note)
                 )
                 continue
-            declared = new_names.get(wire, after)
+            declared = new_names[wire]
             spot = _Spot(f"{is_.id}.{declared.name}", at)
             if before is None:
                 sort = Sort.FIELD_REQUIRED if after.mandatory else Sort.FIELD_ADDED
                 type_ = annotation(self.new, declared.type)
                 self._add(spot, Difference(sort, "new, of type", new=type_))
                 continue
-            if (name := old_names.get(wire, before).name) != declared.name:
+            if (name := old_names[wire].name) != declared.name:
                 renaming = Difference(Sort.FIELD_RENAMED, "now", new=declared.name)
                 self._add(_Spot(f"{was.id}.{name}", at), renaming)
             self._add(spot, *_presence_differences(before, after))
@@ -179,14 +181,6 @@ class _Comparison:
 
 def _roots(graph: Graph) -> dict[tuple[str, str], Struct]:
     return {(s.home, s.origin): s for s in graph.values() if not s.inline}
-
-
-def _by_wire(struct: Struct) -> dict[str, Field]:
-    return {field.wire: field for field in struct.fields}
-
-
-def _has_field(graph: Graph, class_: Struct, wire: str) -> bool:
-    return class_.id in graph and graph[class_.id].field(wire) is not None
 
 
 def _outline(type_: Type) -> str:

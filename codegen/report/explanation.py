@@ -11,7 +11,8 @@ from .spelling import annotation, as_declared, printable, rule_text
 def explain(subject: Subject) -> str:
     graph, struct = subject.graph, subject.struct
     if subject.holder and subject.field:
-        about = list(_field_lines(graph, subject.holder, subject.field))
+        declared = as_declared(graph, subject.holder)[subject.field.wire]
+        about = list(_field_lines(graph, subject.holder, subject.field, declared))
     else:
         about = list(_class_lines(subject))
     lines = [subject.path, *_indented(about)]
@@ -35,18 +36,20 @@ def _class_lines(subject: Subject) -> Iterator[str]:
 
 
 def _fields(graph: Graph, struct: Struct) -> Iterator[str]:
-    class_ = class_of(graph, struct.id)
+    class_, declared = class_of(graph, struct.id), as_declared(graph, struct)
     yield from ("", f"Fields of {class_.id}:" if struct.fields else "No fields.")
     for field in struct.fields:
         yield f"  {child_path('', field.wire)[1:]}"
-        yield from (f"      {line}" for line in _field_lines(graph, struct, field))
+        lines = _field_lines(graph, struct, field, declared[field.wire])
+        yield from (f"      {line}" for line in lines)
     wires = {field.wire for field in struct.fields}
     if lacking := [field.name for field in class_.fields if field.wire not in wires]:
         yield from ("", f"In the class, but not in this schema: {', '.join(lacking)}")
 
 
-def _field_lines(graph: Graph, holder: Struct, field: Field) -> Iterator[str]:
-    declared = as_declared(class_of(graph, holder.id), field)
+def _field_lines(
+    graph: Graph, holder: Struct, field: Field, declared: Field
+) -> Iterator[str]:
     type_ = annotation(graph, declared.type)
     may_be_none = not declared.mandatory or "nullable" in declared.type.rules
     if holder.kind and field.wire in ("apiVersion", "kind"):

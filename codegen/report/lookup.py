@@ -8,7 +8,7 @@ from ..errors import UserError, listing
 from ..graph import Field, Graph, Ref, Struct, Type, class_of, classes, refs_in
 from ..graph.paths import child_path, keys_of
 from ..runtime.errors import suggest
-from .spelling import as_declared, item_marks, printable, wire_name
+from .spelling import as_declared, by_wire, item_marks, printable, wire_name
 
 _VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 _LIST_META = "meta.v1.ListMeta"
@@ -114,8 +114,8 @@ def _step(subject: Subject, key: str) -> Subject:
     if holder is None:
         raise UserError(f"{printable(subject.path)} has no fields; end the path there")
     class_ = class_of(subject.graph, holder.id)
-    names = {as_declared(class_, field).name: field for field in holder.fields}
-    wires = {field.wire: field for field in holder.fields}
+    wires, declared = by_wire(holder), as_declared(subject.graph, holder)
+    names = {declared[wire].name: field for wire, field in wires.items()}
     field = wires.get(key) or names.get(key)
     if field is None:
         if any(key in (other.wire, other.name) for other in class_.fields):

@@ -3,7 +3,17 @@
 import json
 from typing import Any
 
-from ..graph import Field, Graph, ListOf, MapOf, Scalar, Struct, Type, innermost
+from ..graph import (
+    Field,
+    Graph,
+    ListOf,
+    MapOf,
+    Scalar,
+    Struct,
+    Type,
+    class_of,
+    innermost,
+)
 from ..render.annotations import Annotator, enum_values
 from ..render.scope import Scope
 
@@ -43,9 +53,13 @@ def wire_name(struct: Struct) -> str:
     return struct.origin if struct.home else struct.name
 
 
-def as_declared(class_: Struct, field: Field) -> Field:
-    """A copy's field as its class has it. Only that one has a Python name."""
-    return class_.field(field.wire) or field
+def by_wire(struct: Struct) -> dict[str, Field]:
+    return {field.wire: field for field in struct.fields}
+
+
+def as_declared(graph: Graph, struct: Struct) -> dict[str, Field]:
+    """A struct's fields as its class has them. Only those have Python names."""
+    return by_wire(struct) | by_wire(class_of(graph, struct.id))
 
 
 def value_text(value: Any) -> str:

@@ -202,6 +202,14 @@ def _objects(values):
     )
 
 
+def _paths(schema, path):
+    """Of every object."""
+    if "items" in schema:
+        yield from _paths(schema["items"], f"{path}[]")
+    for name, inner in schema.get("properties", {}).items():
+        yield from (path, *_paths(inner, f"{path}.{name}"))
+
+
 _LEAVES = st.sampled_from(
     [STRING, INTEGER, STRING | {"enum": ["x"]}, STRING | {"enum": ["x", "y"]}]
 )
@@ -222,6 +230,9 @@ def test_the_report_agrees_with_a_walk_of_the_raw_schemas(tmp_path_factory, old,
         for place in change["places"]
     }
     expected = set(walk(old, new, "Widget.spec"))
+    # A class that moved is compared at its new path, where the walk does not go.
+    shared = set(_paths(old, "Widget.spec")) & set(_paths(new, "Widget.spec"))
+    found = {(what, path) for what, path in found if path.rpartition(".")[0] in shared}
     exact = ("field-removed", "field-added", "field-required", "enum-narrowed")
     assert {f for f in found if f[0] in exact} == {e for e in expected if e[0] in exact}
     assert {
