@@ -198,6 +198,12 @@ def test_pydantic_describes_itself_for_fastapi(load, mode):
     assert text == {"type": "string", "format": "date-time"}
 
 
+def test_pydantic_defers_its_classes_but_not_their_adapters(built):
+    core = module_of(import_package(built / "as_pydantic"), "core.v1")
+    assert not core.Secret.__pydantic_complete__
+    assert pydantic.TypeAdapter(typing.Annotated[core.Secret, ""]).pydantic_complete
+
+
 def test_pydantic_renames_only_what_its_base_needs(load):
     fields = load("pydantic", "example_com.v1").WidgetNames.model_fields
     assert {"copy", "json", "schema", "validate", "model_dump_"} <= fields.keys()

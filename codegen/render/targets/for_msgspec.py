@@ -54,12 +54,14 @@ class Msgspec(Dialect):
 
     def field(self, field: Field, annotation: str, scope: Scope) -> DataModelFieldBase:
         if not is_any(field.type):
-            annotation += " | None"
+            annotation += f" | None | {scope.use('UnsetType')}"
         return msgspec.DataModelField(
             name=field.name,
             alias=alias(field),
             data_type=data_type(annotation),
-            required=False,
+            # Left to build the union itself, the generator takes twice as long.
+            required=True,
+            use_default_with_required=True,
             nullable=False,
             default=_Name(scope.use("UNSET")),
             has_default=True,

@@ -12,6 +12,9 @@ from ..scope import Scope
 from .dialect import WIRE, Dialect, data_type, is_any, reference
 from .types import may_be_null
 
+_TYPE_NAMES = ("bool", "dict", "float", "int", "list", "str")
+"""To pyright, such a key in a class body hides the type."""
+
 
 class TypedDicts(Dialect):
     title = "TypedDicts"
@@ -64,4 +67,4 @@ def _named_by_key(struct: Struct) -> Struct:
 
 def _fits_a_class(key: str) -> bool:
     is_name = key.isascii() and key.isidentifier() and not keyword.iskeyword(key)
-    return is_name and not key.startswith("__")
+    return is_name and not key.startswith("__") and key not in _TYPE_NAMES

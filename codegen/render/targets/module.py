@@ -15,9 +15,7 @@ from .dialect import WIRE, Dialect
 from .layout import fit
 from .types import TargetAnnotator, TargetScope
 
-_HELPER = re.compile(
-    r"\b(?:(?:Annotated|NotRequired)(?=\[)|[Ff]ield(?=\()|UnsetType(?= = ))"
-)
+_HELPER = re.compile(r"\b(?:(?:Annotated|NotRequired)(?=\[)|[Ff]ield(?=\())")
 _QUOTED_WIRE = re.compile(f"""['"]{WIRE}\\d*['"]""")
 
 

@@ -95,6 +95,12 @@ class Model(BaseModel):
         # Otherwise pydantic would also call it for every object that it reads.
         __init__.__pydantic_base_init__ = True
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        # The class has been deferred by now. FastAPI warns if its adapters are too.
+        if cls.__module__ != __name__:
+            cls.model_config["defer_build"] = False
+
     # A return annotation would replace the model's JSON Schema.
     @model_serializer(mode="wrap")
     def _omit_absent(  # type: ignore[no-untyped-def]
