@@ -59,7 +59,7 @@ def _named_by_key(struct: Struct) -> Struct:
     """One key that no class body can hold makes the whole a call of `TypedDict`."""
     is_class = all(_fits_a_class(field.wire) for field in struct.fields)
     fields = (
-        field._replace(name=field.wire if is_class else f"{WIRE}{number}")
+        field._replace(name=field.wire if is_class else f"{WIRE}{number:06}")
         for number, field in enumerate(struct.fields)
     )
     return struct._replace(fields=tuple(fields))
