@@ -26,7 +26,7 @@ def main(names: list[str]) -> None:
     if not MIRROR.is_dir():
         sys.exit(f"{MIRROR} is missing; set KUBETYPES_SHARED to upstream's files")
     print(
-        f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores"
+        "Python", platform.python_version(), platform.machine(), os.cpu_count(), "cores"
     )
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))

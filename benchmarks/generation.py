@@ -130,7 +130,7 @@ def measure_scale(workspace: Workspace) -> Iterator[Row]:
     costs = time_processes(
         commands, workspace.folder, 3, lambda: shutil.rmtree(output, ignore_errors=True)
     )
-    yield "CRDs", "time", "memory", "time a CRD", "memory a CRD", "each, less the run with none"
+    yield "CRDs", "time", "memory", "time a CRD", "memory a CRD", "less the base"
     for count in counts:
         cost, base = costs[str(count)], costs["0"]
         shares = ["", "", ""]

@@ -6,7 +6,7 @@ from importlib.util import resolve_name
 from tests.support.generating import REPO
 
 ORDER = """
-    runtime errors locations cache sources config graph readers normalise lock render
+    runtime errors progress locations cache sources config graph readers normalise lock render
     write report pipeline cli __main__
 """.split()  # noqa: SIM905
 

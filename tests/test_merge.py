@@ -20,7 +20,7 @@ from k8s_models.core.v1 import (
 )
 from k8s_models.meta.v1 import LabelSelector, ObjectMeta
 
-from codegen.runtime.merge_hints import list_keys
+from codegen.runtime.merging.hints import list_keys
 from tests.support.generating import generate, module_of
 from tests.support.merging import BLEND, GROUP, blend_specs, pod_templates
 

@@ -11,9 +11,9 @@ from k8s_models.apps.v1 import ControllerRevision, Deployment
 from k8s_models.core.v1 import ConfigMap
 
 from codegen.runtime import text as doors
-from codegen.runtime import yaml_reader, yaml_writer
 from codegen.runtime.errors import DecodeError
 from codegen.runtime.limits import MAX_BYTES, MAX_DEPTH
+from codegen.runtime.yaml_text import reader, writer
 from tests.support.json_values import SCALARS, strings, typed, values
 
 read, write = doors.load_yaml_documents, doors.dump_yaml_documents
@@ -43,8 +43,8 @@ def test_any_json_survives_for_us_and_for_pyyaml(items):
 @given(values)
 def test_any_json_survives_without_libyaml(value):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(yaml_reader, "_Parser", yaml.BaseLoader)
-        patch.setattr(yaml_writer, "_Emitter", yaml.BaseDumper)
+        patch.setattr(reader, "_Parser", yaml.BaseLoader)
+        patch.setattr(writer, "_Emitter", yaml.BaseDumper)
         assert typed(read(write([{"v": value}]))) == typed([{"v": value}])
 
 

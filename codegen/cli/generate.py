@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ..config.package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS
+from .options import config_option
 from .progress import progress_line
 
 
@@ -58,11 +59,7 @@ from .progress import progress_line
     type=click.Choice(JSON_LIBRARIES),
     help="The JSON library that the package imports.",
 )
-@click.option(
-    "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The config. Without -o, the default is kubetypes.toml.",
-)
+@config_option
 @click.option(
     "--package",
     metavar="NAME",

@@ -8,12 +8,12 @@ from ..config.package import OWN_LOCK, Package
 from ..graph import Graph
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
+from ..progress import Progress
 from ..render.options import RenderOptions
 from ..render.package import Files, render_package
 from ..write.commit import commit, refuse_conflicts
 from ..write.exclusive import exclusive
 from ..write.plan import Plan, current_content, plan_folder
-from .resolve import Progress
 from .summary import summarise
 
 

@@ -1,13 +1,13 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
-from collections.abc import Callable
 from functools import cache
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
-from ..readers.gather import Gathered, Gatherer
+from ..progress import Progress
+from ..readers.gather import Gathered, gather
 from ..readers.protobuf import borrow_numbers, go_packages, number_fields
 from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
@@ -25,11 +25,11 @@ def embedded_lock() -> Lock:
 
 
 def read_kubernetes(
-    source: Source, downloads: Downloads, progress: Callable[[str], None]
+    source: Source, downloads: Downloads, progress: Progress, *, protos: bool = True
 ) -> tuple[Gathered, list[str]]:
     """A spec's types, and the digests of its documents if no pin covers them."""
     documents = list(fetch(source, downloads, progress))
-    if source.version:
+    if source.version and protos:
         progress(f"fetching the protos of {KUBERNETES} {source.version}")
         return _read_release(source, documents, downloads), []
     spec = _gather(source, documents)
@@ -51,10 +51,7 @@ def _read_release(
 
 
 def _gather(source: Source, documents: list[Document]) -> Gathered:
-    gatherer = Gatherer()
-    for document in documents:
-        gatherer.add(document)
-    gathered = gatherer.finish()
+    gathered = gather(documents)
     if OBJECT_META not in gathered.built_in:
         raise UserError(
             f"{source.location} is not Kubernetes' OpenAPI spec; give a version such as"
@@ -71,5 +68,10 @@ def overlay(base: Graph, from_sources: Graph) -> Graph:
     if from_sources:
         for lender in (base, embedded_lock().graph):
             from_sources = borrow_numbers(from_sources, lender)
-    serves = any(struct.kind and struct.kind.plural for struct in from_sources.values())
+    serves = serves_built_ins(from_sources)
     return {**base, **from_sources} if serves else {**from_sources, **base}
+
+
+def serves_built_ins(graph: Graph) -> bool:
+    """A spec that was saved without its paths has no plurals, but still has Pod."""
+    return any(s.kind and (s.kind.plural or s.name == "Pod") for s in graph.values())

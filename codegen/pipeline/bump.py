@@ -13,12 +13,13 @@ from ..config.package import Package
 from ..config.table import Table
 from ..errors import UserError, listing
 from ..lock import Lock, read_lock
+from ..progress import Progress
 from ..report.changes import Report, combine, moves_between
 from ..report.compare import compare
 from ..runtime.errors import suggest
 from ..sources.source import kubernetes_source
 from .build import Build, build, write
-from .resolve import Progress, resolve_after
+from .resolve import resolve_after
 
 _KUBERNETES = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)

@@ -6,12 +6,13 @@ from ..errors import UserError
 from ..graph import Graph, Struct
 from ..lock import Lock
 from ..normalise.prune import prune, reachable
+from ..progress import Progress
 from ..report.changes import Report, moves_between
 from ..report.compare import compare
 from ..sources.source import STDIN, Source, kubernetes_source
 from .built_in import KUBERNETES
 from .named import named_things
-from .survey import Progress, survey
+from .survey import survey
 
 
 def diff(

@@ -1,10 +1,11 @@
 """`kubetypes generate`, with and without `--check`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..config.package import Package
+from ..progress import Progress
 from .stamp import Stamp
 
 
@@ -15,7 +16,7 @@ class Outcome(NamedTuple):
 
 def generate(
     packages: Sequence[Package],
-    progress: Callable[[str], None],
+    progress: Progress,
     *,
     check: bool = False,
     force: bool = False,

@@ -1,6 +1,6 @@
 """The graphs that `explain` and `graph` look in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.load import DEFAULT_FILE, load_config
@@ -9,6 +9,7 @@ from ..errors import UserError
 from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
+from ..progress import Progress
 from .named import named_things
 
 
@@ -16,7 +17,7 @@ def graphs_to_inspect(
     origins: Sequence[str],
     config: Path | None,
     package: str | None,
-    progress: Callable[[str], None],
+    progress: Progress,
 ) -> list[Graph]:
     if origins and (config or package):
         raise UserError("--from takes the config's place; drop --config and --package")
@@ -35,7 +36,7 @@ def graphs_to_inspect(
     return [lock.graph for lock in locks]
 
 
-def _lock_of(package: Package, progress: Callable[[str], None]) -> Lock:
+def _lock_of(package: Package, progress: Progress) -> Lock:
     if package.lock.is_file():
         return read_lock(package.lock)
     from .resolve import resolve_after

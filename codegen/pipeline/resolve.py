@@ -1,6 +1,5 @@
 """From a package's settings to its graph, by way of its lock if that still holds."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ..config.package import Package
@@ -9,6 +8,7 @@ from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head, read_lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..progress import Progress
 from ..readers.gather import Gathered, Gatherer
 from ..sources.documents import digest_of
 from ..sources.downloads import Downloads
@@ -16,8 +16,6 @@ from ..sources.fetch import fetch
 from ..sources.source import Source
 from ..sources.urls import public_form
 from .built_in import KUBERNETES, embedded_lock, overlay, read_kubernetes
-
-Progress = Callable[[str], None]
 
 
 class Resolved(NamedTuple):

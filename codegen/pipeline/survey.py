@@ -1,19 +1,24 @@
 """The graph of some sources, to look at. It needs no protos, so it fetches none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct, retarget
 from ..lock import Lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
-from ..readers.gather import Gathered, Gatherer
+from ..progress import Progress
+from ..readers.gather import gather
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source
-from .built_in import KUBERNETES, embedded_lock, overlay
-
-Progress = Callable[[str], None]
+from .built_in import (
+    KUBERNETES,
+    embedded_lock,
+    overlay,
+    read_kubernetes,
+    serves_built_ins,
+)
 
 
 def survey(
@@ -29,8 +34,11 @@ def survey(
     kubernetes = releases[0] if releases else kubernetes
     pins = {**embedded_lock().pins, **(like.pins if like else {})}
     # Only a release is held to its pin: how any other download changed is the question.
-    found = _gather([s for s in sources if not s.version], Downloads({}), progress)
-    if OBJECT_META in found.built_in and any(map(_is_served, found.built_in.values())):
+    unpinned, others = Downloads({}), [s for s in sources if not s.version]
+    found = gather(
+        doc for source in others for doc in fetch(source, unpinned, progress)
+    )
+    if OBJECT_META in found.built_in and serves_built_ins(found.built_in):
         base = Lock({}, {}, {})
     else:
         base = _kubernetes(kubernetes, Downloads(pins), progress)
@@ -42,32 +50,13 @@ def survey(
     return Lock(_in_modules_of(previous, graph), base.versions, base.pins)
 
 
-def _is_served(struct: Struct) -> bool:
-    return bool(struct.kind and (struct.kind.plural or struct.name == "Pod"))
-
-
-def _gather(
-    sources: Sequence[Source], downloads: Downloads, progress: Progress
-) -> Gathered:
-    gatherer = Gatherer()
-    for source in sources:
-        for document in fetch(source, downloads, progress):
-            gatherer.add(document)
-    return gatherer.finish()
-
-
 def _kubernetes(
     source: Source | None, downloads: Downloads, progress: Progress
 ) -> Lock:
     if source is None or source.version == embedded_lock().versions[KUBERNETES]:
         return embedded_lock()
-    graph = _gather([source], downloads, progress).built_in
-    if OBJECT_META not in graph:
-        raise UserError(
-            f"{source.location} is not Kubernetes' OpenAPI spec; give --kubernetes a"
-            " version such as 1.36.0, or a swagger.json"
-        )
-    return Lock(graph, {KUBERNETES: source.version}, downloads.pins)
+    spec, _ = read_kubernetes(source, downloads, progress, protos=False)
+    return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)
 
 
 def _in_modules_of(previous: Graph, graph: Graph) -> Graph:

@@ -1,5 +1,6 @@
 """One graph from many documents, whatever their order."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import UserError
@@ -53,6 +54,13 @@ class Gatherer:
             for struct in (*definition.inline, definition.root):
                 graph[struct.id] = struct
         return gathered
+
+
+def gather(documents: Iterable[Document]) -> Gathered:
+    gatherer = Gatherer()
+    for document in documents:
+        gatherer.add(document)
+    return gatherer.finish()
 
 
 def _choose(one: Definition, other: Definition) -> Definition:

@@ -1,12 +1,13 @@
 """All the files of a package of dataclasses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..graph import Graph, Struct, classes
 from ..graph.records import dump_structs
 from ..locations import RUNTIME
 from ..normalise.reserved import EXPORTS
+from ..progress import Progress
 from .black_format import refit
 from .literals import literal
 from .options import RenderOptions
@@ -19,9 +20,7 @@ Files = dict[str, str]
 _JSON_LIBRARIES = {"json": "json_library.py", "orjson": "json_library_orjson.py"}
 
 
-def render_package(
-    graph: Graph, options: RenderOptions, progress: Callable[[str], None]
-) -> Files:
+def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     from .environment import Templates, UserTemplates  # Other targets need no Jinja.
 
     header, width = options.header(), options.line_length

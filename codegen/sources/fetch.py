@@ -1,10 +1,11 @@
 """From a source of any sort to its documents."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
+from ..progress import Progress
 from .documents import CRD_KIND, Document, digest, parse
 from .downloads import Downloads
 from .files import find_files, read_file, read_limited
@@ -16,7 +17,7 @@ _SCHEMA_MARKS = tuple(mark.encode() for mark in (CRD_KIND, "swagger", "openapi")
 
 
 def fetch(
-    source: Source, downloads: Downloads, progress: Callable[[str], None]
+    source: Source, downloads: Downloads, progress: Progress
 ) -> Iterator[Document]:
     """Yields file by file, so that a large folder is never in memory at once."""
     location, found = source.location, False
@@ -33,7 +34,7 @@ def fetch(
 
 
 def _documents(
-    source: Source, downloads: Downloads, progress: Callable[[str], None]
+    source: Source, downloads: Downloads, progress: Progress
 ) -> Iterator[Document]:
     location = source.location
     if location == STDIN:

@@ -3,4 +3,38 @@
 # Sources: Kubernetes 1.30.0
 # Regenerate with `kubetypes generate`; see the root __init__.py
 
-"""Kubernetes' protobuf encoding, for the built-in types."""
+"""Kubernetes' protobuf encoding, for the built-in types.
+
+`dumps` and `loads` write and read what an API server exchanges as `CONTENT_TYPE`.
+The other functions work on the bare message of any built-in class.
+"""
+
+from ._runtime.protobuf import (
+    clear,
+    decode,
+    decode_length_delimited,
+    dumps,
+    encode,
+    encode_length_delimited,
+    encoded_len,
+    loads,
+    merge,
+    merge_length_delimited,
+)
+from ._runtime.protobuf.envelope import CONTENT_TYPE
+from ._runtime.protobuf.watching import watch_events
+
+__all__ = [
+    "CONTENT_TYPE",
+    "clear",
+    "decode",
+    "decode_length_delimited",
+    "dumps",
+    "encode",
+    "encode_length_delimited",
+    "encoded_len",
+    "loads",
+    "merge",
+    "merge_length_delimited",
+    "watch_events",
+]

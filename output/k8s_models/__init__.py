@@ -16,19 +16,29 @@ __all__ = [
     "EncodeError",
     "IntOrString",
     "Model",
+    "Problem",
     "Quantity",
     "Resource",
     "UndefinedField",
     "UnknownKind",
+    "WatchBookmark",
+    "WatchChange",
+    "WatchError",
     "default",
     "dump_yaml",
     "from_dict",
     "from_json",
+    "json_schema",
     "kind_class",
     "load_yaml",
     "maybe",
+    "merge_from",
+    "merge_patch",
+    "parse_quantity",
     "set_null",
     "unknown_fields",
+    "validate",
+    "watch_event",
     "protobuf",
 ]
 
@@ -46,10 +56,20 @@ _MODULES = {
     "from_json": "._runtime.kinds",
     "kind_class": "._runtime.kinds",
     "load_yaml": "._runtime.kinds",
+    "merge_from": "._runtime.merging.objects",
+    "merge_patch": "._runtime.merging.patch",
+    "parse_quantity": "._runtime.quantity",
+    "WatchBookmark": "._runtime.watch",
+    "WatchChange": "._runtime.watch",
+    "WatchError": "._runtime.watch",
+    "watch_event": "._runtime.watch",
     "Model": "._runtime.model",
     "Resource": "._runtime.resource",
     "IntOrString": "._runtime.scalars",
     "Quantity": "._runtime.scalars",
+    "json_schema": "._runtime.json_schema",
+    "Problem": "._runtime.validation",
+    "validate": "._runtime.validation",
 }
 
 if TYPE_CHECKING:
@@ -67,10 +87,20 @@ if TYPE_CHECKING:
     from ._runtime.kinds import from_json
     from ._runtime.kinds import kind_class
     from ._runtime.kinds import load_yaml
+    from ._runtime.merging.objects import merge_from
+    from ._runtime.merging.patch import merge_patch
+    from ._runtime.quantity import parse_quantity
+    from ._runtime.watch import WatchBookmark
+    from ._runtime.watch import WatchChange
+    from ._runtime.watch import WatchError
+    from ._runtime.watch import watch_event
     from ._runtime.model import Model
     from ._runtime.resource import Resource
     from ._runtime.scalars import IntOrString
     from ._runtime.scalars import Quantity
+    from ._runtime.json_schema import json_schema
+    from ._runtime.validation import Problem
+    from ._runtime.validation import validate
 else:
 
     def __getattr__(name):

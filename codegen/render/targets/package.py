@@ -1,9 +1,8 @@
 """All the files of a package for another target."""
 
-from collections.abc import Callable
-
 from ...errors import UserError
 from ...graph import Graph
+from ...progress import Progress
 from ..black_format import refit
 from ..literals import docstring
 from ..options import RenderOptions
@@ -12,15 +11,10 @@ from .dialect import Dialect
 from .module import render_module
 
 
-def render_target(
-    graph: Graph, options: RenderOptions, progress: Callable[[str], None]
-) -> Files:
+def render_target(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     _refuse_unused(options)
-    dialect, header, width = (
-        _dialect(options.target),
-        options.header(),
-        options.line_length,
-    )
+    dialect = _dialect(options.target)
+    header, width = options.header(), options.line_length
     graph = dialect.adapt(graph)
     about = f"Kubernetes objects as {dialect.title}, by group and version."
     files: Files = {

@@ -149,18 +149,34 @@ def _union_decoder(shape: Shape) -> Decoder:
 
 def copy_any(value: Any, depth: int) -> Any:
     """Copy JSON of any shape."""
-    if type(value) is dict:
-        return _copy_dict(value, depth) if value else {}
+    if type(value) is dict or isinstance(value, Mapping):
+        return _copy_dict(value, depth)
     if value is None or isinstance(value, _JSON_SCALARS):
         return value
     if isinstance(value, list):
         return _copy_list(value, depth)
-    if isinstance(value, Mapping):
-        return _copy_dict(value, depth)
     raise wrong_type(value, *_JSON_SCALARS, list, dict)
 
 
-_copy_dict = _map_decoder(str, copy_any)
+def _copy_dict(data: Any, depth: int) -> dict[str, Any]:
+    # Not a `_map_decoder`: managed fields make these most of a server's reply.
+    if depth >= MAX_DEPTH:
+        raise DecodeError(TOO_DEEP)
+    entries: dict[str, Any] = {}
+    for key, value in data.items():
+        if type(key) is not str:
+            _check_key(key)
+        try:
+            if type(value) is dict:
+                entries[key] = _copy_dict(value, depth + 1) if value else {}
+            else:
+                entries[key] = copy_any(value, depth + 1)
+        except DecodeError as error:
+            error.inside(key)
+            raise
+    return entries
+
+
 _copy_list = _list_decoder(str, copy_any)
 
 

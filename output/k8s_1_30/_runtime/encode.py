@@ -22,6 +22,8 @@ from .shapes import Shape
 
 Encoder = Callable[[Any], Any]
 
+_AS_THEY_ARE = frozenset({str, int, bool})
+
 
 def model_encoder(cls: type) -> Encoder:
     layout = layout_of(cls)
@@ -134,8 +136,8 @@ def _map_encoder(plain: type | None, convert: Encoder) -> Encoder:
             return encode_any(entries)
         data: dict[str, Any] = {}
         for key, value in entries.items():
-            if type(key) is not str and not isinstance(key, str):
-                raise EncodeError(f"the key {key!r} is not a string")
+            if type(key) is not str:
+                _check_key(key)
             if type(value) is plain:
                 data[key] = value
             else:
@@ -152,8 +154,8 @@ def _map_encoder(plain: type | None, convert: Encoder) -> Encoder:
 def encode_any(value: Any) -> Any:
     """Encode a value by its own type. A kind here gets its `apiVersion` and `kind`."""
     if type(value) is dict:
-        return _encode_dict(value) if value else {}
-    if value is None or type(value) is bool:
+        return _encode_dict(value)
+    if value is None or type(value) in _AS_THEY_ARE:
         return value
     # The base class's own method turns an enum member into its plain value.
     if isinstance(value, str):
@@ -177,5 +179,26 @@ def encode_any(value: Any) -> Any:
     raise EncodeError(f"a {type(value).__name__} has no JSON form")
 
 
-_encode_dict = _map_encoder(str, encode_any)
+def _encode_dict(entries: Any) -> dict[str, Any]:
+    # Not a `_map_encoder`: managed fields make these most of a server's reply.
+    data: dict[str, Any] = {}
+    for key, value in entries.items():
+        if type(key) is not str:
+            _check_key(key)
+        try:
+            if type(value) is dict:
+                data[key] = _encode_dict(value) if value else {}
+            else:
+                data[key] = encode_any(value)
+        except EncodeError as error:
+            error.inside(key)
+            raise
+    return data
+
+
+def _check_key(key: object) -> None:
+    if not isinstance(key, str):
+        raise EncodeError(f"the key {key!r} is not a string")
+
+
 _encode_list = _list_encoder(str, encode_any)

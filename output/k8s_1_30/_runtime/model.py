@@ -134,9 +134,9 @@ class Model:
         copy: Self = without_collector(deep_copy, self, memo)
         return copy
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        layout_of(type(self))  # Unpickling may be the first use of the class.
-        self.__dict__ = state
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Unpickling may be the first use of the class, so it must lay the class out.
+        return self._blank, (), vars(self)
 
     @classmethod
     def _blank(cls) -> Self:

@@ -7,37 +7,37 @@
 
 STRUCTS = r"""{
 "meta.v1.ManagedFieldsEntry": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry", "fields": {
-  "apiVersion": {"type": "string"},
-  "fieldsType": {"type": "string"},
-  "fieldsV1": {"type": "any"},
-  "manager": {"type": "string"},
-  "operation": {"type": "string"},
-  "subresource": {"type": "string"},
-  "time": {"type": "time"}
+  "apiVersion": {"type": "string", "numbers": [3]},
+  "fieldsType": {"type": "string", "numbers": [6]},
+  "fieldsV1": {"type": "any", "numbers": [7]},
+  "manager": {"type": "string", "numbers": [1]},
+  "operation": {"type": "string", "numbers": [2]},
+  "subresource": {"type": "string", "numbers": [8]},
+  "time": {"type": "time", "numbers": [4]}
 }},
 "meta.v1.ObjectMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", "fields": {
-  "annotations": {"map": {"type": "string"}},
-  "creationTimestamp": {"type": "time"},
-  "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "deletionTimestamp": {"type": "time"},
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}},
-  "generateName": {"type": "string"},
-  "generation": {"type": "integer", "rules": {"format": "int64"}},
-  "labels": {"map": {"type": "string"}},
-  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "name": {"type": "string"},
-  "namespace": {"type": "string"},
-  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}},
-  "resourceVersion": {"type": "string"},
-  "selfLink": {"type": "string"},
-  "uid": {"type": "string"}
+  "annotations": {"map": {"type": "string"}, "numbers": [12]},
+  "creationTimestamp": {"type": "time", "numbers": [8]},
+  "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [10]},
+  "deletionTimestamp": {"type": "time", "numbers": [9]},
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
+  "generateName": {"type": "string", "numbers": [2]},
+  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
+  "labels": {"map": {"type": "string"}, "numbers": [11]},
+  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17]},
+  "name": {"type": "string", "numbers": [1]},
+  "namespace": {"type": "string", "numbers": [3]},
+  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13]},
+  "resourceVersion": {"type": "string", "numbers": [6]},
+  "selfLink": {"type": "string", "numbers": [4]},
+  "uid": {"type": "string", "numbers": [5]}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "required": true},
-  "blockOwnerDeletion": {"type": "boolean"},
-  "controller": {"type": "boolean"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "uid": {"type": "string", "required": true}
+  "apiVersion": {"type": "string", "required": true, "numbers": [5]},
+  "blockOwnerDeletion": {"type": "boolean", "numbers": [7]},
+  "controller": {"type": "boolean", "numbers": [6]},
+  "kind": {"type": "string", "required": true, "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [3]},
+  "uid": {"type": "string", "required": true, "numbers": [4]}
 }}
 }"""

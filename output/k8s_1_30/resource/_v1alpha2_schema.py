@@ -9,19 +9,19 @@ STRUCTS = r"""{
 "resource.v1alpha2.PodSchedulingContext": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContext", "kind": {"group": "resource.k8s.io", "version": "v1alpha2", "name": "PodSchedulingContext", "plural": "podschedulingcontexts", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "resource.v1alpha2.PodSchedulingContextSpec", "required": true},
-  "status": {"ref": "resource.v1alpha2.PodSchedulingContextStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "resource.v1alpha2.PodSchedulingContextSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "resource.v1alpha2.PodSchedulingContextStatus", "numbers": [3]}
 }},
 "resource.v1alpha2.PodSchedulingContextSpec": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec", "fields": {
-  "potentialNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "selectedNode": {"type": "string"}
+  "potentialNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "selectedNode": {"type": "string", "numbers": [1]}
 }},
 "resource.v1alpha2.PodSchedulingContextStatus": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus", "fields": {
-  "resourceClaims": {"list": {"ref": "resource.v1alpha2.ResourceClaimSchedulingStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}}
+  "resourceClaims": {"list": {"ref": "resource.v1alpha2.ResourceClaimSchedulingStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [1]}
 }},
 "resource.v1alpha2.ResourceClaimSchedulingStatus": {"origin": "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus", "fields": {
-  "name": {"type": "string"},
-  "unsuitableNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "name": {"type": "string", "numbers": [1]},
+  "unsuitableNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }}
 }"""

@@ -35,19 +35,13 @@ def dump_json(data: object, indent: int | None = None) -> str:
 
 def load_yaml_documents(text: str | bytes) -> list[Any]:
     """The documents that are not empty. Like kubectl, this reads JSON too."""
-    text = _checked(text)
-    if text.lstrip()[:1] in ("{", b"{"):
-        try:
-            return [load_json(text)]
-        except DecodeError:
-            pass  # YAML's flow style starts the same way.
-    from .yaml_reader import read_documents
+    from .yaml_text.stream import read_stream
 
-    return read_documents(text)
+    return read_stream(_checked(text))
 
 
 def dump_yaml_documents(documents: Iterable[object]) -> str:
-    from .yaml_writer import write_documents
+    from .yaml_text.writer import write_documents
 
     return write_documents(documents)
 

@@ -11,12 +11,13 @@ from datetime import datetime
 from types import NoneType
 from typing import Any
 
-from .layout import NULLS, UNKNOWN, ZEROS, layout_of
+from .layout import NULLS, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, layout_of
 from .scalars import MicroTimestamp, Timestamp
 
 _IMMUTABLE = frozenset(
     {str, int, bool, float, bytes, NoneType, datetime, Timestamp, MicroTimestamp}
 )
+_new = object.__new__
 
 
 def deep_copy(value: Any, memo: dict[int, Any]) -> Any:
@@ -25,25 +26,38 @@ def deep_copy(value: Any, memo: dict[int, Any]) -> Any:
     if identity in memo:
         return memo[identity]
     cls = type(value)
+    if cls is dict:
+        entries = memo[identity] = {}
+        for key, item in value.items():
+            if type(item) is dict:
+                # Managed fields end in thousands of empty dicts, which are only marks.
+                entries[key] = deep_copy(item, memo) if item else {}
+            else:
+                entries[key] = (
+                    item if type(item) in _IMMUTABLE else deep_copy(item, memo)
+                )
+        return entries
     if cls is list:
         items = memo[identity] = []
         for item in value:
             items.append(item if type(item) in _IMMUTABLE else deep_copy(item, memo))
         return items
-    if cls is dict:
-        copy = entries = value.copy()
-    elif hasattr(cls, "_blank"):
-        copy = object.__new__(cls)
-        copy.__dict__ = entries = value.__dict__.copy()
-    else:
-        from copy import deepcopy
-
-        return deepcopy(value, memo)
-    memo[identity] = copy
+    if not hasattr(cls, "_blank"):
+        return _copy_other(value, memo)
+    copy = memo[identity] = _new(cls)
+    copy.__dict__ = entries = value.__dict__.copy()
     for key, item in entries.items():
         if type(item) not in _IMMUTABLE:
             entries[key] = deep_copy(item, memo)
     return copy
+
+
+def _copy_other(value: object, memo: dict[int, Any]) -> object:
+    if type(value) is tuple and _IMMUTABLE.issuperset(map(type, value)):
+        return value
+    from copy import deepcopy
+
+    return deepcopy(value, memo)
 
 
 def significant(instance: object) -> dict[str, Any]:
@@ -57,6 +71,10 @@ def significant(instance: object) -> dict[str, Any]:
         if name in layout.fields:
             if value is not None and value != layout.zero(name):
                 found[name] = value
+        elif name == UNKNOWN_PROTOBUF:
+            # An entry with no bytes only records the layout of the message.
+            if unknown := [entry for entry in value if entry[1]]:
+                found[name] = unknown
         elif name not in (NULLS, ZEROS) and (value or name != UNKNOWN):
             found[name] = value
     return found

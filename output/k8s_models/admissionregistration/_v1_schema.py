@@ -7,216 +7,216 @@
 
 STRUCTS = r"""{
 "admissionregistration.v1.ApplyConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.ApplyConfiguration", "fields": {
-  "expression": {"type": "string"}
+  "expression": {"type": "string", "numbers": [1]}
 }},
 "admissionregistration.v1.AuditAnnotation": {"origin": "io.k8s.api.admissionregistration.v1.AuditAnnotation", "fields": {
-  "key": {"type": "string", "required": true},
-  "valueExpression": {"type": "string", "required": true}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "valueExpression": {"type": "string", "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1.ExpressionWarning": {"origin": "io.k8s.api.admissionregistration.v1.ExpressionWarning", "fields": {
-  "fieldRef": {"type": "string", "required": true},
-  "warning": {"type": "string", "required": true}
+  "fieldRef": {"type": "string", "required": true, "numbers": [2]},
+  "warning": {"type": "string", "required": true, "numbers": [3]}
 }},
 "admissionregistration.v1.JSONPatch": {"origin": "io.k8s.api.admissionregistration.v1.JSONPatch", "fields": {
-  "expression": {"type": "string"}
+  "expression": {"type": "string", "numbers": [1]}
 }},
 "admissionregistration.v1.MatchCondition": {"origin": "io.k8s.api.admissionregistration.v1.MatchCondition", "fields": {
-  "expression": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "expression": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "admissionregistration.v1.MatchResources": {"origin": "io.k8s.api.admissionregistration.v1.MatchResources", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "matchPolicy": {"type": "string"},
-  "namespaceSelector": {"ref": "meta.v1.LabelSelector"},
-  "objectSelector": {"ref": "meta.v1.LabelSelector"},
-  "resourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "matchPolicy": {"type": "string", "numbers": [7]},
+  "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
+  "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
+  "resourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicy": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicy", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicy", "plural": "mutatingadmissionpolicies"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicySpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicySpec", "numbers": [2]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBinding": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBinding", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyBinding", "plural": "mutatingadmissionpolicybindings"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec", "numbers": [2]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBindingList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBindingList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyBindingList", "plural": "mutatingadmissionpolicybindings"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBinding"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBinding"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBindingSpec", "fields": {
-  "matchResources": {"ref": "admissionregistration.v1.MatchResources"},
-  "paramRef": {"ref": "admissionregistration.v1.ParamRef"},
-  "policyName": {"type": "string"}
+  "matchResources": {"ref": "admissionregistration.v1.MatchResources", "numbers": [3]},
+  "paramRef": {"ref": "admissionregistration.v1.ParamRef", "numbers": [2]},
+  "policyName": {"type": "string", "numbers": [1]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyList", "plural": "mutatingadmissionpolicies"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicy"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicy"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicySpec": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicySpec", "fields": {
-  "failurePolicy": {"type": "string"},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "matchConstraints": {"ref": "admissionregistration.v1.MatchResources"},
-  "mutations": {"list": {"ref": "admissionregistration.v1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "paramKind": {"ref": "admissionregistration.v1.ParamKind"},
-  "reinvocationPolicy": {"type": "string"},
-  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "failurePolicy": {"type": "string", "numbers": [5]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "matchConstraints": {"ref": "admissionregistration.v1.MatchResources", "numbers": [2]},
+  "mutations": {"list": {"ref": "admissionregistration.v1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "paramKind": {"ref": "admissionregistration.v1.ParamKind", "numbers": [1]},
+  "reinvocationPolicy": {"type": "string", "numbers": [7]},
+  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "admissionregistration.v1.MutatingWebhook": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhook", "fields": {
-  "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true},
-  "failurePolicy": {"type": "string"},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "matchPolicy": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "namespaceSelector": {"ref": "meta.v1.LabelSelector"},
-  "objectSelector": {"ref": "meta.v1.LabelSelector"},
-  "reinvocationPolicy": {"type": "string"},
-  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "sideEffects": {"type": "string", "required": true},
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
+  "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [8]},
+  "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true, "numbers": [2]},
+  "failurePolicy": {"type": "string", "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]},
+  "matchPolicy": {"type": "string", "numbers": [9]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [5]},
+  "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [11]},
+  "reinvocationPolicy": {"type": "string", "numbers": [10]},
+  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "sideEffects": {"type": "string", "required": true, "numbers": [6]},
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]}
 }},
 "admissionregistration.v1.MutatingWebhookConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingWebhookConfiguration", "plural": "mutatingwebhookconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "webhooks": {"list": {"ref": "admissionregistration.v1.MutatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "webhooks": {"list": {"ref": "admissionregistration.v1.MutatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
 }},
 "admissionregistration.v1.MutatingWebhookConfigurationList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhookConfigurationList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingWebhookConfigurationList", "plural": "mutatingwebhookconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.MutatingWebhookConfiguration"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.MutatingWebhookConfiguration"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.Mutation": {"origin": "io.k8s.api.admissionregistration.v1.Mutation", "fields": {
-  "applyConfiguration": {"ref": "admissionregistration.v1.ApplyConfiguration"},
-  "jsonPatch": {"ref": "admissionregistration.v1.JSONPatch"},
-  "patchType": {"type": "string", "required": true}
+  "applyConfiguration": {"ref": "admissionregistration.v1.ApplyConfiguration", "numbers": [3]},
+  "jsonPatch": {"ref": "admissionregistration.v1.JSONPatch", "numbers": [4]},
+  "patchType": {"type": "string", "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1.NamedRuleWithOperations": {"origin": "io.k8s.api.admissionregistration.v1.NamedRuleWithOperations", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "scope": {"type": "string"}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 1]},
+  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 2]},
+  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1]},
+  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 3]},
+  "scope": {"type": "string", "numbers": [2, 2, 4]}
 }},
 "admissionregistration.v1.ParamKind": {"origin": "io.k8s.api.admissionregistration.v1.ParamKind", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"}
+  "apiVersion": {"type": "string", "numbers": [1]},
+  "kind": {"type": "string", "numbers": [2]}
 }},
 "admissionregistration.v1.ParamRef": {"origin": "io.k8s.api.admissionregistration.v1.ParamRef", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string"},
-  "namespace": {"type": "string"},
-  "parameterNotFoundAction": {"type": "string"},
-  "selector": {"ref": "meta.v1.LabelSelector"}
+  "name": {"type": "string", "numbers": [1]},
+  "namespace": {"type": "string", "numbers": [2]},
+  "parameterNotFoundAction": {"type": "string", "numbers": [4]},
+  "selector": {"ref": "meta.v1.LabelSelector", "numbers": [3]}
 }},
 "admissionregistration.v1.RuleWithOperations": {"origin": "io.k8s.api.admissionregistration.v1.RuleWithOperations", "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "scope": {"type": "string"}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1]},
+  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2]},
+  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 3]},
+  "scope": {"type": "string", "numbers": [2, 4]}
 }},
 "admissionregistration.v1.ServiceReference": {"origin": "io.k8s.api.admissionregistration.v1.ServiceReference", "fields": {
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string", "required": true},
-  "path": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}}
+  "name": {"type": "string", "required": true, "numbers": [2]},
+  "namespace": {"type": "string", "required": true, "numbers": [1]},
+  "path": {"type": "string", "numbers": [3]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]}
 }},
 "admissionregistration.v1.TypeChecking": {"origin": "io.k8s.api.admissionregistration.v1.TypeChecking", "fields": {
-  "expressionWarnings": {"list": {"ref": "admissionregistration.v1.ExpressionWarning"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "expressionWarnings": {"list": {"ref": "admissionregistration.v1.ExpressionWarning"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicy": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicy", "plural": "validatingadmissionpolicies"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicySpec"},
-  "status": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicySpec", "numbers": [2]},
+  "status": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyStatus", "numbers": [3]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBinding": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyBinding", "plural": "validatingadmissionpolicybindings"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec", "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBindingList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyBindingList", "plural": "validatingadmissionpolicybindings"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBinding"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBinding"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec", "fields": {
-  "matchResources": {"ref": "admissionregistration.v1.MatchResources"},
-  "paramRef": {"ref": "admissionregistration.v1.ParamRef"},
-  "policyName": {"type": "string", "required": true},
-  "validationActions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true}
+  "matchResources": {"ref": "admissionregistration.v1.MatchResources", "numbers": [3]},
+  "paramRef": {"ref": "admissionregistration.v1.ParamRef", "numbers": [2]},
+  "policyName": {"type": "string", "required": true, "numbers": [1]},
+  "validationActions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [4]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyList", "plural": "validatingadmissionpolicies"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicy"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicy"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicySpec": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicySpec", "fields": {
-  "auditAnnotations": {"list": {"ref": "admissionregistration.v1.AuditAnnotation"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "failurePolicy": {"type": "string"},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "matchConstraints": {"ref": "admissionregistration.v1.MatchResources"},
-  "paramKind": {"ref": "admissionregistration.v1.ParamKind"},
-  "validations": {"list": {"ref": "admissionregistration.v1.Validation"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}}
+  "auditAnnotations": {"list": {"ref": "admissionregistration.v1.AuditAnnotation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "failurePolicy": {"type": "string", "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "matchConstraints": {"ref": "admissionregistration.v1.MatchResources", "numbers": [2]},
+  "paramKind": {"ref": "admissionregistration.v1.ParamKind", "numbers": [1]},
+  "validations": {"list": {"ref": "admissionregistration.v1.Validation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyStatus": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "typeChecking": {"ref": "admissionregistration.v1.TypeChecking"}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [3]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
+  "typeChecking": {"ref": "admissionregistration.v1.TypeChecking", "numbers": [2]}
 }},
 "admissionregistration.v1.ValidatingWebhook": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhook", "fields": {
-  "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true},
-  "failurePolicy": {"type": "string"},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "matchPolicy": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "namespaceSelector": {"ref": "meta.v1.LabelSelector"},
-  "objectSelector": {"ref": "meta.v1.LabelSelector"},
-  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "sideEffects": {"type": "string", "required": true},
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
+  "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [8]},
+  "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true, "numbers": [2]},
+  "failurePolicy": {"type": "string", "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [11]},
+  "matchPolicy": {"type": "string", "numbers": [9]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [5]},
+  "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [10]},
+  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "sideEffects": {"type": "string", "required": true, "numbers": [6]},
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]}
 }},
 "admissionregistration.v1.ValidatingWebhookConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingWebhookConfiguration", "plural": "validatingwebhookconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "webhooks": {"list": {"ref": "admissionregistration.v1.ValidatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "webhooks": {"list": {"ref": "admissionregistration.v1.ValidatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
 }},
 "admissionregistration.v1.ValidatingWebhookConfigurationList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfigurationList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingWebhookConfigurationList", "plural": "validatingwebhookconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "admissionregistration.v1.ValidatingWebhookConfiguration"}, "required": true},
+  "items": {"list": {"ref": "admissionregistration.v1.ValidatingWebhookConfiguration"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.Validation": {"origin": "io.k8s.api.admissionregistration.v1.Validation", "fields": {
-  "expression": {"type": "string", "required": true},
-  "message": {"type": "string"},
-  "messageExpression": {"type": "string"},
-  "reason": {"type": "string"}
+  "expression": {"type": "string", "required": true, "numbers": [1]},
+  "message": {"type": "string", "numbers": [2]},
+  "messageExpression": {"type": "string", "numbers": [4]},
+  "reason": {"type": "string", "numbers": [3]}
 }},
 "admissionregistration.v1.Variable": {"origin": "io.k8s.api.admissionregistration.v1.Variable", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "expression": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "expression": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "admissionregistration.v1.WebhookClientConfig": {"origin": "io.k8s.api.admissionregistration.v1.WebhookClientConfig", "fields": {
-  "caBundle": {"type": "bytes"},
-  "service": {"ref": "admissionregistration.v1.ServiceReference"},
-  "url": {"type": "string"}
+  "caBundle": {"type": "bytes", "numbers": [2]},
+  "service": {"ref": "admissionregistration.v1.ServiceReference", "numbers": [1]},
+  "url": {"type": "string", "numbers": [3]}
 }}
 }"""

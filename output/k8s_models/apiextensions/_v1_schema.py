@@ -7,159 +7,159 @@
 
 STRUCTS = r"""{
 "apiextensions.v1.CustomResourceColumnDefinition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceColumnDefinition", "fields": {
-  "description": {"type": "string"},
-  "format": {"type": "string"},
-  "jsonPath": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "priority": {"type": "integer", "rules": {"format": "int32"}},
-  "type": {"type": "string", "required": true}
+  "description": {"type": "string", "numbers": [4]},
+  "format": {"type": "string", "numbers": [3]},
+  "jsonPath": {"type": "string", "required": true, "numbers": [6]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "type": {"type": "string", "required": true, "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceConversion": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceConversion", "fields": {
-  "strategy": {"type": "string", "required": true},
-  "webhook": {"ref": "apiextensions.v1.WebhookConversion"}
+  "strategy": {"type": "string", "required": true, "numbers": [1]},
+  "webhook": {"ref": "apiextensions.v1.WebhookConversion", "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceDefinition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinition", "kind": {"group": "apiextensions.k8s.io", "version": "v1", "name": "CustomResourceDefinition", "plural": "customresourcedefinitions"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "apiextensions.v1.CustomResourceDefinitionSpec", "required": true},
-  "status": {"ref": "apiextensions.v1.CustomResourceDefinitionStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "apiextensions.v1.CustomResourceDefinitionSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "apiextensions.v1.CustomResourceDefinitionStatus", "numbers": [3]}
 }},
 "apiextensions.v1.CustomResourceDefinitionCondition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "numbers": [3]},
+  "message": {"type": "string", "numbers": [5]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [6]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiextensions.v1.CustomResourceDefinitionList": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionList", "kind": {"group": "apiextensions.k8s.io", "version": "v1", "name": "CustomResourceDefinitionList", "plural": "customresourcedefinitions"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "apiextensions.v1.CustomResourceDefinition"}, "required": true},
+  "items": {"list": {"ref": "apiextensions.v1.CustomResourceDefinition"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apiextensions.v1.CustomResourceDefinitionNames": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionNames", "fields": {
-  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "kind": {"type": "string", "required": true},
-  "listKind": {"type": "string"},
-  "plural": {"type": "string", "required": true},
-  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "singular": {"type": "string"}
+  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "kind": {"type": "string", "required": true, "numbers": [4]},
+  "listKind": {"type": "string", "numbers": [5]},
+  "plural": {"type": "string", "required": true, "numbers": [1]},
+  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "singular": {"type": "string", "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceDefinitionSpec": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionSpec", "fields": {
-  "conversion": {"ref": "apiextensions.v1.CustomResourceConversion"},
-  "group": {"type": "string", "required": true},
-  "names": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "required": true},
-  "preserveUnknownFields": {"type": "boolean"},
-  "scope": {"type": "string", "required": true},
-  "versions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionVersion"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "conversion": {"ref": "apiextensions.v1.CustomResourceConversion", "numbers": [9]},
+  "group": {"type": "string", "required": true, "numbers": [1]},
+  "names": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "required": true, "numbers": [3]},
+  "preserveUnknownFields": {"type": "boolean", "numbers": [10]},
+  "scope": {"type": "string", "required": true, "numbers": [4]},
+  "versions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionVersion"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [7]}
 }},
 "apiextensions.v1.CustomResourceDefinitionStatus": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionStatus", "fields": {
-  "acceptedNames": {"ref": "apiextensions.v1.CustomResourceDefinitionNames"},
-  "conditions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "storedVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "acceptedNames": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "numbers": [2]},
+  "conditions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [1]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "storedVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "apiextensions.v1.CustomResourceDefinitionVersion": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion", "fields": {
-  "additionalPrinterColumns": {"list": {"ref": "apiextensions.v1.CustomResourceColumnDefinition"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "deprecated": {"type": "boolean"},
-  "deprecationWarning": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "schema": {"ref": "apiextensions.v1.CustomResourceValidation"},
-  "selectableFields": {"list": {"ref": "apiextensions.v1.SelectableField"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "served": {"type": "boolean", "required": true},
-  "storage": {"type": "boolean", "required": true},
-  "subresources": {"ref": "apiextensions.v1.CustomResourceSubresources"}
+  "additionalPrinterColumns": {"list": {"ref": "apiextensions.v1.CustomResourceColumnDefinition"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "deprecated": {"type": "boolean", "numbers": [7]},
+  "deprecationWarning": {"type": "string", "numbers": [8]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "schema": {"ref": "apiextensions.v1.CustomResourceValidation", "numbers": [4]},
+  "selectableFields": {"list": {"ref": "apiextensions.v1.SelectableField"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]},
+  "served": {"type": "boolean", "required": true, "numbers": [2]},
+  "storage": {"type": "boolean", "required": true, "numbers": [3]},
+  "subresources": {"ref": "apiextensions.v1.CustomResourceSubresources", "numbers": [5]}
 }},
 "apiextensions.v1.CustomResourceSubresourceScale": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresourceScale", "fields": {
-  "labelSelectorPath": {"type": "string"},
-  "specReplicasPath": {"type": "string", "required": true},
-  "statusReplicasPath": {"type": "string", "required": true}
+  "labelSelectorPath": {"type": "string", "numbers": [3]},
+  "specReplicasPath": {"type": "string", "required": true, "numbers": [1]},
+  "statusReplicasPath": {"type": "string", "required": true, "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceSubresourceStatus": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresourceStatus", "fields": {
 }},
 "apiextensions.v1.CustomResourceSubresources": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceSubresources", "fields": {
-  "scale": {"ref": "apiextensions.v1.CustomResourceSubresourceScale"},
-  "status": {"ref": "apiextensions.v1.CustomResourceSubresourceStatus"}
+  "scale": {"ref": "apiextensions.v1.CustomResourceSubresourceScale", "numbers": [2]},
+  "status": {"ref": "apiextensions.v1.CustomResourceSubresourceStatus", "numbers": [1]}
 }},
 "apiextensions.v1.CustomResourceValidation": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceValidation", "fields": {
-  "openAPIV3Schema": {"ref": "apiextensions.v1.JSONSchemaProps"}
+  "openAPIV3Schema": {"ref": "apiextensions.v1.JSONSchemaProps", "numbers": [1]}
 }},
 "apiextensions.v1.ExternalDocumentation": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation", "fields": {
-  "description": {"type": "string"},
-  "url": {"type": "string"}
+  "description": {"type": "string", "numbers": [1]},
+  "url": {"type": "string", "numbers": [2]}
 }},
 "apiextensions.v1.JSONSchemaProps": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps", "fields": {
-  "$ref": {"type": "string"},
-  "$schema": {"type": "string"},
-  "additionalItems": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}]},
-  "additionalProperties": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}]},
-  "allOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "anyOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "default": {"type": "any"},
-  "definitions": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}},
-  "dependencies": {"map": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"type": "string"}}]}},
-  "description": {"type": "string"},
-  "enum": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "example": {"type": "any"},
-  "exclusiveMaximum": {"type": "boolean"},
-  "exclusiveMinimum": {"type": "boolean"},
-  "externalDocs": {"ref": "apiextensions.v1.ExternalDocumentation"},
-  "format": {"type": "string"},
-  "id": {"type": "string"},
-  "items": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}}]},
-  "maxItems": {"type": "integer", "rules": {"format": "int64"}},
-  "maxLength": {"type": "integer", "rules": {"format": "int64"}},
-  "maxProperties": {"type": "integer", "rules": {"format": "int64"}},
-  "maximum": {"type": "number", "rules": {"format": "double"}},
-  "minItems": {"type": "integer", "rules": {"format": "int64"}},
-  "minLength": {"type": "integer", "rules": {"format": "int64"}},
-  "minProperties": {"type": "integer", "rules": {"format": "int64"}},
-  "minimum": {"type": "number", "rules": {"format": "double"}},
-  "multipleOf": {"type": "number", "rules": {"format": "double"}},
-  "not": {"ref": "apiextensions.v1.JSONSchemaProps", "name": "not_"},
-  "nullable": {"type": "boolean"},
-  "oneOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "pattern": {"type": "string"},
-  "patternProperties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}},
-  "properties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}},
-  "required": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "title": {"type": "string"},
-  "type": {"type": "string"},
-  "uniqueItems": {"type": "boolean"},
-  "x-kubernetes-embedded-resource": {"type": "boolean"},
-  "x-kubernetes-int-or-string": {"type": "boolean"},
-  "x-kubernetes-list-map-keys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "x-kubernetes-list-type": {"type": "string"},
-  "x-kubernetes-map-type": {"type": "string"},
-  "x-kubernetes-preserve-unknown-fields": {"type": "boolean"},
-  "x-kubernetes-validations": {"list": {"ref": "apiextensions.v1.ValidationRule"}, "rules": {"x-kubernetes-list-map-keys": ["rule"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "rule", "x-kubernetes-patch-strategy": "merge"}}
+  "$ref": {"type": "string", "numbers": [3]},
+  "$schema": {"type": "string", "numbers": [2]},
+  "additionalItems": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}], "numbers": [33]},
+  "additionalProperties": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}], "numbers": [30]},
+  "allOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25]},
+  "anyOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [27]},
+  "default": {"type": "any", "numbers": [8]},
+  "definitions": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [34]},
+  "dependencies": {"map": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"type": "string"}}]}, "numbers": [32]},
+  "description": {"type": "string", "numbers": [4]},
+  "enum": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [20]},
+  "example": {"type": "any", "numbers": [36]},
+  "exclusiveMaximum": {"type": "boolean", "numbers": [10]},
+  "exclusiveMinimum": {"type": "boolean", "numbers": [12]},
+  "externalDocs": {"ref": "apiextensions.v1.ExternalDocumentation", "numbers": [35]},
+  "format": {"type": "string", "numbers": [6]},
+  "id": {"type": "string", "numbers": [1]},
+  "items": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}}], "numbers": [24]},
+  "maxItems": {"type": "integer", "rules": {"format": "int64"}, "numbers": [16]},
+  "maxLength": {"type": "integer", "rules": {"format": "int64"}, "numbers": [13]},
+  "maxProperties": {"type": "integer", "rules": {"format": "int64"}, "numbers": [21]},
+  "maximum": {"type": "number", "rules": {"format": "double"}, "numbers": [9]},
+  "minItems": {"type": "integer", "rules": {"format": "int64"}, "numbers": [17]},
+  "minLength": {"type": "integer", "rules": {"format": "int64"}, "numbers": [14]},
+  "minProperties": {"type": "integer", "rules": {"format": "int64"}, "numbers": [22]},
+  "minimum": {"type": "number", "rules": {"format": "double"}, "numbers": [11]},
+  "multipleOf": {"type": "number", "rules": {"format": "double"}, "numbers": [19]},
+  "not": {"ref": "apiextensions.v1.JSONSchemaProps", "name": "not_", "numbers": [28]},
+  "nullable": {"type": "boolean", "numbers": [37]},
+  "oneOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [26]},
+  "pattern": {"type": "string", "numbers": [15]},
+  "patternProperties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [31]},
+  "properties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [29]},
+  "required": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23]},
+  "title": {"type": "string", "numbers": [7]},
+  "type": {"type": "string", "numbers": [5]},
+  "uniqueItems": {"type": "boolean", "numbers": [18]},
+  "x-kubernetes-embedded-resource": {"type": "boolean", "numbers": [39]},
+  "x-kubernetes-int-or-string": {"type": "boolean", "numbers": [40]},
+  "x-kubernetes-list-map-keys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [41]},
+  "x-kubernetes-list-type": {"type": "string", "numbers": [42]},
+  "x-kubernetes-map-type": {"type": "string", "numbers": [43]},
+  "x-kubernetes-preserve-unknown-fields": {"type": "boolean", "numbers": [38]},
+  "x-kubernetes-validations": {"list": {"ref": "apiextensions.v1.ValidationRule"}, "rules": {"x-kubernetes-list-map-keys": ["rule"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "rule", "x-kubernetes-patch-strategy": "merge"}, "numbers": [44]}
 }},
 "apiextensions.v1.SelectableField": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.SelectableField", "fields": {
-  "jsonPath": {"type": "string", "required": true}
+  "jsonPath": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiextensions.v1.ServiceReference": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ServiceReference", "fields": {
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string", "required": true},
-  "path": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}}
+  "name": {"type": "string", "required": true, "numbers": [2]},
+  "namespace": {"type": "string", "required": true, "numbers": [1]},
+  "path": {"type": "string", "numbers": [3]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]}
 }},
 "apiextensions.v1.ValidationRule": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ValidationRule", "fields": {
-  "fieldPath": {"type": "string"},
-  "message": {"type": "string"},
-  "messageExpression": {"type": "string"},
-  "optionalOldSelf": {"type": "boolean"},
-  "reason": {"type": "string"},
-  "rule": {"type": "string", "required": true}
+  "fieldPath": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [2]},
+  "messageExpression": {"type": "string", "numbers": [3]},
+  "optionalOldSelf": {"type": "boolean", "numbers": [6]},
+  "reason": {"type": "string", "numbers": [4]},
+  "rule": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiextensions.v1.WebhookClientConfig": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.WebhookClientConfig", "fields": {
-  "caBundle": {"type": "bytes"},
-  "service": {"ref": "apiextensions.v1.ServiceReference"},
-  "url": {"type": "string"}
+  "caBundle": {"type": "bytes", "numbers": [2]},
+  "service": {"ref": "apiextensions.v1.ServiceReference", "numbers": [1]},
+  "url": {"type": "string", "numbers": [3]}
 }},
 "apiextensions.v1.WebhookConversion": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.WebhookConversion", "fields": {
-  "clientConfig": {"ref": "apiextensions.v1.WebhookClientConfig"},
-  "conversionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "clientConfig": {"ref": "apiextensions.v1.WebhookClientConfig", "numbers": [2]},
+  "conversionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [3]}
 }}
 }"""

@@ -499,12 +499,6 @@ class ExternalDocumentation(Model):
 class JSONSchemaProps(Model):
     """`io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps`"""
 
-    ref: str | None = json_field("$ref", default=None)
-    """`$ref`"""
-
-    schema: str | None = json_field("$schema", default=None)
-    """`$schema`"""
-
     additional_items: JSONSchemaProps | bool | None = None
     """`additionalItems`"""
 
@@ -598,8 +592,14 @@ class JSONSchemaProps(Model):
     properties: dict[str, JSONSchemaProps] | None = None
     """`properties`"""
 
+    ref: str | None = json_field("$ref", default=None)
+    """`$ref`"""
+
     required: list[str] | None = None
     """`required`"""
+
+    schema: str | None = json_field("$schema", default=None)
+    """`$schema`"""
 
     title: str | None = None
     """`title`"""
@@ -644,12 +644,6 @@ class JSONSchemaProps(Model):
         "x-kubernetes-validations", default=None
     )
     """`x-kubernetes-validations`: keyed by `rule`"""
-
-    def get_ref(self) -> str:
-        return self._get("ref")
-
-    def get_schema(self) -> str:
-        return self._get("schema")
 
     def get_additional_items(self) -> JSONSchemaProps | bool:
         return self._get("additional_items")
@@ -798,6 +792,9 @@ class JSONSchemaProps(Model):
     def ensure_properties(self) -> dict[str, JSONSchemaProps]:
         return self._ensure("properties")
 
+    def get_ref(self) -> str:
+        return self._get("ref")
+
     def get_required(self) -> list[str]:
         return self._get("required")
 
@@ -806,6 +803,9 @@ class JSONSchemaProps(Model):
 
     def ensure_required(self) -> list[str]:
         return self._ensure("required")
+
+    def get_schema(self) -> str:
+        return self._get("schema")
 
     def get_title(self) -> str:
         return self._get("title")

@@ -7,57 +7,57 @@
 
 STRUCTS = r"""{
 "authentication.v1.BoundObjectReference": {"origin": "io.k8s.api.authentication.v1.BoundObjectReference", "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
-  "name": {"type": "string"},
-  "uid": {"type": "string"}
+  "apiVersion": {"type": "string", "numbers": [2]},
+  "kind": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "numbers": [3]},
+  "uid": {"type": "string", "numbers": [4]}
 }},
 "authentication.v1.SelfSubjectReview": {"origin": "io.k8s.api.authentication.v1.SelfSubjectReview", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "SelfSubjectReview", "plural": "selfsubjectreviews"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "status": {"ref": "authentication.v1.SelfSubjectReviewStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "status": {"ref": "authentication.v1.SelfSubjectReviewStatus", "numbers": [2]}
 }},
 "authentication.v1.SelfSubjectReviewStatus": {"origin": "io.k8s.api.authentication.v1.SelfSubjectReviewStatus", "fields": {
-  "userInfo": {"ref": "authentication.v1.UserInfo"}
+  "userInfo": {"ref": "authentication.v1.UserInfo", "numbers": [1]}
 }},
 "authentication.v1.TokenRequest": {"origin": "io.k8s.api.authentication.v1.TokenRequest", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "TokenRequest"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "authentication.v1.TokenRequestSpec"},
-  "status": {"ref": "authentication.v1.TokenRequestStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "authentication.v1.TokenRequestSpec", "numbers": [2]},
+  "status": {"ref": "authentication.v1.TokenRequestStatus", "numbers": [3]}
 }},
 "authentication.v1.TokenRequestSpec": {"origin": "io.k8s.api.authentication.v1.TokenRequestSpec", "fields": {
-  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "boundObjectRef": {"ref": "authentication.v1.BoundObjectReference"},
-  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}}
+  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "boundObjectRef": {"ref": "authentication.v1.BoundObjectReference", "numbers": [3]},
+  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]}
 }},
 "authentication.v1.TokenRequestStatus": {"origin": "io.k8s.api.authentication.v1.TokenRequestStatus", "fields": {
-  "expirationTimestamp": {"type": "time"},
-  "token": {"type": "string"}
+  "expirationTimestamp": {"type": "time", "numbers": [2]},
+  "token": {"type": "string", "numbers": [1]}
 }},
 "authentication.v1.TokenReview": {"origin": "io.k8s.api.authentication.v1.TokenReview", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "TokenReview", "plural": "tokenreviews"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "authentication.v1.TokenReviewSpec", "required": true},
-  "status": {"ref": "authentication.v1.TokenReviewStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "authentication.v1.TokenReviewSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "authentication.v1.TokenReviewStatus", "numbers": [3]}
 }},
 "authentication.v1.TokenReviewSpec": {"origin": "io.k8s.api.authentication.v1.TokenReviewSpec", "fields": {
-  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "token": {"type": "string", "required": true}
+  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "token": {"type": "string", "required": true, "numbers": [1]}
 }},
 "authentication.v1.TokenReviewStatus": {"origin": "io.k8s.api.authentication.v1.TokenReviewStatus", "fields": {
-  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "authenticated": {"type": "boolean"},
-  "error": {"type": "string"},
-  "user": {"ref": "authentication.v1.UserInfo"}
+  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "authenticated": {"type": "boolean", "numbers": [1]},
+  "error": {"type": "string", "numbers": [3]},
+  "user": {"ref": "authentication.v1.UserInfo", "numbers": [2]}
 }},
 "authentication.v1.UserInfo": {"origin": "io.k8s.api.authentication.v1.UserInfo", "fields": {
-  "extra": {"map": {"list": {"type": "string"}}},
-  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "uid": {"type": "string"},
-  "username": {"type": "string"}
+  "extra": {"map": {"list": {"type": "string"}}, "numbers": [4], "boxed": true},
+  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "uid": {"type": "string", "numbers": [2]},
+  "username": {"type": "string", "numbers": [1]}
 }}
 }"""

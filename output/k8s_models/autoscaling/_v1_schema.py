@@ -7,48 +7,48 @@
 
 STRUCTS = r"""{
 "autoscaling.v1.CrossVersionObjectReference": {"origin": "io.k8s.api.autoscaling.v1.CrossVersionObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "apiVersion": {"type": "string", "numbers": [3]},
+  "kind": {"type": "string", "required": true, "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [2]}
 }},
 "autoscaling.v1.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v1", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "autoscaling.v1.HorizontalPodAutoscalerSpec", "required": true},
-  "status": {"ref": "autoscaling.v1.HorizontalPodAutoscalerStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "autoscaling.v1.HorizontalPodAutoscalerSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "autoscaling.v1.HorizontalPodAutoscalerStatus", "numbers": [3]}
 }},
 "autoscaling.v1.HorizontalPodAutoscalerList": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerList", "kind": {"group": "autoscaling", "version": "v1", "name": "HorizontalPodAutoscalerList", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "autoscaling.v1.HorizontalPodAutoscaler"}, "required": true},
+  "items": {"list": {"ref": "autoscaling.v1.HorizontalPodAutoscaler"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "autoscaling.v1.HorizontalPodAutoscalerSpec": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerSpec", "fields": {
-  "maxReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "minReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "scaleTargetRef": {"ref": "autoscaling.v1.CrossVersionObjectReference", "required": true},
-  "targetCPUUtilizationPercentage": {"type": "integer", "rules": {"format": "int32"}}
+  "maxReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "minReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "scaleTargetRef": {"ref": "autoscaling.v1.CrossVersionObjectReference", "required": true, "numbers": [1]},
+  "targetCPUUtilizationPercentage": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]}
 }},
 "autoscaling.v1.HorizontalPodAutoscalerStatus": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerStatus", "fields": {
-  "currentCPUUtilizationPercentage": {"type": "integer", "rules": {"format": "int32"}},
-  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "desiredReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "lastScaleTime": {"type": "time"},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}}
+  "currentCPUUtilizationPercentage": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "desiredReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [4]},
+  "lastScaleTime": {"type": "time", "numbers": [2]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
 }},
 "autoscaling.v1.Scale": {"origin": "io.k8s.api.autoscaling.v1.Scale", "kind": {"group": "autoscaling", "version": "v1", "name": "Scale"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "autoscaling.v1.ScaleSpec"},
-  "status": {"ref": "autoscaling.v1.ScaleStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "autoscaling.v1.ScaleSpec", "numbers": [2]},
+  "status": {"ref": "autoscaling.v1.ScaleStatus", "numbers": [3]}
 }},
 "autoscaling.v1.ScaleSpec": {"origin": "io.k8s.api.autoscaling.v1.ScaleSpec", "fields": {
-  "replicas": {"type": "integer", "rules": {"format": "int32"}}
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "autoscaling.v1.ScaleStatus": {"origin": "io.k8s.api.autoscaling.v1.ScaleStatus", "fields": {
-  "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "selector": {"type": "string"}
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "selector": {"type": "string", "numbers": [2]}
 }}
 }"""

@@ -7,133 +7,133 @@
 
 STRUCTS = r"""{
 "autoscaling.v2.ContainerResourceMetricSource": {"origin": "io.k8s.api.autoscaling.v2.ContainerResourceMetricSource", "fields": {
-  "container": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true}
+  "container": {"type": "string", "required": true, "numbers": [3]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.ContainerResourceMetricStatus": {"origin": "io.k8s.api.autoscaling.v2.ContainerResourceMetricStatus", "fields": {
-  "container": {"type": "string", "required": true},
-  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true},
-  "name": {"type": "string", "required": true}
+  "container": {"type": "string", "required": true, "numbers": [3]},
+  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.CrossVersionObjectReference": {"origin": "io.k8s.api.autoscaling.v2.CrossVersionObjectReference", "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "apiVersion": {"type": "string", "numbers": [3]},
+  "kind": {"type": "string", "required": true, "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.ExternalMetricSource": {"origin": "io.k8s.api.autoscaling.v2.ExternalMetricSource", "fields": {
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true},
-  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true}
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [1]},
+  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.ExternalMetricStatus": {"origin": "io.k8s.api.autoscaling.v2.ExternalMetricStatus", "fields": {
-  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true},
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true}
+  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true, "numbers": [2]},
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.HPAScalingPolicy": {"origin": "io.k8s.api.autoscaling.v2.HPAScalingPolicy", "fields": {
-  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "type": {"type": "string", "required": true},
-  "value": {"type": "integer", "rules": {"format": "int32"}, "required": true}
+  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "type": {"type": "string", "required": true, "numbers": [1]},
+  "value": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.HPAScalingRules": {"origin": "io.k8s.api.autoscaling.v2.HPAScalingRules", "fields": {
-  "policies": {"list": {"ref": "autoscaling.v2.HPAScalingPolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "selectPolicy": {"type": "string"},
-  "stabilizationWindowSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "tolerance": {"type": "quantity"}
+  "policies": {"list": {"ref": "autoscaling.v2.HPAScalingPolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "selectPolicy": {"type": "string", "numbers": [1]},
+  "stabilizationWindowSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "tolerance": {"type": "quantity", "numbers": [4]}
 }},
 "autoscaling.v2.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "autoscaling.v2.HorizontalPodAutoscalerSpec", "required": true},
-  "status": {"ref": "autoscaling.v2.HorizontalPodAutoscalerStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "autoscaling.v2.HorizontalPodAutoscalerSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "autoscaling.v2.HorizontalPodAutoscalerStatus", "numbers": [3]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerBehavior": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior", "fields": {
-  "scaleDown": {"ref": "autoscaling.v2.HPAScalingRules"},
-  "scaleUp": {"ref": "autoscaling.v2.HPAScalingRules"}
+  "scaleDown": {"ref": "autoscaling.v2.HPAScalingRules", "numbers": [2]},
+  "scaleUp": {"ref": "autoscaling.v2.HPAScalingRules", "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerCondition": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "numbers": [3]},
+  "message": {"type": "string", "numbers": [5]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerList": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerList", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscalerList", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscaler"}, "required": true},
+  "items": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscaler"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerSpec": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec", "fields": {
-  "behavior": {"ref": "autoscaling.v2.HorizontalPodAutoscalerBehavior"},
-  "maxReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "metrics": {"list": {"ref": "autoscaling.v2.MetricSpec"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "minReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "scaleTargetRef": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true}
+  "behavior": {"ref": "autoscaling.v2.HorizontalPodAutoscalerBehavior", "numbers": [5]},
+  "maxReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "metrics": {"list": {"ref": "autoscaling.v2.MetricSpec"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "minReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "scaleTargetRef": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerStatus": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus", "fields": {
-  "conditions": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscalerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "currentMetrics": {"list": {"ref": "autoscaling.v2.MetricStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "desiredReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "lastScaleTime": {"type": "time"},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}}
+  "conditions": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscalerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "currentMetrics": {"list": {"ref": "autoscaling.v2.MetricStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "desiredReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [4]},
+  "lastScaleTime": {"type": "time", "numbers": [2]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
 }},
 "autoscaling.v2.MetricIdentifier": {"origin": "io.k8s.api.autoscaling.v2.MetricIdentifier", "fields": {
-  "name": {"type": "string", "required": true},
-  "selector": {"ref": "meta.v1.LabelSelector"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "selector": {"ref": "meta.v1.LabelSelector", "numbers": [2]}
 }},
 "autoscaling.v2.MetricSpec": {"origin": "io.k8s.api.autoscaling.v2.MetricSpec", "fields": {
-  "containerResource": {"ref": "autoscaling.v2.ContainerResourceMetricSource"},
-  "external": {"ref": "autoscaling.v2.ExternalMetricSource"},
-  "object": {"ref": "autoscaling.v2.ObjectMetricSource"},
-  "pods": {"ref": "autoscaling.v2.PodsMetricSource"},
-  "resource": {"ref": "autoscaling.v2.ResourceMetricSource"},
-  "type": {"type": "string", "required": true}
+  "containerResource": {"ref": "autoscaling.v2.ContainerResourceMetricSource", "numbers": [7]},
+  "external": {"ref": "autoscaling.v2.ExternalMetricSource", "numbers": [5]},
+  "object": {"ref": "autoscaling.v2.ObjectMetricSource", "numbers": [2]},
+  "pods": {"ref": "autoscaling.v2.PodsMetricSource", "numbers": [3]},
+  "resource": {"ref": "autoscaling.v2.ResourceMetricSource", "numbers": [4]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.MetricStatus": {"origin": "io.k8s.api.autoscaling.v2.MetricStatus", "fields": {
-  "containerResource": {"ref": "autoscaling.v2.ContainerResourceMetricStatus"},
-  "external": {"ref": "autoscaling.v2.ExternalMetricStatus"},
-  "object": {"ref": "autoscaling.v2.ObjectMetricStatus"},
-  "pods": {"ref": "autoscaling.v2.PodsMetricStatus"},
-  "resource": {"ref": "autoscaling.v2.ResourceMetricStatus"},
-  "type": {"type": "string", "required": true}
+  "containerResource": {"ref": "autoscaling.v2.ContainerResourceMetricStatus", "numbers": [7]},
+  "external": {"ref": "autoscaling.v2.ExternalMetricStatus", "numbers": [5]},
+  "object": {"ref": "autoscaling.v2.ObjectMetricStatus", "numbers": [2]},
+  "pods": {"ref": "autoscaling.v2.PodsMetricStatus", "numbers": [3]},
+  "resource": {"ref": "autoscaling.v2.ResourceMetricStatus", "numbers": [4]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.MetricTarget": {"origin": "io.k8s.api.autoscaling.v2.MetricTarget", "fields": {
-  "averageUtilization": {"type": "integer", "rules": {"format": "int32"}},
-  "averageValue": {"type": "quantity"},
-  "type": {"type": "string", "required": true},
-  "value": {"type": "quantity"}
+  "averageUtilization": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "averageValue": {"type": "quantity", "numbers": [3]},
+  "type": {"type": "string", "required": true, "numbers": [1]},
+  "value": {"type": "quantity", "numbers": [2]}
 }},
 "autoscaling.v2.MetricValueStatus": {"origin": "io.k8s.api.autoscaling.v2.MetricValueStatus", "fields": {
-  "averageUtilization": {"type": "integer", "rules": {"format": "int32"}},
-  "averageValue": {"type": "quantity"},
-  "value": {"type": "quantity"}
+  "averageUtilization": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "averageValue": {"type": "quantity", "numbers": [2]},
+  "value": {"type": "quantity", "numbers": [1]}
 }},
 "autoscaling.v2.ObjectMetricSource": {"origin": "io.k8s.api.autoscaling.v2.ObjectMetricSource", "fields": {
-  "describedObject": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true},
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true},
-  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true}
+  "describedObject": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true, "numbers": [1]},
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [3]},
+  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.ObjectMetricStatus": {"origin": "io.k8s.api.autoscaling.v2.ObjectMetricStatus", "fields": {
-  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true},
-  "describedObject": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true},
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true}
+  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true, "numbers": [2]},
+  "describedObject": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true, "numbers": [3]},
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.PodsMetricSource": {"origin": "io.k8s.api.autoscaling.v2.PodsMetricSource", "fields": {
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true},
-  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true}
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [1]},
+  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.PodsMetricStatus": {"origin": "io.k8s.api.autoscaling.v2.PodsMetricStatus", "fields": {
-  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true},
-  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true}
+  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true, "numbers": [2]},
+  "metric": {"ref": "autoscaling.v2.MetricIdentifier", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.ResourceMetricSource": {"origin": "io.k8s.api.autoscaling.v2.ResourceMetricSource", "fields": {
-  "name": {"type": "string", "required": true},
-  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "target": {"ref": "autoscaling.v2.MetricTarget", "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.ResourceMetricStatus": {"origin": "io.k8s.api.autoscaling.v2.ResourceMetricStatus", "fields": {
-  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true},
-  "name": {"type": "string", "required": true}
+  "current": {"ref": "autoscaling.v2.MetricValueStatus", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }}
 }"""

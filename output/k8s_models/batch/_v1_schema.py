@@ -9,113 +9,113 @@ STRUCTS = r"""{
 "batch.v1.CronJob": {"origin": "io.k8s.api.batch.v1.CronJob", "kind": {"group": "batch", "version": "v1", "name": "CronJob", "plural": "cronjobs", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "batch.v1.CronJobSpec", "required": true},
-  "status": {"ref": "batch.v1.CronJobStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "batch.v1.CronJobSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "batch.v1.CronJobStatus", "numbers": [3]}
 }},
 "batch.v1.CronJobList": {"origin": "io.k8s.api.batch.v1.CronJobList", "kind": {"group": "batch", "version": "v1", "name": "CronJobList", "plural": "cronjobs", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "batch.v1.CronJob"}, "required": true},
+  "items": {"list": {"ref": "batch.v1.CronJob"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "batch.v1.CronJobSpec": {"origin": "io.k8s.api.batch.v1.CronJobSpec", "fields": {
-  "concurrencyPolicy": {"type": "string"},
-  "failedJobsHistoryLimit": {"type": "integer", "rules": {"format": "int32"}},
-  "jobTemplate": {"ref": "batch.v1.JobTemplateSpec", "required": true},
-  "schedule": {"type": "string", "required": true},
-  "startingDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "successfulJobsHistoryLimit": {"type": "integer", "rules": {"format": "int32"}},
-  "suspend": {"type": "boolean"},
-  "timeZone": {"type": "string"}
+  "concurrencyPolicy": {"type": "string", "numbers": [3]},
+  "failedJobsHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
+  "jobTemplate": {"ref": "batch.v1.JobTemplateSpec", "required": true, "numbers": [5]},
+  "schedule": {"type": "string", "required": true, "numbers": [1]},
+  "startingDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]},
+  "successfulJobsHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "suspend": {"type": "boolean", "numbers": [4]},
+  "timeZone": {"type": "string", "numbers": [8]}
 }},
 "batch.v1.CronJobStatus": {"origin": "io.k8s.api.batch.v1.CronJobStatus", "fields": {
-  "active": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "lastScheduleTime": {"type": "time"},
-  "lastSuccessfulTime": {"type": "time"}
+  "active": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "lastScheduleTime": {"type": "time", "numbers": [4]},
+  "lastSuccessfulTime": {"type": "time", "numbers": [5]}
 }},
 "batch.v1.Job": {"origin": "io.k8s.api.batch.v1.Job", "kind": {"group": "batch", "version": "v1", "name": "Job", "plural": "jobs", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "batch.v1.JobSpec"},
-  "status": {"ref": "batch.v1.JobStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "batch.v1.JobSpec", "numbers": [2]},
+  "status": {"ref": "batch.v1.JobStatus", "numbers": [3]}
 }},
 "batch.v1.JobCondition": {"origin": "io.k8s.api.batch.v1.JobCondition", "fields": {
-  "lastProbeTime": {"type": "time"},
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastProbeTime": {"type": "time", "numbers": [3]},
+  "lastTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [6]},
+  "reason": {"type": "string", "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "batch.v1.JobList": {"origin": "io.k8s.api.batch.v1.JobList", "kind": {"group": "batch", "version": "v1", "name": "JobList", "plural": "jobs", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "batch.v1.Job"}, "required": true},
+  "items": {"list": {"ref": "batch.v1.Job"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "batch.v1.JobSpec": {"origin": "io.k8s.api.batch.v1.JobSpec", "fields": {
-  "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "backoffLimit": {"type": "integer", "rules": {"format": "int32"}},
-  "backoffLimitPerIndex": {"type": "integer", "rules": {"format": "int32"}},
-  "completionMode": {"type": "string"},
-  "completions": {"type": "integer", "rules": {"format": "int32"}},
-  "managedBy": {"type": "string"},
-  "manualSelector": {"type": "boolean"},
-  "maxFailedIndexes": {"type": "integer", "rules": {"format": "int32"}},
-  "parallelism": {"type": "integer", "rules": {"format": "int32"}},
-  "podFailurePolicy": {"ref": "batch.v1.PodFailurePolicy"},
-  "podReplacementPolicy": {"type": "string"},
-  "selector": {"ref": "meta.v1.LabelSelector"},
-  "successPolicy": {"ref": "batch.v1.SuccessPolicy"},
-  "suspend": {"type": "boolean"},
-  "template": {"ref": "core.v1.PodTemplateSpec", "required": true},
-  "ttlSecondsAfterFinished": {"type": "integer", "rules": {"format": "int32"}}
+  "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
+  "backoffLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
+  "backoffLimitPerIndex": {"type": "integer", "rules": {"format": "int32"}, "numbers": [12]},
+  "completionMode": {"type": "string", "numbers": [9]},
+  "completions": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "managedBy": {"type": "string", "numbers": [15]},
+  "manualSelector": {"type": "boolean", "numbers": [5]},
+  "maxFailedIndexes": {"type": "integer", "rules": {"format": "int32"}, "numbers": [13]},
+  "parallelism": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
+  "podFailurePolicy": {"ref": "batch.v1.PodFailurePolicy", "numbers": [11]},
+  "podReplacementPolicy": {"type": "string", "numbers": [14]},
+  "selector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
+  "successPolicy": {"ref": "batch.v1.SuccessPolicy", "numbers": [16]},
+  "suspend": {"type": "boolean", "numbers": [10]},
+  "template": {"ref": "core.v1.PodTemplateSpec", "required": true, "numbers": [6]},
+  "ttlSecondsAfterFinished": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]}
 }},
 "batch.v1.JobStatus": {"origin": "io.k8s.api.batch.v1.JobStatus", "fields": {
-  "active": {"type": "integer", "rules": {"format": "int32"}},
-  "completedIndexes": {"type": "string"},
-  "completionTime": {"type": "time"},
-  "conditions": {"list": {"ref": "batch.v1.JobCondition"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "failed": {"type": "integer", "rules": {"format": "int32"}},
-  "failedIndexes": {"type": "string"},
-  "ready": {"type": "integer", "rules": {"format": "int32"}},
-  "startTime": {"type": "time"},
-  "succeeded": {"type": "integer", "rules": {"format": "int32"}},
-  "terminating": {"type": "integer", "rules": {"format": "int32"}},
-  "uncountedTerminatedPods": {"ref": "batch.v1.UncountedTerminatedPods"}
+  "active": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "completedIndexes": {"type": "string", "numbers": [7]},
+  "completionTime": {"type": "time", "numbers": [3]},
+  "conditions": {"list": {"ref": "batch.v1.JobCondition"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
+  "failed": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "failedIndexes": {"type": "string", "numbers": [10]},
+  "ready": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
+  "startTime": {"type": "time", "numbers": [2]},
+  "succeeded": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "terminating": {"type": "integer", "rules": {"format": "int32"}, "numbers": [11]},
+  "uncountedTerminatedPods": {"ref": "batch.v1.UncountedTerminatedPods", "numbers": [8]}
 }},
 "batch.v1.JobTemplateSpec": {"origin": "io.k8s.api.batch.v1.JobTemplateSpec", "fields": {
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "batch.v1.JobSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "batch.v1.JobSpec", "numbers": [2]}
 }},
 "batch.v1.PodFailurePolicy": {"origin": "io.k8s.api.batch.v1.PodFailurePolicy", "fields": {
-  "rules": {"list": {"ref": "batch.v1.PodFailurePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "rules": {"list": {"ref": "batch.v1.PodFailurePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "batch.v1.PodFailurePolicyOnExitCodesRequirement": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnExitCodesRequirement", "fields": {
-  "containerName": {"type": "string"},
-  "operator": {"type": "string", "required": true},
-  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "required": true}
+  "containerName": {"type": "string", "numbers": [1]},
+  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]}
 }},
 "batch.v1.PodFailurePolicyOnPodConditionsPattern": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnPodConditionsPattern", "fields": {
-  "status": {"type": "string"},
-  "type": {"type": "string", "required": true}
+  "status": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "batch.v1.PodFailurePolicyRule": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyRule", "fields": {
-  "action": {"type": "string", "required": true},
-  "onExitCodes": {"ref": "batch.v1.PodFailurePolicyOnExitCodesRequirement"},
-  "onPodConditions": {"list": {"ref": "batch.v1.PodFailurePolicyOnPodConditionsPattern"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "action": {"type": "string", "required": true, "numbers": [1]},
+  "onExitCodes": {"ref": "batch.v1.PodFailurePolicyOnExitCodesRequirement", "numbers": [2]},
+  "onPodConditions": {"list": {"ref": "batch.v1.PodFailurePolicyOnPodConditionsPattern"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "batch.v1.SuccessPolicy": {"origin": "io.k8s.api.batch.v1.SuccessPolicy", "fields": {
-  "rules": {"list": {"ref": "batch.v1.SuccessPolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "rules": {"list": {"ref": "batch.v1.SuccessPolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "batch.v1.SuccessPolicyRule": {"origin": "io.k8s.api.batch.v1.SuccessPolicyRule", "fields": {
-  "succeededCount": {"type": "integer", "rules": {"format": "int32"}},
-  "succeededIndexes": {"type": "string"}
+  "succeededCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "succeededIndexes": {"type": "string", "numbers": [1]}
 }},
 "batch.v1.UncountedTerminatedPods": {"origin": "io.k8s.api.batch.v1.UncountedTerminatedPods", "fields": {
-  "failed": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}},
-  "succeeded": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}}
+  "failed": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]},
+  "succeeded": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [1]}
 }}
 }"""

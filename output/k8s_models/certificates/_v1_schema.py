@@ -9,36 +9,36 @@ STRUCTS = r"""{
 "certificates.v1.CertificateSigningRequest": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequest", "kind": {"group": "certificates.k8s.io", "version": "v1", "name": "CertificateSigningRequest", "plural": "certificatesigningrequests"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "certificates.v1.CertificateSigningRequestSpec", "required": true},
-  "status": {"ref": "certificates.v1.CertificateSigningRequestStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "certificates.v1.CertificateSigningRequestSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "certificates.v1.CertificateSigningRequestStatus", "numbers": [3]}
 }},
 "certificates.v1.CertificateSigningRequestCondition": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "lastUpdateTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "numbers": [5]},
+  "lastUpdateTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [3]},
+  "reason": {"type": "string", "numbers": [2]},
+  "status": {"type": "string", "required": true, "numbers": [6]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "certificates.v1.CertificateSigningRequestList": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestList", "kind": {"group": "certificates.k8s.io", "version": "v1", "name": "CertificateSigningRequestList", "plural": "certificatesigningrequests"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "certificates.v1.CertificateSigningRequest"}, "required": true},
+  "items": {"list": {"ref": "certificates.v1.CertificateSigningRequest"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1.CertificateSigningRequestSpec": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestSpec", "fields": {
-  "expirationSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "extra": {"map": {"list": {"type": "string"}}},
-  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "request": {"type": "bytes", "required": true},
-  "signerName": {"type": "string", "required": true},
-  "uid": {"type": "string"},
-  "usages": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "username": {"type": "string"}
+  "expirationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
+  "extra": {"map": {"list": {"type": "string"}}, "numbers": [6], "boxed": true},
+  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "request": {"type": "bytes", "required": true, "numbers": [1]},
+  "signerName": {"type": "string", "required": true, "numbers": [7]},
+  "uid": {"type": "string", "numbers": [3]},
+  "usages": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "username": {"type": "string", "numbers": [2]}
 }},
 "certificates.v1.CertificateSigningRequestStatus": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestStatus", "fields": {
-  "certificate": {"type": "bytes"},
-  "conditions": {"list": {"ref": "certificates.v1.CertificateSigningRequestCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}}
+  "certificate": {"type": "bytes", "numbers": [2]},
+  "conditions": {"list": {"ref": "certificates.v1.CertificateSigningRequestCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [1]}
 }}
 }"""

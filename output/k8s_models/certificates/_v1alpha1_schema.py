@@ -9,17 +9,17 @@ STRUCTS = r"""{
 "certificates.v1alpha1.ClusterTrustBundle": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundle", "kind": {"group": "certificates.k8s.io", "version": "v1alpha1", "name": "ClusterTrustBundle", "plural": "clustertrustbundles"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "certificates.v1alpha1.ClusterTrustBundleSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "certificates.v1alpha1.ClusterTrustBundleSpec", "required": true, "numbers": [2]}
 }},
 "certificates.v1alpha1.ClusterTrustBundleList": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleList", "kind": {"group": "certificates.k8s.io", "version": "v1alpha1", "name": "ClusterTrustBundleList", "plural": "clustertrustbundles"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "certificates.v1alpha1.ClusterTrustBundle"}, "required": true},
+  "items": {"list": {"ref": "certificates.v1alpha1.ClusterTrustBundle"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1alpha1.ClusterTrustBundleSpec": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleSpec", "fields": {
-  "signerName": {"type": "string"},
-  "trustBundle": {"type": "string", "required": true}
+  "signerName": {"type": "string", "numbers": [1]},
+  "trustBundle": {"type": "string", "required": true, "numbers": [2]}
 }}
 }"""

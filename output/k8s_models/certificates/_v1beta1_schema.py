@@ -9,51 +9,51 @@ STRUCTS = r"""{
 "certificates.v1beta1.ClusterTrustBundle": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundle", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "ClusterTrustBundle", "plural": "clustertrustbundles"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "certificates.v1beta1.ClusterTrustBundleSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "certificates.v1beta1.ClusterTrustBundleSpec", "required": true, "numbers": [2]}
 }},
 "certificates.v1beta1.ClusterTrustBundleList": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundleList", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "ClusterTrustBundleList", "plural": "clustertrustbundles"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "certificates.v1beta1.ClusterTrustBundle"}, "required": true},
+  "items": {"list": {"ref": "certificates.v1beta1.ClusterTrustBundle"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1beta1.ClusterTrustBundleSpec": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundleSpec", "fields": {
-  "signerName": {"type": "string"},
-  "trustBundle": {"type": "string", "required": true}
+  "signerName": {"type": "string", "numbers": [1]},
+  "trustBundle": {"type": "string", "required": true, "numbers": [2]}
 }},
 "certificates.v1beta1.PodCertificateRequest": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequest", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "PodCertificateRequest", "plural": "podcertificaterequests", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "certificates.v1beta1.PodCertificateRequestSpec", "required": true},
-  "status": {"ref": "certificates.v1beta1.PodCertificateRequestStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "certificates.v1beta1.PodCertificateRequestSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "certificates.v1beta1.PodCertificateRequestStatus", "numbers": [3]}
 }},
 "certificates.v1beta1.PodCertificateRequestList": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestList", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "PodCertificateRequestList", "plural": "podcertificaterequests", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "certificates.v1beta1.PodCertificateRequest"}, "required": true},
+  "items": {"list": {"ref": "certificates.v1beta1.PodCertificateRequest"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1beta1.PodCertificateRequestSpec": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestSpec", "fields": {
-  "maxExpirationSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "nodeName": {"type": "string", "required": true},
-  "nodeUID": {"type": "string", "required": true},
-  "pkixPublicKey": {"type": "bytes"},
-  "podName": {"type": "string", "required": true},
-  "podUID": {"type": "string", "required": true},
-  "proofOfPossession": {"type": "bytes"},
-  "serviceAccountName": {"type": "string", "required": true},
-  "serviceAccountUID": {"type": "string", "required": true},
-  "signerName": {"type": "string", "required": true},
-  "stubPKCS10Request": {"type": "bytes", "required": true},
-  "unverifiedUserAnnotations": {"map": {"type": "string"}}
+  "maxExpirationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
+  "nodeName": {"type": "string", "required": true, "numbers": [6]},
+  "nodeUID": {"type": "string", "required": true, "numbers": [7]},
+  "pkixPublicKey": {"type": "bytes", "numbers": [9]},
+  "podName": {"type": "string", "required": true, "numbers": [2]},
+  "podUID": {"type": "string", "required": true, "numbers": [3]},
+  "proofOfPossession": {"type": "bytes", "numbers": [10]},
+  "serviceAccountName": {"type": "string", "required": true, "numbers": [4]},
+  "serviceAccountUID": {"type": "string", "required": true, "numbers": [5]},
+  "signerName": {"type": "string", "required": true, "numbers": [1]},
+  "stubPKCS10Request": {"type": "bytes", "required": true, "numbers": [12]},
+  "unverifiedUserAnnotations": {"map": {"type": "string"}, "numbers": [11]}
 }},
 "certificates.v1beta1.PodCertificateRequestStatus": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestStatus", "fields": {
-  "beginRefreshAt": {"type": "time"},
-  "certificateChain": {"type": "string"},
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "notAfter": {"type": "time"},
-  "notBefore": {"type": "time"}
+  "beginRefreshAt": {"type": "time", "numbers": [5]},
+  "certificateChain": {"type": "string", "numbers": [2]},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
+  "notAfter": {"type": "time", "numbers": [6]},
+  "notBefore": {"type": "time", "numbers": [4]}
 }}
 }"""

@@ -18,7 +18,7 @@ STRUCTS = r"""{
   "storageSasToken": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
   "useDefaultAzureCredentials": {"type": "boolean"}
 }},
-"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true}, "fields": {
+"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -166,7 +166,7 @@ STRUCTS = r"""{
 "cnpg.v1.ClientCertificate": {"origin": "DatabaseRole.spec.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}}
 }},
-"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true}, "fields": {
+"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -613,7 +613,7 @@ STRUCTS = r"""{
   "imagePullPolicy": {"type": "string"},
   "imagePullSecrets": {"list": {"ref": "cnpg.v1.CnpgLocalObjectReference"}},
   "inheritedMetadata": {"ref": "cnpg.v1.InheritedMetadata"},
-  "instances": {"type": "integer", "rules": {"default": 1, "minimum": 1}, "required": true},
+  "instances": {"type": "integer", "rules": {"default": 1, "maximum": 2147483647, "minimum": 1}, "required": true},
   "livenessProbeTimeout": {"type": "integer", "rules": {"format": "int32"}},
   "logLevel": {"type": "string", "rules": {"default": "info", "enum": ["error", "warning", "info", "debug", "trace"]}},
   "managed": {"ref": "cnpg.v1.ClusterManaged"},
@@ -669,7 +669,7 @@ STRUCTS = r"""{
   "image": {"type": "string"},
   "initializingPVC": {"list": {"type": "string"}},
   "instanceNames": {"list": {"type": "string"}},
-  "instances": {"type": "integer"},
+  "instances": {"type": "integer", "rules": {"maximum": 2147483647, "minimum": 0}},
   "instancesReportedState": {"map": {"ref": "cnpg.v1.InstanceReportedState"}},
   "instancesStatus": {"map": {"list": {"type": "string"}}},
   "jobCount": {"type": "integer", "rules": {"format": "int32"}},
@@ -729,7 +729,7 @@ STRUCTS = r"""{
 "cnpg.v1.ConfigMapResourceVersion": {"origin": "Cluster.status.configMapResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "metrics": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true}, "fields": {
+"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -750,7 +750,7 @@ STRUCTS = r"""{
   "message": {"type": "string"},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true}, "fields": {
+"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -871,7 +871,7 @@ STRUCTS = r"""{
   "usage": {"list": {"ref": "cnpg.v1.UsageSpec"}},
   "validator": {"type": "string"}
 }},
-"cnpg.v1.FailoverQuorum": {"origin": "FailoverQuorum", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorum", "plural": "failoverquorums", "namespaced": true}, "fields": {
+"cnpg.v1.FailoverQuorum": {"origin": "FailoverQuorum", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorum", "plural": "failoverquorums", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -1034,7 +1034,7 @@ STRUCTS = r"""{
   "ips": {"list": {"type": "string"}},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true}, "fields": {
+"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -1634,7 +1634,7 @@ STRUCTS = r"""{
 "cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
   "deploymentStrategy": {"ref": "cnpg.v1.Pooler.spec.deploymentStrategy"},
-  "instances": {"type": "integer", "rules": {"default": 1, "format": "int32"}},
+  "instances": {"type": "integer", "rules": {"default": 1, "format": "int32", "maximum": 2147483647, "minimum": 0}},
   "monitoring": {"ref": "cnpg.v1.PoolerMonitoring"},
   "pgbouncer": {"ref": "cnpg.v1.PoolerPgbouncer", "required": true},
   "serviceAccountName": {"type": "string", "rules": {"maxLength": 253, "pattern": "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}},
@@ -1645,7 +1645,7 @@ STRUCTS = r"""{
 "cnpg.v1.PoolerStatus": {"origin": "Pooler.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "error": {"type": "string"},
   "image": {"type": "string"},
-  "instances": {"type": "integer", "rules": {"format": "int32"}},
+  "instances": {"type": "integer", "rules": {"format": "int32", "maximum": 2147483647, "minimum": 0}},
   "phase": {"type": "string", "rules": {"enum": ["active", "paused", "inactive", "failed"]}},
   "phaseReason": {"type": "string"},
   "secrets": {"ref": "cnpg.v1.PoolerSecretsStatus"}
@@ -1692,7 +1692,7 @@ STRUCTS = r"""{
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}},
   "type": {"type": "string", "rules": {"enum": ["pg_isready", "streaming", "query"]}}
 }},
-"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true}, "fields": {
+"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -1782,7 +1782,7 @@ STRUCTS = r"""{
   "configMapRefs": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}},
   "secretRefs": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}}
 }},
-"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true}, "fields": {
+"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -1844,7 +1844,7 @@ STRUCTS = r"""{
 "cnpg.v1.SnapshotBackupStatus": {"origin": "Backup.status.snapshotBackupStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "elements": {"list": {"ref": "cnpg.v1.BackupSnapshotElementStatus"}}
 }},
-"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true}, "fields": {
+"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},

@@ -1835,7 +1835,7 @@ class ClusterSpec(Model):
     """`inheritedMetadata`"""
 
     instances: int | None = None
-    """`instances`: default 1; minimum 1"""
+    """`instances`: default 1; minimum 1; maximum 2147483647"""
 
     liveness_probe_timeout: int | None = None
     """`livenessProbeTimeout`: int32"""
@@ -2305,7 +2305,7 @@ class ClusterStatus(Model):
     """`instanceNames`"""
 
     instances: int | None = None
-    """`instances`"""
+    """`instances`: minimum 0; maximum 2147483647"""
 
     instances_reported_state: dict[str, InstanceReportedState] | None = None
     """`instancesReportedState`"""
@@ -4993,7 +4993,7 @@ class PoolerSpec(Model):
     """`deploymentStrategy`"""
 
     instances: int | None = None
-    """`instances`: int32; default 1"""
+    """`instances`: int32; default 1; minimum 0; maximum 2147483647"""
 
     monitoring: PoolerMonitoring | None = None
     """`monitoring`"""
@@ -5067,7 +5067,7 @@ class PoolerStatus(Model):
     """`image`"""
 
     instances: int | None = None
-    """`instances`: int32"""
+    """`instances`: int32; minimum 0; maximum 2147483647"""
 
     phase: PoolerStatusPhase | None = None
     """`phase`"""
@@ -5578,11 +5578,11 @@ class RecoveryTarget(Model):
     target_name: str | None = None
     """`targetName`"""
 
-    target_tli: str | None = json_field("targetTLI", default=None)
-    """`targetTLI`"""
-
     target_time: str | None = None
     """`targetTime`"""
+
+    target_tli: str | None = json_field("targetTLI", default=None)
+    """`targetTLI`"""
 
     target_xid: str | None = json_field("targetXID", default=None)
     """`targetXID`"""
@@ -5602,11 +5602,11 @@ class RecoveryTarget(Model):
     def get_target_name(self) -> str:
         return self._get("target_name")
 
-    def get_target_tli(self) -> str:
-        return self._get("target_tli")
-
     def get_target_time(self) -> str:
         return self._get("target_time")
+
+    def get_target_tli(self) -> str:
+        return self._get("target_tli")
 
     def get_target_xid(self) -> str:
         return self._get("target_xid")

@@ -9,22 +9,22 @@ STRUCTS = r"""{
 "coordination.v1.Lease": {"origin": "io.k8s.api.coordination.v1.Lease", "kind": {"group": "coordination.k8s.io", "version": "v1", "name": "Lease", "plural": "leases", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "coordination.v1.LeaseSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "coordination.v1.LeaseSpec", "numbers": [2]}
 }},
 "coordination.v1.LeaseList": {"origin": "io.k8s.api.coordination.v1.LeaseList", "kind": {"group": "coordination.k8s.io", "version": "v1", "name": "LeaseList", "plural": "leases", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "coordination.v1.Lease"}, "required": true},
+  "items": {"list": {"ref": "coordination.v1.Lease"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "coordination.v1.LeaseSpec": {"origin": "io.k8s.api.coordination.v1.LeaseSpec", "fields": {
-  "acquireTime": {"type": "micro-time"},
-  "holderIdentity": {"type": "string"},
-  "leaseDurationSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "leaseTransitions": {"type": "integer", "rules": {"format": "int32"}},
-  "preferredHolder": {"type": "string"},
-  "renewTime": {"type": "micro-time"},
-  "strategy": {"type": "string"}
+  "acquireTime": {"type": "micro-time", "numbers": [3]},
+  "holderIdentity": {"type": "string", "numbers": [1]},
+  "leaseDurationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "leaseTransitions": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "preferredHolder": {"type": "string", "numbers": [7]},
+  "renewTime": {"type": "micro-time", "numbers": [4]},
+  "strategy": {"type": "string", "numbers": [6]}
 }}
 }"""

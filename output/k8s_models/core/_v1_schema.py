@@ -7,1469 +7,1469 @@
 
 STRUCTS = r"""{
 "core.v1.AWSElasticBlockStoreVolumeSource": {"origin": "io.k8s.api.core.v1.AWSElasticBlockStoreVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "partition": {"type": "integer", "rules": {"format": "int32"}},
-  "readOnly": {"type": "boolean"},
-  "volumeID": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Affinity": {"origin": "io.k8s.api.core.v1.Affinity", "fields": {
-  "nodeAffinity": {"ref": "core.v1.NodeAffinity"},
-  "podAffinity": {"ref": "core.v1.PodAffinity"},
-  "podAntiAffinity": {"ref": "core.v1.PodAntiAffinity"}
+  "nodeAffinity": {"ref": "core.v1.NodeAffinity", "numbers": [1]},
+  "podAffinity": {"ref": "core.v1.PodAffinity", "numbers": [2]},
+  "podAntiAffinity": {"ref": "core.v1.PodAntiAffinity", "numbers": [3]}
 }},
 "core.v1.AppArmorProfile": {"origin": "io.k8s.api.core.v1.AppArmorProfile", "fields": {
-  "localhostProfile": {"type": "string"},
-  "type": {"type": "string", "required": true}
+  "localhostProfile": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.AttachedVolume": {"origin": "io.k8s.api.core.v1.AttachedVolume", "fields": {
-  "devicePath": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "devicePath": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.AzureDiskVolumeSource": {"origin": "io.k8s.api.core.v1.AzureDiskVolumeSource", "fields": {
-  "cachingMode": {"type": "string"},
-  "diskName": {"type": "string", "required": true},
-  "diskURI": {"type": "string", "required": true},
-  "fsType": {"type": "string"},
-  "kind": {"type": "string"},
-  "readOnly": {"type": "boolean"}
+  "cachingMode": {"type": "string", "numbers": [3]},
+  "diskName": {"type": "string", "required": true, "numbers": [1]},
+  "diskURI": {"type": "string", "required": true, "numbers": [2]},
+  "fsType": {"type": "string", "numbers": [4]},
+  "kind": {"type": "string", "numbers": [6]},
+  "readOnly": {"type": "boolean", "numbers": [5]}
 }},
 "core.v1.AzureFilePersistentVolumeSource": {"origin": "io.k8s.api.core.v1.AzureFilePersistentVolumeSource", "fields": {
-  "readOnly": {"type": "boolean"},
-  "secretName": {"type": "string", "required": true},
-  "secretNamespace": {"type": "string"},
-  "shareName": {"type": "string", "required": true}
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "secretName": {"type": "string", "required": true, "numbers": [1]},
+  "secretNamespace": {"type": "string", "numbers": [4]},
+  "shareName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.AzureFileVolumeSource": {"origin": "io.k8s.api.core.v1.AzureFileVolumeSource", "fields": {
-  "readOnly": {"type": "boolean"},
-  "secretName": {"type": "string", "required": true},
-  "shareName": {"type": "string", "required": true}
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "secretName": {"type": "string", "required": true, "numbers": [1]},
+  "shareName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.Binding": {"origin": "io.k8s.api.core.v1.Binding", "kind": {"version": "v1", "name": "Binding", "plural": "bindings", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "target": {"ref": "core.v1.ObjectReference", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "target": {"ref": "core.v1.ObjectReference", "required": true, "numbers": [2]}
 }},
 "core.v1.CSIPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.CSIPersistentVolumeSource", "fields": {
-  "controllerExpandSecretRef": {"ref": "core.v1.SecretReference"},
-  "controllerPublishSecretRef": {"ref": "core.v1.SecretReference"},
-  "driver": {"type": "string", "required": true},
-  "fsType": {"type": "string"},
-  "nodeExpandSecretRef": {"ref": "core.v1.SecretReference"},
-  "nodePublishSecretRef": {"ref": "core.v1.SecretReference"},
-  "nodeStageSecretRef": {"ref": "core.v1.SecretReference"},
-  "readOnly": {"type": "boolean"},
-  "volumeAttributes": {"map": {"type": "string"}},
-  "volumeHandle": {"type": "string", "required": true}
+  "controllerExpandSecretRef": {"ref": "core.v1.SecretReference", "numbers": [9]},
+  "controllerPublishSecretRef": {"ref": "core.v1.SecretReference", "numbers": [6]},
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "fsType": {"type": "string", "numbers": [4]},
+  "nodeExpandSecretRef": {"ref": "core.v1.SecretReference", "numbers": [10]},
+  "nodePublishSecretRef": {"ref": "core.v1.SecretReference", "numbers": [8]},
+  "nodeStageSecretRef": {"ref": "core.v1.SecretReference", "numbers": [7]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "volumeAttributes": {"map": {"type": "string"}, "numbers": [5]},
+  "volumeHandle": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.CSIVolumeSource": {"origin": "io.k8s.api.core.v1.CSIVolumeSource", "fields": {
-  "driver": {"type": "string", "required": true},
-  "fsType": {"type": "string"},
-  "nodePublishSecretRef": {"ref": "core.v1.LocalObjectReference"},
-  "readOnly": {"type": "boolean"},
-  "volumeAttributes": {"map": {"type": "string"}}
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "fsType": {"type": "string", "numbers": [3]},
+  "nodePublishSecretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [2]},
+  "volumeAttributes": {"map": {"type": "string"}, "numbers": [4]}
 }},
 "core.v1.Capabilities": {"origin": "io.k8s.api.core.v1.Capabilities", "fields": {
-  "add": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "drop": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "add": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "drop": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "core.v1.CephFSPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.CephFSPersistentVolumeSource", "fields": {
-  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "path": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretFile": {"type": "string"},
-  "secretRef": {"ref": "core.v1.SecretReference"},
-  "user": {"type": "string"}
+  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
+  "path": {"type": "string", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [6]},
+  "secretFile": {"type": "string", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.SecretReference", "numbers": [5]},
+  "user": {"type": "string", "numbers": [3]}
 }},
 "core.v1.CephFSVolumeSource": {"origin": "io.k8s.api.core.v1.CephFSVolumeSource", "fields": {
-  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "path": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretFile": {"type": "string"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"},
-  "user": {"type": "string"}
+  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
+  "path": {"type": "string", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [6]},
+  "secretFile": {"type": "string", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
+  "user": {"type": "string", "numbers": [3]}
 }},
 "core.v1.CinderPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.CinderPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.SecretReference"},
-  "volumeID": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "secretRef": {"ref": "core.v1.SecretReference", "numbers": [4]},
+  "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.CinderVolumeSource": {"origin": "io.k8s.api.core.v1.CinderVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"},
-  "volumeID": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [4]},
+  "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ClientIPConfig": {"origin": "io.k8s.api.core.v1.ClientIPConfig", "fields": {
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "core.v1.ClusterTrustBundleProjection": {"origin": "io.k8s.api.core.v1.ClusterTrustBundleProjection", "fields": {
-  "labelSelector": {"ref": "meta.v1.LabelSelector"},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"},
-  "path": {"type": "string", "required": true},
-  "signerName": {"type": "string"}
+  "labelSelector": {"ref": "meta.v1.LabelSelector", "numbers": [3]},
+  "name": {"type": "string", "numbers": [1]},
+  "optional": {"type": "boolean", "numbers": [5]},
+  "path": {"type": "string", "required": true, "numbers": [4]},
+  "signerName": {"type": "string", "numbers": [2]}
 }},
 "core.v1.ComponentCondition": {"origin": "io.k8s.api.core.v1.ComponentCondition", "fields": {
-  "error": {"type": "string"},
-  "message": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "error": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [3]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ComponentStatus": {"origin": "io.k8s.api.core.v1.ComponentStatus", "kind": {"version": "v1", "name": "ComponentStatus", "plural": "componentstatuses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "conditions": {"list": {"ref": "core.v1.ComponentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
+  "conditions": {"list": {"ref": "core.v1.ComponentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
 }},
 "core.v1.ComponentStatusList": {"origin": "io.k8s.api.core.v1.ComponentStatusList", "kind": {"version": "v1", "name": "ComponentStatusList", "plural": "componentstatuses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.ComponentStatus"}, "required": true},
+  "items": {"list": {"ref": "core.v1.ComponentStatus"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMap": {"origin": "io.k8s.api.core.v1.ConfigMap", "kind": {"version": "v1", "name": "ConfigMap", "plural": "configmaps", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "binaryData": {"map": {"type": "bytes"}},
-  "data": {"map": {"type": "string"}},
-  "immutable": {"type": "boolean"},
+  "binaryData": {"map": {"type": "bytes"}, "numbers": [3]},
+  "data": {"map": {"type": "string"}, "numbers": [2]},
+  "immutable": {"type": "boolean", "numbers": [4]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMapEnvSource": {"origin": "io.k8s.api.core.v1.ConfigMapEnvSource", "fields": {
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.ConfigMapKeySelector": {"origin": "io.k8s.api.core.v1.ConfigMapKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "key": {"type": "string", "required": true},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "key": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.ConfigMapList": {"origin": "io.k8s.api.core.v1.ConfigMapList", "kind": {"version": "v1", "name": "ConfigMapList", "plural": "configmaps", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.ConfigMap"}, "required": true},
+  "items": {"list": {"ref": "core.v1.ConfigMap"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMapNodeConfigSource": {"origin": "io.k8s.api.core.v1.ConfigMapNodeConfigSource", "fields": {
-  "kubeletConfigKey": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string", "required": true},
-  "resourceVersion": {"type": "string"},
-  "uid": {"type": "string"}
+  "kubeletConfigKey": {"type": "string", "required": true, "numbers": [5]},
+  "name": {"type": "string", "required": true, "numbers": [2]},
+  "namespace": {"type": "string", "required": true, "numbers": [1]},
+  "resourceVersion": {"type": "string", "numbers": [4]},
+  "uid": {"type": "string", "numbers": [3]}
 }},
 "core.v1.ConfigMapProjection": {"origin": "io.k8s.api.core.v1.ConfigMapProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.ConfigMapVolumeSource": {"origin": "io.k8s.api.core.v1.ConfigMapVolumeSource", "fields": {
-  "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.Container": {"origin": "io.k8s.api.core.v1.Container", "fields": {
-  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "image": {"type": "string"},
-  "imagePullPolicy": {"type": "string"},
-  "lifecycle": {"ref": "core.v1.Lifecycle"},
-  "livenessProbe": {"ref": "core.v1.Probe"},
-  "name": {"type": "string", "required": true},
-  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}},
-  "readinessProbe": {"ref": "core.v1.Probe"},
-  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resources": {"ref": "core.v1.ResourceRequirements"},
-  "restartPolicy": {"type": "string"},
-  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "securityContext": {"ref": "core.v1.SecurityContext"},
-  "startupProbe": {"ref": "core.v1.Probe"},
-  "stdin": {"type": "boolean"},
-  "stdinOnce": {"type": "boolean"},
-  "terminationMessagePath": {"type": "string"},
-  "terminationMessagePolicy": {"type": "string"},
-  "tty": {"type": "boolean"},
-  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}},
-  "workingDir": {"type": "string"}
+  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]},
+  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19]},
+  "image": {"type": "string", "numbers": [2]},
+  "imagePullPolicy": {"type": "string", "numbers": [14]},
+  "lifecycle": {"ref": "core.v1.Lifecycle", "numbers": [12]},
+  "livenessProbe": {"ref": "core.v1.Probe", "numbers": [10]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "readinessProbe": {"ref": "core.v1.Probe", "numbers": [11]},
+  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23]},
+  "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [8]},
+  "restartPolicy": {"type": "string", "numbers": [24]},
+  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25]},
+  "securityContext": {"ref": "core.v1.SecurityContext", "numbers": [15]},
+  "startupProbe": {"ref": "core.v1.Probe", "numbers": [22]},
+  "stdin": {"type": "boolean", "numbers": [16]},
+  "stdinOnce": {"type": "boolean", "numbers": [17]},
+  "terminationMessagePath": {"type": "string", "numbers": [13]},
+  "terminationMessagePolicy": {"type": "string", "numbers": [20]},
+  "tty": {"type": "boolean", "numbers": [18]},
+  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [21]},
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [9]},
+  "workingDir": {"type": "string", "numbers": [5]}
 }},
 "core.v1.ContainerExtendedResourceRequest": {"origin": "io.k8s.api.core.v1.ContainerExtendedResourceRequest", "fields": {
-  "containerName": {"type": "string", "required": true},
-  "requestName": {"type": "string", "required": true},
-  "resourceName": {"type": "string", "required": true}
+  "containerName": {"type": "string", "required": true, "numbers": [1]},
+  "requestName": {"type": "string", "required": true, "numbers": [3]},
+  "resourceName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ContainerImage": {"origin": "io.k8s.api.core.v1.ContainerImage", "fields": {
-  "names": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "sizeBytes": {"type": "integer", "rules": {"format": "int64"}}
+  "names": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "sizeBytes": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]}
 }},
 "core.v1.ContainerPort": {"origin": "io.k8s.api.core.v1.ContainerPort", "fields": {
-  "containerPort": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "hostIP": {"type": "string"},
-  "hostPort": {"type": "integer", "rules": {"format": "int32"}},
-  "name": {"type": "string"},
-  "protocol": {"type": "string"}
+  "containerPort": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "hostIP": {"type": "string", "numbers": [5]},
+  "hostPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1]},
+  "protocol": {"type": "string", "numbers": [4]}
 }},
 "core.v1.ContainerResizePolicy": {"origin": "io.k8s.api.core.v1.ContainerResizePolicy", "fields": {
-  "resourceName": {"type": "string", "required": true},
-  "restartPolicy": {"type": "string", "required": true}
+  "resourceName": {"type": "string", "required": true, "numbers": [1]},
+  "restartPolicy": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ContainerRestartRule": {"origin": "io.k8s.api.core.v1.ContainerRestartRule", "fields": {
-  "action": {"type": "string", "required": true},
-  "exitCodes": {"ref": "core.v1.ContainerRestartRuleOnExitCodes"}
+  "action": {"type": "string", "required": true, "numbers": [1]},
+  "exitCodes": {"ref": "core.v1.ContainerRestartRuleOnExitCodes", "numbers": [2]}
 }},
 "core.v1.ContainerRestartRuleOnExitCodes": {"origin": "io.k8s.api.core.v1.ContainerRestartRuleOnExitCodes", "fields": {
-  "operator": {"type": "string", "required": true},
-  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}}
+  "operator": {"type": "string", "required": true, "numbers": [1]},
+  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]}
 }},
 "core.v1.ContainerState": {"origin": "io.k8s.api.core.v1.ContainerState", "fields": {
-  "running": {"ref": "core.v1.ContainerStateRunning"},
-  "terminated": {"ref": "core.v1.ContainerStateTerminated"},
-  "waiting": {"ref": "core.v1.ContainerStateWaiting"}
+  "running": {"ref": "core.v1.ContainerStateRunning", "numbers": [2]},
+  "terminated": {"ref": "core.v1.ContainerStateTerminated", "numbers": [3]},
+  "waiting": {"ref": "core.v1.ContainerStateWaiting", "numbers": [1]}
 }},
 "core.v1.ContainerStateRunning": {"origin": "io.k8s.api.core.v1.ContainerStateRunning", "fields": {
-  "startedAt": {"type": "time"}
+  "startedAt": {"type": "time", "numbers": [1]}
 }},
 "core.v1.ContainerStateTerminated": {"origin": "io.k8s.api.core.v1.ContainerStateTerminated", "fields": {
-  "containerID": {"type": "string"},
-  "exitCode": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "finishedAt": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "signal": {"type": "integer", "rules": {"format": "int32"}},
-  "startedAt": {"type": "time"}
+  "containerID": {"type": "string", "numbers": [7]},
+  "exitCode": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "finishedAt": {"type": "time", "numbers": [6]},
+  "message": {"type": "string", "numbers": [4]},
+  "reason": {"type": "string", "numbers": [3]},
+  "signal": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "startedAt": {"type": "time", "numbers": [5]}
 }},
 "core.v1.ContainerStateWaiting": {"origin": "io.k8s.api.core.v1.ContainerStateWaiting", "fields": {
-  "message": {"type": "string"},
-  "reason": {"type": "string"}
+  "message": {"type": "string", "numbers": [2]},
+  "reason": {"type": "string", "numbers": [1]}
 }},
 "core.v1.ContainerStatus": {"origin": "io.k8s.api.core.v1.ContainerStatus", "fields": {
-  "allocatedResources": {"map": {"type": "quantity"}},
-  "allocatedResourcesStatus": {"list": {"ref": "core.v1.ResourceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "containerID": {"type": "string"},
-  "image": {"type": "string", "required": true},
-  "imageID": {"type": "string", "required": true},
-  "lastState": {"ref": "core.v1.ContainerState"},
-  "name": {"type": "string", "required": true},
-  "ready": {"type": "boolean", "required": true},
-  "resources": {"ref": "core.v1.ResourceRequirements"},
-  "restartCount": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "started": {"type": "boolean"},
-  "state": {"ref": "core.v1.ContainerState"},
-  "stopSignal": {"type": "string"},
-  "user": {"ref": "core.v1.ContainerUser"},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMountStatus"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}}
+  "allocatedResources": {"map": {"type": "quantity"}, "numbers": [10]},
+  "allocatedResourcesStatus": {"list": {"ref": "core.v1.ResourceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
+  "containerID": {"type": "string", "numbers": [8]},
+  "image": {"type": "string", "required": true, "numbers": [6]},
+  "imageID": {"type": "string", "required": true, "numbers": [7]},
+  "lastState": {"ref": "core.v1.ContainerState", "numbers": [3]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "ready": {"type": "boolean", "required": true, "numbers": [4]},
+  "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [11]},
+  "restartCount": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [5]},
+  "started": {"type": "boolean", "numbers": [9]},
+  "state": {"ref": "core.v1.ContainerState", "numbers": [2]},
+  "stopSignal": {"type": "string", "numbers": [15]},
+  "user": {"ref": "core.v1.ContainerUser", "numbers": [13]},
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMountStatus"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]}
 }},
 "core.v1.ContainerUser": {"origin": "io.k8s.api.core.v1.ContainerUser", "fields": {
-  "linux": {"ref": "core.v1.LinuxContainerUser"}
+  "linux": {"ref": "core.v1.LinuxContainerUser", "numbers": [1]}
 }},
 "core.v1.DaemonEndpoint": {"origin": "io.k8s.api.core.v1.DaemonEndpoint", "fields": {
-  "Port": {"type": "integer", "rules": {"format": "int32"}, "required": true}
+  "Port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.DownwardAPIProjection": {"origin": "io.k8s.api.core.v1.DownwardAPIProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.DownwardAPIVolumeFile": {"origin": "io.k8s.api.core.v1.DownwardAPIVolumeFile", "fields": {
-  "fieldRef": {"ref": "core.v1.ObjectFieldSelector"},
-  "mode": {"type": "integer", "rules": {"format": "int32"}},
-  "path": {"type": "string", "required": true},
-  "resourceFieldRef": {"ref": "core.v1.ResourceFieldSelector"}
+  "fieldRef": {"ref": "core.v1.ObjectFieldSelector", "numbers": [2]},
+  "mode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "path": {"type": "string", "required": true, "numbers": [1]},
+  "resourceFieldRef": {"ref": "core.v1.ResourceFieldSelector", "numbers": [3]}
 }},
 "core.v1.DownwardAPIVolumeSource": {"origin": "io.k8s.api.core.v1.DownwardAPIVolumeSource", "fields": {
-  "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
-  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.EmptyDirVolumeSource": {"origin": "io.k8s.api.core.v1.EmptyDirVolumeSource", "fields": {
-  "medium": {"type": "string"},
-  "sizeLimit": {"type": "quantity"}
+  "medium": {"type": "string", "numbers": [1]},
+  "sizeLimit": {"type": "quantity", "numbers": [2]}
 }},
 "core.v1.EndpointAddress": {"origin": "io.k8s.api.core.v1.EndpointAddress", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "hostname": {"type": "string"},
-  "ip": {"type": "string", "required": true},
-  "nodeName": {"type": "string"},
-  "targetRef": {"ref": "core.v1.ObjectReference"}
+  "hostname": {"type": "string", "numbers": [3]},
+  "ip": {"type": "string", "required": true, "numbers": [1]},
+  "nodeName": {"type": "string", "numbers": [4]},
+  "targetRef": {"ref": "core.v1.ObjectReference", "numbers": [2]}
 }},
 "core.v1.EndpointPort": {"origin": "io.k8s.api.core.v1.EndpointPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "appProtocol": {"type": "string"},
-  "name": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "protocol": {"type": "string"}
+  "appProtocol": {"type": "string", "numbers": [4]},
+  "name": {"type": "string", "numbers": [1]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]},
+  "protocol": {"type": "string", "numbers": [3]}
 }},
 "core.v1.EndpointSubset": {"origin": "io.k8s.api.core.v1.EndpointSubset", "fields": {
-  "addresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "notReadyAddresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ports": {"list": {"ref": "core.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "addresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "notReadyAddresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "ports": {"list": {"ref": "core.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "core.v1.Endpoints": {"origin": "io.k8s.api.core.v1.Endpoints", "kind": {"version": "v1", "name": "Endpoints", "plural": "endpoints", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "subsets": {"list": {"ref": "core.v1.EndpointSubset"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "subsets": {"list": {"ref": "core.v1.EndpointSubset"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "core.v1.EndpointsList": {"origin": "io.k8s.api.core.v1.EndpointsList", "kind": {"version": "v1", "name": "EndpointsList", "plural": "endpoints", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Endpoints"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Endpoints"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.EnvFromSource": {"origin": "io.k8s.api.core.v1.EnvFromSource", "fields": {
-  "configMapRef": {"ref": "core.v1.ConfigMapEnvSource"},
-  "prefix": {"type": "string"},
-  "secretRef": {"ref": "core.v1.SecretEnvSource"}
+  "configMapRef": {"ref": "core.v1.ConfigMapEnvSource", "numbers": [2]},
+  "prefix": {"type": "string", "numbers": [1]},
+  "secretRef": {"ref": "core.v1.SecretEnvSource", "numbers": [3]}
 }},
 "core.v1.EnvVar": {"origin": "io.k8s.api.core.v1.EnvVar", "fields": {
-  "name": {"type": "string", "required": true},
-  "value": {"type": "string"},
-  "valueFrom": {"ref": "core.v1.EnvVarSource"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "value": {"type": "string", "numbers": [2]},
+  "valueFrom": {"ref": "core.v1.EnvVarSource", "numbers": [3]}
 }},
 "core.v1.EnvVarSource": {"origin": "io.k8s.api.core.v1.EnvVarSource", "fields": {
-  "configMapKeyRef": {"ref": "core.v1.ConfigMapKeySelector"},
-  "fieldRef": {"ref": "core.v1.ObjectFieldSelector"},
-  "fileKeyRef": {"ref": "core.v1.FileKeySelector"},
-  "resourceFieldRef": {"ref": "core.v1.ResourceFieldSelector"},
-  "secretKeyRef": {"ref": "core.v1.SecretKeySelector"}
+  "configMapKeyRef": {"ref": "core.v1.ConfigMapKeySelector", "numbers": [3]},
+  "fieldRef": {"ref": "core.v1.ObjectFieldSelector", "numbers": [1]},
+  "fileKeyRef": {"ref": "core.v1.FileKeySelector", "numbers": [5]},
+  "resourceFieldRef": {"ref": "core.v1.ResourceFieldSelector", "numbers": [2]},
+  "secretKeyRef": {"ref": "core.v1.SecretKeySelector", "numbers": [4]}
 }},
 "core.v1.EphemeralContainer": {"origin": "io.k8s.api.core.v1.EphemeralContainer", "fields": {
-  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "image": {"type": "string"},
-  "imagePullPolicy": {"type": "string"},
-  "lifecycle": {"ref": "core.v1.Lifecycle"},
-  "livenessProbe": {"ref": "core.v1.Probe"},
-  "name": {"type": "string", "required": true},
-  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}},
-  "readinessProbe": {"ref": "core.v1.Probe"},
-  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resources": {"ref": "core.v1.ResourceRequirements"},
-  "restartPolicy": {"type": "string"},
-  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "securityContext": {"ref": "core.v1.SecurityContext"},
-  "startupProbe": {"ref": "core.v1.Probe"},
-  "stdin": {"type": "boolean"},
-  "stdinOnce": {"type": "boolean"},
-  "targetContainerName": {"type": "string"},
-  "terminationMessagePath": {"type": "string"},
-  "terminationMessagePolicy": {"type": "string"},
-  "tty": {"type": "boolean"},
-  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}},
-  "workingDir": {"type": "string"}
+  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 4]},
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 3]},
+  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 7]},
+  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 19]},
+  "image": {"type": "string", "numbers": [1, 2]},
+  "imagePullPolicy": {"type": "string", "numbers": [1, 14]},
+  "lifecycle": {"ref": "core.v1.Lifecycle", "numbers": [1, 12]},
+  "livenessProbe": {"ref": "core.v1.Probe", "numbers": [1, 10]},
+  "name": {"type": "string", "required": true, "numbers": [1, 1]},
+  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 6]},
+  "readinessProbe": {"ref": "core.v1.Probe", "numbers": [1, 11]},
+  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 23]},
+  "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [1, 8]},
+  "restartPolicy": {"type": "string", "numbers": [1, 24]},
+  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 25]},
+  "securityContext": {"ref": "core.v1.SecurityContext", "numbers": [1, 15]},
+  "startupProbe": {"ref": "core.v1.Probe", "numbers": [1, 22]},
+  "stdin": {"type": "boolean", "numbers": [1, 16]},
+  "stdinOnce": {"type": "boolean", "numbers": [1, 17]},
+  "targetContainerName": {"type": "string", "numbers": [2]},
+  "terminationMessagePath": {"type": "string", "numbers": [1, 13]},
+  "terminationMessagePolicy": {"type": "string", "numbers": [1, 20]},
+  "tty": {"type": "boolean", "numbers": [1, 18]},
+  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 21]},
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 9]},
+  "workingDir": {"type": "string", "numbers": [1, 5]}
 }},
 "core.v1.EphemeralVolumeSource": {"origin": "io.k8s.api.core.v1.EphemeralVolumeSource", "fields": {
-  "volumeClaimTemplate": {"ref": "core.v1.PersistentVolumeClaimTemplate"}
+  "volumeClaimTemplate": {"ref": "core.v1.PersistentVolumeClaimTemplate", "numbers": [1]}
 }},
 "core.v1.Event": {"origin": "io.k8s.api.core.v1.Event", "kind": {"version": "v1", "name": "Event", "plural": "events", "namespaced": true}, "fields": {
-  "action": {"type": "string"},
+  "action": {"type": "string", "numbers": [12]},
   "apiVersion": {"type": "string"},
-  "count": {"type": "integer", "rules": {"format": "int32"}},
-  "eventTime": {"type": "micro-time"},
-  "firstTimestamp": {"type": "time"},
-  "involvedObject": {"ref": "core.v1.ObjectReference", "required": true},
+  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
+  "eventTime": {"type": "micro-time", "numbers": [10]},
+  "firstTimestamp": {"type": "time", "numbers": [6]},
+  "involvedObject": {"ref": "core.v1.ObjectReference", "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "lastTimestamp": {"type": "time"},
-  "message": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
-  "reason": {"type": "string"},
-  "related": {"ref": "core.v1.ObjectReference"},
-  "reportingComponent": {"type": "string"},
-  "reportingInstance": {"type": "string"},
-  "series": {"ref": "core.v1.EventSeries"},
-  "source": {"ref": "core.v1.EventSource"},
-  "type": {"type": "string"}
+  "lastTimestamp": {"type": "time", "numbers": [7]},
+  "message": {"type": "string", "numbers": [4]},
+  "metadata": {"ref": "meta.v1.ObjectMeta", "required": true, "numbers": [1]},
+  "reason": {"type": "string", "numbers": [3]},
+  "related": {"ref": "core.v1.ObjectReference", "numbers": [13]},
+  "reportingComponent": {"type": "string", "numbers": [14]},
+  "reportingInstance": {"type": "string", "numbers": [15]},
+  "series": {"ref": "core.v1.EventSeries", "numbers": [11]},
+  "source": {"ref": "core.v1.EventSource", "numbers": [5]},
+  "type": {"type": "string", "numbers": [9]}
 }},
 "core.v1.EventList": {"origin": "io.k8s.api.core.v1.EventList", "kind": {"version": "v1", "name": "EventList", "plural": "events", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Event"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Event"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.EventSeries": {"origin": "io.k8s.api.core.v1.EventSeries", "fields": {
-  "count": {"type": "integer", "rules": {"format": "int32"}},
-  "lastObservedTime": {"type": "micro-time"}
+  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
+  "lastObservedTime": {"type": "micro-time", "numbers": [2]}
 }},
 "core.v1.EventSource": {"origin": "io.k8s.api.core.v1.EventSource", "fields": {
-  "component": {"type": "string"},
-  "host": {"type": "string"}
+  "component": {"type": "string", "numbers": [1]},
+  "host": {"type": "string", "numbers": [2]}
 }},
 "core.v1.ExecAction": {"origin": "io.k8s.api.core.v1.ExecAction", "fields": {
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.FCVolumeSource": {"origin": "io.k8s.api.core.v1.FCVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "lun": {"type": "integer", "rules": {"format": "int32"}},
-  "readOnly": {"type": "boolean"},
-  "targetWWNs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "wwids": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "fsType": {"type": "string", "numbers": [3]},
+  "lun": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "targetWWNs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "wwids": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]}
 }},
 "core.v1.FileKeySelector": {"origin": "io.k8s.api.core.v1.FileKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "key": {"type": "string", "required": true},
-  "optional": {"type": "boolean"},
-  "path": {"type": "string", "required": true},
-  "volumeName": {"type": "string", "required": true}
+  "key": {"type": "string", "required": true, "numbers": [3]},
+  "optional": {"type": "boolean", "numbers": [4]},
+  "path": {"type": "string", "required": true, "numbers": [2]},
+  "volumeName": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.FlexPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.FlexPersistentVolumeSource", "fields": {
-  "driver": {"type": "string", "required": true},
-  "fsType": {"type": "string"},
-  "options": {"map": {"type": "string"}},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.SecretReference"}
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "fsType": {"type": "string", "numbers": [2]},
+  "options": {"map": {"type": "string"}, "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.SecretReference", "numbers": [3]}
 }},
 "core.v1.FlexVolumeSource": {"origin": "io.k8s.api.core.v1.FlexVolumeSource", "fields": {
-  "driver": {"type": "string", "required": true},
-  "fsType": {"type": "string"},
-  "options": {"map": {"type": "string"}},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"}
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "fsType": {"type": "string", "numbers": [2]},
+  "options": {"map": {"type": "string"}, "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [3]}
 }},
 "core.v1.FlockerVolumeSource": {"origin": "io.k8s.api.core.v1.FlockerVolumeSource", "fields": {
-  "datasetName": {"type": "string"},
-  "datasetUUID": {"type": "string"}
+  "datasetName": {"type": "string", "numbers": [1]},
+  "datasetUUID": {"type": "string", "numbers": [2]}
 }},
 "core.v1.GCEPersistentDiskVolumeSource": {"origin": "io.k8s.api.core.v1.GCEPersistentDiskVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "partition": {"type": "integer", "rules": {"format": "int32"}},
-  "pdName": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"}
+  "fsType": {"type": "string", "numbers": [2]},
+  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "pdName": {"type": "string", "required": true, "numbers": [1]},
+  "readOnly": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.GRPCAction": {"origin": "io.k8s.api.core.v1.GRPCAction", "fields": {
-  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "service": {"type": "string"}
+  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "service": {"type": "string", "numbers": [2]}
 }},
 "core.v1.GitRepoVolumeSource": {"origin": "io.k8s.api.core.v1.GitRepoVolumeSource", "fields": {
-  "directory": {"type": "string"},
-  "repository": {"type": "string", "required": true},
-  "revision": {"type": "string"}
+  "directory": {"type": "string", "numbers": [3]},
+  "repository": {"type": "string", "required": true, "numbers": [1]},
+  "revision": {"type": "string", "numbers": [2]}
 }},
 "core.v1.GlusterfsPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.GlusterfsPersistentVolumeSource", "fields": {
-  "endpoints": {"type": "string", "required": true},
-  "endpointsNamespace": {"type": "string"},
-  "path": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"}
+  "endpoints": {"type": "string", "required": true, "numbers": [1]},
+  "endpointsNamespace": {"type": "string", "numbers": [4]},
+  "path": {"type": "string", "required": true, "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.GlusterfsVolumeSource": {"origin": "io.k8s.api.core.v1.GlusterfsVolumeSource", "fields": {
-  "endpoints": {"type": "string", "required": true},
-  "path": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"}
+  "endpoints": {"type": "string", "required": true, "numbers": [1]},
+  "path": {"type": "string", "required": true, "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.HTTPGetAction": {"origin": "io.k8s.api.core.v1.HTTPGetAction", "fields": {
-  "host": {"type": "string"},
-  "httpHeaders": {"list": {"ref": "core.v1.HTTPHeader"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "path": {"type": "string"},
-  "port": {"type": "int-or-string", "required": true},
-  "scheme": {"type": "string"}
+  "host": {"type": "string", "numbers": [3]},
+  "httpHeaders": {"list": {"ref": "core.v1.HTTPHeader"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "path": {"type": "string", "numbers": [1]},
+  "port": {"type": "int-or-string", "required": true, "numbers": [2]},
+  "scheme": {"type": "string", "numbers": [4]}
 }},
 "core.v1.HTTPHeader": {"origin": "io.k8s.api.core.v1.HTTPHeader", "fields": {
-  "name": {"type": "string", "required": true},
-  "value": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "value": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.HostAlias": {"origin": "io.k8s.api.core.v1.HostAlias", "fields": {
-  "hostnames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ip": {"type": "string", "required": true}
+  "hostnames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "ip": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.HostIP": {"origin": "io.k8s.api.core.v1.HostIP", "fields": {
-  "ip": {"type": "string", "required": true}
+  "ip": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.HostPathVolumeSource": {"origin": "io.k8s.api.core.v1.HostPathVolumeSource", "fields": {
-  "path": {"type": "string", "required": true},
-  "type": {"type": "string"}
+  "path": {"type": "string", "required": true, "numbers": [1]},
+  "type": {"type": "string", "numbers": [2]}
 }},
 "core.v1.ISCSIPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.ISCSIPersistentVolumeSource", "fields": {
-  "chapAuthDiscovery": {"type": "boolean"},
-  "chapAuthSession": {"type": "boolean"},
-  "fsType": {"type": "string"},
-  "initiatorName": {"type": "string"},
-  "iqn": {"type": "string", "required": true},
-  "iscsiInterface": {"type": "string"},
-  "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.SecretReference"},
-  "targetPortal": {"type": "string", "required": true}
+  "chapAuthDiscovery": {"type": "boolean", "numbers": [8]},
+  "chapAuthSession": {"type": "boolean", "numbers": [11]},
+  "fsType": {"type": "string", "numbers": [5]},
+  "initiatorName": {"type": "string", "numbers": [12]},
+  "iqn": {"type": "string", "required": true, "numbers": [2]},
+  "iscsiInterface": {"type": "string", "numbers": [4]},
+  "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "readOnly": {"type": "boolean", "numbers": [6]},
+  "secretRef": {"ref": "core.v1.SecretReference", "numbers": [10]},
+  "targetPortal": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ISCSIVolumeSource": {"origin": "io.k8s.api.core.v1.ISCSIVolumeSource", "fields": {
-  "chapAuthDiscovery": {"type": "boolean"},
-  "chapAuthSession": {"type": "boolean"},
-  "fsType": {"type": "string"},
-  "initiatorName": {"type": "string"},
-  "iqn": {"type": "string", "required": true},
-  "iscsiInterface": {"type": "string"},
-  "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"},
-  "targetPortal": {"type": "string", "required": true}
+  "chapAuthDiscovery": {"type": "boolean", "numbers": [8]},
+  "chapAuthSession": {"type": "boolean", "numbers": [11]},
+  "fsType": {"type": "string", "numbers": [5]},
+  "initiatorName": {"type": "string", "numbers": [12]},
+  "iqn": {"type": "string", "required": true, "numbers": [2]},
+  "iscsiInterface": {"type": "string", "numbers": [4]},
+  "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "readOnly": {"type": "boolean", "numbers": [6]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [10]},
+  "targetPortal": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ImageVolumeSource": {"origin": "io.k8s.api.core.v1.ImageVolumeSource", "fields": {
-  "pullPolicy": {"type": "string"},
-  "reference": {"type": "string"}
+  "pullPolicy": {"type": "string", "numbers": [2]},
+  "reference": {"type": "string", "numbers": [1]}
 }},
 "core.v1.ImageVolumeStatus": {"origin": "io.k8s.api.core.v1.ImageVolumeStatus", "fields": {
-  "imageRef": {"type": "string", "required": true}
+  "imageRef": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.KeyToPath": {"origin": "io.k8s.api.core.v1.KeyToPath", "fields": {
-  "key": {"type": "string", "required": true},
-  "mode": {"type": "integer", "rules": {"format": "int32"}},
-  "path": {"type": "string", "required": true}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "mode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "path": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.Lifecycle": {"origin": "io.k8s.api.core.v1.Lifecycle", "fields": {
-  "postStart": {"ref": "core.v1.LifecycleHandler"},
-  "preStop": {"ref": "core.v1.LifecycleHandler"},
-  "stopSignal": {"type": "string"}
+  "postStart": {"ref": "core.v1.LifecycleHandler", "numbers": [1]},
+  "preStop": {"ref": "core.v1.LifecycleHandler", "numbers": [2]},
+  "stopSignal": {"type": "string", "numbers": [3]}
 }},
 "core.v1.LifecycleHandler": {"origin": "io.k8s.api.core.v1.LifecycleHandler", "fields": {
-  "exec": {"ref": "core.v1.ExecAction"},
-  "httpGet": {"ref": "core.v1.HTTPGetAction"},
-  "sleep": {"ref": "core.v1.SleepAction"},
-  "tcpSocket": {"ref": "core.v1.TCPSocketAction"}
+  "exec": {"ref": "core.v1.ExecAction", "numbers": [1]},
+  "httpGet": {"ref": "core.v1.HTTPGetAction", "numbers": [2]},
+  "sleep": {"ref": "core.v1.SleepAction", "numbers": [4]},
+  "tcpSocket": {"ref": "core.v1.TCPSocketAction", "numbers": [3]}
 }},
 "core.v1.LimitRange": {"origin": "io.k8s.api.core.v1.LimitRange", "kind": {"version": "v1", "name": "LimitRange", "plural": "limitranges", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.LimitRangeSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.LimitRangeSpec", "numbers": [2]}
 }},
 "core.v1.LimitRangeItem": {"origin": "io.k8s.api.core.v1.LimitRangeItem", "fields": {
-  "default": {"map": {"type": "quantity"}},
-  "defaultRequest": {"map": {"type": "quantity"}},
-  "max": {"map": {"type": "quantity"}},
-  "maxLimitRequestRatio": {"map": {"type": "quantity"}},
-  "min": {"map": {"type": "quantity"}},
-  "type": {"type": "string", "required": true}
+  "default": {"map": {"type": "quantity"}, "numbers": [4]},
+  "defaultRequest": {"map": {"type": "quantity"}, "numbers": [5]},
+  "max": {"map": {"type": "quantity"}, "numbers": [2]},
+  "maxLimitRequestRatio": {"map": {"type": "quantity"}, "numbers": [6]},
+  "min": {"map": {"type": "quantity"}, "numbers": [3]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.LimitRangeList": {"origin": "io.k8s.api.core.v1.LimitRangeList", "kind": {"version": "v1", "name": "LimitRangeList", "plural": "limitranges", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.LimitRange"}, "required": true},
+  "items": {"list": {"ref": "core.v1.LimitRange"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.LimitRangeSpec": {"origin": "io.k8s.api.core.v1.LimitRangeSpec", "fields": {
-  "limits": {"list": {"ref": "core.v1.LimitRangeItem"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "limits": {"list": {"ref": "core.v1.LimitRangeItem"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "core.v1.LinuxContainerUser": {"origin": "io.k8s.api.core.v1.LinuxContainerUser", "fields": {
-  "gid": {"type": "integer", "rules": {"format": "int64"}, "required": true},
-  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "uid": {"type": "integer", "rules": {"format": "int64"}, "required": true}
+  "gid": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [2]},
+  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "uid": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [1]}
 }},
 "core.v1.LoadBalancerIngress": {"origin": "io.k8s.api.core.v1.LoadBalancerIngress", "fields": {
-  "hostname": {"type": "string"},
-  "ip": {"type": "string"},
-  "ipMode": {"type": "string"},
-  "ports": {"list": {"ref": "core.v1.PortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "hostname": {"type": "string", "numbers": [2]},
+  "ip": {"type": "string", "numbers": [1]},
+  "ipMode": {"type": "string", "numbers": [3]},
+  "ports": {"list": {"ref": "core.v1.PortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
 }},
 "core.v1.LoadBalancerStatus": {"origin": "io.k8s.api.core.v1.LoadBalancerStatus", "fields": {
-  "ingress": {"list": {"ref": "core.v1.LoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "ingress": {"list": {"ref": "core.v1.LoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.LocalObjectReference": {"origin": "io.k8s.api.core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string"}
+  "name": {"type": "string", "numbers": [1]}
 }},
 "core.v1.LocalVolumeSource": {"origin": "io.k8s.api.core.v1.LocalVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "path": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "path": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ModifyVolumeStatus": {"origin": "io.k8s.api.core.v1.ModifyVolumeStatus", "fields": {
-  "status": {"type": "string", "required": true},
-  "targetVolumeAttributesClassName": {"type": "string"}
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "targetVolumeAttributesClassName": {"type": "string", "numbers": [1]}
 }},
 "core.v1.NFSVolumeSource": {"origin": "io.k8s.api.core.v1.NFSVolumeSource", "fields": {
-  "path": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"},
-  "server": {"type": "string", "required": true}
+  "path": {"type": "string", "required": true, "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "server": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Namespace": {"origin": "io.k8s.api.core.v1.Namespace", "kind": {"version": "v1", "name": "Namespace", "plural": "namespaces"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.NamespaceSpec"},
-  "status": {"ref": "core.v1.NamespaceStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.NamespaceSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.NamespaceStatus", "numbers": [3]}
 }},
 "core.v1.NamespaceCondition": {"origin": "io.k8s.api.core.v1.NamespaceCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [6]},
+  "reason": {"type": "string", "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.NamespaceList": {"origin": "io.k8s.api.core.v1.NamespaceList", "kind": {"version": "v1", "name": "NamespaceList", "plural": "namespaces"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Namespace"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Namespace"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.NamespaceSpec": {"origin": "io.k8s.api.core.v1.NamespaceSpec", "fields": {
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.NamespaceStatus": {"origin": "io.k8s.api.core.v1.NamespaceStatus", "fields": {
-  "conditions": {"list": {"ref": "core.v1.NamespaceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "phase": {"type": "string"}
+  "conditions": {"list": {"ref": "core.v1.NamespaceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
+  "phase": {"type": "string", "numbers": [1]}
 }},
 "core.v1.Node": {"origin": "io.k8s.api.core.v1.Node", "kind": {"version": "v1", "name": "Node", "plural": "nodes"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.NodeSpec"},
-  "status": {"ref": "core.v1.NodeStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.NodeSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.NodeStatus", "numbers": [3]}
 }},
 "core.v1.NodeAddress": {"origin": "io.k8s.api.core.v1.NodeAddress", "fields": {
-  "address": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "address": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.NodeAffinity": {"origin": "io.k8s.api.core.v1.NodeAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PreferredSchedulingTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "requiredDuringSchedulingIgnoredDuringExecution": {"ref": "core.v1.NodeSelector"}
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PreferredSchedulingTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "requiredDuringSchedulingIgnoredDuringExecution": {"ref": "core.v1.NodeSelector", "numbers": [1]}
 }},
 "core.v1.NodeAllocatableResourceClaimStatus": {"origin": "io.k8s.api.core.v1.NodeAllocatableResourceClaimStatus", "fields": {
-  "containers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}},
-  "resourceClaimName": {"type": "string", "required": true},
-  "resources": {"map": {"type": "quantity"}, "required": true}
+  "containers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]},
+  "resourceClaimName": {"type": "string", "required": true, "numbers": [1]},
+  "resources": {"map": {"type": "quantity"}, "required": true, "numbers": [3]}
 }},
 "core.v1.NodeCondition": {"origin": "io.k8s.api.core.v1.NodeCondition", "fields": {
-  "lastHeartbeatTime": {"type": "time"},
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastHeartbeatTime": {"type": "time", "numbers": [3]},
+  "lastTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [6]},
+  "reason": {"type": "string", "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.NodeConfigSource": {"origin": "io.k8s.api.core.v1.NodeConfigSource", "fields": {
-  "configMap": {"ref": "core.v1.ConfigMapNodeConfigSource"}
+  "configMap": {"ref": "core.v1.ConfigMapNodeConfigSource", "numbers": [2]}
 }},
 "core.v1.NodeConfigStatus": {"origin": "io.k8s.api.core.v1.NodeConfigStatus", "fields": {
-  "active": {"ref": "core.v1.NodeConfigSource"},
-  "assigned": {"ref": "core.v1.NodeConfigSource"},
-  "error": {"type": "string"},
-  "lastKnownGood": {"ref": "core.v1.NodeConfigSource"}
+  "active": {"ref": "core.v1.NodeConfigSource", "numbers": [2]},
+  "assigned": {"ref": "core.v1.NodeConfigSource", "numbers": [1]},
+  "error": {"type": "string", "numbers": [4]},
+  "lastKnownGood": {"ref": "core.v1.NodeConfigSource", "numbers": [3]}
 }},
 "core.v1.NodeDaemonEndpoints": {"origin": "io.k8s.api.core.v1.NodeDaemonEndpoints", "fields": {
-  "kubeletEndpoint": {"ref": "core.v1.DaemonEndpoint"}
+  "kubeletEndpoint": {"ref": "core.v1.DaemonEndpoint", "numbers": [1]}
 }},
 "core.v1.NodeFeatures": {"origin": "io.k8s.api.core.v1.NodeFeatures", "fields": {
-  "supplementalGroupsPolicy": {"type": "boolean"}
+  "supplementalGroupsPolicy": {"type": "boolean", "numbers": [1]}
 }},
 "core.v1.NodeList": {"origin": "io.k8s.api.core.v1.NodeList", "kind": {"version": "v1", "name": "NodeList", "plural": "nodes"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Node"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Node"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.NodeRuntimeHandler": {"origin": "io.k8s.api.core.v1.NodeRuntimeHandler", "fields": {
-  "features": {"ref": "core.v1.NodeRuntimeHandlerFeatures"},
-  "name": {"type": "string"}
+  "features": {"ref": "core.v1.NodeRuntimeHandlerFeatures", "numbers": [2]},
+  "name": {"type": "string", "numbers": [1]}
 }},
 "core.v1.NodeRuntimeHandlerFeatures": {"origin": "io.k8s.api.core.v1.NodeRuntimeHandlerFeatures", "fields": {
-  "recursiveReadOnlyMounts": {"type": "boolean"},
-  "userNamespaces": {"type": "boolean"}
+  "recursiveReadOnlyMounts": {"type": "boolean", "numbers": [1]},
+  "userNamespaces": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.NodeSelector": {"origin": "io.k8s.api.core.v1.NodeSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "nodeSelectorTerms": {"list": {"ref": "core.v1.NodeSelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "nodeSelectorTerms": {"list": {"ref": "core.v1.NodeSelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "core.v1.NodeSelectorRequirement": {"origin": "io.k8s.api.core.v1.NodeSelectorRequirement", "fields": {
-  "key": {"type": "string", "required": true},
-  "operator": {"type": "string", "required": true},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "core.v1.NodeSelectorTerm": {"origin": "io.k8s.api.core.v1.NodeSelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "matchFields": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "matchExpressions": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "matchFields": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "core.v1.NodeSpec": {"origin": "io.k8s.api.core.v1.NodeSpec", "fields": {
-  "configSource": {"ref": "core.v1.NodeConfigSource"},
-  "externalID": {"type": "string"},
-  "podCIDR": {"type": "string"},
-  "podCIDRs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}},
-  "providerID": {"type": "string"},
-  "taints": {"list": {"ref": "core.v1.Taint"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "unschedulable": {"type": "boolean"}
+  "configSource": {"ref": "core.v1.NodeConfigSource", "numbers": [6]},
+  "externalID": {"type": "string", "numbers": [2]},
+  "podCIDR": {"type": "string", "numbers": [1]},
+  "podCIDRs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]},
+  "providerID": {"type": "string", "numbers": [3]},
+  "taints": {"list": {"ref": "core.v1.Taint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "unschedulable": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.NodeStatus": {"origin": "io.k8s.api.core.v1.NodeStatus", "fields": {
-  "addresses": {"list": {"ref": "core.v1.NodeAddress"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "allocatable": {"map": {"type": "quantity"}},
-  "capacity": {"map": {"type": "quantity"}},
-  "conditions": {"list": {"ref": "core.v1.NodeCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "config": {"ref": "core.v1.NodeConfigStatus"},
-  "daemonEndpoints": {"ref": "core.v1.NodeDaemonEndpoints"},
-  "declaredFeatures": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "features": {"ref": "core.v1.NodeFeatures"},
-  "images": {"list": {"ref": "core.v1.ContainerImage"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "nodeInfo": {"ref": "core.v1.NodeSystemInfo"},
-  "phase": {"type": "string"},
-  "runtimeHandlers": {"list": {"ref": "core.v1.NodeRuntimeHandler"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "volumesAttached": {"list": {"ref": "core.v1.AttachedVolume"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "volumesInUse": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "addresses": {"list": {"ref": "core.v1.NodeAddress"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [5]},
+  "allocatable": {"map": {"type": "quantity"}, "numbers": [2]},
+  "capacity": {"map": {"type": "quantity"}, "numbers": [1]},
+  "conditions": {"list": {"ref": "core.v1.NodeCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4]},
+  "config": {"ref": "core.v1.NodeConfigStatus", "numbers": [11]},
+  "daemonEndpoints": {"ref": "core.v1.NodeDaemonEndpoints", "numbers": [6]},
+  "declaredFeatures": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [14]},
+  "features": {"ref": "core.v1.NodeFeatures", "numbers": [13]},
+  "images": {"list": {"ref": "core.v1.ContainerImage"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "nodeInfo": {"ref": "core.v1.NodeSystemInfo", "numbers": [7]},
+  "phase": {"type": "string", "numbers": [3]},
+  "runtimeHandlers": {"list": {"ref": "core.v1.NodeRuntimeHandler"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [12]},
+  "volumesAttached": {"list": {"ref": "core.v1.AttachedVolume"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
+  "volumesInUse": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]}
 }},
 "core.v1.NodeSwapStatus": {"origin": "io.k8s.api.core.v1.NodeSwapStatus", "fields": {
-  "capacity": {"type": "integer", "rules": {"format": "int64"}}
+  "capacity": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
 }},
 "core.v1.NodeSystemInfo": {"origin": "io.k8s.api.core.v1.NodeSystemInfo", "fields": {
-  "architecture": {"type": "string", "required": true},
-  "bootID": {"type": "string", "required": true},
-  "containerRuntimeVersion": {"type": "string", "required": true},
-  "kernelVersion": {"type": "string", "required": true},
-  "kubeProxyVersion": {"type": "string", "required": true},
-  "kubeletVersion": {"type": "string", "required": true},
-  "machineID": {"type": "string", "required": true},
-  "operatingSystem": {"type": "string", "required": true},
-  "osImage": {"type": "string", "required": true},
-  "swap": {"ref": "core.v1.NodeSwapStatus"},
-  "systemUUID": {"type": "string", "required": true}
+  "architecture": {"type": "string", "required": true, "numbers": [10]},
+  "bootID": {"type": "string", "required": true, "numbers": [3]},
+  "containerRuntimeVersion": {"type": "string", "required": true, "numbers": [6]},
+  "kernelVersion": {"type": "string", "required": true, "numbers": [4]},
+  "kubeProxyVersion": {"type": "string", "required": true, "numbers": [8]},
+  "kubeletVersion": {"type": "string", "required": true, "numbers": [7]},
+  "machineID": {"type": "string", "required": true, "numbers": [1]},
+  "operatingSystem": {"type": "string", "required": true, "numbers": [9]},
+  "osImage": {"type": "string", "required": true, "numbers": [5]},
+  "swap": {"ref": "core.v1.NodeSwapStatus", "numbers": [11]},
+  "systemUUID": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ObjectFieldSelector": {"origin": "io.k8s.api.core.v1.ObjectFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "fieldPath": {"type": "string", "required": true}
+  "apiVersion": {"type": "string", "numbers": [1]},
+  "fieldPath": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ObjectReference": {"origin": "io.k8s.api.core.v1.ObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "fieldPath": {"type": "string"},
-  "kind": {"type": "string"},
-  "name": {"type": "string"},
-  "namespace": {"type": "string"},
-  "resourceVersion": {"type": "string"},
-  "uid": {"type": "string"}
+  "apiVersion": {"type": "string", "numbers": [5]},
+  "fieldPath": {"type": "string", "numbers": [7]},
+  "kind": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "numbers": [3]},
+  "namespace": {"type": "string", "numbers": [2]},
+  "resourceVersion": {"type": "string", "numbers": [6]},
+  "uid": {"type": "string", "numbers": [4]}
 }},
 "core.v1.PersistentVolume": {"origin": "io.k8s.api.core.v1.PersistentVolume", "kind": {"version": "v1", "name": "PersistentVolume", "plural": "persistentvolumes"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.PersistentVolumeSpec"},
-  "status": {"ref": "core.v1.PersistentVolumeStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.PersistentVolumeSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.PersistentVolumeStatus", "numbers": [3]}
 }},
 "core.v1.PersistentVolumeClaim": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaim", "kind": {"version": "v1", "name": "PersistentVolumeClaim", "plural": "persistentvolumeclaims", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.PersistentVolumeClaimSpec"},
-  "status": {"ref": "core.v1.PersistentVolumeClaimStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.PersistentVolumeClaimSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.PersistentVolumeClaimStatus", "numbers": [3]}
 }},
 "core.v1.PersistentVolumeClaimCondition": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimCondition", "fields": {
-  "lastProbeTime": {"type": "time"},
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastProbeTime": {"type": "time", "numbers": [3]},
+  "lastTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [6]},
+  "reason": {"type": "string", "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PersistentVolumeClaimList": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimList", "kind": {"version": "v1", "name": "PersistentVolumeClaimList", "plural": "persistentvolumeclaims", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.PersistentVolumeClaim"}, "required": true},
+  "items": {"list": {"ref": "core.v1.PersistentVolumeClaim"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PersistentVolumeClaimSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimSpec", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "dataSource": {"ref": "core.v1.TypedLocalObjectReference"},
-  "dataSourceRef": {"ref": "core.v1.TypedObjectReference"},
-  "resources": {"ref": "core.v1.VolumeResourceRequirements"},
-  "selector": {"ref": "meta.v1.LabelSelector"},
-  "storageClassName": {"type": "string"},
-  "volumeAttributesClassName": {"type": "string"},
-  "volumeMode": {"type": "string"},
-  "volumeName": {"type": "string"}
+  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "dataSource": {"ref": "core.v1.TypedLocalObjectReference", "numbers": [7]},
+  "dataSourceRef": {"ref": "core.v1.TypedObjectReference", "numbers": [8]},
+  "resources": {"ref": "core.v1.VolumeResourceRequirements", "numbers": [2]},
+  "selector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
+  "storageClassName": {"type": "string", "numbers": [5]},
+  "volumeAttributesClassName": {"type": "string", "numbers": [9]},
+  "volumeMode": {"type": "string", "numbers": [6]},
+  "volumeName": {"type": "string", "numbers": [3]}
 }},
 "core.v1.PersistentVolumeClaimStatus": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimStatus", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "allocatedResourceStatuses": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "granular"}},
-  "allocatedResources": {"map": {"type": "quantity"}},
-  "capacity": {"map": {"type": "quantity"}},
-  "conditions": {"list": {"ref": "core.v1.PersistentVolumeClaimCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "currentVolumeAttributesClassName": {"type": "string"},
-  "modifyVolumeStatus": {"ref": "core.v1.ModifyVolumeStatus"},
-  "phase": {"type": "string"}
+  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "allocatedResourceStatuses": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "granular"}, "numbers": [7]},
+  "allocatedResources": {"map": {"type": "quantity"}, "numbers": [5]},
+  "capacity": {"map": {"type": "quantity"}, "numbers": [3]},
+  "conditions": {"list": {"ref": "core.v1.PersistentVolumeClaimCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4]},
+  "currentVolumeAttributesClassName": {"type": "string", "numbers": [8]},
+  "modifyVolumeStatus": {"ref": "core.v1.ModifyVolumeStatus", "numbers": [9]},
+  "phase": {"type": "string", "numbers": [1]}
 }},
 "core.v1.PersistentVolumeClaimTemplate": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimTemplate", "fields": {
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.PersistentVolumeClaimSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.PersistentVolumeClaimSpec", "required": true, "numbers": [2]}
 }},
 "core.v1.PersistentVolumeClaimVolumeSource": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimVolumeSource", "fields": {
-  "claimName": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"}
+  "claimName": {"type": "string", "required": true, "numbers": [1]},
+  "readOnly": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.PersistentVolumeList": {"origin": "io.k8s.api.core.v1.PersistentVolumeList", "kind": {"version": "v1", "name": "PersistentVolumeList", "plural": "persistentvolumes"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.PersistentVolume"}, "required": true},
+  "items": {"list": {"ref": "core.v1.PersistentVolume"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PersistentVolumeSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeSpec", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource"},
-  "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource"},
-  "azureFile": {"ref": "core.v1.AzureFilePersistentVolumeSource"},
-  "capacity": {"map": {"type": "quantity"}},
-  "cephfs": {"ref": "core.v1.CephFSPersistentVolumeSource"},
-  "cinder": {"ref": "core.v1.CinderPersistentVolumeSource"},
-  "claimRef": {"ref": "core.v1.ObjectReference", "rules": {"x-kubernetes-map-type": "granular"}},
-  "csi": {"ref": "core.v1.CSIPersistentVolumeSource"},
-  "fc": {"ref": "core.v1.FCVolumeSource"},
-  "flexVolume": {"ref": "core.v1.FlexPersistentVolumeSource"},
-  "flocker": {"ref": "core.v1.FlockerVolumeSource"},
-  "gcePersistentDisk": {"ref": "core.v1.GCEPersistentDiskVolumeSource"},
-  "glusterfs": {"ref": "core.v1.GlusterfsPersistentVolumeSource"},
-  "hostPath": {"ref": "core.v1.HostPathVolumeSource"},
-  "iscsi": {"ref": "core.v1.ISCSIPersistentVolumeSource"},
-  "local": {"ref": "core.v1.LocalVolumeSource"},
-  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "nfs": {"ref": "core.v1.NFSVolumeSource"},
-  "nodeAffinity": {"ref": "core.v1.VolumeNodeAffinity"},
-  "persistentVolumeReclaimPolicy": {"type": "string"},
-  "photonPersistentDisk": {"ref": "core.v1.PhotonPersistentDiskVolumeSource"},
-  "portworxVolume": {"ref": "core.v1.PortworxVolumeSource"},
-  "quobyte": {"ref": "core.v1.QuobyteVolumeSource"},
-  "rbd": {"ref": "core.v1.RBDPersistentVolumeSource"},
-  "scaleIO": {"ref": "core.v1.ScaleIOPersistentVolumeSource"},
-  "storageClassName": {"type": "string"},
-  "storageos": {"ref": "core.v1.StorageOSPersistentVolumeSource"},
-  "volumeAttributesClassName": {"type": "string"},
-  "volumeMode": {"type": "string"},
-  "vsphereVolume": {"ref": "core.v1.VsphereVirtualDiskVolumeSource"}
+  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource", "numbers": [2, 2]},
+  "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource", "numbers": [2, 16]},
+  "azureFile": {"ref": "core.v1.AzureFilePersistentVolumeSource", "numbers": [2, 13]},
+  "capacity": {"map": {"type": "quantity"}, "numbers": [1]},
+  "cephfs": {"ref": "core.v1.CephFSPersistentVolumeSource", "numbers": [2, 9]},
+  "cinder": {"ref": "core.v1.CinderPersistentVolumeSource", "numbers": [2, 8]},
+  "claimRef": {"ref": "core.v1.ObjectReference", "rules": {"x-kubernetes-map-type": "granular"}, "numbers": [4]},
+  "csi": {"ref": "core.v1.CSIPersistentVolumeSource", "numbers": [2, 22]},
+  "fc": {"ref": "core.v1.FCVolumeSource", "numbers": [2, 10]},
+  "flexVolume": {"ref": "core.v1.FlexPersistentVolumeSource", "numbers": [2, 12]},
+  "flocker": {"ref": "core.v1.FlockerVolumeSource", "numbers": [2, 11]},
+  "gcePersistentDisk": {"ref": "core.v1.GCEPersistentDiskVolumeSource", "numbers": [2, 1]},
+  "glusterfs": {"ref": "core.v1.GlusterfsPersistentVolumeSource", "numbers": [2, 4]},
+  "hostPath": {"ref": "core.v1.HostPathVolumeSource", "numbers": [2, 3]},
+  "iscsi": {"ref": "core.v1.ISCSIPersistentVolumeSource", "numbers": [2, 7]},
+  "local": {"ref": "core.v1.LocalVolumeSource", "numbers": [2, 20]},
+  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "nfs": {"ref": "core.v1.NFSVolumeSource", "numbers": [2, 5]},
+  "nodeAffinity": {"ref": "core.v1.VolumeNodeAffinity", "numbers": [9]},
+  "persistentVolumeReclaimPolicy": {"type": "string", "numbers": [5]},
+  "photonPersistentDisk": {"ref": "core.v1.PhotonPersistentDiskVolumeSource", "numbers": [2, 17]},
+  "portworxVolume": {"ref": "core.v1.PortworxVolumeSource", "numbers": [2, 18]},
+  "quobyte": {"ref": "core.v1.QuobyteVolumeSource", "numbers": [2, 15]},
+  "rbd": {"ref": "core.v1.RBDPersistentVolumeSource", "numbers": [2, 6]},
+  "scaleIO": {"ref": "core.v1.ScaleIOPersistentVolumeSource", "numbers": [2, 19]},
+  "storageClassName": {"type": "string", "numbers": [6]},
+  "storageos": {"ref": "core.v1.StorageOSPersistentVolumeSource", "numbers": [2, 21]},
+  "volumeAttributesClassName": {"type": "string", "numbers": [10]},
+  "volumeMode": {"type": "string", "numbers": [8]},
+  "vsphereVolume": {"ref": "core.v1.VsphereVirtualDiskVolumeSource", "numbers": [2, 14]}
 }},
 "core.v1.PersistentVolumeStatus": {"origin": "io.k8s.api.core.v1.PersistentVolumeStatus", "fields": {
-  "lastPhaseTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "phase": {"type": "string"},
-  "reason": {"type": "string"}
+  "lastPhaseTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [2]},
+  "phase": {"type": "string", "numbers": [1]},
+  "reason": {"type": "string", "numbers": [3]}
 }},
 "core.v1.PhotonPersistentDiskVolumeSource": {"origin": "io.k8s.api.core.v1.PhotonPersistentDiskVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "pdID": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "pdID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Pod": {"origin": "io.k8s.api.core.v1.Pod", "kind": {"version": "v1", "name": "Pod", "plural": "pods", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.PodSpec"},
-  "status": {"ref": "core.v1.PodStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.PodSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.PodStatus", "numbers": [3]}
 }},
 "core.v1.PodAffinity": {"origin": "io.k8s.api.core.v1.PodAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.PodAffinityTerm": {"origin": "io.k8s.api.core.v1.PodAffinityTerm", "fields": {
-  "labelSelector": {"ref": "meta.v1.LabelSelector"},
-  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "mismatchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "namespaceSelector": {"ref": "meta.v1.LabelSelector"},
-  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "topologyKey": {"type": "string", "required": true}
+  "labelSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
+  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "mismatchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
+  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "topologyKey": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.PodAntiAffinity": {"origin": "io.k8s.api.core.v1.PodAntiAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.PodCertificateProjection": {"origin": "io.k8s.api.core.v1.PodCertificateProjection", "fields": {
-  "certificateChainPath": {"type": "string"},
-  "credentialBundlePath": {"type": "string"},
-  "keyPath": {"type": "string"},
-  "keyType": {"type": "string", "required": true},
-  "maxExpirationSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "signerName": {"type": "string", "required": true},
-  "userAnnotations": {"map": {"type": "string"}}
+  "certificateChainPath": {"type": "string", "numbers": [6]},
+  "credentialBundlePath": {"type": "string", "numbers": [4]},
+  "keyPath": {"type": "string", "numbers": [5]},
+  "keyType": {"type": "string", "required": true, "numbers": [2]},
+  "maxExpirationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "signerName": {"type": "string", "required": true, "numbers": [1]},
+  "userAnnotations": {"map": {"type": "string"}, "numbers": [7]}
 }},
 "core.v1.PodCondition": {"origin": "io.k8s.api.core.v1.PodCondition", "fields": {
-  "lastProbeTime": {"type": "time"},
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastProbeTime": {"type": "time", "numbers": [3]},
+  "lastTransitionTime": {"type": "time", "numbers": [4]},
+  "message": {"type": "string", "numbers": [6]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
+  "reason": {"type": "string", "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodDNSConfig": {"origin": "io.k8s.api.core.v1.PodDNSConfig", "fields": {
-  "nameservers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "options": {"list": {"ref": "core.v1.PodDNSConfigOption"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "searches": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "nameservers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "options": {"list": {"ref": "core.v1.PodDNSConfigOption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "searches": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "core.v1.PodDNSConfigOption": {"origin": "io.k8s.api.core.v1.PodDNSConfigOption", "fields": {
-  "name": {"type": "string"},
-  "value": {"type": "string"}
+  "name": {"type": "string", "numbers": [1]},
+  "value": {"type": "string", "numbers": [2]}
 }},
 "core.v1.PodExtendedResourceClaimStatus": {"origin": "io.k8s.api.core.v1.PodExtendedResourceClaimStatus", "fields": {
-  "requestMappings": {"list": {"ref": "core.v1.ContainerExtendedResourceRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "resourceClaimName": {"type": "string", "required": true}
+  "requestMappings": {"list": {"ref": "core.v1.ContainerExtendedResourceRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
+  "resourceClaimName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.PodIP": {"origin": "io.k8s.api.core.v1.PodIP", "fields": {
-  "ip": {"type": "string", "required": true}
+  "ip": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodList": {"origin": "io.k8s.api.core.v1.PodList", "kind": {"version": "v1", "name": "PodList", "plural": "pods", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Pod"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Pod"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PodOS": {"origin": "io.k8s.api.core.v1.PodOS", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodReadinessGate": {"origin": "io.k8s.api.core.v1.PodReadinessGate", "fields": {
-  "conditionType": {"type": "string", "required": true}
+  "conditionType": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodResourceClaim": {"origin": "io.k8s.api.core.v1.PodResourceClaim", "fields": {
-  "name": {"type": "string", "required": true},
-  "resourceClaimName": {"type": "string"},
-  "resourceClaimTemplateName": {"type": "string"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "resourceClaimName": {"type": "string", "numbers": [3]},
+  "resourceClaimTemplateName": {"type": "string", "numbers": [4]}
 }},
 "core.v1.PodResourceClaimStatus": {"origin": "io.k8s.api.core.v1.PodResourceClaimStatus", "fields": {
-  "name": {"type": "string", "required": true},
-  "resourceClaimName": {"type": "string"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "resourceClaimName": {"type": "string", "numbers": [2]}
 }},
 "core.v1.PodSchedulingGate": {"origin": "io.k8s.api.core.v1.PodSchedulingGate", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodSchedulingGroup": {"origin": "io.k8s.api.core.v1.PodSchedulingGroup", "fields": {
-  "podGroupName": {"type": "string"}
+  "podGroupName": {"type": "string", "numbers": [1]}
 }},
 "core.v1.PodSecurityContext": {"origin": "io.k8s.api.core.v1.PodSecurityContext", "fields": {
-  "appArmorProfile": {"ref": "core.v1.AppArmorProfile"},
-  "fsGroup": {"type": "integer", "rules": {"format": "int64"}},
-  "fsGroupChangePolicy": {"type": "string"},
-  "runAsGroup": {"type": "integer", "rules": {"format": "int64"}},
-  "runAsNonRoot": {"type": "boolean"},
-  "runAsUser": {"type": "integer", "rules": {"format": "int64"}},
-  "seLinuxChangePolicy": {"type": "string"},
-  "seLinuxOptions": {"ref": "core.v1.SELinuxOptions"},
-  "seccompProfile": {"ref": "core.v1.SeccompProfile"},
-  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "supplementalGroupsPolicy": {"type": "string"},
-  "sysctls": {"list": {"ref": "core.v1.Sysctl"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions"}
+  "appArmorProfile": {"ref": "core.v1.AppArmorProfile", "numbers": [11]},
+  "fsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "fsGroupChangePolicy": {"type": "string", "numbers": [9]},
+  "runAsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [6]},
+  "runAsNonRoot": {"type": "boolean", "numbers": [3]},
+  "runAsUser": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]},
+  "seLinuxChangePolicy": {"type": "string", "numbers": [13]},
+  "seLinuxOptions": {"ref": "core.v1.SELinuxOptions", "numbers": [1]},
+  "seccompProfile": {"ref": "core.v1.SeccompProfile", "numbers": [10]},
+  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "supplementalGroupsPolicy": {"type": "string", "numbers": [12]},
+  "sysctls": {"list": {"ref": "core.v1.Sysctl"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [8]}
 }},
 "core.v1.PodSpec": {"origin": "io.k8s.api.core.v1.PodSpec", "fields": {
-  "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "affinity": {"ref": "core.v1.Affinity"},
-  "automountServiceAccountToken": {"type": "boolean"},
-  "containers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true},
-  "dnsConfig": {"ref": "core.v1.PodDNSConfig"},
-  "dnsPolicy": {"type": "string"},
-  "enableServiceLinks": {"type": "boolean"},
-  "ephemeralContainers": {"list": {"ref": "core.v1.EphemeralContainer"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "hostAliases": {"list": {"ref": "core.v1.HostAlias"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}},
-  "hostIPC": {"type": "boolean"},
-  "hostNetwork": {"type": "boolean"},
-  "hostPID": {"type": "boolean"},
-  "hostUsers": {"type": "boolean"},
-  "hostname": {"type": "string"},
-  "hostnameOverride": {"type": "string"},
-  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "initContainers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "nodeName": {"type": "string"},
-  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}},
-  "os": {"ref": "core.v1.PodOS"},
-  "overhead": {"map": {"type": "quantity"}},
-  "preemptionPolicy": {"type": "string"},
-  "priority": {"type": "integer", "rules": {"format": "int32"}},
-  "priorityClassName": {"type": "string"},
-  "readinessGates": {"list": {"ref": "core.v1.PodReadinessGate"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resourceClaims": {"list": {"ref": "core.v1.PodResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}},
-  "resources": {"ref": "core.v1.ResourceRequirements"},
-  "restartPolicy": {"type": "string"},
-  "runtimeClassName": {"type": "string"},
-  "schedulerName": {"type": "string"},
-  "schedulingGates": {"list": {"ref": "core.v1.PodSchedulingGate"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}},
-  "schedulingGroup": {"ref": "core.v1.PodSchedulingGroup"},
-  "securityContext": {"ref": "core.v1.PodSecurityContext"},
-  "serviceAccount": {"type": "string"},
-  "serviceAccountName": {"type": "string"},
-  "setHostnameAsFQDN": {"type": "boolean"},
-  "shareProcessNamespace": {"type": "boolean"},
-  "subdomain": {"type": "string"},
-  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "topologySpreadConstraints": {"list": {"ref": "core.v1.TopologySpreadConstraint"}, "rules": {"x-kubernetes-list-map-keys": ["topologyKey", "whenUnsatisfiable"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "topologyKey", "x-kubernetes-patch-strategy": "merge"}},
-  "volumes": {"list": {"ref": "core.v1.Volume"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}}
+  "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "affinity": {"ref": "core.v1.Affinity", "numbers": [18]},
+  "automountServiceAccountToken": {"type": "boolean", "numbers": [21]},
+  "containers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true, "numbers": [2]},
+  "dnsConfig": {"ref": "core.v1.PodDNSConfig", "numbers": [26]},
+  "dnsPolicy": {"type": "string", "numbers": [6]},
+  "enableServiceLinks": {"type": "boolean", "numbers": [30]},
+  "ephemeralContainers": {"list": {"ref": "core.v1.EphemeralContainer"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [34]},
+  "hostAliases": {"list": {"ref": "core.v1.HostAlias"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [23]},
+  "hostIPC": {"type": "boolean", "numbers": [13]},
+  "hostNetwork": {"type": "boolean", "numbers": [11]},
+  "hostPID": {"type": "boolean", "numbers": [12]},
+  "hostUsers": {"type": "boolean", "numbers": [37]},
+  "hostname": {"type": "string", "numbers": [16]},
+  "hostnameOverride": {"type": "string", "numbers": [41]},
+  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [15]},
+  "initContainers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [20]},
+  "nodeName": {"type": "string", "numbers": [10]},
+  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [7]},
+  "os": {"ref": "core.v1.PodOS", "numbers": [36]},
+  "overhead": {"map": {"type": "quantity"}, "numbers": [32]},
+  "preemptionPolicy": {"type": "string", "numbers": [31]},
+  "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [25]},
+  "priorityClassName": {"type": "string", "numbers": [24]},
+  "readinessGates": {"list": {"ref": "core.v1.PodReadinessGate"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [28]},
+  "resourceClaims": {"list": {"ref": "core.v1.PodResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [39]},
+  "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [40]},
+  "restartPolicy": {"type": "string", "numbers": [3]},
+  "runtimeClassName": {"type": "string", "numbers": [29]},
+  "schedulerName": {"type": "string", "numbers": [19]},
+  "schedulingGates": {"list": {"ref": "core.v1.PodSchedulingGate"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [38]},
+  "schedulingGroup": {"ref": "core.v1.PodSchedulingGroup", "numbers": [43]},
+  "securityContext": {"ref": "core.v1.PodSecurityContext", "numbers": [14]},
+  "serviceAccount": {"type": "string", "numbers": [9]},
+  "serviceAccountName": {"type": "string", "numbers": [8]},
+  "setHostnameAsFQDN": {"type": "boolean", "numbers": [35]},
+  "shareProcessNamespace": {"type": "boolean", "numbers": [27]},
+  "subdomain": {"type": "string", "numbers": [17]},
+  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [22]},
+  "topologySpreadConstraints": {"list": {"ref": "core.v1.TopologySpreadConstraint"}, "rules": {"x-kubernetes-list-map-keys": ["topologyKey", "whenUnsatisfiable"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "topologyKey", "x-kubernetes-patch-strategy": "merge"}, "numbers": [33]},
+  "volumes": {"list": {"ref": "core.v1.Volume"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [1]}
 }},
 "core.v1.PodStatus": {"origin": "io.k8s.api.core.v1.PodStatus", "fields": {
-  "allocatedResources": {"map": {"type": "quantity"}},
-  "conditions": {"list": {"ref": "core.v1.PodCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "containerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ephemeralContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "extendedResourceClaimStatus": {"ref": "core.v1.PodExtendedResourceClaimStatus"},
-  "hostIP": {"type": "string"},
-  "hostIPs": {"list": {"ref": "core.v1.HostIP"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}},
-  "initContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "message": {"type": "string"},
-  "nodeAllocatableResourceClaimStatuses": {"list": {"ref": "core.v1.NodeAllocatableResourceClaimStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "nominatedNodeName": {"type": "string"},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "phase": {"type": "string"},
-  "podIP": {"type": "string"},
-  "podIPs": {"list": {"ref": "core.v1.PodIP"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}},
-  "qosClass": {"type": "string"},
-  "reason": {"type": "string"},
-  "resize": {"type": "string"},
-  "resourceClaimStatuses": {"list": {"ref": "core.v1.PodResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}},
-  "resources": {"ref": "core.v1.ResourceRequirements"},
-  "startTime": {"type": "time"}
+  "allocatedResources": {"map": {"type": "quantity"}, "numbers": [19]},
+  "conditions": {"list": {"ref": "core.v1.PodCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
+  "containerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "ephemeralContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [13]},
+  "extendedResourceClaimStatus": {"ref": "core.v1.PodExtendedResourceClaimStatus", "numbers": [18]},
+  "hostIP": {"type": "string", "numbers": [5]},
+  "hostIPs": {"list": {"ref": "core.v1.HostIP"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [16]},
+  "initContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
+  "message": {"type": "string", "numbers": [3]},
+  "nodeAllocatableResourceClaimStatuses": {"list": {"ref": "core.v1.NodeAllocatableResourceClaimStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [21]},
+  "nominatedNodeName": {"type": "string", "numbers": [11]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [17]},
+  "phase": {"type": "string", "numbers": [1]},
+  "podIP": {"type": "string", "numbers": [6]},
+  "podIPs": {"list": {"ref": "core.v1.PodIP"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]},
+  "qosClass": {"type": "string", "numbers": [9]},
+  "reason": {"type": "string", "numbers": [4]},
+  "resize": {"type": "string", "numbers": [14]},
+  "resourceClaimStatuses": {"list": {"ref": "core.v1.PodResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [15]},
+  "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [20]},
+  "startTime": {"type": "time", "numbers": [7]}
 }},
 "core.v1.PodTemplate": {"origin": "io.k8s.api.core.v1.PodTemplate", "kind": {"version": "v1", "name": "PodTemplate", "plural": "podtemplates", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "template": {"ref": "core.v1.PodTemplateSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "template": {"ref": "core.v1.PodTemplateSpec", "numbers": [2]}
 }},
 "core.v1.PodTemplateList": {"origin": "io.k8s.api.core.v1.PodTemplateList", "kind": {"version": "v1", "name": "PodTemplateList", "plural": "podtemplates", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.PodTemplate"}, "required": true},
+  "items": {"list": {"ref": "core.v1.PodTemplate"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PodTemplateSpec": {"origin": "io.k8s.api.core.v1.PodTemplateSpec", "fields": {
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.PodSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.PodSpec", "numbers": [2]}
 }},
 "core.v1.PortStatus": {"origin": "io.k8s.api.core.v1.PortStatus", "fields": {
-  "error": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "protocol": {"type": "string", "required": true}
+  "error": {"type": "string", "numbers": [3]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "protocol": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.PortworxVolumeSource": {"origin": "io.k8s.api.core.v1.PortworxVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "volumeID": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PreferredSchedulingTerm": {"origin": "io.k8s.api.core.v1.PreferredSchedulingTerm", "fields": {
-  "preference": {"ref": "core.v1.NodeSelectorTerm", "required": true},
-  "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true}
+  "preference": {"ref": "core.v1.NodeSelectorTerm", "required": true, "numbers": [2]},
+  "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.Probe": {"origin": "io.k8s.api.core.v1.Probe", "fields": {
-  "exec": {"ref": "core.v1.ExecAction"},
-  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
-  "grpc": {"ref": "core.v1.GRPCAction"},
-  "httpGet": {"ref": "core.v1.HTTPGetAction"},
-  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "successThreshold": {"type": "integer", "rules": {"format": "int32"}},
-  "tcpSocket": {"ref": "core.v1.TCPSocketAction"},
-  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
+  "exec": {"ref": "core.v1.ExecAction", "numbers": [1, 1]},
+  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "grpc": {"ref": "core.v1.GRPCAction", "numbers": [1, 4]},
+  "httpGet": {"ref": "core.v1.HTTPGetAction", "numbers": [1, 2]},
+  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "successThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "tcpSocket": {"ref": "core.v1.TCPSocketAction", "numbers": [1, 3]},
+  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]}
 }},
 "core.v1.ProjectedVolumeSource": {"origin": "io.k8s.api.core.v1.ProjectedVolumeSource", "fields": {
-  "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
-  "sources": {"list": {"ref": "core.v1.VolumeProjection"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "sources": {"list": {"ref": "core.v1.VolumeProjection"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.QuobyteVolumeSource": {"origin": "io.k8s.api.core.v1.QuobyteVolumeSource", "fields": {
-  "group": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "registry": {"type": "string", "required": true},
-  "tenant": {"type": "string"},
-  "user": {"type": "string"},
-  "volume": {"type": "string", "required": true}
+  "group": {"type": "string", "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "registry": {"type": "string", "required": true, "numbers": [1]},
+  "tenant": {"type": "string", "numbers": [6]},
+  "user": {"type": "string", "numbers": [4]},
+  "volume": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.RBDPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.RBDPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "image": {"type": "string", "required": true},
-  "keyring": {"type": "string"},
-  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "pool": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.SecretReference"},
-  "user": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [3]},
+  "image": {"type": "string", "required": true, "numbers": [2]},
+  "keyring": {"type": "string", "numbers": [6]},
+  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
+  "pool": {"type": "string", "numbers": [4]},
+  "readOnly": {"type": "boolean", "numbers": [8]},
+  "secretRef": {"ref": "core.v1.SecretReference", "numbers": [7]},
+  "user": {"type": "string", "numbers": [5]}
 }},
 "core.v1.RBDVolumeSource": {"origin": "io.k8s.api.core.v1.RBDVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "image": {"type": "string", "required": true},
-  "keyring": {"type": "string"},
-  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "pool": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"},
-  "user": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [3]},
+  "image": {"type": "string", "required": true, "numbers": [2]},
+  "keyring": {"type": "string", "numbers": [6]},
+  "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
+  "pool": {"type": "string", "numbers": [4]},
+  "readOnly": {"type": "boolean", "numbers": [8]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [7]},
+  "user": {"type": "string", "numbers": [5]}
 }},
 "core.v1.ReplicationController": {"origin": "io.k8s.api.core.v1.ReplicationController", "kind": {"version": "v1", "name": "ReplicationController", "plural": "replicationcontrollers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.ReplicationControllerSpec"},
-  "status": {"ref": "core.v1.ReplicationControllerStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.ReplicationControllerSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.ReplicationControllerStatus", "numbers": [3]}
 }},
 "core.v1.ReplicationControllerCondition": {"origin": "io.k8s.api.core.v1.ReplicationControllerCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "numbers": [3]},
+  "message": {"type": "string", "numbers": [5]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ReplicationControllerList": {"origin": "io.k8s.api.core.v1.ReplicationControllerList", "kind": {"version": "v1", "name": "ReplicationControllerList", "plural": "replicationcontrollers", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.ReplicationController"}, "required": true},
+  "items": {"list": {"ref": "core.v1.ReplicationController"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ReplicationControllerSpec": {"origin": "io.k8s.api.core.v1.ReplicationControllerSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "replicas": {"type": "integer", "rules": {"format": "int32"}},
-  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}},
-  "template": {"ref": "core.v1.PodTemplateSpec"}
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
+  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2]},
+  "template": {"ref": "core.v1.PodTemplateSpec", "numbers": [3]}
 }},
 "core.v1.ReplicationControllerStatus": {"origin": "io.k8s.api.core.v1.ReplicationControllerStatus", "fields": {
-  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "conditions": {"list": {"ref": "core.v1.ReplicationControllerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}},
-  "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true}
+  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "conditions": {"list": {"ref": "core.v1.ReplicationControllerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
+  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.ResourceClaim": {"origin": "io.k8s.api.core.v1.ResourceClaim", "fields": {
-  "name": {"type": "string", "required": true},
-  "request": {"type": "string"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "request": {"type": "string", "numbers": [2]}
 }},
 "core.v1.ResourceFieldSelector": {"origin": "io.k8s.api.core.v1.ResourceFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "containerName": {"type": "string"},
-  "divisor": {"type": "quantity"},
-  "resource": {"type": "string", "required": true}
+  "containerName": {"type": "string", "numbers": [1]},
+  "divisor": {"type": "quantity", "numbers": [3]},
+  "resource": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ResourceHealth": {"origin": "io.k8s.api.core.v1.ResourceHealth", "fields": {
-  "health": {"type": "string"},
-  "message": {"type": "string"},
-  "resourceID": {"type": "string", "required": true}
+  "health": {"type": "string", "numbers": [2]},
+  "message": {"type": "string", "numbers": [6]},
+  "resourceID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ResourceQuota": {"origin": "io.k8s.api.core.v1.ResourceQuota", "kind": {"version": "v1", "name": "ResourceQuota", "plural": "resourcequotas", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.ResourceQuotaSpec"},
-  "status": {"ref": "core.v1.ResourceQuotaStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.ResourceQuotaSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.ResourceQuotaStatus", "numbers": [3]}
 }},
 "core.v1.ResourceQuotaList": {"origin": "io.k8s.api.core.v1.ResourceQuotaList", "kind": {"version": "v1", "name": "ResourceQuotaList", "plural": "resourcequotas", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.ResourceQuota"}, "required": true},
+  "items": {"list": {"ref": "core.v1.ResourceQuota"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ResourceQuotaSpec": {"origin": "io.k8s.api.core.v1.ResourceQuotaSpec", "fields": {
-  "hard": {"map": {"type": "quantity"}},
-  "scopeSelector": {"ref": "core.v1.ScopeSelector"},
-  "scopes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "hard": {"map": {"type": "quantity"}, "numbers": [1]},
+  "scopeSelector": {"ref": "core.v1.ScopeSelector", "numbers": [3]},
+  "scopes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "core.v1.ResourceQuotaStatus": {"origin": "io.k8s.api.core.v1.ResourceQuotaStatus", "fields": {
-  "hard": {"map": {"type": "quantity"}},
-  "used": {"map": {"type": "quantity"}}
+  "hard": {"map": {"type": "quantity"}, "numbers": [1]},
+  "used": {"map": {"type": "quantity"}, "numbers": [2]}
 }},
 "core.v1.ResourceRequirements": {"origin": "io.k8s.api.core.v1.ResourceRequirements", "fields": {
-  "claims": {"list": {"ref": "core.v1.ResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
-  "limits": {"map": {"type": "quantity"}},
-  "requests": {"map": {"type": "quantity"}}
+  "claims": {"list": {"ref": "core.v1.ResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [3]},
+  "limits": {"map": {"type": "quantity"}, "numbers": [1]},
+  "requests": {"map": {"type": "quantity"}, "numbers": [2]}
 }},
 "core.v1.ResourceStatus": {"origin": "io.k8s.api.core.v1.ResourceStatus", "fields": {
-  "name": {"type": "string", "required": true},
-  "resources": {"list": {"ref": "core.v1.ResourceHealth"}, "rules": {"x-kubernetes-list-map-keys": ["resourceID"], "x-kubernetes-list-type": "map"}}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "resources": {"list": {"ref": "core.v1.ResourceHealth"}, "rules": {"x-kubernetes-list-map-keys": ["resourceID"], "x-kubernetes-list-type": "map"}, "numbers": [2]}
 }},
 "core.v1.SELinuxOptions": {"origin": "io.k8s.api.core.v1.SELinuxOptions", "fields": {
-  "level": {"type": "string"},
-  "role": {"type": "string"},
-  "type": {"type": "string"},
-  "user": {"type": "string"}
+  "level": {"type": "string", "numbers": [4]},
+  "role": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "numbers": [3]},
+  "user": {"type": "string", "numbers": [1]}
 }},
 "core.v1.ScaleIOPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.ScaleIOPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "gateway": {"type": "string", "required": true},
-  "protectionDomain": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.SecretReference", "required": true},
-  "sslEnabled": {"type": "boolean"},
-  "storageMode": {"type": "string"},
-  "storagePool": {"type": "string"},
-  "system": {"type": "string", "required": true},
-  "volumeName": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [9]},
+  "gateway": {"type": "string", "required": true, "numbers": [1]},
+  "protectionDomain": {"type": "string", "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [10]},
+  "secretRef": {"ref": "core.v1.SecretReference", "required": true, "numbers": [3]},
+  "sslEnabled": {"type": "boolean", "numbers": [4]},
+  "storageMode": {"type": "string", "numbers": [7]},
+  "storagePool": {"type": "string", "numbers": [6]},
+  "system": {"type": "string", "required": true, "numbers": [2]},
+  "volumeName": {"type": "string", "numbers": [8]}
 }},
 "core.v1.ScaleIOVolumeSource": {"origin": "io.k8s.api.core.v1.ScaleIOVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "gateway": {"type": "string", "required": true},
-  "protectionDomain": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference", "required": true},
-  "sslEnabled": {"type": "boolean"},
-  "storageMode": {"type": "string"},
-  "storagePool": {"type": "string"},
-  "system": {"type": "string", "required": true},
-  "volumeName": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [9]},
+  "gateway": {"type": "string", "required": true, "numbers": [1]},
+  "protectionDomain": {"type": "string", "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [10]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "required": true, "numbers": [3]},
+  "sslEnabled": {"type": "boolean", "numbers": [4]},
+  "storageMode": {"type": "string", "numbers": [7]},
+  "storagePool": {"type": "string", "numbers": [6]},
+  "system": {"type": "string", "required": true, "numbers": [2]},
+  "volumeName": {"type": "string", "numbers": [8]}
 }},
 "core.v1.ScopeSelector": {"origin": "io.k8s.api.core.v1.ScopeSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "core.v1.ScopedResourceSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "matchExpressions": {"list": {"ref": "core.v1.ScopedResourceSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.ScopedResourceSelectorRequirement": {"origin": "io.k8s.api.core.v1.ScopedResourceSelectorRequirement", "fields": {
-  "operator": {"type": "string", "required": true},
-  "scopeName": {"type": "string", "required": true},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "scopeName": {"type": "string", "required": true, "numbers": [1]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "core.v1.SeccompProfile": {"origin": "io.k8s.api.core.v1.SeccompProfile", "fields": {
-  "localhostProfile": {"type": "string"},
-  "type": {"type": "string", "required": true}
+  "localhostProfile": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Secret": {"origin": "io.k8s.api.core.v1.Secret", "kind": {"version": "v1", "name": "Secret", "plural": "secrets", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "data": {"map": {"type": "bytes"}},
-  "immutable": {"type": "boolean"},
+  "data": {"map": {"type": "bytes"}, "numbers": [2]},
+  "immutable": {"type": "boolean", "numbers": [5]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "stringData": {"map": {"type": "string"}},
-  "type": {"type": "string"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "stringData": {"map": {"type": "string"}, "numbers": [4]},
+  "type": {"type": "string", "numbers": [3]}
 }},
 "core.v1.SecretEnvSource": {"origin": "io.k8s.api.core.v1.SecretEnvSource", "fields": {
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.SecretKeySelector": {"origin": "io.k8s.api.core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "key": {"type": "string", "required": true},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "key": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.SecretList": {"origin": "io.k8s.api.core.v1.SecretList", "kind": {"version": "v1", "name": "SecretList", "plural": "secrets", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Secret"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Secret"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.SecretProjection": {"origin": "io.k8s.api.core.v1.SecretProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "name": {"type": "string"},
-  "optional": {"type": "boolean"}
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "name": {"type": "string", "numbers": [1, 1]},
+  "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.SecretReference": {"origin": "io.k8s.api.core.v1.SecretReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string"},
-  "namespace": {"type": "string"}
+  "name": {"type": "string", "numbers": [1]},
+  "namespace": {"type": "string", "numbers": [2]}
 }},
 "core.v1.SecretVolumeSource": {"origin": "io.k8s.api.core.v1.SecretVolumeSource", "fields": {
-  "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "optional": {"type": "boolean"},
-  "secretName": {"type": "string"}
+  "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "optional": {"type": "boolean", "numbers": [4]},
+  "secretName": {"type": "string", "numbers": [1]}
 }},
 "core.v1.SecurityContext": {"origin": "io.k8s.api.core.v1.SecurityContext", "fields": {
-  "allowPrivilegeEscalation": {"type": "boolean"},
-  "appArmorProfile": {"ref": "core.v1.AppArmorProfile"},
-  "capabilities": {"ref": "core.v1.Capabilities"},
-  "privileged": {"type": "boolean"},
-  "procMount": {"type": "string"},
-  "readOnlyRootFilesystem": {"type": "boolean"},
-  "runAsGroup": {"type": "integer", "rules": {"format": "int64"}},
-  "runAsNonRoot": {"type": "boolean"},
-  "runAsUser": {"type": "integer", "rules": {"format": "int64"}},
-  "seLinuxOptions": {"ref": "core.v1.SELinuxOptions"},
-  "seccompProfile": {"ref": "core.v1.SeccompProfile"},
-  "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions"}
+  "allowPrivilegeEscalation": {"type": "boolean", "numbers": [7]},
+  "appArmorProfile": {"ref": "core.v1.AppArmorProfile", "numbers": [12]},
+  "capabilities": {"ref": "core.v1.Capabilities", "numbers": [1]},
+  "privileged": {"type": "boolean", "numbers": [2]},
+  "procMount": {"type": "string", "numbers": [9]},
+  "readOnlyRootFilesystem": {"type": "boolean", "numbers": [6]},
+  "runAsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [8]},
+  "runAsNonRoot": {"type": "boolean", "numbers": [5]},
+  "runAsUser": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "seLinuxOptions": {"ref": "core.v1.SELinuxOptions", "numbers": [3]},
+  "seccompProfile": {"ref": "core.v1.SeccompProfile", "numbers": [11]},
+  "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [10]}
 }},
 "core.v1.Service": {"origin": "io.k8s.api.core.v1.Service", "kind": {"version": "v1", "name": "Service", "plural": "services", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "core.v1.ServiceSpec"},
-  "status": {"ref": "core.v1.ServiceStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "core.v1.ServiceSpec", "numbers": [2]},
+  "status": {"ref": "core.v1.ServiceStatus", "numbers": [3]}
 }},
 "core.v1.ServiceAccount": {"origin": "io.k8s.api.core.v1.ServiceAccount", "kind": {"version": "v1", "name": "ServiceAccount", "plural": "serviceaccounts", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "automountServiceAccountToken": {"type": "boolean"},
-  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}},
+  "automountServiceAccountToken": {"type": "boolean", "numbers": [4]},
+  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "secrets": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "secrets": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
 }},
 "core.v1.ServiceAccountList": {"origin": "io.k8s.api.core.v1.ServiceAccountList", "kind": {"version": "v1", "name": "ServiceAccountList", "plural": "serviceaccounts", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.ServiceAccount"}, "required": true},
+  "items": {"list": {"ref": "core.v1.ServiceAccount"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ServiceAccountTokenProjection": {"origin": "io.k8s.api.core.v1.ServiceAccountTokenProjection", "fields": {
-  "audience": {"type": "string"},
-  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "path": {"type": "string", "required": true}
+  "audience": {"type": "string", "numbers": [1]},
+  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]},
+  "path": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.ServiceList": {"origin": "io.k8s.api.core.v1.ServiceList", "kind": {"version": "v1", "name": "ServiceList", "plural": "services", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "core.v1.Service"}, "required": true},
+  "items": {"list": {"ref": "core.v1.Service"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ServicePort": {"origin": "io.k8s.api.core.v1.ServicePort", "fields": {
-  "appProtocol": {"type": "string"},
-  "name": {"type": "string"},
-  "nodePort": {"type": "integer", "rules": {"format": "int32"}},
-  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "protocol": {"type": "string"},
-  "targetPort": {"type": "int-or-string"}
+  "appProtocol": {"type": "string", "numbers": [6]},
+  "name": {"type": "string", "numbers": [1]},
+  "nodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
+  "protocol": {"type": "string", "numbers": [2]},
+  "targetPort": {"type": "int-or-string", "numbers": [4]}
 }},
 "core.v1.ServiceSpec": {"origin": "io.k8s.api.core.v1.ServiceSpec", "fields": {
-  "allocateLoadBalancerNodePorts": {"type": "boolean"},
-  "clusterIP": {"type": "string"},
-  "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "externalIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "externalName": {"type": "string"},
-  "externalTrafficPolicy": {"type": "string"},
-  "healthCheckNodePort": {"type": "integer", "rules": {"format": "int32"}},
-  "internalTrafficPolicy": {"type": "string"},
-  "ipFamilies": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ipFamilyPolicy": {"type": "string"},
-  "loadBalancerClass": {"type": "string"},
-  "loadBalancerIP": {"type": "string"},
-  "loadBalancerSourceRanges": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ports": {"list": {"ref": "core.v1.ServicePort"}, "rules": {"x-kubernetes-list-map-keys": ["port", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "port", "x-kubernetes-patch-strategy": "merge"}},
-  "publishNotReadyAddresses": {"type": "boolean"},
-  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}},
-  "sessionAffinity": {"type": "string"},
-  "sessionAffinityConfig": {"ref": "core.v1.SessionAffinityConfig"},
-  "trafficDistribution": {"type": "string"},
-  "type": {"type": "string"}
+  "allocateLoadBalancerNodePorts": {"type": "boolean", "numbers": [20]},
+  "clusterIP": {"type": "string", "numbers": [3]},
+  "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [18]},
+  "externalIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "externalName": {"type": "string", "numbers": [10]},
+  "externalTrafficPolicy": {"type": "string", "numbers": [11]},
+  "healthCheckNodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [12]},
+  "internalTrafficPolicy": {"type": "string", "numbers": [22]},
+  "ipFamilies": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19]},
+  "ipFamilyPolicy": {"type": "string", "numbers": [17]},
+  "loadBalancerClass": {"type": "string", "numbers": [21]},
+  "loadBalancerIP": {"type": "string", "numbers": [8]},
+  "loadBalancerSourceRanges": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]},
+  "ports": {"list": {"ref": "core.v1.ServicePort"}, "rules": {"x-kubernetes-list-map-keys": ["port", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "port", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
+  "publishNotReadyAddresses": {"type": "boolean", "numbers": [13]},
+  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2]},
+  "sessionAffinity": {"type": "string", "numbers": [7]},
+  "sessionAffinityConfig": {"ref": "core.v1.SessionAffinityConfig", "numbers": [14]},
+  "trafficDistribution": {"type": "string", "numbers": [23]},
+  "type": {"type": "string", "numbers": [4]}
 }},
 "core.v1.ServiceStatus": {"origin": "io.k8s.api.core.v1.ServiceStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "loadBalancer": {"ref": "core.v1.LoadBalancerStatus"}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
+  "loadBalancer": {"ref": "core.v1.LoadBalancerStatus", "numbers": [1]}
 }},
 "core.v1.SessionAffinityConfig": {"origin": "io.k8s.api.core.v1.SessionAffinityConfig", "fields": {
-  "clientIP": {"ref": "core.v1.ClientIPConfig"}
+  "clientIP": {"ref": "core.v1.ClientIPConfig", "numbers": [1]}
 }},
 "core.v1.SleepAction": {"origin": "io.k8s.api.core.v1.SleepAction", "fields": {
-  "seconds": {"type": "integer", "rules": {"format": "int64"}, "required": true}
+  "seconds": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [1]}
 }},
 "core.v1.StorageOSPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.StorageOSPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.ObjectReference"},
-  "volumeName": {"type": "string"},
-  "volumeNamespace": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.ObjectReference", "numbers": [5]},
+  "volumeName": {"type": "string", "numbers": [1]},
+  "volumeNamespace": {"type": "string", "numbers": [2]}
 }},
 "core.v1.StorageOSVolumeSource": {"origin": "io.k8s.api.core.v1.StorageOSVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "readOnly": {"type": "boolean"},
-  "secretRef": {"ref": "core.v1.LocalObjectReference"},
-  "volumeName": {"type": "string"},
-  "volumeNamespace": {"type": "string"}
+  "fsType": {"type": "string", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [4]},
+  "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
+  "volumeName": {"type": "string", "numbers": [1]},
+  "volumeNamespace": {"type": "string", "numbers": [2]}
 }},
 "core.v1.Sysctl": {"origin": "io.k8s.api.core.v1.Sysctl", "fields": {
-  "name": {"type": "string", "required": true},
-  "value": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "value": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.TCPSocketAction": {"origin": "io.k8s.api.core.v1.TCPSocketAction", "fields": {
-  "host": {"type": "string"},
-  "port": {"type": "int-or-string", "required": true}
+  "host": {"type": "string", "numbers": [2]},
+  "port": {"type": "int-or-string", "required": true, "numbers": [1]}
 }},
 "core.v1.Taint": {"origin": "io.k8s.api.core.v1.Taint", "fields": {
-  "effect": {"type": "string", "required": true},
-  "key": {"type": "string", "required": true},
-  "timeAdded": {"type": "time"},
-  "value": {"type": "string"}
+  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "timeAdded": {"type": "time", "numbers": [4]},
+  "value": {"type": "string", "numbers": [2]}
 }},
 "core.v1.Toleration": {"origin": "io.k8s.api.core.v1.Toleration", "fields": {
-  "effect": {"type": "string"},
-  "key": {"type": "string"},
-  "operator": {"type": "string"},
-  "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "value": {"type": "string"}
+  "effect": {"type": "string", "numbers": [4]},
+  "key": {"type": "string", "numbers": [1]},
+  "operator": {"type": "string", "numbers": [2]},
+  "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "value": {"type": "string", "numbers": [3]}
 }},
 "core.v1.TopologySelectorLabelRequirement": {"origin": "io.k8s.api.core.v1.TopologySelectorLabelRequirement", "fields": {
-  "key": {"type": "string", "required": true},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "core.v1.TopologySelectorTerm": {"origin": "io.k8s.api.core.v1.TopologySelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchLabelExpressions": {"list": {"ref": "core.v1.TopologySelectorLabelRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "matchLabelExpressions": {"list": {"ref": "core.v1.TopologySelectorLabelRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.TopologySpreadConstraint": {"origin": "io.k8s.api.core.v1.TopologySpreadConstraint", "fields": {
-  "labelSelector": {"ref": "meta.v1.LabelSelector"},
-  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "maxSkew": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "minDomains": {"type": "integer", "rules": {"format": "int32"}},
-  "nodeAffinityPolicy": {"type": "string"},
-  "nodeTaintsPolicy": {"type": "string"},
-  "topologyKey": {"type": "string", "required": true},
-  "whenUnsatisfiable": {"type": "string", "required": true}
+  "labelSelector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
+  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "maxSkew": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "minDomains": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "nodeAffinityPolicy": {"type": "string", "numbers": [6]},
+  "nodeTaintsPolicy": {"type": "string", "numbers": [7]},
+  "topologyKey": {"type": "string", "required": true, "numbers": [2]},
+  "whenUnsatisfiable": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.TypedLocalObjectReference": {"origin": "io.k8s.api.core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroup": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "apiGroup": {"type": "string", "numbers": [1]},
+  "kind": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.TypedObjectReference": {"origin": "io.k8s.api.core.v1.TypedObjectReference", "fields": {
-  "apiGroup": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string"}
+  "apiGroup": {"type": "string", "numbers": [1]},
+  "kind": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [3]},
+  "namespace": {"type": "string", "numbers": [4]}
 }},
 "core.v1.Volume": {"origin": "io.k8s.api.core.v1.Volume", "fields": {
-  "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource"},
-  "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource"},
-  "azureFile": {"ref": "core.v1.AzureFileVolumeSource"},
-  "cephfs": {"ref": "core.v1.CephFSVolumeSource"},
-  "cinder": {"ref": "core.v1.CinderVolumeSource"},
-  "configMap": {"ref": "core.v1.ConfigMapVolumeSource"},
-  "csi": {"ref": "core.v1.CSIVolumeSource"},
-  "downwardAPI": {"ref": "core.v1.DownwardAPIVolumeSource"},
-  "emptyDir": {"ref": "core.v1.EmptyDirVolumeSource"},
-  "ephemeral": {"ref": "core.v1.EphemeralVolumeSource"},
-  "fc": {"ref": "core.v1.FCVolumeSource"},
-  "flexVolume": {"ref": "core.v1.FlexVolumeSource"},
-  "flocker": {"ref": "core.v1.FlockerVolumeSource"},
-  "gcePersistentDisk": {"ref": "core.v1.GCEPersistentDiskVolumeSource"},
-  "gitRepo": {"ref": "core.v1.GitRepoVolumeSource"},
-  "glusterfs": {"ref": "core.v1.GlusterfsVolumeSource"},
-  "hostPath": {"ref": "core.v1.HostPathVolumeSource"},
-  "image": {"ref": "core.v1.ImageVolumeSource"},
-  "iscsi": {"ref": "core.v1.ISCSIVolumeSource"},
-  "name": {"type": "string", "required": true},
-  "nfs": {"ref": "core.v1.NFSVolumeSource"},
-  "persistentVolumeClaim": {"ref": "core.v1.PersistentVolumeClaimVolumeSource"},
-  "photonPersistentDisk": {"ref": "core.v1.PhotonPersistentDiskVolumeSource"},
-  "portworxVolume": {"ref": "core.v1.PortworxVolumeSource"},
-  "projected": {"ref": "core.v1.ProjectedVolumeSource"},
-  "quobyte": {"ref": "core.v1.QuobyteVolumeSource"},
-  "rbd": {"ref": "core.v1.RBDVolumeSource"},
-  "scaleIO": {"ref": "core.v1.ScaleIOVolumeSource"},
-  "secret": {"ref": "core.v1.SecretVolumeSource"},
-  "storageos": {"ref": "core.v1.StorageOSVolumeSource"},
-  "vsphereVolume": {"ref": "core.v1.VsphereVirtualDiskVolumeSource"}
+  "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource", "numbers": [2, 4]},
+  "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource", "numbers": [2, 22]},
+  "azureFile": {"ref": "core.v1.AzureFileVolumeSource", "numbers": [2, 18]},
+  "cephfs": {"ref": "core.v1.CephFSVolumeSource", "numbers": [2, 14]},
+  "cinder": {"ref": "core.v1.CinderVolumeSource", "numbers": [2, 13]},
+  "configMap": {"ref": "core.v1.ConfigMapVolumeSource", "numbers": [2, 19]},
+  "csi": {"ref": "core.v1.CSIVolumeSource", "numbers": [2, 28]},
+  "downwardAPI": {"ref": "core.v1.DownwardAPIVolumeSource", "numbers": [2, 16]},
+  "emptyDir": {"ref": "core.v1.EmptyDirVolumeSource", "numbers": [2, 2]},
+  "ephemeral": {"ref": "core.v1.EphemeralVolumeSource", "numbers": [2, 29]},
+  "fc": {"ref": "core.v1.FCVolumeSource", "numbers": [2, 17]},
+  "flexVolume": {"ref": "core.v1.FlexVolumeSource", "numbers": [2, 12]},
+  "flocker": {"ref": "core.v1.FlockerVolumeSource", "numbers": [2, 15]},
+  "gcePersistentDisk": {"ref": "core.v1.GCEPersistentDiskVolumeSource", "numbers": [2, 3]},
+  "gitRepo": {"ref": "core.v1.GitRepoVolumeSource", "numbers": [2, 5]},
+  "glusterfs": {"ref": "core.v1.GlusterfsVolumeSource", "numbers": [2, 9]},
+  "hostPath": {"ref": "core.v1.HostPathVolumeSource", "numbers": [2, 1]},
+  "image": {"ref": "core.v1.ImageVolumeSource", "numbers": [2, 30]},
+  "iscsi": {"ref": "core.v1.ISCSIVolumeSource", "numbers": [2, 8]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "nfs": {"ref": "core.v1.NFSVolumeSource", "numbers": [2, 7]},
+  "persistentVolumeClaim": {"ref": "core.v1.PersistentVolumeClaimVolumeSource", "numbers": [2, 10]},
+  "photonPersistentDisk": {"ref": "core.v1.PhotonPersistentDiskVolumeSource", "numbers": [2, 23]},
+  "portworxVolume": {"ref": "core.v1.PortworxVolumeSource", "numbers": [2, 24]},
+  "projected": {"ref": "core.v1.ProjectedVolumeSource", "numbers": [2, 26]},
+  "quobyte": {"ref": "core.v1.QuobyteVolumeSource", "numbers": [2, 21]},
+  "rbd": {"ref": "core.v1.RBDVolumeSource", "numbers": [2, 11]},
+  "scaleIO": {"ref": "core.v1.ScaleIOVolumeSource", "numbers": [2, 25]},
+  "secret": {"ref": "core.v1.SecretVolumeSource", "numbers": [2, 6]},
+  "storageos": {"ref": "core.v1.StorageOSVolumeSource", "numbers": [2, 27]},
+  "vsphereVolume": {"ref": "core.v1.VsphereVirtualDiskVolumeSource", "numbers": [2, 20]}
 }},
 "core.v1.VolumeDevice": {"origin": "io.k8s.api.core.v1.VolumeDevice", "fields": {
-  "devicePath": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
+  "devicePath": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.VolumeMount": {"origin": "io.k8s.api.core.v1.VolumeMount", "fields": {
-  "mountPath": {"type": "string", "required": true},
-  "mountPropagation": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"},
-  "recursiveReadOnly": {"type": "string"},
-  "subPath": {"type": "string"},
-  "subPathExpr": {"type": "string"}
+  "mountPath": {"type": "string", "required": true, "numbers": [3]},
+  "mountPropagation": {"type": "string", "numbers": [5]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "readOnly": {"type": "boolean", "numbers": [2]},
+  "recursiveReadOnly": {"type": "string", "numbers": [7]},
+  "subPath": {"type": "string", "numbers": [4]},
+  "subPathExpr": {"type": "string", "numbers": [6]}
 }},
 "core.v1.VolumeMountStatus": {"origin": "io.k8s.api.core.v1.VolumeMountStatus", "fields": {
-  "mountPath": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "readOnly": {"type": "boolean"},
-  "recursiveReadOnly": {"type": "string"},
-  "volumeStatus": {"ref": "core.v1.VolumeStatus"}
+  "mountPath": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "readOnly": {"type": "boolean", "numbers": [3]},
+  "recursiveReadOnly": {"type": "string", "numbers": [4]},
+  "volumeStatus": {"ref": "core.v1.VolumeStatus", "numbers": [5]}
 }},
 "core.v1.VolumeNodeAffinity": {"origin": "io.k8s.api.core.v1.VolumeNodeAffinity", "fields": {
-  "required": {"ref": "core.v1.NodeSelector"}
+  "required": {"ref": "core.v1.NodeSelector", "numbers": [1]}
 }},
 "core.v1.VolumeProjection": {"origin": "io.k8s.api.core.v1.VolumeProjection", "fields": {
-  "clusterTrustBundle": {"ref": "core.v1.ClusterTrustBundleProjection"},
-  "configMap": {"ref": "core.v1.ConfigMapProjection"},
-  "downwardAPI": {"ref": "core.v1.DownwardAPIProjection"},
-  "podCertificate": {"ref": "core.v1.PodCertificateProjection"},
-  "secret": {"ref": "core.v1.SecretProjection"},
-  "serviceAccountToken": {"ref": "core.v1.ServiceAccountTokenProjection"}
+  "clusterTrustBundle": {"ref": "core.v1.ClusterTrustBundleProjection", "numbers": [5]},
+  "configMap": {"ref": "core.v1.ConfigMapProjection", "numbers": [3]},
+  "downwardAPI": {"ref": "core.v1.DownwardAPIProjection", "numbers": [2]},
+  "podCertificate": {"ref": "core.v1.PodCertificateProjection", "numbers": [6]},
+  "secret": {"ref": "core.v1.SecretProjection", "numbers": [1]},
+  "serviceAccountToken": {"ref": "core.v1.ServiceAccountTokenProjection", "numbers": [4]}
 }},
 "core.v1.VolumeResourceRequirements": {"origin": "io.k8s.api.core.v1.VolumeResourceRequirements", "fields": {
-  "limits": {"map": {"type": "quantity"}},
-  "requests": {"map": {"type": "quantity"}}
+  "limits": {"map": {"type": "quantity"}, "numbers": [1]},
+  "requests": {"map": {"type": "quantity"}, "numbers": [2]}
 }},
 "core.v1.VolumeStatus": {"origin": "io.k8s.api.core.v1.VolumeStatus", "fields": {
-  "image": {"ref": "core.v1.ImageVolumeStatus"}
+  "image": {"ref": "core.v1.ImageVolumeStatus", "numbers": [1]}
 }},
 "core.v1.VsphereVirtualDiskVolumeSource": {"origin": "io.k8s.api.core.v1.VsphereVirtualDiskVolumeSource", "fields": {
-  "fsType": {"type": "string"},
-  "storagePolicyID": {"type": "string"},
-  "storagePolicyName": {"type": "string"},
-  "volumePath": {"type": "string", "required": true}
+  "fsType": {"type": "string", "numbers": [2]},
+  "storagePolicyID": {"type": "string", "numbers": [4]},
+  "storagePolicyName": {"type": "string", "numbers": [3]},
+  "volumePath": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.WeightedPodAffinityTerm": {"origin": "io.k8s.api.core.v1.WeightedPodAffinityTerm", "fields": {
-  "podAffinityTerm": {"ref": "core.v1.PodAffinityTerm", "required": true},
-  "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true}
+  "podAffinityTerm": {"ref": "core.v1.PodAffinityTerm", "required": true, "numbers": [2]},
+  "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.WindowsSecurityContextOptions": {"origin": "io.k8s.api.core.v1.WindowsSecurityContextOptions", "fields": {
-  "gmsaCredentialSpec": {"type": "string"},
-  "gmsaCredentialSpecName": {"type": "string"},
-  "hostProcess": {"type": "boolean"},
-  "runAsUserName": {"type": "string"}
+  "gmsaCredentialSpec": {"type": "string", "numbers": [2]},
+  "gmsaCredentialSpecName": {"type": "string", "numbers": [1]},
+  "hostProcess": {"type": "boolean", "numbers": [4]},
+  "runAsUserName": {"type": "string", "numbers": [3]}
 }}
 }"""

@@ -7,48 +7,48 @@
 
 STRUCTS = r"""{
 "discovery.v1.Endpoint": {"origin": "io.k8s.api.discovery.v1.Endpoint", "fields": {
-  "addresses": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true},
-  "conditions": {"ref": "discovery.v1.EndpointConditions"},
-  "deprecatedTopology": {"map": {"type": "string"}},
-  "hints": {"ref": "discovery.v1.EndpointHints"},
-  "hostname": {"type": "string"},
-  "nodeName": {"type": "string"},
-  "targetRef": {"ref": "core.v1.ObjectReference"},
-  "zone": {"type": "string"}
+  "addresses": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]},
+  "conditions": {"ref": "discovery.v1.EndpointConditions", "numbers": [2]},
+  "deprecatedTopology": {"map": {"type": "string"}, "numbers": [5]},
+  "hints": {"ref": "discovery.v1.EndpointHints", "numbers": [8]},
+  "hostname": {"type": "string", "numbers": [3]},
+  "nodeName": {"type": "string", "numbers": [6]},
+  "targetRef": {"ref": "core.v1.ObjectReference", "numbers": [4]},
+  "zone": {"type": "string", "numbers": [7]}
 }},
 "discovery.v1.EndpointConditions": {"origin": "io.k8s.api.discovery.v1.EndpointConditions", "fields": {
-  "ready": {"type": "boolean"},
-  "serving": {"type": "boolean"},
-  "terminating": {"type": "boolean"}
+  "ready": {"type": "boolean", "numbers": [1]},
+  "serving": {"type": "boolean", "numbers": [2]},
+  "terminating": {"type": "boolean", "numbers": [3]}
 }},
 "discovery.v1.EndpointHints": {"origin": "io.k8s.api.discovery.v1.EndpointHints", "fields": {
-  "forNodes": {"list": {"ref": "discovery.v1.ForNode"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "forZones": {"list": {"ref": "discovery.v1.ForZone"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "forNodes": {"list": {"ref": "discovery.v1.ForNode"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "forZones": {"list": {"ref": "discovery.v1.ForZone"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "discovery.v1.EndpointPort": {"origin": "io.k8s.api.discovery.v1.EndpointPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "appProtocol": {"type": "string"},
-  "name": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}},
-  "protocol": {"type": "string"}
+  "appProtocol": {"type": "string", "numbers": [4]},
+  "name": {"type": "string", "numbers": [1]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "protocol": {"type": "string", "numbers": [2]}
 }},
 "discovery.v1.EndpointSlice": {"origin": "io.k8s.api.discovery.v1.EndpointSlice", "kind": {"group": "discovery.k8s.io", "version": "v1", "name": "EndpointSlice", "plural": "endpointslices", "namespaced": true}, "fields": {
-  "addressType": {"type": "string", "required": true},
+  "addressType": {"type": "string", "required": true, "numbers": [4]},
   "apiVersion": {"type": "string"},
-  "endpoints": {"list": {"ref": "discovery.v1.Endpoint"}, "rules": {"x-kubernetes-list-type": "atomic"}},
+  "endpoints": {"list": {"ref": "discovery.v1.Endpoint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "ports": {"list": {"ref": "discovery.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "ports": {"list": {"ref": "discovery.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "discovery.v1.EndpointSliceList": {"origin": "io.k8s.api.discovery.v1.EndpointSliceList", "kind": {"group": "discovery.k8s.io", "version": "v1", "name": "EndpointSliceList", "plural": "endpointslices", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "discovery.v1.EndpointSlice"}, "required": true},
+  "items": {"list": {"ref": "discovery.v1.EndpointSlice"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "discovery.v1.ForNode": {"origin": "io.k8s.api.discovery.v1.ForNode", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "discovery.v1.ForZone": {"origin": "io.k8s.api.discovery.v1.ForZone", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }}
 }"""

@@ -7,32 +7,32 @@
 
 STRUCTS = r"""{
 "events.v1.Event": {"origin": "io.k8s.api.events.v1.Event", "kind": {"group": "events.k8s.io", "version": "v1", "name": "Event", "plural": "events", "namespaced": true}, "fields": {
-  "action": {"type": "string"},
+  "action": {"type": "string", "numbers": [6]},
   "apiVersion": {"type": "string"},
-  "deprecatedCount": {"type": "integer", "rules": {"format": "int32"}},
-  "deprecatedFirstTimestamp": {"type": "time"},
-  "deprecatedLastTimestamp": {"type": "time"},
-  "deprecatedSource": {"ref": "core.v1.EventSource"},
-  "eventTime": {"type": "micro-time", "required": true},
+  "deprecatedCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [15]},
+  "deprecatedFirstTimestamp": {"type": "time", "numbers": [13]},
+  "deprecatedLastTimestamp": {"type": "time", "numbers": [14]},
+  "deprecatedSource": {"ref": "core.v1.EventSource", "numbers": [12]},
+  "eventTime": {"type": "micro-time", "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "note": {"type": "string"},
-  "reason": {"type": "string"},
-  "regarding": {"ref": "core.v1.ObjectReference"},
-  "related": {"ref": "core.v1.ObjectReference"},
-  "reportingController": {"type": "string"},
-  "reportingInstance": {"type": "string"},
-  "series": {"ref": "events.v1.EventSeries"},
-  "type": {"type": "string"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "note": {"type": "string", "numbers": [10]},
+  "reason": {"type": "string", "numbers": [7]},
+  "regarding": {"ref": "core.v1.ObjectReference", "numbers": [8]},
+  "related": {"ref": "core.v1.ObjectReference", "numbers": [9]},
+  "reportingController": {"type": "string", "numbers": [4]},
+  "reportingInstance": {"type": "string", "numbers": [5]},
+  "series": {"ref": "events.v1.EventSeries", "numbers": [3]},
+  "type": {"type": "string", "numbers": [11]}
 }},
 "events.v1.EventList": {"origin": "io.k8s.api.events.v1.EventList", "kind": {"group": "events.k8s.io", "version": "v1", "name": "EventList", "plural": "events", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "events.v1.Event"}, "required": true},
+  "items": {"list": {"ref": "events.v1.Event"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "events.v1.EventSeries": {"origin": "io.k8s.api.events.v1.EventSeries", "fields": {
-  "count": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "lastObservedTime": {"type": "micro-time", "required": true}
+  "count": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "lastObservedTime": {"type": "micro-time", "required": true, "numbers": [2]}
 }}
 }"""

@@ -7,117 +7,117 @@
 
 STRUCTS = r"""{
 "flowcontrol.v1.ExemptPriorityLevelConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.ExemptPriorityLevelConfiguration", "fields": {
-  "lendablePercent": {"type": "integer", "rules": {"format": "int32"}},
-  "nominalConcurrencyShares": {"type": "integer", "rules": {"format": "int32"}}
+  "lendablePercent": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "nominalConcurrencyShares": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "flowcontrol.v1.FlowDistinguisherMethod": {"origin": "io.k8s.api.flowcontrol.v1.FlowDistinguisherMethod", "fields": {
-  "type": {"type": "string", "required": true}
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.FlowSchema": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchema", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "FlowSchema", "plural": "flowschemas"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "flowcontrol.v1.FlowSchemaSpec"},
-  "status": {"ref": "flowcontrol.v1.FlowSchemaStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "flowcontrol.v1.FlowSchemaSpec", "numbers": [2]},
+  "status": {"ref": "flowcontrol.v1.FlowSchemaStatus", "numbers": [3]}
 }},
 "flowcontrol.v1.FlowSchemaCondition": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string"},
-  "type": {"type": "string"}
+  "lastTransitionTime": {"type": "time", "numbers": [3]},
+  "message": {"type": "string", "numbers": [5]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "numbers": [1]}
 }},
 "flowcontrol.v1.FlowSchemaList": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaList", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "FlowSchemaList", "plural": "flowschemas"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "flowcontrol.v1.FlowSchema"}, "required": true},
+  "items": {"list": {"ref": "flowcontrol.v1.FlowSchema"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "flowcontrol.v1.FlowSchemaSpec": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaSpec", "fields": {
-  "distinguisherMethod": {"ref": "flowcontrol.v1.FlowDistinguisherMethod"},
-  "matchingPrecedence": {"type": "integer", "rules": {"format": "int32"}},
-  "priorityLevelConfiguration": {"ref": "flowcontrol.v1.PriorityLevelConfigurationReference", "required": true},
-  "rules": {"list": {"ref": "flowcontrol.v1.PolicyRulesWithSubjects"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "distinguisherMethod": {"ref": "flowcontrol.v1.FlowDistinguisherMethod", "numbers": [3]},
+  "matchingPrecedence": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "priorityLevelConfiguration": {"ref": "flowcontrol.v1.PriorityLevelConfigurationReference", "required": true, "numbers": [1]},
+  "rules": {"list": {"ref": "flowcontrol.v1.PolicyRulesWithSubjects"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
 }},
 "flowcontrol.v1.FlowSchemaStatus": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaStatus", "fields": {
-  "conditions": {"list": {"ref": "flowcontrol.v1.FlowSchemaCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}}
+  "conditions": {"list": {"ref": "flowcontrol.v1.FlowSchemaCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
 }},
 "flowcontrol.v1.GroupSubject": {"origin": "io.k8s.api.flowcontrol.v1.GroupSubject", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.LimitResponse": {"origin": "io.k8s.api.flowcontrol.v1.LimitResponse", "fields": {
-  "queuing": {"ref": "flowcontrol.v1.QueuingConfiguration"},
-  "type": {"type": "string", "required": true}
+  "queuing": {"ref": "flowcontrol.v1.QueuingConfiguration", "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.LimitedPriorityLevelConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.LimitedPriorityLevelConfiguration", "fields": {
-  "borrowingLimitPercent": {"type": "integer", "rules": {"format": "int32"}},
-  "lendablePercent": {"type": "integer", "rules": {"format": "int32"}},
-  "limitResponse": {"ref": "flowcontrol.v1.LimitResponse"},
-  "nominalConcurrencyShares": {"type": "integer", "rules": {"format": "int32"}}
+  "borrowingLimitPercent": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "lendablePercent": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "limitResponse": {"ref": "flowcontrol.v1.LimitResponse", "numbers": [2]},
+  "nominalConcurrencyShares": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "flowcontrol.v1.NonResourcePolicyRule": {"origin": "io.k8s.api.flowcontrol.v1.NonResourcePolicyRule", "fields": {
-  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true},
-  "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true}
+  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [6]},
+  "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PolicyRulesWithSubjects": {"origin": "io.k8s.api.flowcontrol.v1.PolicyRulesWithSubjects", "fields": {
-  "nonResourceRules": {"list": {"ref": "flowcontrol.v1.NonResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "resourceRules": {"list": {"ref": "flowcontrol.v1.ResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "subjects": {"list": {"ref": "flowcontrol.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "nonResourceRules": {"list": {"ref": "flowcontrol.v1.NonResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "resourceRules": {"list": {"ref": "flowcontrol.v1.ResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "subjects": {"list": {"ref": "flowcontrol.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfiguration", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "PriorityLevelConfiguration", "plural": "prioritylevelconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "flowcontrol.v1.PriorityLevelConfigurationSpec"},
-  "status": {"ref": "flowcontrol.v1.PriorityLevelConfigurationStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "flowcontrol.v1.PriorityLevelConfigurationSpec", "numbers": [2]},
+  "status": {"ref": "flowcontrol.v1.PriorityLevelConfigurationStatus", "numbers": [3]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationCondition": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationCondition", "fields": {
-  "lastTransitionTime": {"type": "time"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"},
-  "status": {"type": "string"},
-  "type": {"type": "string"}
+  "lastTransitionTime": {"type": "time", "numbers": [3]},
+  "message": {"type": "string", "numbers": [5]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "numbers": [2]},
+  "type": {"type": "string", "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationList": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationList", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "PriorityLevelConfigurationList", "plural": "prioritylevelconfigurations"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfiguration"}, "required": true},
+  "items": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfiguration"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationReference": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationReference", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationSpec": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationSpec", "fields": {
-  "exempt": {"ref": "flowcontrol.v1.ExemptPriorityLevelConfiguration"},
-  "limited": {"ref": "flowcontrol.v1.LimitedPriorityLevelConfiguration"},
-  "type": {"type": "string", "required": true}
+  "exempt": {"ref": "flowcontrol.v1.ExemptPriorityLevelConfiguration", "numbers": [3]},
+  "limited": {"ref": "flowcontrol.v1.LimitedPriorityLevelConfiguration", "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationStatus": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationStatus", "fields": {
-  "conditions": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfigurationCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}}
+  "conditions": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfigurationCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
 }},
 "flowcontrol.v1.QueuingConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.QueuingConfiguration", "fields": {
-  "handSize": {"type": "integer", "rules": {"format": "int32"}},
-  "queueLengthLimit": {"type": "integer", "rules": {"format": "int32"}},
-  "queues": {"type": "integer", "rules": {"format": "int32"}}
+  "handSize": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "queueLengthLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "queues": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "flowcontrol.v1.ResourcePolicyRule": {"origin": "io.k8s.api.flowcontrol.v1.ResourcePolicyRule", "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true},
-  "clusterScope": {"type": "boolean"},
-  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true},
-  "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [2]},
+  "clusterScope": {"type": "boolean", "numbers": [4]},
+  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [5]},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]},
+  "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.ServiceAccountSubject": {"origin": "io.k8s.api.flowcontrol.v1.ServiceAccountSubject", "fields": {
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [2]},
+  "namespace": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.Subject": {"origin": "io.k8s.api.flowcontrol.v1.Subject", "fields": {
-  "group": {"ref": "flowcontrol.v1.GroupSubject"},
-  "kind": {"type": "string", "required": true},
-  "serviceAccount": {"ref": "flowcontrol.v1.ServiceAccountSubject"},
-  "user": {"ref": "flowcontrol.v1.UserSubject"}
+  "group": {"ref": "flowcontrol.v1.GroupSubject", "numbers": [3]},
+  "kind": {"type": "string", "required": true, "numbers": [1]},
+  "serviceAccount": {"ref": "flowcontrol.v1.ServiceAccountSubject", "numbers": [4]},
+  "user": {"ref": "flowcontrol.v1.UserSubject", "numbers": [2]}
 }},
 "flowcontrol.v1.UserSubject": {"origin": "io.k8s.api.flowcontrol.v1.UserSubject", "fields": {
-  "name": {"type": "string", "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]}
 }}
 }"""

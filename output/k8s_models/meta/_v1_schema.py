@@ -9,159 +9,159 @@ STRUCTS = r"""{
 "meta.v1.APIGroup": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroup", "kind": {"version": "v1", "name": "APIGroup"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "preferredVersion": {"ref": "meta.v1.GroupVersionForDiscovery"},
-  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "versions": {"list": {"ref": "meta.v1.GroupVersionForDiscovery"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "preferredVersion": {"ref": "meta.v1.GroupVersionForDiscovery", "numbers": [3]},
+  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "versions": {"list": {"ref": "meta.v1.GroupVersionForDiscovery"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "meta.v1.APIGroupList": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroupList", "kind": {"version": "v1", "name": "APIGroupList"}, "fields": {
   "apiVersion": {"type": "string"},
-  "groups": {"list": {"ref": "meta.v1.APIGroup"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
+  "groups": {"list": {"ref": "meta.v1.APIGroup"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
   "kind": {"type": "string"}
 }},
 "meta.v1.APIResource": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIResource", "fields": {
-  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "group": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "namespaced": {"type": "boolean", "required": true},
-  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "singularName": {"type": "string", "required": true},
-  "storageVersionHash": {"type": "string"},
-  "verbs": {"list": {"type": "string"}, "required": true},
-  "version": {"type": "string"}
+  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "group": {"type": "string", "numbers": [8]},
+  "kind": {"type": "string", "required": true, "numbers": [3]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "namespaced": {"type": "boolean", "required": true, "numbers": [2]},
+  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "singularName": {"type": "string", "required": true, "numbers": [6]},
+  "storageVersionHash": {"type": "string", "numbers": [10]},
+  "verbs": {"list": {"type": "string"}, "required": true, "numbers": [4], "boxed": true},
+  "version": {"type": "string", "numbers": [9]}
 }},
 "meta.v1.APIResourceList": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIResourceList", "kind": {"version": "v1", "name": "APIResourceList"}, "fields": {
   "apiVersion": {"type": "string"},
-  "groupVersion": {"type": "string", "required": true},
+  "groupVersion": {"type": "string", "required": true, "numbers": [1]},
   "kind": {"type": "string"},
-  "resources": {"list": {"ref": "meta.v1.APIResource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "resources": {"list": {"ref": "meta.v1.APIResource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "meta.v1.APIVersions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIVersions", "kind": {"version": "v1", "name": "APIVersions"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
-  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]},
+  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "meta.v1.Condition": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Condition", "fields": {
-  "lastTransitionTime": {"type": "time", "required": true},
-  "message": {"type": "string", "required": true},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
-  "reason": {"type": "string", "required": true},
-  "status": {"type": "string", "required": true},
-  "type": {"type": "string", "required": true}
+  "lastTransitionTime": {"type": "time", "required": true, "numbers": [4]},
+  "message": {"type": "string", "required": true, "numbers": [6]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
+  "reason": {"type": "string", "required": true, "numbers": [5]},
+  "status": {"type": "string", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "meta.v1.DeleteOptions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions", "kind": {"version": "v1", "name": "DeleteOptions", "in_every_group": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "dryRun": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "gracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "ignoreStoreReadErrorWithClusterBreakingPotential": {"type": "boolean"},
+  "dryRun": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "gracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
+  "ignoreStoreReadErrorWithClusterBreakingPotential": {"type": "boolean", "numbers": [6]},
   "kind": {"type": "string"},
-  "orphanDependents": {"type": "boolean"},
-  "preconditions": {"ref": "meta.v1.Preconditions"},
-  "propagationPolicy": {"type": "string"}
+  "orphanDependents": {"type": "boolean", "numbers": [3]},
+  "preconditions": {"ref": "meta.v1.Preconditions", "numbers": [2]},
+  "propagationPolicy": {"type": "string", "numbers": [4]}
 }},
 "meta.v1.FieldSelectorRequirement": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement", "fields": {
-  "key": {"type": "string", "required": true},
-  "operator": {"type": "string", "required": true},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "meta.v1.GroupResource": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.GroupResource", "fields": {
-  "group": {"type": "string", "required": true},
-  "resource": {"type": "string", "required": true}
+  "group": {"type": "string", "required": true, "numbers": [1]},
+  "resource": {"type": "string", "required": true, "numbers": [2]}
 }},
 "meta.v1.GroupVersionForDiscovery": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionForDiscovery", "fields": {
-  "groupVersion": {"type": "string", "required": true},
-  "version": {"type": "string", "required": true}
+  "groupVersion": {"type": "string", "required": true, "numbers": [1]},
+  "version": {"type": "string", "required": true, "numbers": [2]}
 }},
 "meta.v1.LabelSelector": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "matchLabels": {"map": {"type": "string"}}
+  "matchExpressions": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "matchLabels": {"map": {"type": "string"}, "numbers": [1]}
 }},
 "meta.v1.LabelSelectorRequirement": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement", "fields": {
-  "key": {"type": "string", "required": true},
-  "operator": {"type": "string", "required": true},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "meta.v1.ListMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta", "fields": {
-  "continue": {"type": "string", "name": "continue_"},
-  "remainingItemCount": {"type": "integer", "rules": {"format": "int64"}},
-  "resourceVersion": {"type": "string"},
-  "selfLink": {"type": "string"},
-  "shardInfo": {"ref": "meta.v1.ShardInfo"}
+  "continue": {"type": "string", "name": "continue_", "numbers": [3]},
+  "remainingItemCount": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "resourceVersion": {"type": "string", "numbers": [2]},
+  "selfLink": {"type": "string", "numbers": [1]},
+  "shardInfo": {"ref": "meta.v1.ShardInfo", "numbers": [5]}
 }},
 "meta.v1.ManagedFieldsEntry": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry", "fields": {
-  "apiVersion": {"type": "string"},
-  "fieldsType": {"type": "string"},
-  "fieldsV1": {"type": "any"},
-  "manager": {"type": "string"},
-  "operation": {"type": "string"},
-  "subresource": {"type": "string"},
-  "time": {"type": "time"}
+  "apiVersion": {"type": "string", "numbers": [3]},
+  "fieldsType": {"type": "string", "numbers": [6]},
+  "fieldsV1": {"type": "any", "numbers": [7]},
+  "manager": {"type": "string", "numbers": [1]},
+  "operation": {"type": "string", "numbers": [2]},
+  "subresource": {"type": "string", "numbers": [8]},
+  "time": {"type": "time", "numbers": [4]}
 }},
 "meta.v1.ObjectMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", "fields": {
-  "annotations": {"map": {"type": "string"}},
-  "creationTimestamp": {"type": "time"},
-  "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "deletionTimestamp": {"type": "time"},
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}},
-  "generateName": {"type": "string"},
-  "generation": {"type": "integer", "rules": {"format": "int64"}},
-  "labels": {"map": {"type": "string"}},
-  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "name": {"type": "string"},
-  "namespace": {"type": "string"},
-  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}},
-  "resourceVersion": {"type": "string"},
-  "selfLink": {"type": "string"},
-  "uid": {"type": "string"}
+  "annotations": {"map": {"type": "string"}, "numbers": [12]},
+  "creationTimestamp": {"type": "time", "numbers": [8]},
+  "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [10]},
+  "deletionTimestamp": {"type": "time", "numbers": [9]},
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
+  "generateName": {"type": "string", "numbers": [2]},
+  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
+  "labels": {"map": {"type": "string"}, "numbers": [11]},
+  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17]},
+  "name": {"type": "string", "numbers": [1]},
+  "namespace": {"type": "string", "numbers": [3]},
+  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13]},
+  "resourceVersion": {"type": "string", "numbers": [6]},
+  "selfLink": {"type": "string", "numbers": [4]},
+  "uid": {"type": "string", "numbers": [5]}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "required": true},
-  "blockOwnerDeletion": {"type": "boolean"},
-  "controller": {"type": "boolean"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "uid": {"type": "string", "required": true}
+  "apiVersion": {"type": "string", "required": true, "numbers": [5]},
+  "blockOwnerDeletion": {"type": "boolean", "numbers": [7]},
+  "controller": {"type": "boolean", "numbers": [6]},
+  "kind": {"type": "string", "required": true, "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [3]},
+  "uid": {"type": "string", "required": true, "numbers": [4]}
 }},
 "meta.v1.Patch": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Patch", "fields": {
 }},
 "meta.v1.Preconditions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions", "fields": {
-  "resourceVersion": {"type": "string"},
-  "uid": {"type": "string"}
+  "resourceVersion": {"type": "string", "numbers": [2]},
+  "uid": {"type": "string", "numbers": [1]}
 }},
 "meta.v1.ServerAddressByClientCIDR": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ServerAddressByClientCIDR", "fields": {
-  "clientCIDR": {"type": "string", "required": true},
-  "serverAddress": {"type": "string", "required": true}
+  "clientCIDR": {"type": "string", "required": true, "numbers": [1]},
+  "serverAddress": {"type": "string", "required": true, "numbers": [2]}
 }},
 "meta.v1.ShardInfo": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ShardInfo", "fields": {
-  "selector": {"type": "string", "required": true}
+  "selector": {"type": "string", "required": true, "numbers": [1]}
 }},
 "meta.v1.Status": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Status", "kind": {"version": "v1", "name": "Status"}, "fields": {
   "apiVersion": {"type": "string"},
-  "code": {"type": "integer", "rules": {"format": "int32"}},
-  "details": {"ref": "meta.v1.StatusDetails"},
+  "code": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "details": {"ref": "meta.v1.StatusDetails", "numbers": [5]},
   "kind": {"type": "string"},
-  "message": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"},
-  "reason": {"type": "string"},
-  "status": {"type": "string"}
+  "message": {"type": "string", "numbers": [3]},
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]},
+  "reason": {"type": "string", "numbers": [4]},
+  "status": {"type": "string", "numbers": [2]}
 }},
 "meta.v1.StatusCause": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.StatusCause", "fields": {
-  "field": {"type": "string"},
-  "message": {"type": "string"},
-  "reason": {"type": "string"}
+  "field": {"type": "string", "numbers": [3]},
+  "message": {"type": "string", "numbers": [2]},
+  "reason": {"type": "string", "numbers": [1]}
 }},
 "meta.v1.StatusDetails": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.StatusDetails", "fields": {
-  "causes": {"list": {"ref": "meta.v1.StatusCause"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "group": {"type": "string"},
-  "kind": {"type": "string"},
-  "name": {"type": "string"},
-  "retryAfterSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "uid": {"type": "string"}
+  "causes": {"list": {"ref": "meta.v1.StatusCause"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "group": {"type": "string", "numbers": [2]},
+  "kind": {"type": "string", "numbers": [3]},
+  "name": {"type": "string", "numbers": [1]},
+  "retryAfterSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "uid": {"type": "string", "numbers": [6]}
 }},
 "meta.v1.WatchEvent": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent", "kind": {"version": "v1", "name": "WatchEvent", "in_every_group": true}, "fields": {
-  "object": {"type": "any", "required": true},
-  "type": {"type": "string", "required": true}
+  "object": {"type": "any", "required": true, "numbers": [2]},
+  "type": {"type": "string", "required": true, "numbers": [1]}
 }}
 }"""

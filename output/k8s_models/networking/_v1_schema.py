@@ -7,169 +7,169 @@
 
 STRUCTS = r"""{
 "networking.v1.HTTPIngressPath": {"origin": "io.k8s.api.networking.v1.HTTPIngressPath", "fields": {
-  "backend": {"ref": "networking.v1.IngressBackend", "required": true},
-  "path": {"type": "string"},
-  "pathType": {"type": "string", "required": true}
+  "backend": {"ref": "networking.v1.IngressBackend", "required": true, "numbers": [2]},
+  "path": {"type": "string", "numbers": [1]},
+  "pathType": {"type": "string", "required": true, "numbers": [3]}
 }},
 "networking.v1.HTTPIngressRuleValue": {"origin": "io.k8s.api.networking.v1.HTTPIngressRuleValue", "fields": {
-  "paths": {"list": {"ref": "networking.v1.HTTPIngressPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
+  "paths": {"list": {"ref": "networking.v1.HTTPIngressPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "networking.v1.IPAddress": {"origin": "io.k8s.api.networking.v1.IPAddress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IPAddress", "plural": "ipaddresses"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1.IPAddressSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1.IPAddressSpec", "required": true, "numbers": [2]}
 }},
 "networking.v1.IPAddressList": {"origin": "io.k8s.api.networking.v1.IPAddressList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IPAddressList", "plural": "ipaddresses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1.IPAddress"}, "required": true},
+  "items": {"list": {"ref": "networking.v1.IPAddress"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IPAddressSpec": {"origin": "io.k8s.api.networking.v1.IPAddressSpec", "fields": {
-  "parentRef": {"ref": "networking.v1.ParentReference", "required": true}
+  "parentRef": {"ref": "networking.v1.ParentReference", "required": true, "numbers": [1]}
 }},
 "networking.v1.IPBlock": {"origin": "io.k8s.api.networking.v1.IPBlock", "fields": {
-  "cidr": {"type": "string", "required": true},
-  "except": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "except_"}
+  "cidr": {"type": "string", "required": true, "numbers": [1]},
+  "except": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "except_", "numbers": [2]}
 }},
 "networking.v1.Ingress": {"origin": "io.k8s.api.networking.v1.Ingress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "Ingress", "plural": "ingresses", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1.IngressSpec"},
-  "status": {"ref": "networking.v1.IngressStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1.IngressSpec", "numbers": [2]},
+  "status": {"ref": "networking.v1.IngressStatus", "numbers": [3]}
 }},
 "networking.v1.IngressBackend": {"origin": "io.k8s.api.networking.v1.IngressBackend", "fields": {
-  "resource": {"ref": "core.v1.TypedLocalObjectReference"},
-  "service": {"ref": "networking.v1.IngressServiceBackend"}
+  "resource": {"ref": "core.v1.TypedLocalObjectReference", "numbers": [3]},
+  "service": {"ref": "networking.v1.IngressServiceBackend", "numbers": [4]}
 }},
 "networking.v1.IngressClass": {"origin": "io.k8s.api.networking.v1.IngressClass", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressClass", "plural": "ingressclasses"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1.IngressClassSpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1.IngressClassSpec", "numbers": [2]}
 }},
 "networking.v1.IngressClassList": {"origin": "io.k8s.api.networking.v1.IngressClassList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressClassList", "plural": "ingressclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1.IngressClass"}, "required": true},
+  "items": {"list": {"ref": "networking.v1.IngressClass"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IngressClassParametersReference": {"origin": "io.k8s.api.networking.v1.IngressClassParametersReference", "fields": {
-  "apiGroup": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string"},
-  "scope": {"type": "string"}
+  "apiGroup": {"type": "string", "numbers": [1]},
+  "kind": {"type": "string", "required": true, "numbers": [2]},
+  "name": {"type": "string", "required": true, "numbers": [3]},
+  "namespace": {"type": "string", "numbers": [5]},
+  "scope": {"type": "string", "numbers": [4]}
 }},
 "networking.v1.IngressClassSpec": {"origin": "io.k8s.api.networking.v1.IngressClassSpec", "fields": {
-  "controller": {"type": "string"},
-  "parameters": {"ref": "networking.v1.IngressClassParametersReference"}
+  "controller": {"type": "string", "numbers": [1]},
+  "parameters": {"ref": "networking.v1.IngressClassParametersReference", "numbers": [2]}
 }},
 "networking.v1.IngressList": {"origin": "io.k8s.api.networking.v1.IngressList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressList", "plural": "ingresses", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1.Ingress"}, "required": true},
+  "items": {"list": {"ref": "networking.v1.Ingress"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IngressLoadBalancerIngress": {"origin": "io.k8s.api.networking.v1.IngressLoadBalancerIngress", "fields": {
-  "hostname": {"type": "string"},
-  "ip": {"type": "string"},
-  "ports": {"list": {"ref": "networking.v1.IngressPortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "hostname": {"type": "string", "numbers": [2]},
+  "ip": {"type": "string", "numbers": [1]},
+  "ports": {"list": {"ref": "networking.v1.IngressPortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
 }},
 "networking.v1.IngressLoadBalancerStatus": {"origin": "io.k8s.api.networking.v1.IngressLoadBalancerStatus", "fields": {
-  "ingress": {"list": {"ref": "networking.v1.IngressLoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "ingress": {"list": {"ref": "networking.v1.IngressLoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "networking.v1.IngressPortStatus": {"origin": "io.k8s.api.networking.v1.IngressPortStatus", "fields": {
-  "error": {"type": "string"},
-  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "protocol": {"type": "string", "required": true}
+  "error": {"type": "string", "numbers": [3]},
+  "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
+  "protocol": {"type": "string", "required": true, "numbers": [2]}
 }},
 "networking.v1.IngressRule": {"origin": "io.k8s.api.networking.v1.IngressRule", "fields": {
-  "host": {"type": "string"},
-  "http": {"ref": "networking.v1.HTTPIngressRuleValue"}
+  "host": {"type": "string", "numbers": [1]},
+  "http": {"ref": "networking.v1.HTTPIngressRuleValue", "numbers": [2, 1]}
 }},
 "networking.v1.IngressServiceBackend": {"origin": "io.k8s.api.networking.v1.IngressServiceBackend", "fields": {
-  "name": {"type": "string", "required": true},
-  "port": {"ref": "networking.v1.ServiceBackendPort"}
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "port": {"ref": "networking.v1.ServiceBackendPort", "numbers": [2]}
 }},
 "networking.v1.IngressSpec": {"origin": "io.k8s.api.networking.v1.IngressSpec", "fields": {
-  "defaultBackend": {"ref": "networking.v1.IngressBackend"},
-  "ingressClassName": {"type": "string"},
-  "rules": {"list": {"ref": "networking.v1.IngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "tls": {"list": {"ref": "networking.v1.IngressTLS"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "defaultBackend": {"ref": "networking.v1.IngressBackend", "numbers": [1]},
+  "ingressClassName": {"type": "string", "numbers": [4]},
+  "rules": {"list": {"ref": "networking.v1.IngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "tls": {"list": {"ref": "networking.v1.IngressTLS"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "networking.v1.IngressStatus": {"origin": "io.k8s.api.networking.v1.IngressStatus", "fields": {
-  "loadBalancer": {"ref": "networking.v1.IngressLoadBalancerStatus"}
+  "loadBalancer": {"ref": "networking.v1.IngressLoadBalancerStatus", "numbers": [1]}
 }},
 "networking.v1.IngressTLS": {"origin": "io.k8s.api.networking.v1.IngressTLS", "fields": {
-  "hosts": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "secretName": {"type": "string"}
+  "hosts": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "secretName": {"type": "string", "numbers": [2]}
 }},
 "networking.v1.NetworkPolicy": {"origin": "io.k8s.api.networking.v1.NetworkPolicy", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "NetworkPolicy", "plural": "networkpolicies", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1.NetworkPolicySpec"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1.NetworkPolicySpec", "numbers": [2]}
 }},
 "networking.v1.NetworkPolicyEgressRule": {"origin": "io.k8s.api.networking.v1.NetworkPolicyEgressRule", "fields": {
-  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "to": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "to": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "networking.v1.NetworkPolicyIngressRule": {"origin": "io.k8s.api.networking.v1.NetworkPolicyIngressRule", "fields": {
-  "from": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "from_"},
-  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "from": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "from_", "numbers": [2]},
+  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "networking.v1.NetworkPolicyList": {"origin": "io.k8s.api.networking.v1.NetworkPolicyList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "NetworkPolicyList", "plural": "networkpolicies", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1.NetworkPolicy"}, "required": true},
+  "items": {"list": {"ref": "networking.v1.NetworkPolicy"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.NetworkPolicyPeer": {"origin": "io.k8s.api.networking.v1.NetworkPolicyPeer", "fields": {
-  "ipBlock": {"ref": "networking.v1.IPBlock"},
-  "namespaceSelector": {"ref": "meta.v1.LabelSelector"},
-  "podSelector": {"ref": "meta.v1.LabelSelector"}
+  "ipBlock": {"ref": "networking.v1.IPBlock", "numbers": [3]},
+  "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
+  "podSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]}
 }},
 "networking.v1.NetworkPolicyPort": {"origin": "io.k8s.api.networking.v1.NetworkPolicyPort", "fields": {
-  "endPort": {"type": "integer", "rules": {"format": "int32"}},
-  "port": {"type": "int-or-string"},
-  "protocol": {"type": "string"}
+  "endPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "port": {"type": "int-or-string", "numbers": [2]},
+  "protocol": {"type": "string", "numbers": [1]}
 }},
 "networking.v1.NetworkPolicySpec": {"origin": "io.k8s.api.networking.v1.NetworkPolicySpec", "fields": {
-  "egress": {"list": {"ref": "networking.v1.NetworkPolicyEgressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "ingress": {"list": {"ref": "networking.v1.NetworkPolicyIngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "podSelector": {"ref": "meta.v1.LabelSelector"},
-  "policyTypes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "egress": {"list": {"ref": "networking.v1.NetworkPolicyEgressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "ingress": {"list": {"ref": "networking.v1.NetworkPolicyIngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "podSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
+  "policyTypes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
 }},
 "networking.v1.ParentReference": {"origin": "io.k8s.api.networking.v1.ParentReference", "fields": {
-  "group": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string"},
-  "resource": {"type": "string", "required": true}
+  "group": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [4]},
+  "namespace": {"type": "string", "numbers": [3]},
+  "resource": {"type": "string", "required": true, "numbers": [2]}
 }},
 "networking.v1.ServiceBackendPort": {"origin": "io.k8s.api.networking.v1.ServiceBackendPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string"},
-  "number": {"type": "integer", "rules": {"format": "int32"}}
+  "name": {"type": "string", "numbers": [1]},
+  "number": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]}
 }},
 "networking.v1.ServiceCIDR": {"origin": "io.k8s.api.networking.v1.ServiceCIDR", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "ServiceCIDR", "plural": "servicecidrs"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1.ServiceCIDRSpec"},
-  "status": {"ref": "networking.v1.ServiceCIDRStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1.ServiceCIDRSpec", "numbers": [2]},
+  "status": {"ref": "networking.v1.ServiceCIDRStatus", "numbers": [3]}
 }},
 "networking.v1.ServiceCIDRList": {"origin": "io.k8s.api.networking.v1.ServiceCIDRList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "ServiceCIDRList", "plural": "servicecidrs"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1.ServiceCIDR"}, "required": true},
+  "items": {"list": {"ref": "networking.v1.ServiceCIDR"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.ServiceCIDRSpec": {"origin": "io.k8s.api.networking.v1.ServiceCIDRSpec", "fields": {
-  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "networking.v1.ServiceCIDRStatus": {"origin": "io.k8s.api.networking.v1.ServiceCIDRStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
 }}
 }"""

@@ -9,41 +9,41 @@ STRUCTS = r"""{
 "networking.v1beta1.IPAddress": {"origin": "io.k8s.api.networking.v1beta1.IPAddress", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "IPAddress", "plural": "ipaddresses"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1beta1.IPAddressSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1beta1.IPAddressSpec", "required": true, "numbers": [2]}
 }},
 "networking.v1beta1.IPAddressList": {"origin": "io.k8s.api.networking.v1beta1.IPAddressList", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "IPAddressList", "plural": "ipaddresses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1beta1.IPAddress"}, "required": true},
+  "items": {"list": {"ref": "networking.v1beta1.IPAddress"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1beta1.IPAddressSpec": {"origin": "io.k8s.api.networking.v1beta1.IPAddressSpec", "fields": {
-  "parentRef": {"ref": "networking.v1beta1.ParentReference", "required": true}
+  "parentRef": {"ref": "networking.v1beta1.ParentReference", "required": true, "numbers": [1]}
 }},
 "networking.v1beta1.ParentReference": {"origin": "io.k8s.api.networking.v1beta1.ParentReference", "fields": {
-  "group": {"type": "string"},
-  "name": {"type": "string", "required": true},
-  "namespace": {"type": "string"},
-  "resource": {"type": "string", "required": true}
+  "group": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "required": true, "numbers": [4]},
+  "namespace": {"type": "string", "numbers": [3]},
+  "resource": {"type": "string", "required": true, "numbers": [2]}
 }},
 "networking.v1beta1.ServiceCIDR": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDR", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "ServiceCIDR", "plural": "servicecidrs"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "networking.v1beta1.ServiceCIDRSpec"},
-  "status": {"ref": "networking.v1beta1.ServiceCIDRStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "networking.v1beta1.ServiceCIDRSpec", "numbers": [2]},
+  "status": {"ref": "networking.v1beta1.ServiceCIDRStatus", "numbers": [3]}
 }},
 "networking.v1beta1.ServiceCIDRList": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRList", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "ServiceCIDRList", "plural": "servicecidrs"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "networking.v1beta1.ServiceCIDR"}, "required": true},
+  "items": {"list": {"ref": "networking.v1beta1.ServiceCIDR"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1beta1.ServiceCIDRSpec": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRSpec", "fields": {
-  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "networking.v1beta1.ServiceCIDRStatus": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
 }}
 }"""

@@ -7,69 +7,69 @@
 
 STRUCTS = r"""{
 "resource.v1alpha3.DeviceTaint": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaint", "fields": {
-  "effect": {"type": "string", "required": true},
-  "key": {"type": "string", "required": true},
-  "timeAdded": {"type": "time"},
-  "value": {"type": "string"}
+  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "key": {"type": "string", "required": true, "numbers": [1]},
+  "timeAdded": {"type": "time", "numbers": [4]},
+  "value": {"type": "string", "numbers": [2]}
 }},
 "resource.v1alpha3.DeviceTaintRule": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRule", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "DeviceTaintRule", "plural": "devicetaintrules"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "resource.v1alpha3.DeviceTaintRuleSpec", "required": true},
-  "status": {"ref": "resource.v1alpha3.DeviceTaintRuleStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "resource.v1alpha3.DeviceTaintRuleSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "resource.v1alpha3.DeviceTaintRuleStatus", "numbers": [3]}
 }},
 "resource.v1alpha3.DeviceTaintRuleList": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleList", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "DeviceTaintRuleList", "plural": "devicetaintrules"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "resource.v1alpha3.DeviceTaintRule"}, "required": true},
+  "items": {"list": {"ref": "resource.v1alpha3.DeviceTaintRule"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1alpha3.DeviceTaintRuleSpec": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleSpec", "fields": {
-  "deviceSelector": {"ref": "resource.v1alpha3.DeviceTaintSelector"},
-  "taint": {"ref": "resource.v1alpha3.DeviceTaint", "required": true}
+  "deviceSelector": {"ref": "resource.v1alpha3.DeviceTaintSelector", "numbers": [1]},
+  "taint": {"ref": "resource.v1alpha3.DeviceTaint", "required": true, "numbers": [2]}
 }},
 "resource.v1alpha3.DeviceTaintRuleStatus": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
 }},
 "resource.v1alpha3.DeviceTaintSelector": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintSelector", "fields": {
-  "device": {"type": "string"},
-  "driver": {"type": "string"},
-  "pool": {"type": "string"}
+  "device": {"type": "string", "numbers": [4]},
+  "driver": {"type": "string", "numbers": [2]},
+  "pool": {"type": "string", "numbers": [3]}
 }},
 "resource.v1alpha3.PoolStatus": {"origin": "io.k8s.api.resource.v1alpha3.PoolStatus", "fields": {
-  "allocatedDevices": {"type": "integer", "rules": {"format": "int32"}},
-  "availableDevices": {"type": "integer", "rules": {"format": "int32"}},
-  "driver": {"type": "string", "required": true},
-  "generation": {"type": "integer", "rules": {"format": "int64"}, "required": true},
-  "nodeName": {"type": "string"},
-  "poolName": {"type": "string", "required": true},
-  "resourceSliceCount": {"type": "integer", "rules": {"format": "int32"}},
-  "totalDevices": {"type": "integer", "rules": {"format": "int32"}},
-  "unavailableDevices": {"type": "integer", "rules": {"format": "int32"}},
-  "validationError": {"type": "string"}
+  "allocatedDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "availableDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "generation": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [9]},
+  "nodeName": {"type": "string", "numbers": [3]},
+  "poolName": {"type": "string", "required": true, "numbers": [2]},
+  "resourceSliceCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
+  "totalDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "unavailableDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
+  "validationError": {"type": "string", "numbers": [10]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequest": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequest", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "ResourcePoolStatusRequest", "plural": "resourcepoolstatusrequests"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
-  "spec": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestSpec", "required": true},
-  "status": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "required": true, "numbers": [1]},
+  "spec": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestStatus", "numbers": [3]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestList": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestList", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "ResourcePoolStatusRequestList", "plural": "resourcepoolstatusrequests"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "resource.v1alpha3.ResourcePoolStatusRequest"}, "required": true},
+  "items": {"list": {"ref": "resource.v1alpha3.ResourcePoolStatusRequest"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestSpec": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestSpec", "fields": {
-  "driver": {"type": "string", "required": true},
-  "limit": {"type": "integer", "rules": {"format": "int32"}},
-  "poolName": {"type": "string"}
+  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "limit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "poolName": {"type": "string", "numbers": [2]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestStatus": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}},
-  "poolCount": {"type": "integer", "rules": {"format": "int32"}, "required": true},
-  "pools": {"list": {"ref": "resource.v1alpha3.PoolStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [3]},
+  "poolCount": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [6]},
+  "pools": {"list": {"ref": "resource.v1alpha3.PoolStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }}
 }"""

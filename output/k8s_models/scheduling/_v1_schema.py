@@ -8,17 +8,17 @@
 STRUCTS = r"""{
 "scheduling.v1.PriorityClass": {"origin": "io.k8s.api.scheduling.v1.PriorityClass", "kind": {"group": "scheduling.k8s.io", "version": "v1", "name": "PriorityClass", "plural": "priorityclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "description": {"type": "string"},
-  "globalDefault": {"type": "boolean"},
+  "description": {"type": "string", "numbers": [4]},
+  "globalDefault": {"type": "boolean", "numbers": [3]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "preemptionPolicy": {"type": "string"},
-  "value": {"type": "integer", "rules": {"format": "int32"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "preemptionPolicy": {"type": "string", "numbers": [5]},
+  "value": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]}
 }},
 "scheduling.v1.PriorityClassList": {"origin": "io.k8s.api.scheduling.v1.PriorityClassList", "kind": {"group": "scheduling.k8s.io", "version": "v1", "name": "PriorityClassList", "plural": "priorityclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "scheduling.v1.PriorityClass"}, "required": true},
+  "items": {"list": {"ref": "scheduling.v1.PriorityClass"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }}
 }"""

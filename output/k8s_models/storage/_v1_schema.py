@@ -9,133 +9,133 @@ STRUCTS = r"""{
 "storage.v1.CSIDriver": {"origin": "io.k8s.api.storage.v1.CSIDriver", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIDriver", "plural": "csidrivers"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "storage.v1.CSIDriverSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "storage.v1.CSIDriverSpec", "required": true, "numbers": [2]}
 }},
 "storage.v1.CSIDriverList": {"origin": "io.k8s.api.storage.v1.CSIDriverList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIDriverList", "plural": "csidrivers"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.CSIDriver"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.CSIDriver"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.CSIDriverSpec": {"origin": "io.k8s.api.storage.v1.CSIDriverSpec", "fields": {
-  "attachRequired": {"type": "boolean"},
-  "fsGroupPolicy": {"type": "string"},
-  "nodeAllocatableUpdatePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "podInfoOnMount": {"type": "boolean"},
-  "preventPodSchedulingIfMissing": {"type": "boolean"},
-  "requiresRepublish": {"type": "boolean"},
-  "seLinuxMount": {"type": "boolean"},
-  "serviceAccountTokenInSecrets": {"type": "boolean"},
-  "storageCapacity": {"type": "boolean"},
-  "tokenRequests": {"list": {"ref": "storage.v1.TokenRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "volumeLifecycleModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}}
+  "attachRequired": {"type": "boolean", "numbers": [1]},
+  "fsGroupPolicy": {"type": "string", "numbers": [5]},
+  "nodeAllocatableUpdatePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [9]},
+  "podInfoOnMount": {"type": "boolean", "numbers": [2]},
+  "preventPodSchedulingIfMissing": {"type": "boolean", "numbers": [11]},
+  "requiresRepublish": {"type": "boolean", "numbers": [7]},
+  "seLinuxMount": {"type": "boolean", "numbers": [8]},
+  "serviceAccountTokenInSecrets": {"type": "boolean", "numbers": [10]},
+  "storageCapacity": {"type": "boolean", "numbers": [4]},
+  "tokenRequests": {"list": {"ref": "storage.v1.TokenRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "volumeLifecycleModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [3]}
 }},
 "storage.v1.CSINode": {"origin": "io.k8s.api.storage.v1.CSINode", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSINode", "plural": "csinodes"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "storage.v1.CSINodeSpec", "required": true}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "storage.v1.CSINodeSpec", "required": true, "numbers": [2]}
 }},
 "storage.v1.CSINodeDriver": {"origin": "io.k8s.api.storage.v1.CSINodeDriver", "fields": {
-  "allocatable": {"ref": "storage.v1.VolumeNodeResources"},
-  "name": {"type": "string", "required": true},
-  "nodeID": {"type": "string", "required": true},
-  "topologyKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+  "allocatable": {"ref": "storage.v1.VolumeNodeResources", "numbers": [4]},
+  "name": {"type": "string", "required": true, "numbers": [1]},
+  "nodeID": {"type": "string", "required": true, "numbers": [2]},
+  "topologyKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "storage.v1.CSINodeList": {"origin": "io.k8s.api.storage.v1.CSINodeList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSINodeList", "plural": "csinodes"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.CSINode"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.CSINode"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.CSINodeSpec": {"origin": "io.k8s.api.storage.v1.CSINodeSpec", "fields": {
-  "drivers": {"list": {"ref": "storage.v1.CSINodeDriver"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true}
+  "drivers": {"list": {"ref": "storage.v1.CSINodeDriver"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true, "numbers": [1]}
 }},
 "storage.v1.CSIStorageCapacity": {"origin": "io.k8s.api.storage.v1.CSIStorageCapacity", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIStorageCapacity", "plural": "csistoragecapacities", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "capacity": {"type": "quantity"},
+  "capacity": {"type": "quantity", "numbers": [4]},
   "kind": {"type": "string"},
-  "maximumVolumeSize": {"type": "quantity"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "nodeTopology": {"ref": "meta.v1.LabelSelector"},
-  "storageClassName": {"type": "string", "required": true}
+  "maximumVolumeSize": {"type": "quantity", "numbers": [5]},
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "nodeTopology": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
+  "storageClassName": {"type": "string", "required": true, "numbers": [3]}
 }},
 "storage.v1.CSIStorageCapacityList": {"origin": "io.k8s.api.storage.v1.CSIStorageCapacityList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIStorageCapacityList", "plural": "csistoragecapacities", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.CSIStorageCapacity"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.CSIStorageCapacity"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.StorageClass": {"origin": "io.k8s.api.storage.v1.StorageClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClass", "plural": "storageclasses"}, "fields": {
-  "allowVolumeExpansion": {"type": "boolean"},
-  "allowedTopologies": {"list": {"ref": "core.v1.TopologySelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}},
+  "allowVolumeExpansion": {"type": "boolean", "numbers": [6]},
+  "allowedTopologies": {"list": {"ref": "core.v1.TopologySelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
-  "parameters": {"map": {"type": "string"}},
-  "provisioner": {"type": "string", "required": true},
-  "reclaimPolicy": {"type": "string"},
-  "volumeBindingMode": {"type": "string"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "parameters": {"map": {"type": "string"}, "numbers": [3]},
+  "provisioner": {"type": "string", "required": true, "numbers": [2]},
+  "reclaimPolicy": {"type": "string", "numbers": [4]},
+  "volumeBindingMode": {"type": "string", "numbers": [7]}
 }},
 "storage.v1.StorageClassList": {"origin": "io.k8s.api.storage.v1.StorageClassList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClassList", "plural": "storageclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.StorageClass"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.StorageClass"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.TokenRequest": {"origin": "io.k8s.api.storage.v1.TokenRequest", "fields": {
-  "audience": {"type": "string", "required": true},
-  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}}
+  "audience": {"type": "string", "required": true, "numbers": [1]},
+  "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]}
 }},
 "storage.v1.VolumeAttachment": {"origin": "io.k8s.api.storage.v1.VolumeAttachment", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttachment", "plural": "volumeattachments"}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "spec": {"ref": "storage.v1.VolumeAttachmentSpec", "required": true},
-  "status": {"ref": "storage.v1.VolumeAttachmentStatus"}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "spec": {"ref": "storage.v1.VolumeAttachmentSpec", "required": true, "numbers": [2]},
+  "status": {"ref": "storage.v1.VolumeAttachmentStatus", "numbers": [3]}
 }},
 "storage.v1.VolumeAttachmentList": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttachmentList", "plural": "volumeattachments"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.VolumeAttachment"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.VolumeAttachment"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.VolumeAttachmentSource": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentSource", "fields": {
-  "inlineVolumeSpec": {"ref": "core.v1.PersistentVolumeSpec"},
-  "persistentVolumeName": {"type": "string"}
+  "inlineVolumeSpec": {"ref": "core.v1.PersistentVolumeSpec", "numbers": [2]},
+  "persistentVolumeName": {"type": "string", "numbers": [1]}
 }},
 "storage.v1.VolumeAttachmentSpec": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentSpec", "fields": {
-  "attacher": {"type": "string", "required": true},
-  "nodeName": {"type": "string", "required": true},
-  "source": {"ref": "storage.v1.VolumeAttachmentSource", "required": true}
+  "attacher": {"type": "string", "required": true, "numbers": [1]},
+  "nodeName": {"type": "string", "required": true, "numbers": [3]},
+  "source": {"ref": "storage.v1.VolumeAttachmentSource", "required": true, "numbers": [2]}
 }},
 "storage.v1.VolumeAttachmentStatus": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentStatus", "fields": {
-  "attachError": {"ref": "storage.v1.VolumeError"},
-  "attached": {"type": "boolean", "required": true},
-  "attachmentMetadata": {"map": {"type": "string"}},
-  "detachError": {"ref": "storage.v1.VolumeError"}
+  "attachError": {"ref": "storage.v1.VolumeError", "numbers": [3]},
+  "attached": {"type": "boolean", "required": true, "numbers": [1]},
+  "attachmentMetadata": {"map": {"type": "string"}, "numbers": [2]},
+  "detachError": {"ref": "storage.v1.VolumeError", "numbers": [4]}
 }},
 "storage.v1.VolumeAttributesClass": {"origin": "io.k8s.api.storage.v1.VolumeAttributesClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttributesClass", "plural": "volumeattributesclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "driverName": {"type": "string", "required": true},
+  "driverName": {"type": "string", "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "parameters": {"map": {"type": "string"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "parameters": {"map": {"type": "string"}, "numbers": [3]}
 }},
 "storage.v1.VolumeAttributesClassList": {"origin": "io.k8s.api.storage.v1.VolumeAttributesClassList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttributesClassList", "plural": "volumeattributesclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1.VolumeAttributesClass"}, "required": true},
+  "items": {"list": {"ref": "storage.v1.VolumeAttributesClass"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.VolumeError": {"origin": "io.k8s.api.storage.v1.VolumeError", "fields": {
-  "errorCode": {"type": "integer", "rules": {"format": "int32"}},
-  "message": {"type": "string"},
-  "time": {"type": "time"}
+  "errorCode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "message": {"type": "string", "numbers": [2]},
+  "time": {"type": "time", "numbers": [1]}
 }},
 "storage.v1.VolumeNodeResources": {"origin": "io.k8s.api.storage.v1.VolumeNodeResources", "fields": {
-  "count": {"type": "integer", "rules": {"format": "int32"}}
+  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }}
 }"""

@@ -8,15 +8,15 @@
 STRUCTS = r"""{
 "storage.v1beta1.VolumeAttributesClass": {"origin": "io.k8s.api.storage.v1beta1.VolumeAttributesClass", "kind": {"group": "storage.k8s.io", "version": "v1beta1", "name": "VolumeAttributesClass", "plural": "volumeattributesclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "driverName": {"type": "string", "required": true},
+  "driverName": {"type": "string", "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ObjectMeta"},
-  "parameters": {"map": {"type": "string"}}
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
+  "parameters": {"map": {"type": "string"}, "numbers": [3]}
 }},
 "storage.v1beta1.VolumeAttributesClassList": {"origin": "io.k8s.api.storage.v1beta1.VolumeAttributesClassList", "kind": {"group": "storage.k8s.io", "version": "v1beta1", "name": "VolumeAttributesClassList", "plural": "volumeattributesclasses"}, "fields": {
   "apiVersion": {"type": "string"},
-  "items": {"list": {"ref": "storage.v1beta1.VolumeAttributesClass"}, "required": true},
+  "items": {"list": {"ref": "storage.v1beta1.VolumeAttributesClass"}, "required": true, "numbers": [2]},
   "kind": {"type": "string"},
-  "metadata": {"ref": "meta.v1.ListMeta"}
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }}
 }"""

@@ -1,0 +1,1 @@
+"""`merge_from`, by the rules of server-side apply, and `merge_patch`."""

@@ -1,0 +1,1 @@
+"""YAML as kubectl reads it. Only this needs PyYAML."""

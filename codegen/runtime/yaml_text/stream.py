@@ -1,0 +1,73 @@
+"""A manifest as kubectl takes it: JSON objects for as long as they last, then YAML.
+
+JSON alone needs no PyYAML.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from math import isfinite
+from typing import Any, NoReturn
+
+from ..errors import DecodeError
+from ..limits import TOO_DEEP
+from .scalars import as_json
+
+_NOT_BLANK = re.compile(r"[^ \t\r\n]")
+
+
+def read_stream(content: str | bytes) -> list[Any]:
+    text = content if isinstance(content, str) else _decoded(content)
+    documents, end = _leading_json(text)
+    if _skip_blanks(text, end) == len(text):
+        return documents
+    from .reader import read_documents
+
+    # Blank lines stand in for the JSON, so that errors name the right line.
+    return documents + read_documents("\n" * text.count("\n", 0, end) + text[end:])
+
+
+def _decoded(content: bytes) -> str:
+    is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    encoding = "utf-16" if is_utf16 else "utf-8"
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        # kubectl would go on with U+FFFD in place of the character.
+        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+        reason = f"invalid YAML: not {encoding.upper()}; save it as UTF-8 text"
+        raise DecodeError(f"line {line}: {reason}") from None
+
+
+def _leading_json(text: str) -> tuple[list[Any], int]:
+    """The JSON objects at the start, and where they end."""
+    decoder = json.JSONDecoder(parse_float=_number, parse_constant=_not_json)
+    documents, end = [], 0
+    while text.startswith("{", start := _skip_blanks(text, end)):
+        try:
+            document, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError:
+            break  # YAML's flow style starts the same way.
+        except RecursionError:
+            raise DecodeError(TOO_DEEP) from None
+        except ValueError:
+            raise DecodeError("invalid JSON: a number is too large") from None
+        documents.append(document)
+    return documents, end
+
+
+def _skip_blanks(text: str, start: int) -> int:
+    match = _NOT_BLANK.search(text, start)
+    return match.start() if match else len(text)
+
+
+def _number(text: str) -> int | float:
+    if not isfinite(number := float(text)):
+        raise ValueError(text)
+    return as_json(number)
+
+
+def _not_json(constant: str) -> NoReturn:
+    raise json.JSONDecodeError("not a JSON value", constant, 0)
