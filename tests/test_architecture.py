@@ -6,8 +6,8 @@ from importlib.util import resolve_name
 from tests.support.generating import REPO
 
 ORDER = """
-    runtime errors progress locations cache sources config graph readers normalise lock render
-    write report pipeline cli __main__
+    runtime errors progress locations cache sources config graph readers
+    normalise lock render write report pipeline cli __main__
 """.split()  # noqa: SIM905
 
 
