@@ -162,7 +162,7 @@ def test_strict_reading():
     with pytest.raises(k8s.DecodeError, match=r"spec.prots: .*did you mean 'ports'"):
         core.Service.from_json('{"spec": {"prots": []}}', strict=True)
     with pytest.raises(k8s.DecodeError, match=r"spec.ports\[0\].port: .*requires"):
-        core.Service.from_yaml("spec: {ports: [{}]}", strict=True)
+        core.Service.from_yaml("spec: {ports: [{port: }]}", strict=True)
 
 
 @pytest.mark.parametrize("value", [float("nan"), {1}, datetime(2027, 1, 2), {1: 2}])

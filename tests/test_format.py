@@ -49,7 +49,7 @@ class {cls}(Model):
         return self._get("{name}")
 
     def {name}_or_empty(self) -> {annotation}:
-        return self.{name} or ()
+        return self.{name} or NO_ITEMS
 
     def {name}_or_empty(self) -> {annotation}:
         return self.{name} or NO_ENTRIES

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 import inspect
 import pickle
 import subprocess
@@ -143,7 +144,7 @@ def test_accessors():
     with pytest.raises(k8s.UndefinedField, match=r"Pod\.spec"):
         pod.get_spec()
     assert k8s.maybe(lambda: pod.get_spec().get_affinity()) is None
-    assert len(pod.ensure_spec().volumes_or_empty()) == 0
+    assert pod.ensure_spec().volumes_or_empty() == []
     with pytest.raises(TypeError):
         pod.get_spec().node_selector_or_empty()["a"] = "b"
     assert pod.get_spec().to_dict() == {}
@@ -178,12 +179,53 @@ def test_kinds_know_where_they_are_served():
             bad()
 
 
-def test_a_subclass_keeps_its_own_defaults():
+@pytest.mark.parametrize(
+    "decorate", [lambda cls: cls, dataclasses.dataclass(kw_only=True)]
+)
+def test_a_subclass_loses_nothing(decorate):
+    @decorate
     class Sidecar(core.Container):
-        image: str | None = "proxy"
+        image = "proxy"
+        args: list[str] | None = dataclasses.field(default_factory=lambda: ["-v"])
+        rank: int = dataclasses.field(default=1, metadata={"json": "x-rank"})
 
-    spec = core.PodSpec(containers=[Sidecar(name="a")])
-    assert spec.to_dict() == {"containers": [{"image": "proxy", "name": "a"}]}
+        def __post_init__(self):
+            self._note = self.shouted
+
+        @functools.cached_property
+        def shouted(self):
+            return self.name.upper()
+
+    one, other = Sidecar(name="a"), Sidecar(name="a")
+    one.args.append("-q")
+    written = {"name": "a", "image": "proxy", "args": ["-v"], "x-rank": 1}
+    assert core.PodSpec(containers=[other]).to_dict() == {"containers": [written]}
+    assert other._note == "A"
+    read = Sidecar.from_dict({"name": "a", "novel": 1})
+    assert dataclasses.replace(read, name="b").to_dict()["novel"] == 1
+
+
+def test_a_subclass_with_slots_is_refused():
+    @dataclasses.dataclass(kw_only=True, slots=True)
+    class Packed(core.Container):
+        rank: int = 1
+
+    with pytest.raises(TypeError, match="__slots__"):
+        Packed(name="a")
+
+
+def test_the_hook_of_copy_replace_writes_what_it_is_given():
+    port = core.ServicePort.from_dict({"name": None, "novel": 1})
+    assert port.__replace__(port=0, name=None).to_dict() == {"port": 0, "novel": 1}
+
+
+def test_reading_never_resizes_what_another_thread_may_be_walking():
+    for spec in DeploymentSpec.from_dict({"selector": None}), k8s.default(
+        DeploymentSpec
+    ):
+        size = len(vars(spec))
+        assert spec.template is spec.template
+        assert len(vars(spec)) == size
 
 
 def test_importing_a_module_loads_only_what_it_needs():

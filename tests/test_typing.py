@@ -21,6 +21,7 @@ nodes = NodeAffinity()
 cluster, deployment = k8s.default(Cluster), Deployment.from_yaml("")
 cluster.spec.affinity = ClusterAffinity(node_affinity=nodes)
 deployment.get_spec().template.get_spec().affinity = Affinity(node_affinity=nodes)
+assert_type(k8s.load_yaml('')[0].kind, str)
 assert_type(k8s.maybe(lambda: deployment.get_spec().get_replicas()), int | None)
 assert_type(dataclasses.replace(PodStatus(pod_ip="a"), host_ip="b"), PodStatus)
 """

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from .rules import rules_of
 from .structs import Field, Kind, Struct
 from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
+from .wording import wording_of
 from .words import snake_case
 
 Record = dict[str, Any]
@@ -17,15 +19,12 @@ _PLAIN_ATTRIBUTES = ("origin", "home", "inline", "same_as")
 _dumps = json.JSONEncoder(check_circular=False).encode
 
 
-def dump_structs(structs: Iterable[Struct], *texts: Text) -> str:
-    """A JSON object from id to struct: its facts, and whichever `texts` are named."""
+def dump_structs(structs: Iterable[Struct], text: Text) -> str:
+    """A JSON object from id to struct: its facts, and one sort of text."""
     entries = []
     for struct in sorted(structs, key=lambda struct: struct.id):
-        head = _dumps(_struct_record(struct, texts))[:-1]
-        fields = ",".join(
-            f"\n  {_dumps(field.wire)}: {_dumps(_field_record(field, texts))}"
-            for field in struct.fields
-        )
+        head = _dumps(_struct_record(struct, text))[:-1]
+        fields = ",".join([_field_line(field, text) for field in struct.fields])
         entries.append(f'\n{_dumps(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
     return "{" + ",".join(entries) + "\n}"
 
@@ -34,11 +33,11 @@ def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
     return {id_: _load_struct(id_, record) for id_, record in records.items()}
 
 
-def _struct_record(struct: Struct, texts: Iterable[Text]) -> Record:
+def _struct_record(struct: Struct, text: Text) -> Record:
     record = {name: getattr(struct, name) for name in _PLAIN_ATTRIBUTES}
     record["kind"] = struct.kind and _present(struct.kind._asdict())
     record["rules"] = dict(struct.rules)
-    record |= {text: getattr(struct, text) for text in texts}
+    record[text] = _text_of(struct, text)
     return _present(record)
 
 
@@ -64,20 +63,29 @@ def _load_struct(id_: str, record: Record) -> Struct:
     )
 
 
-def _field_record(field: Field, texts: Iterable[Text]) -> Record:
-    record = _type_record(field.type)
+def _text_of(described: Field | Struct, text: Text) -> str:
+    return wording_of(described) if text == "wording" else getattr(described, text, "")
+
+
+def _field_line(field: Field, text: Text) -> str:
+    # Joined by hand, as most fields share their type's text with many others.
+    members = _type_members(field.type)
     if field.required:
-        record["required"] = True
+        members += ', "required": true'
     if field.name and field.name != snake_case(field.wire):
-        record["name"] = field.name
+        members += f', "name": {_dumps(field.name)}'
     if field.numbers:
-        record["numbers"] = field.numbers
+        members += f', "numbers": {list(field.numbers)}'
     if field.boxed:
-        record["boxed"] = True
-    for text in texts:
-        if value := getattr(field, text, None):
-            record[text] = value
-    return record
+        members += ', "boxed": true'
+    if value := _text_of(field, text):
+        members += f', "{text}": {_dumps(value)}'
+    return f"\n  {_dumps(field.wire)}: {{{members}}}"
+
+
+@lru_cache(maxsize=4096)
+def _type_members(type_: Type) -> str:
+    return _dumps(_type_record(type_))[1:-1]
 
 
 def _load_field(wire: str, record: Record) -> Field:

@@ -1,7 +1,8 @@
 """What a schema says of a value beyond its type."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 OPEN = "x-kubernetes-preserve-unknown-fields"
@@ -52,9 +53,9 @@ class Rules(Mapping[str, Any]):
 
     __slots__ = ("_text", "_values")
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        self._text = json.dumps(values, sort_keys=True) if values else "{}"
-        self._values: dict[str, Any] = json.loads(self._text) if values else {}
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._values: dict[str, Any] = json.loads(text)
 
     def __getitem__(self, keyword: str) -> Any:
         return self._values[keyword]
@@ -64,6 +65,9 @@ class Rules(Mapping[str, Any]):
 
     def get(self, keyword: str, default: Any = None) -> Any:
         return self._values.get(keyword, default)
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._values.items()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -81,8 +85,10 @@ class Rules(Mapping[str, Any]):
         return self._text
 
 
-NO_RULES = Rules({})
+NO_RULES = Rules("{}")
+_canonical = json.JSONEncoder(sort_keys=True).encode
+_shared_rules = lru_cache(maxsize=4096)(Rules)
 
 
 def rules_of(values: Mapping[str, Any]) -> Rules:
-    return Rules(values) if values else NO_RULES
+    return _shared_rules(_canonical(values)) if values else NO_RULES

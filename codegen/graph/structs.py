@@ -17,7 +17,7 @@ class Field(NamedTuple):
     name: str = ""
     """The Python name, once the graph is normalised."""
     wording: str = ""
-    """A built-in field's fingerprint of its description, as evidence for binding."""
+    """The embedded lock's fingerprint of the description, as evidence for binding."""
     numbers: tuple[int, ...] = ()
     """The protobuf field number, after those of any messages that JSON flattens."""
     boxed: bool = False

@@ -7,7 +7,10 @@ of the first sentence, and the whole text.
 """
 
 import re
+from functools import cache
 from zlib import crc32
+
+from .structs import Field, Struct
 
 _FIRST_SENTENCE_END = re.compile(r"\.(?:\s|$)|\n\n")
 _WORD = re.compile("[a-z0-9]+")
@@ -18,7 +21,13 @@ _GO_COMMENT = re.compile(
 _HEAD_WORDS, _TAIL_WORDS = 6, 4
 
 
-def fingerprint(description: str) -> str:
+def wording_of(described: Field | Struct) -> str:
+    """A lock's fingerprint, or that of the description. Empty for neither."""
+    return described.wording or _fingerprint(described.description)
+
+
+@cache
+def _fingerprint(description: str) -> str:
     sentence = _FIRST_SENTENCE_END.split(description, 1)[0]
     words = _WORD.findall(sentence.lower())
     if not words:

@@ -2,10 +2,12 @@
 
 Each takes a graph of custom types and returns a new one:
 
-    bind          mark inline copies of built-in types
-    share         mark the CRD's own shapes that are the same thing
-    name_modules  give each group and version a module
-    name_classes  give each class a name
-    name_fields   give each field a name
-    compact       drop repeated structs, and give the rest their final ids
+    bind             mark inline copies of built-in types
+    share            mark the CRD's own shapes that are the same thing
+    name_modules     give each group and version a module
+    name_classes     give each class a name
+    describe_shared  give a shared class a description that fits all its uses
+    name_fields      give each field a name
+    compact          drop repeated structs, and give the rest their final ids
+    prune            keep only what was asked for
 """

@@ -1,6 +1,6 @@
 """Names each class. A name comes from the config, the last generation, or its path."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 
 from ..graph import Graph, Struct
@@ -9,9 +9,7 @@ from .history import History, former_name
 from .name_ideas import class_name, name_ideas, tagged
 from .overrides import Overrides
 from .reserved import CLASS_NAMES, FAMILIAR_MODULES, IMPORTED_NAMES
-from .share import prominence
-
-_IDEAS_TRIED = 6
+from .share import prominence, uses_of_classes
 
 Uses = Mapping[str, list[Struct]]
 """From a class's id to the structs that share it, the most prominent first."""
@@ -21,10 +19,8 @@ def name_classes(
     custom: Graph, built_in: Graph, history: History, overrides: Overrides
 ) -> Graph:
     by_module: dict[str, dict[str, list[Struct]]] = defaultdict(dict)
-    for struct in sorted(custom.values(), key=prominence):
-        id_ = struct.same_as or struct.id
-        if id_ in custom:
-            by_module[struct.module].setdefault(id_, []).append(struct)
+    for id_, structs in uses_of_classes(custom).items():
+        by_module[custom[id_].module][id_] = structs
     renamed = _renamed(custom, overrides)
     # A second `Probe` or `Affinity` would be mistaken for the built-in one.
     familiar = {s.name for s in built_in.values() if s.module in FAMILIAR_MODULES}
@@ -60,7 +56,7 @@ def _renamed(custom: Graph, overrides: Overrides) -> dict[str, str]:
 class _ModuleNamer:
     def __init__(self, uses: Uses, familiar: set[str]) -> None:
         self.uses = uses
-        self.avoided = familiar | IMPORTED_NAMES
+        self.avoided = {*familiar, *IMPORTED_NAMES}
         self.names: dict[str, str] = {}
         self.taken = set(CLASS_NAMES)
 
@@ -91,19 +87,32 @@ class _ModuleNamer:
                 self._force(id_, class_name(struct.origin) + suffix)
 
     def invent(self) -> None:
+        """Each class tries its ideas in turn. A contested one goes to the class nearest
+        its root, and to neither of two equals, as it would say too little of either."""
         ideas = {
-            id_: name_ideas(uses)
-            for id_, uses in self.uses.items()
-            if id_ not in self.names
+            i: name_ideas(uses) for i, uses in self.uses.items() if i not in self.names
         }
-        # A name that two classes could have says too little about either.
-        wanted = Counter(name for names in ideas.values() for name in names)
-        for id_, names in ideas.items():
-            free = [n for n in names if n not in self.taken and n not in self.avoided]
-            own = [name for name in free[:_IDEAS_TRIED] if wanted[name] == 1]
-            is_top = len(keys_of(self.uses[id_][0].origin)) == 2
-            best = free if is_top else own or free
-            self._force(id_, best[0] if best else tagged(names[0], self.uses[id_][0]))
+        pending = {id_: iter(names) for id_, names in ideas.items()}
+        while pending:
+            wishes: dict[str | None, list[str]] = defaultdict(list)
+            for id_, names in pending.items():
+                wishes[next(filter(self._is_free, names), None)].append(id_)
+            for id_ in wishes.pop(None, ()):
+                self._force(id_, tagged(ideas[id_][0], self.uses[id_][0]))
+            for name, rivals in wishes.items():
+                first, *others = sorted(rivals, key=self._remoteness)
+                if not others or self._remoteness(first) < self._remoteness(others[0]):
+                    self._claim(first, str(name))
+                else:
+                    self.avoided.add(str(name))
+            pending = {i: names for i, names in pending.items() if i not in self.names}
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self.taken and name not in self.avoided
+
+    def _remoteness(self, id_: str) -> tuple[int, bool]:
+        keys = keys_of(self.uses[id_][0].origin)
+        return len(keys), keys[1] == "status"
 
     def _claim(self, id_: str, name: str) -> bool:
         if id_ in self.names or name in self.taken:

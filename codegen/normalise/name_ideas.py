@@ -24,9 +24,13 @@ def name_ideas(uses: Sequence[Struct]) -> list[str]:
     if paths[0][1:] in ([("Spec",)], [("Status",)]):
         # It is above all a kind's spec or status, wherever else it appears.
         paths = [path for path in paths if path[1:] == paths[0][1:]]
-    leaf = _common_ending([path[-1] for path in paths]) or _commonest(paths)
     kind = _common_ending([path[0] for path in paths]) or _vendor(uses[0].home)
     parent = _common_ending([path[-2] for path in paths]) or kind
+    leaf = _common_ending([path[-1] for path in paths])
+    if not leaf and parent != kind and singular(parent[-1]) != parent[-1]:
+        # Its uses have nothing in common but a parent, such as `probes`.
+        parent, leaf = kind, (*parent[:-1], singular(parent[-1]))
+    leaf = leaf or _commonest(paths)
 
     ideas = []
     if declared := _declared(uses):
@@ -87,8 +91,8 @@ def _steps(struct: Struct) -> list[Words]:
 def _declared(uses: Sequence[Struct]) -> Words:
     """A list's item carries its Go type's comment, which opens with the type's name."""
     names = (declared_type_name(use.description) for use in uses if is_item(use.origin))
-    name = next(filter(None, names), "")
-    return pascal_words(name) if name else ()
+    spellings = [pascal_words(name) for name in names if name]
+    return (_common_ending(spellings) or spellings[0]) if spellings else ()
 
 
 def _from_path(steps: list[Words]) -> Iterator[Words]:

@@ -12,6 +12,7 @@ from .module_names import name_modules
 from .overrides import Overrides
 from .prune import prune
 from .share import share
+from .shared_text import describe_shared
 
 
 def normalise(
@@ -27,5 +28,6 @@ def normalise(
     custom = share(custom, history)
     custom = name_modules(custom, built_in, previous, overrides)
     custom = name_classes(custom, built_in, history, overrides)
+    custom = describe_shared(custom)
     graph = name_fields({**built_in, **custom}, history)
     return prune(compact(graph), include)

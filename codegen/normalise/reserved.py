@@ -43,9 +43,9 @@ FIELD_NAMES = frozenset(keyword.kwlist) | frozenset("""
 """What a class body uses as a type, and the methods that every class inherits."""
 
 CLASS_NAMES = frozenset(keyword.kwlist) | frozenset(
-    "API_VERSION GROUP KIND NAMESPACED NO_ENTRIES PLURAL VERSION".split()  # noqa: SIM905
+    "API_VERSION GROUP KIND NAMESPACED PLURAL VERSION ClassVar".split()  # noqa: SIM905
 )
-"""A kind's constants would hide a class of the same name from its annotations."""
+"""A kind's constants would hide such a class, and `ClassVar` marks what is no field."""
 
 IMPORTED_NAMES = frozenset("""
     Any IntOrString Literal Mapping MicroTime Model Quantity Resource Sequence Time

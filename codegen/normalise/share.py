@@ -36,6 +36,15 @@ def prominence(struct: Struct) -> tuple[int, str]:
     return len(keys_of(struct.origin)), struct.id
 
 
+def uses_of_classes(custom: Graph) -> dict[str, list[Struct]]:
+    """The structs that share each own class, the most prominent first."""
+    uses: dict[str, list[Struct]] = {}
+    for struct in sorted(custom.values(), key=prominence):
+        if (id_ := struct.same_as or struct.id) in custom:
+            uses.setdefault(id_, []).append(struct)
+    return uses
+
+
 class _Sharer:
     def __init__(self, custom: Graph, history: History) -> None:
         self.result = dict(custom)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..graph import Kind, Ref, Struct, Type
+from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
-from ..graph.wording import fingerprint
 from ..sources.documents import Document
 from .definition import Definition
 from .kinds import kind_of, served_kinds
@@ -121,19 +120,13 @@ def _home_of_package(package: str) -> str:
 
 def _as_built_in(struct: Struct) -> Struct:
     module, _, name = struct.id.rpartition(".")
-    fields = tuple(
-        field._replace(
-            type=_without_go_zero(field.type), wording=fingerprint(field.description)
-        )
-        for field in struct.fields
-    )
-    wording = fingerprint(struct.description)
-    return struct._replace(module=module, name=name, fields=fields, wording=wording)
+    fields = tuple(map(_without_go_zero, struct.fields))
+    return struct._replace(module=module, name=name, fields=fields)
 
 
-def _without_go_zero(type_: Type) -> Type:
+def _without_go_zero(field: Field) -> Field:
     """OpenAPI 3 gives Go's zero values as defaults, even to required fields."""
-    if type_.rules.get("default") not in _GO_ZEROS:
-        return type_
-    rules = {key: value for key, value in type_.rules.items() if key != "default"}
-    return replace(type_, rules=rules_of(rules))
+    if field.type.rules.get("default") not in _GO_ZEROS:
+        return field
+    rules = {key: value for key, value in field.type.rules.items() if key != "default"}
+    return field._replace(type=replace(field.type, rules=rules_of(rules)))

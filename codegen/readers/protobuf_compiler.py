@@ -10,13 +10,13 @@ import sys
 from pathlib import Path
 
 
-def main(folder: str, *paths: str) -> int:
+def main(folder: str, *arguments: str) -> int:
     os.environ["GRPC_PYTHON_DISABLE_DYNAMIC_STUBS"] = "1"
     from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
     from grpc_tools import protoc  # type: ignore[import-untyped]
 
     os.chdir(folder)
-    if protoc.main(["protoc", "-I.", "--descriptor_set_out=descriptors", *paths]):
+    if protoc.main(["protoc", "--descriptor_set_out=descriptors", *arguments]):
         return 1
 
     scalars = {

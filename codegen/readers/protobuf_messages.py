@@ -54,10 +54,11 @@ def compiling(
         return _load(output)
 
     with TemporaryDirectory(prefix="kubetypes-") as folder:
-        for path, content in files.items():
-            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, path).write_bytes(content)
-        command = [sys.executable, "-P", str(_COMPILER), folder, *files]
+        # Making and removing seventy nested folders would take longer than protoc.
+        mappings = [f"-I{path}={number}" for number, path in enumerate(files)]
+        for number, content in enumerate(files.values()):
+            Path(folder, str(number)).write_bytes(content)
+        command = [sys.executable, "-P", str(_COMPILER), folder, *mappings, *files]
         with Popen(command, stdout=PIPE, stderr=PIPE) as process:
             yield wait
 

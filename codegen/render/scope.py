@@ -14,6 +14,7 @@ _HOMES = {
     "json_field": ".._runtime.layout",
     "Model": ".._runtime.model",
     "NO_ENTRIES": ".._runtime.model",
+    "NO_ITEMS": ".._runtime.model",
     "Resource": ".._runtime.resource",
     "IntOrString": ".._runtime.scalars",
     "MicroTime": ".._runtime.scalars",

@@ -133,7 +133,7 @@ def _field_view(
     is_object = isinstance(type_, Scalar) and type_.primitive == "object"
     if may_be_none and isinstance(type_, ListOf):
         read_only_type = scope.use("Sequence") + value_type.removeprefix("list")
-        empty = "()"
+        empty = scope.use("NO_ITEMS")
     elif may_be_none and (is_object or isinstance(type_, MapOf)):
         read_only_type = scope.use("Mapping") + value_type.removeprefix("dict")
         empty = scope.use("NO_ENTRIES")

@@ -1,4 +1,8 @@
-"""Parsed JSON to objects. The result shares no container with the input."""
+"""Parsed JSON to objects.
+
+The result shares no container with the input, unless that is `fresh`: parsed from text
+for this one call, so that its free-form parts need no copy.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from .errors import DecodeError, wrong_type
-from .layout import NULLS, UNKNOWN, Layout, layout_of
+from .layout import NULLS, UNKNOWN, ZEROS, layout_of
 from .limits import MAX_DEPTH, TOO_DEEP
 from .scalars import read_bytes, read_time, timestamp_class
 from .shapes import Shape
@@ -16,17 +20,12 @@ Decoder = Callable[[Any, int], Any]
 """Takes a value and how deep it lies."""
 
 _JSON_SCALARS = (str, bool, int, float)
+_CONTAINERS = (dict, list)
 
 
-def model_decoder(cls: type) -> Decoder:
-    layout = layout_of(cls)
-    if layout.decoder is None:
-        layout.decoder = _build_model_decoder(layout)
-    return layout.decoder
-
-
-def _build_model_decoder(layout: Layout) -> Decoder:
-    cls, by_wire, new = layout.cls, layout.by_wire, object.__new__
+def _model_decoder(cls: type, fresh: bool) -> Decoder:
+    layout, new = layout_of(cls), object.__new__
+    by_wire, containers = layout.by_wire, layout.required_containers
     # Filled as keys turn up, which keeps the first call cheap and allows recursion.
     table: dict[str, tuple[str, type | None, Decoder]] = {}
 
@@ -41,8 +40,8 @@ def _build_model_decoder(layout: Layout) -> Decoder:
                 if key not in by_wire:
                     values.setdefault(UNKNOWN, {}).update(copy_any({key: value}, depth))
                     continue
-                field = by_wire[key]
-                name, plain, convert = table[key] = field.name, *_plan(field.shape)
+                entry = by_wire[key].name, *_plan(by_wire[key].shape, fresh)
+                name, plain, convert = table[key] = entry
             if type(value) is plain:
                 values[name] = value
             elif value is None:
@@ -53,25 +52,30 @@ def _build_model_decoder(layout: Layout) -> Decoder:
                 except DecodeError as error:
                     error.inside(key)
                     raise
-        instance = new(cls)
+        if containers and not containers <= values.keys():
+            values[ZEROS] = {}
+        instance: Any = new(cls)
         instance.__dict__ = values
         return instance
 
     return decode
 
 
+model_decoder: Callable[[type, bool], Decoder] = cache(_model_decoder)
+
+
 @cache
-def _plan(shape: Shape) -> tuple[type | None, Decoder]:
+def _plan(shape: Shape, fresh: bool) -> tuple[type | None, Decoder]:
     """The type whose values pass unchanged, and the decoder for all the others."""
     match shape.form:
         case "scalar":
             return shape.json_types[0], _scalar_decoder(shape.json_types)
         case "model":
-            return None, model_decoder(shape.cls)
+            return None, model_decoder(shape.cls, fresh)
         case "list":
-            return None, _list_decoder(*_plan(shape.parts[0]))
+            return None, _list_decoder(*_plan(shape.parts[0], fresh))
         case "map":
-            return None, _map_decoder(*_plan(shape.parts[0]))
+            return None, _map_decoder(*_plan(shape.parts[0], fresh))
         case "time":
             cls = timestamp_class(shape.precision)
             return None, lambda value, _: read_time(value, cls)
@@ -80,7 +84,7 @@ def _plan(shape: Shape) -> tuple[type | None, Decoder]:
         case "union":
             return None, _union_decoder(shape)
         case "any":
-            return str, copy_any
+            return str, _kept if fresh else copy_any
 
 
 def _scalar_decoder(allowed: tuple[type, ...]) -> Decoder:
@@ -135,8 +139,10 @@ def _map_decoder(plain: type | None, convert: Decoder) -> Decoder:
 def _union_decoder(shape: Shape) -> Decoder:
     def decode(value: Any, depth: int) -> Any:
         for option in shape.parts:
-            if type(value) in option.json_types:
-                return _plan(option)[1](value, depth)
+            if isinstance(
+                value, Mapping if dict in option.json_types else option.json_types
+            ):
+                return _plan(option, False)[1](value, depth)
         raise wrong_type(value, *shape.json_types)
 
     return decode
@@ -173,6 +179,22 @@ def _copy_dict(data: Any, depth: int) -> dict[str, Any]:
 
 
 _copy_list = _list_decoder(str, copy_any)
+
+
+def _kept(value: Any, depth: int) -> Any:
+    """A JSON parser gives only JSON, so all that is left to check is its depth."""
+    level = [value] if type(value) in _CONTAINERS else []
+    while level:
+        if depth >= MAX_DEPTH:
+            raise DecodeError(TOO_DEEP)
+        depth += 1
+        level = [
+            item
+            for parent in level
+            for item in (parent.values() if type(parent) is dict else parent)
+            if item and type(item) in _CONTAINERS
+        ]
+    return value
 
 
 def _check_container(data: object, expected: type, depth: int) -> None:

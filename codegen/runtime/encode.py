@@ -20,15 +20,9 @@ Encoder = Callable[[Any], Any]
 _AS_THEY_ARE = frozenset({str, int, bool})
 
 
-def model_encoder(cls: type) -> Encoder:
+def _model_encoder(cls: type) -> Encoder:
     layout = layout_of(cls)
-    if layout.encoder is None:
-        layout.encoder = _build_model_encoder(layout)
-    return layout.encoder
-
-
-def _build_model_encoder(layout: Layout) -> Encoder:
-    cls, fields = layout.cls, layout.fields
+    fields = layout.fields
     table: dict[str, tuple[str, type | None, Encoder]] = {}
 
     def encode(instance: Any) -> Any:
@@ -61,6 +55,9 @@ def _build_model_encoder(layout: Layout) -> Encoder:
     return encode
 
 
+model_encoder: Callable[[type], Encoder] = cache(_model_encoder)
+
+
 def _write_hidden(
     layout: Layout, values: dict[str, Any], name: str, data: dict[str, Any]
 ) -> None:
@@ -77,7 +74,7 @@ def _write_hidden(
             field = layout.fields[absent]
             if absent not in values and (filled := _plan(field.shape)[1](zero)):
                 data[field.wire] = filled
-    elif name not in HIDDEN:
+    elif name not in HIDDEN and not layout.is_incidental(name):
         hint = suggest(name, layout.fields)
         raise EncodeError(f"{layout.cls.__name__} has no field {name!r}{hint}")
 

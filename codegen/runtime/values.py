@@ -70,6 +70,8 @@ def significant(instance: object) -> dict[str, Any]:
             # An entry with no bytes only records the layout of the message.
             if unknown := [entry for entry in value if entry[1]]:
                 found[name] = unknown
-        elif name not in (NULLS, ZEROS) and (value or name != UNKNOWN):
+        elif name in (NULLS, ZEROS) or layout.is_incidental(name):
+            continue
+        elif value or name != UNKNOWN:
             found[name] = value
     return found

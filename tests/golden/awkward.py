@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString
 from ..meta import v1 as meta_v1
@@ -61,7 +61,7 @@ class Kiln(Resource):
         return self._get("firing_log")
 
     def firing_log_or_empty(self) -> Sequence[str]:
-        return self.firing_log or ()
+        return self.firing_log or NO_ITEMS
 
     def ensure_firing_log(self) -> list[str]:
         return self._ensure("firing_log")
@@ -286,7 +286,7 @@ class KilnSpec(Model):
         return self._get("list_")
 
     def list__or_empty(self) -> Sequence[str]:
-        return self.list_ or ()
+        return self.list_ or NO_ITEMS
 
     def ensure_list_(self) -> list[str]:
         return self._ensure("list_")
@@ -316,7 +316,7 @@ class KilnSpec(Model):
         return self._get("sensor_ips")
 
     def sensor_ips_or_empty(self) -> Sequence[str]:
-        return self.sensor_ips or ()
+        return self.sensor_ips or NO_ITEMS
 
     def ensure_sensor_ips(self) -> list[str]:
         return self._ensure("sensor_ips")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -30,7 +30,7 @@ class Branch(Model):
         return self._get("forks")
 
     def forks_or_empty(self) -> Sequence[Branch]:
-        return self.forks or ()
+        return self.forks or NO_ITEMS
 
     def ensure_forks(self) -> list[Branch]:
         return self._ensure("forks")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -53,7 +53,7 @@ class Ferry(Resource):
 
 
 class FerryArrival(Model):
-    """Where the crossing ends."""
+    """The object at `Ferry.spec.arrival`, `Ferry.spec.departure`."""
 
     depth: float | None = None
     """`depth`: minimum 0"""
@@ -102,7 +102,7 @@ class FerrySpec(Model):
         return self._get("flags")
 
     def flags_or_empty(self) -> Sequence[SignalFlag]:
-        return self.flags or ()
+        return self.flags or NO_ITEMS
 
     def ensure_flags(self) -> list[SignalFlag]:
         return self._ensure("flags")

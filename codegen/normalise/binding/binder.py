@@ -75,13 +75,13 @@ class _Binder:
 
     def _verdicts(self, copy: Struct, expected: Struct | None) -> Iterator[Verdict]:
         for original in self.catalogue.candidates(copy):
-            if original.id != OBJECT_META:
-                comparison = self.comparer.compare(copy, original)
-                clues = find_clues(
-                    copy, original, self.catalogue, expected=original is expected
-                )
-                if verdict := judge(copy, original, comparison, clues):
-                    yield verdict
+            is_expected = original is expected
+            comparison = self.comparer.compare(copy, original)
+            if original.id == OBJECT_META or not (is_expected or comparison.is_near):
+                continue
+            clues = find_clues(copy, original, self.catalogue, expected=is_expected)
+            if verdict := judge(copy, original, comparison, clues):
+                yield verdict
 
     def _is_object_meta(self, copy: Struct, expected: Struct | None) -> bool:
         original = self.built_in.get(OBJECT_META)

@@ -6,13 +6,11 @@ from typing import NamedTuple
 from ...graph import Struct
 from ...graph.paths import is_item, keys_of
 from ...graph.rules import MAP_TYPE
-from ...graph.wording import alike, declared_type_name, fingerprint
+from ...graph.wording import alike, declared_type_name, wording_of
 from ...graph.words import singular, snake_case
 from .catalogue import Catalogue
 
 _SECRET_WORDS = {"password", "token", "credential", "key", "username"}
-
-_fingerprint = cache(fingerprint)
 
 
 class Clues(NamedTuple):
@@ -46,15 +44,15 @@ def find_clues(
     copy: Struct, original: Struct, catalogue: Catalogue, *, expected: bool
 ) -> Clues:
     keys = keys_of(copy.origin)
-    wordings = {field.wire: field.wording for field in original.fields}
+    wordings = {field.wire: wording_of(field) for field in original.fields}
     pairs = [
-        (_fingerprint(field.description), wordings[field.wire])
+        (wording_of(field), wordings[field.wire])
         for field in copy.fields
         if field.description and wordings.get(field.wire)
     ]
     verbatim = sum(one == other for one, other in pairs)
-    both_described = bool(copy.description and original.wording)
-    same = both_described and alike(_fingerprint(copy.description), original.wording)
+    both_described = bool(copy.description and wording_of(original))
+    same = both_described and alike(wording_of(copy), wording_of(original))
     declared = declared_type_name(copy.description) if is_item(copy.origin) else ""
     held = catalogue.is_held_by(original, keys[-1])
     words_spelt = _words_spelt(original, keys)
@@ -73,7 +71,7 @@ def find_clues(
         other_description=is_item(copy.origin) and both_described and not same,
         # A few of upstream's own comments open with another name than their type's.
         claims_other_name=declared not in ("", original.name)
-        and _fingerprint(copy.description)[:4] != original.wording[:4]
+        and wording_of(copy)[:4] != wording_of(original)[:4]
         and not (whole and expected),
         whole=whole,
         both_atomic=copy.rules.get(MAP_TYPE)

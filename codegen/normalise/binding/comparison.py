@@ -47,6 +47,11 @@ class Comparison:
     def fits(self) -> bool:
         return not (self.unknown or self.conflict)
 
+    @property
+    def is_near(self) -> bool:
+        """At most one flaw to four values."""
+        return 4 * max(self.gaps, self.misfits) <= self.leaves
+
     def lacks(self, path: str) -> None:
         self.unknown = self.unknown or path
         self.misfits += 1

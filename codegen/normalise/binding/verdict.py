@@ -105,8 +105,6 @@ def _may_stand_alone(
     """False on any sign that someone wrote this type anew."""
     if count_gaps(copy, original) > len(copy.fields) // _FIELDS_PER_GAP:
         return False
-    if max(comparison.gaps, comparison.misfits) > comparison.leaves // SMALL:
-        return False
     if original.kind and not clues.whole:
         return False
     # A kind's own spec or status often starts out like a built-in one.

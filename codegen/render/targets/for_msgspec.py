@@ -9,7 +9,7 @@ from datamodel_code_generator.model import msgspec
 from datamodel_code_generator.model.base import DataModel, DataModelFieldBase
 
 from ...graph import ANY, OBJECT_META, Field, Graph, Ref, Struct, class_of, classes
-from ...graph.rules import OPEN, Rules
+from ...graph.rules import OPEN, rules_of
 from ...normalise.field_names import name_fields
 from ..scope import Scope
 from .dialect import (
@@ -87,7 +87,7 @@ def _spellable(struct: Struct) -> Struct:
     fields = tuple(f for f in struct.fields if not _UNSPELLABLE.search(f.wire))
     if len(fields) == len(struct.fields):
         return struct
-    return struct._replace(fields=fields, rules=Rules({**struct.rules, OPEN: True}))
+    return struct._replace(fields=fields, rules=rules_of({**struct.rules, OPEN: True}))
 
 
 def _widened(graph: Graph) -> Graph:

@@ -24,6 +24,8 @@ def kind_class(api_version: str, kind: str) -> type[Resource]:
     index: dict[str, dict[str, str]] = generated_module("_kinds").KINDS
     versions = index.get(kind, {})
     location = versions.get(api_version) or versions.get(EVERY_GROUP)
+    if (api_version, kind) == ("v1", "List") and location is None:
+        raise UnknownKind("kubectl's List has no class; load_yaml gives its items")
     if location is None:
         hint = f" (it has {', '.join(versions)})" if versions else suggest(kind, index)
         raise UnknownKind(f"this package has no {kind!r} in {api_version!r}{hint}")
@@ -34,17 +36,26 @@ def kind_class(api_version: str, kind: str) -> type[Resource]:
 
 def from_dict(data: Mapping[str, Any], *, strict: bool = False) -> Resource:
     """Read parsed JSON as the class that its `apiVersion` and `kind` name."""
+    return _class_for(data).from_dict(data, strict=strict)
+
+
+def from_json(text: str | bytes, *, strict: bool = False) -> Resource:
+    """Read JSON as the class that its `apiVersion` and `kind` name."""
+
+    def read() -> Resource:
+        data = load_json(text)
+        return _class_for(data)._read(data, strict, fresh=True)
+
+    return without_collector(read)
+
+
+def _class_for(data: Any) -> type[Resource]:
     if not isinstance(data, Mapping):
         raise wrong_type(data, dict)
     for key in ("apiVersion", "kind"):
         if not isinstance(data.get(key), str):
             raise DecodeError("a string is needed here to pick the class", key)
-    return kind_class(data["apiVersion"], data["kind"]).from_dict(data, strict=strict)
-
-
-def from_json(text: str | bytes, *, strict: bool = False) -> Resource:
-    """Read JSON as the class that its `apiVersion` and `kind` name."""
-    return without_collector(lambda: from_dict(load_json(text), strict=strict))
+    return kind_class(data["apiVersion"], data["kind"])
 
 
 def load_yaml(text: str | bytes, *, strict: bool = False) -> list[Resource]:

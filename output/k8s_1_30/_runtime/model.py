@@ -8,21 +8,40 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from reprlib import recursive_repr
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
+from .construction import (
+    hidden_state,
+    init_subclass_instance,
+    refuse_unknown,
+    unusual_arguments,
+)
 from .decode import model_decoder
 from .encode import encode_any
-from .errors import DecodeError, EncodeError, UndefinedField, suggest
+from .errors import DecodeError, EncodeError, UndefinedField
 from .layout import HIDDEN, NULLS, UNKNOWN, ZEROS, json_field, layout_of
 from .limits import TOO_DEEP
+from .package import is_generated
 from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
 from .values import deep_copy, significant
 
 T = TypeVar("T")
 
+
+class _NoItems(tuple[Any, ...]):
+    """Read-only, and yet equal to `[]`, as the list that it stands for would be."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and not other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+NO_ITEMS: Sequence[Any] = _NoItems()
 NO_ENTRIES: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -51,7 +70,7 @@ class _DataclassAttribute:
 class Model:
     """A keyword-only dataclass that reads and writes Kubernetes' JSON without loss."""
 
-    _open: ClassVar[bool] = False
+    _open = False
     """Whether the schema allows fields that it does not declare."""
 
     if not TYPE_CHECKING:
@@ -59,27 +78,41 @@ class Model:
         __dataclass_fields__ = _DataclassAttribute()
         __dataclass_params__ = _DataclassAttribute()
         __signature__ = _DataclassAttribute()
+        __match_args__ = ()
 
         def __init__(self, /, **values):
             layout = layout_of(type(self))
             if not layout.required <= values.keys() <= layout.names:
-                values = self._unusual_arguments(values)
-            self.__dict__ = layout.presets | values if layout.presets else values
+                values = unusual_arguments(type(self), values)
+            if layout.is_plain:
+                self.__dict__.update(values)
+            else:
+                init_subclass_instance(self, values)
+
+        def __init_subclass__(cls, **options):
+            super().__init_subclass__(**options)
+            if not is_generated(cls):
+                # `@dataclass` leaves these alone if the class has them. Its own
+                # would lose unknown fields.
+                for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
+                    setattr(cls, name, getattr(cls, name))
+
+        def __replace__(self, /, **changes):
+            """For `copy.replace`."""
+            copy = self.__copy__()
+            refuse_unknown(type(self), changes)
+            vars(copy).update(changes)
+            return copy
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, strict: bool = False) -> Self:
         """Read parsed JSON. `strict` also rejects unknown and missing fields."""
-        cls._check_identity(data)
-        instance: Self = without_collector(model_decoder(cls), data, 0)
-        if strict:
-            from .strict import check_fields
-
-            check_fields(instance)
-        return instance
+        return without_collector(cls._read, data, strict, False)
 
     @classmethod
     def from_json(cls, text: str | bytes, *, strict: bool = False) -> Self:
-        return without_collector(lambda: cls.from_dict(load_json(text), strict=strict))
+        """Read JSON text."""
+        return without_collector(lambda: cls._read(load_json(text), strict, True))
 
     @classmethod
     def from_yaml(cls, text: str | bytes, *, strict: bool = False) -> Self:
@@ -91,6 +124,7 @@ class Model:
         return cls.from_dict(documents[0], strict=strict)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values under their wire names, sharing nothing with this object."""
         try:
             data: dict[str, Any] = without_collector(encode_any, self)
         except RecursionError:
@@ -98,9 +132,11 @@ class Model:
         return data
 
     def to_json(self, *, indent: int | None = None) -> str:
+        """JSON text, compact unless `indent` is given."""
         return without_collector(lambda: dump_json(self.to_dict(), indent))
 
     def to_yaml(self) -> str:
+        """One YAML document, which kubectl reads as the same values."""
         return dump_yaml_documents([self.to_dict()])
 
     def __eq__(self, other: object) -> bool:
@@ -127,7 +163,7 @@ class Model:
 
     def __copy__(self) -> Self:
         copy = self._blank()
-        copy.__dict__ = vars(self) | self._hidden_state()
+        copy.__dict__ = vars(self) | hidden_state(self)
         return copy
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -139,10 +175,22 @@ class Model:
         return self._blank, (), vars(self)
 
     @classmethod
+    def _read(cls, data: object, strict: bool, fresh: bool) -> Self:
+        cls._check_identity(data)
+        instance: Self = model_decoder(cls, fresh)(data, 0)
+        if strict:
+            from .strict import check_fields
+
+            check_fields(instance)
+        return instance
+
+    @classmethod
     def _blank(cls) -> Self:
         """An instance with no field set, not even the required ones."""
-        layout_of(cls)
-        return object.__new__(cls)
+        blank = object.__new__(cls)
+        if layout_of(cls).required_containers:
+            vars(blank)[ZEROS] = {}
+        return blank
 
     @classmethod
     def _check_identity(cls, data: object) -> None:
@@ -169,33 +217,3 @@ class Model:
     @property
     def _original(self) -> Self:
         return self
-
-    def _hidden_state(self) -> dict[str, Any]:
-        return {
-            name: value.copy() if isinstance(value, dict) else value
-            for name, value in vars(self).items()
-            if name in HIDDEN
-        }
-
-    def _unusual_arguments(self, values: dict[str, Any]) -> dict[str, Any]:
-        """Refuse wrong arguments, or take over from the object being replaced."""
-        layout = layout_of(type(self))
-        original: Model | None = values.pop("_original", None)
-        call = f"{type(self).__name__}()"
-        for name in sorted(values.keys() - layout.names):
-            hint = suggest(name, layout.names)
-            raise TypeError(f"{call} got an unexpected keyword argument {name!r}{hint}")
-        if missing := sorted(layout.required - values.keys()):
-            names = ", ".join(map(repr, missing))
-            raise TypeError(f"{call} is missing the required argument(s) {names}")
-        if original is None:
-            return values
-        # `replace` passes every field. Those that were absent must stay absent.
-        held = vars(original)
-        kept = {
-            name: values[name]
-            for name in (*held, *values)
-            if name in values
-            and (name in held or values[name] is not getattr(original, name))
-        }
-        return kept | original._hidden_state()

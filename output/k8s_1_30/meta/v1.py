@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.scalars import Time
 
 
@@ -130,7 +130,7 @@ class ObjectMeta(Model):
         return self._get("finalizers")
 
     def finalizers_or_empty(self) -> Sequence[str]:
-        return self.finalizers or ()
+        return self.finalizers or NO_ITEMS
 
     def ensure_finalizers(self) -> list[str]:
         return self._ensure("finalizers")
@@ -154,7 +154,7 @@ class ObjectMeta(Model):
         return self._get("managed_fields")
 
     def managed_fields_or_empty(self) -> Sequence[ManagedFieldsEntry]:
-        return self.managed_fields or ()
+        return self.managed_fields or NO_ITEMS
 
     def ensure_managed_fields(self) -> list[ManagedFieldsEntry]:
         return self._ensure("managed_fields")
@@ -169,7 +169,7 @@ class ObjectMeta(Model):
         return self._get("owner_references")
 
     def owner_references_or_empty(self) -> Sequence[OwnerReference]:
-        return self.owner_references or ()
+        return self.owner_references or NO_ITEMS
 
     def ensure_owner_references(self) -> list[OwnerReference]:
         return self._ensure("owner_references")

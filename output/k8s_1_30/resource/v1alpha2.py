@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -74,7 +74,7 @@ class PodSchedulingContextSpec(Model):
         return self._get("potential_nodes")
 
     def potential_nodes_or_empty(self) -> Sequence[str]:
-        return self.potential_nodes or ()
+        return self.potential_nodes or NO_ITEMS
 
     def ensure_potential_nodes(self) -> list[str]:
         return self._ensure("potential_nodes")
@@ -93,7 +93,7 @@ class PodSchedulingContextStatus(Model):
         return self._get("resource_claims")
 
     def resource_claims_or_empty(self) -> Sequence[ResourceClaimSchedulingStatus]:
-        return self.resource_claims or ()
+        return self.resource_claims or NO_ITEMS
 
     def ensure_resource_claims(self) -> list[ResourceClaimSchedulingStatus]:
         return self._ensure("resource_claims")
@@ -115,7 +115,7 @@ class ResourceClaimSchedulingStatus(Model):
         return self._get("unsuitable_nodes")
 
     def unsuitable_nodes_or_empty(self) -> Sequence[str]:
-        return self.unsuitable_nodes or ()
+        return self.unsuitable_nodes or NO_ITEMS
 
     def ensure_unsuitable_nodes(self) -> list[str]:
         return self._ensure("unsuitable_nodes")

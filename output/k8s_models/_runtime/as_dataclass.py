@@ -16,10 +16,8 @@ import inspect
 from functools import cache
 from typing import Any
 
+from .construction import ORIGINAL
 from .layout import REQUIRED, layout_of
-
-ORIGINAL = "_original"
-"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object."""
 
 
 @cache

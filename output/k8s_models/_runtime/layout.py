@@ -14,9 +14,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
+from .package import is_generated
 from .shapes import Shape, shape_of
 
 UNKNOWN = "_unknown"
@@ -24,7 +25,8 @@ UNKNOWN = "_unknown"
 NULLS = "_nulls"
 """A tuple naming the fields to write as null for as long as they are unassigned."""
 ZEROS = "_zeros"
-"""A dict of the lists and objects handed out for absent required fields."""
+"""A dict of the lists and objects handed out for absent required fields. It is there
+from the start, so that a read never resizes a `__dict__` that another thread walks."""
 UNKNOWN_PROTOBUF = "_unknown_protobuf"
 """The protobuf fields that the class does not declare."""
 HIDDEN = frozenset({UNKNOWN, NULLS, ZEROS, UNKNOWN_PROTOBUF})
@@ -94,23 +96,32 @@ class _Absent:
         if instance is None:
             raise AttributeError(f"{owner.__name__}.{name} has no default")
         zero = self.field.shape.zero()
-        if isinstance(zero, list | dict) or hasattr(zero, "_blank"):
-            # The caller may fill it in, so it must be the same one next time.
-            return vars(instance).setdefault(ZEROS, {}).setdefault(name, zero)
-        return zero
+        if not self.field.shape.is_container:
+            return zero
+        # The caller may fill it in, so it must be the same one next time.
+        zeros = vars(instance).get(ZEROS, {})
+        if name not in zeros:
+            zeros = vars(instance)[ZEROS] = {**zeros, name: zero}
+        return zeros[name]
 
 
 class Layout:
-    """The fields of one class, and the tables that the codecs fill in as they go."""
+    """The fields of one class."""
 
     def __init__(self, cls: Any) -> None:
         self.cls = cls
         self.fields: dict[str, Field] = {}
-        self.presets: dict[str, Any] = {}
-        """Defaults that a user's subclass gives, which are written like any value."""
+        makers: dict[str, Callable[[], Any] | None] = {}
         for owner in reversed(cls.__mro__):
             if hasattr(owner, "_blank"):
                 self._declare(owner)
+                if not is_generated(owner):
+                    from .subclasses import adopt
+
+                    makers |= adopt(owner, self.fields)
+        self.presets = {name: make for name, make in makers.items() if make}
+        """How to make each default that a user's subclass gives."""
+        self.is_plain = not (self.presets or hasattr(cls, "__post_init__"))
         self.by_wire = {field.wire: field for field in self.fields.values()}
         self.names = frozenset(self.fields)
         self.required = frozenset(
@@ -118,8 +129,10 @@ class Layout:
         )
         for name in self.required:
             setattr(cls, name, _Absent(self.fields[name]))
-        self.decoder: Callable[[Any, int], Any] | None = None
-        self.encoder: Callable[[Any], Any] | None = None
+
+    @cached_property
+    def required_containers(self) -> frozenset[str]:
+        return frozenset(n for n in self.required if self.fields[n].shape.is_container)
 
     def zero(self, name: str) -> Any:
         """What a field reads as while it is absent."""
@@ -128,15 +141,21 @@ class Layout:
 
     def _declare(self, owner: type) -> None:
         for name, annotation in owner.__annotations__.items():
-            if name.startswith("_") or "ClassVar" in str(annotation):
+            if name.startswith("_") or _is_class_variable(annotation):
                 continue
             field = Field(owner, name, annotation)
             if name in self.fields:
                 field.wire = self.fields[name].wire
             self.fields[name] = field
-            has_value = field.default is not None and field.default is not REQUIRED
-            if has_value and "KIND" not in vars(owner):
-                self.presets[name] = field.default
+
+    def is_incidental(self, name: str) -> bool:
+        """Whether an attribute that is no field is still no misspelling of one."""
+        is_cached = isinstance(getattr(self.cls, name, None), cached_property)
+        return is_cached or (name.startswith("_") and name not in HIDDEN)
+
+
+def _is_class_variable(annotation: object) -> bool:
+    return str(annotation).partition("[")[0].rpartition(".")[2] == "ClassVar"
 
 
 class _Layouts(dict[type, Layout]):

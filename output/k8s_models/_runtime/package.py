@@ -7,11 +7,16 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from types import ModuleType
 
 ROOT = __name__.rsplit(".", 2)[0]
 
 
 def generated_module(name: str) -> ModuleType:
+    from importlib import import_module
+
     return import_module(f"{ROOT}.{name}")
+
+
+def is_generated(cls: type) -> bool:
+    return cls.__module__.startswith(f"{ROOT}.")

@@ -8,25 +8,34 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import DecodeError
 from .layout import layout_of
 from .model import Model
 
 
-class Resource(Model):
+class _Kind:
+    """Not a dataclass, so that these are no arguments of the kinds that lack them."""
+
+    if TYPE_CHECKING:
+        API_VERSION: ClassVar[str]
+        GROUP: ClassVar[str]
+        VERSION: ClassVar[str]
+        KIND: ClassVar[str]
+        PLURAL: ClassVar[str]
+        """Empty for a kind with no URL of its own, such as Status."""
+        NAMESPACED: ClassVar[bool]
+
+        api_version: str
+        kind: str
+        metadata: Any
+
+
+class Resource(Model, _Kind):
     """An object that the API server knows by its `apiVersion` and `kind`."""
 
-    API_VERSION: ClassVar[str]
-    GROUP: ClassVar[str]
-    VERSION: ClassVar[str]
-    KIND: ClassVar[str]
-    PLURAL: ClassVar[str]
-    """Empty for a kind with no URL of its own, such as Status."""
-    NAMESPACED: ClassVar[bool]
-
-    _in_every_group: ClassVar[bool] = False
+    _in_every_group = False
 
     @classmethod
     def url_path(cls, namespace: str | None = None, name: str | None = None) -> str:

@@ -38,6 +38,10 @@ class Shape:
         self.precision = precision
         self.nullable = False
 
+    @property
+    def is_container(self) -> bool:
+        return self.form in ("list", "map", "model")
+
     def empty(self) -> Any:
         """A new value that holds nothing: `""`, `0`, `[]`, an object with no field."""
         if self.form == "model":

@@ -44,5 +44,13 @@ def _check_object(instance: Model) -> None:
         for key in values.get(UNKNOWN, ()):
             hint = suggest(key, layout.by_wire)
             raise DecodeError(f"{owner} has no such field{hint}", key)
-    for name in sorted(layout.required.difference(values, values.get(NULLS, ()))):
-        raise DecodeError(f"{owner} requires this field", layout.fields[name].wire)
+    for name in sorted(layout.required - values.keys()):
+        field = layout.fields[name]
+        # Servers themselves send null for a required time or list.
+        may_be_null = field.shape.nullable or field.shape.form in (
+            "time",
+            "list",
+            "any",
+        )
+        if not (may_be_null and name in values.get(NULLS, ())):
+            raise DecodeError(f"{owner} requires this field", field.wire)

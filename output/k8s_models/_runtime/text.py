@@ -46,9 +46,11 @@ def dump_yaml_documents(documents: Iterable[object]) -> str:
     return write_documents(documents)
 
 
-def _checked(text: str | bytes) -> str | bytes:
+def _checked(text: object) -> str | bytes:
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"expected str or bytes, got {type(text).__name__}")
     if len(text) > MAX_BYTES:
         raise DecodeError(TOO_LARGE)
     if isinstance(text, str):
         return text.removeprefix("\ufeff")
-    return text.removeprefix(b"\xef\xbb\xbf")
+    return bytes(text).removeprefix(b"\xef\xbb\xbf")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -104,7 +104,7 @@ class MatchResources(Model):
         return self._get("exclude_resource_rules")
 
     def exclude_resource_rules_or_empty(self) -> Sequence[NamedRuleWithOperations]:
-        return self.exclude_resource_rules or ()
+        return self.exclude_resource_rules or NO_ITEMS
 
     def ensure_exclude_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("exclude_resource_rules")
@@ -128,7 +128,7 @@ class MatchResources(Model):
         return self._get("resource_rules")
 
     def resource_rules_or_empty(self) -> Sequence[NamedRuleWithOperations]:
-        return self.resource_rules or ()
+        return self.resource_rules or NO_ITEMS
 
     def ensure_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("resource_rules")
@@ -355,7 +355,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("match_conditions")
 
     def match_conditions_or_empty(self) -> Sequence[MatchCondition]:
-        return self.match_conditions or ()
+        return self.match_conditions or NO_ITEMS
 
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
@@ -370,7 +370,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("mutations")
 
     def mutations_or_empty(self) -> Sequence[Mutation]:
-        return self.mutations or ()
+        return self.mutations or NO_ITEMS
 
     def ensure_mutations(self) -> list[Mutation]:
         return self._ensure("mutations")
@@ -388,7 +388,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("variables")
 
     def variables_or_empty(self) -> Sequence[Variable]:
-        return self.variables or ()
+        return self.variables or NO_ITEMS
 
     def ensure_variables(self) -> list[Variable]:
         return self._ensure("variables")
@@ -452,7 +452,7 @@ class MutatingWebhook(Model):
         return self._get("match_conditions")
 
     def match_conditions_or_empty(self) -> Sequence[MatchCondition]:
-        return self.match_conditions or ()
+        return self.match_conditions or NO_ITEMS
 
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
@@ -479,7 +479,7 @@ class MutatingWebhook(Model):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[RuleWithOperations]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[RuleWithOperations]:
         return self._ensure("rules")
@@ -526,7 +526,7 @@ class MutatingWebhookConfiguration(Resource):
         return self._get("webhooks")
 
     def webhooks_or_empty(self) -> Sequence[MutatingWebhook]:
-        return self.webhooks or ()
+        return self.webhooks or NO_ITEMS
 
     def ensure_webhooks(self) -> list[MutatingWebhook]:
         return self._ensure("webhooks")
@@ -625,7 +625,7 @@ class NamedRuleWithOperations(Model):
         return self._get("api_groups")
 
     def api_groups_or_empty(self) -> Sequence[str]:
-        return self.api_groups or ()
+        return self.api_groups or NO_ITEMS
 
     def ensure_api_groups(self) -> list[str]:
         return self._ensure("api_groups")
@@ -634,7 +634,7 @@ class NamedRuleWithOperations(Model):
         return self._get("api_versions")
 
     def api_versions_or_empty(self) -> Sequence[str]:
-        return self.api_versions or ()
+        return self.api_versions or NO_ITEMS
 
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
@@ -643,7 +643,7 @@ class NamedRuleWithOperations(Model):
         return self._get("operations")
 
     def operations_or_empty(self) -> Sequence[str]:
-        return self.operations or ()
+        return self.operations or NO_ITEMS
 
     def ensure_operations(self) -> list[str]:
         return self._ensure("operations")
@@ -652,7 +652,7 @@ class NamedRuleWithOperations(Model):
         return self._get("resource_names")
 
     def resource_names_or_empty(self) -> Sequence[str]:
-        return self.resource_names or ()
+        return self.resource_names or NO_ITEMS
 
     def ensure_resource_names(self) -> list[str]:
         return self._ensure("resource_names")
@@ -661,7 +661,7 @@ class NamedRuleWithOperations(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[str]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
@@ -739,7 +739,7 @@ class RuleWithOperations(Model):
         return self._get("api_groups")
 
     def api_groups_or_empty(self) -> Sequence[str]:
-        return self.api_groups or ()
+        return self.api_groups or NO_ITEMS
 
     def ensure_api_groups(self) -> list[str]:
         return self._ensure("api_groups")
@@ -748,7 +748,7 @@ class RuleWithOperations(Model):
         return self._get("api_versions")
 
     def api_versions_or_empty(self) -> Sequence[str]:
-        return self.api_versions or ()
+        return self.api_versions or NO_ITEMS
 
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
@@ -757,7 +757,7 @@ class RuleWithOperations(Model):
         return self._get("operations")
 
     def operations_or_empty(self) -> Sequence[str]:
-        return self.operations or ()
+        return self.operations or NO_ITEMS
 
     def ensure_operations(self) -> list[str]:
         return self._ensure("operations")
@@ -766,7 +766,7 @@ class RuleWithOperations(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[str]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
@@ -813,7 +813,7 @@ class TypeChecking(Model):
         return self._get("expression_warnings")
 
     def expression_warnings_or_empty(self) -> Sequence[ExpressionWarning]:
-        return self.expression_warnings or ()
+        return self.expression_warnings or NO_ITEMS
 
     def ensure_expression_warnings(self) -> list[ExpressionWarning]:
         return self._ensure("expression_warnings")
@@ -1049,7 +1049,7 @@ class ValidatingAdmissionPolicySpec(Model):
         return self._get("audit_annotations")
 
     def audit_annotations_or_empty(self) -> Sequence[AuditAnnotation]:
-        return self.audit_annotations or ()
+        return self.audit_annotations or NO_ITEMS
 
     def ensure_audit_annotations(self) -> list[AuditAnnotation]:
         return self._ensure("audit_annotations")
@@ -1061,7 +1061,7 @@ class ValidatingAdmissionPolicySpec(Model):
         return self._get("match_conditions")
 
     def match_conditions_or_empty(self) -> Sequence[MatchCondition]:
-        return self.match_conditions or ()
+        return self.match_conditions or NO_ITEMS
 
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
@@ -1082,7 +1082,7 @@ class ValidatingAdmissionPolicySpec(Model):
         return self._get("validations")
 
     def validations_or_empty(self) -> Sequence[Validation]:
-        return self.validations or ()
+        return self.validations or NO_ITEMS
 
     def ensure_validations(self) -> list[Validation]:
         return self._ensure("validations")
@@ -1091,7 +1091,7 @@ class ValidatingAdmissionPolicySpec(Model):
         return self._get("variables")
 
     def variables_or_empty(self) -> Sequence[Variable]:
-        return self.variables or ()
+        return self.variables or NO_ITEMS
 
     def ensure_variables(self) -> list[Variable]:
         return self._ensure("variables")
@@ -1113,7 +1113,7 @@ class ValidatingAdmissionPolicyStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -1183,7 +1183,7 @@ class ValidatingWebhook(Model):
         return self._get("match_conditions")
 
     def match_conditions_or_empty(self) -> Sequence[MatchCondition]:
-        return self.match_conditions or ()
+        return self.match_conditions or NO_ITEMS
 
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
@@ -1207,7 +1207,7 @@ class ValidatingWebhook(Model):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[RuleWithOperations]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[RuleWithOperations]:
         return self._ensure("rules")
@@ -1256,7 +1256,7 @@ class ValidatingWebhookConfiguration(Resource):
         return self._get("webhooks")
 
     def webhooks_or_empty(self) -> Sequence[ValidatingWebhook]:
-        return self.webhooks or ()
+        return self.webhooks or NO_ITEMS
 
     def ensure_webhooks(self) -> list[ValidatingWebhook]:
         return self._ensure("webhooks")

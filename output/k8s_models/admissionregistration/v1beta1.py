@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -72,7 +72,7 @@ class MatchResources(Model):
         return self._get("exclude_resource_rules")
 
     def exclude_resource_rules_or_empty(self) -> Sequence[NamedRuleWithOperations]:
-        return self.exclude_resource_rules or ()
+        return self.exclude_resource_rules or NO_ITEMS
 
     def ensure_exclude_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("exclude_resource_rules")
@@ -96,7 +96,7 @@ class MatchResources(Model):
         return self._get("resource_rules")
 
     def resource_rules_or_empty(self) -> Sequence[NamedRuleWithOperations]:
-        return self.resource_rules or ()
+        return self.resource_rules or NO_ITEMS
 
     def ensure_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("resource_rules")
@@ -325,7 +325,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("match_conditions")
 
     def match_conditions_or_empty(self) -> Sequence[MatchCondition]:
-        return self.match_conditions or ()
+        return self.match_conditions or NO_ITEMS
 
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
@@ -340,7 +340,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("mutations")
 
     def mutations_or_empty(self) -> Sequence[Mutation]:
-        return self.mutations or ()
+        return self.mutations or NO_ITEMS
 
     def ensure_mutations(self) -> list[Mutation]:
         return self._ensure("mutations")
@@ -358,7 +358,7 @@ class MutatingAdmissionPolicySpec(Model):
         return self._get("variables")
 
     def variables_or_empty(self) -> Sequence[Variable]:
-        return self.variables or ()
+        return self.variables or NO_ITEMS
 
     def ensure_variables(self) -> list[Variable]:
         return self._ensure("variables")
@@ -417,7 +417,7 @@ class NamedRuleWithOperations(Model):
         return self._get("api_groups")
 
     def api_groups_or_empty(self) -> Sequence[str]:
-        return self.api_groups or ()
+        return self.api_groups or NO_ITEMS
 
     def ensure_api_groups(self) -> list[str]:
         return self._ensure("api_groups")
@@ -426,7 +426,7 @@ class NamedRuleWithOperations(Model):
         return self._get("api_versions")
 
     def api_versions_or_empty(self) -> Sequence[str]:
-        return self.api_versions or ()
+        return self.api_versions or NO_ITEMS
 
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
@@ -435,7 +435,7 @@ class NamedRuleWithOperations(Model):
         return self._get("operations")
 
     def operations_or_empty(self) -> Sequence[str]:
-        return self.operations or ()
+        return self.operations or NO_ITEMS
 
     def ensure_operations(self) -> list[str]:
         return self._ensure("operations")
@@ -444,7 +444,7 @@ class NamedRuleWithOperations(Model):
         return self._get("resource_names")
 
     def resource_names_or_empty(self) -> Sequence[str]:
-        return self.resource_names or ()
+        return self.resource_names or NO_ITEMS
 
     def ensure_resource_names(self) -> list[str]:
         return self._ensure("resource_names")
@@ -453,7 +453,7 @@ class NamedRuleWithOperations(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[str]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -232,7 +232,7 @@ class CustomResourceDefinitionNames(Model):
         return self._get("categories")
 
     def categories_or_empty(self) -> Sequence[str]:
-        return self.categories or ()
+        return self.categories or NO_ITEMS
 
     def ensure_categories(self) -> list[str]:
         return self._ensure("categories")
@@ -244,7 +244,7 @@ class CustomResourceDefinitionNames(Model):
         return self._get("short_names")
 
     def short_names_or_empty(self) -> Sequence[str]:
-        return self.short_names or ()
+        return self.short_names or NO_ITEMS
 
     def ensure_short_names(self) -> list[str]:
         return self._ensure("short_names")
@@ -321,7 +321,7 @@ class CustomResourceDefinitionStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[CustomResourceDefinitionCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[CustomResourceDefinitionCondition]:
         return self._ensure("conditions")
@@ -333,7 +333,7 @@ class CustomResourceDefinitionStatus(Model):
         return self._get("stored_versions")
 
     def stored_versions_or_empty(self) -> Sequence[str]:
-        return self.stored_versions or ()
+        return self.stored_versions or NO_ITEMS
 
     def ensure_stored_versions(self) -> list[str]:
         return self._ensure("stored_versions")
@@ -384,7 +384,7 @@ class CustomResourceDefinitionVersion(Model):
     def additional_printer_columns_or_empty(
         self,
     ) -> Sequence[CustomResourceColumnDefinition]:
-        return self.additional_printer_columns or ()
+        return self.additional_printer_columns or NO_ITEMS
 
     def ensure_additional_printer_columns(self) -> list[CustomResourceColumnDefinition]:
         return self._ensure("additional_printer_columns")
@@ -405,7 +405,7 @@ class CustomResourceDefinitionVersion(Model):
         return self._get("selectable_fields")
 
     def selectable_fields_or_empty(self) -> Sequence[SelectableField]:
-        return self.selectable_fields or ()
+        return self.selectable_fields or NO_ITEMS
 
     def ensure_selectable_fields(self) -> list[SelectableField]:
         return self._ensure("selectable_fields")
@@ -655,7 +655,7 @@ class JSONSchemaProps(Model):
         return self._get("all_of")
 
     def all_of_or_empty(self) -> Sequence[JSONSchemaProps]:
-        return self.all_of or ()
+        return self.all_of or NO_ITEMS
 
     def ensure_all_of(self) -> list[JSONSchemaProps]:
         return self._ensure("all_of")
@@ -664,7 +664,7 @@ class JSONSchemaProps(Model):
         return self._get("any_of")
 
     def any_of_or_empty(self) -> Sequence[JSONSchemaProps]:
-        return self.any_of or ()
+        return self.any_of or NO_ITEMS
 
     def ensure_any_of(self) -> list[JSONSchemaProps]:
         return self._ensure("any_of")
@@ -697,7 +697,7 @@ class JSONSchemaProps(Model):
         return self._get("enum")
 
     def enum_or_empty(self) -> Sequence[Any]:
-        return self.enum or ()
+        return self.enum or NO_ITEMS
 
     def ensure_enum(self) -> list[Any]:
         return self._ensure("enum")
@@ -766,7 +766,7 @@ class JSONSchemaProps(Model):
         return self._get("one_of")
 
     def one_of_or_empty(self) -> Sequence[JSONSchemaProps]:
-        return self.one_of or ()
+        return self.one_of or NO_ITEMS
 
     def ensure_one_of(self) -> list[JSONSchemaProps]:
         return self._ensure("one_of")
@@ -799,7 +799,7 @@ class JSONSchemaProps(Model):
         return self._get("required")
 
     def required_or_empty(self) -> Sequence[str]:
-        return self.required or ()
+        return self.required or NO_ITEMS
 
     def ensure_required(self) -> list[str]:
         return self._ensure("required")
@@ -826,7 +826,7 @@ class JSONSchemaProps(Model):
         return self._get("x_kubernetes_list_map_keys")
 
     def x_kubernetes_list_map_keys_or_empty(self) -> Sequence[str]:
-        return self.x_kubernetes_list_map_keys or ()
+        return self.x_kubernetes_list_map_keys or NO_ITEMS
 
     def ensure_x_kubernetes_list_map_keys(self) -> list[str]:
         return self._ensure("x_kubernetes_list_map_keys")
@@ -844,7 +844,7 @@ class JSONSchemaProps(Model):
         return self._get("x_kubernetes_validations")
 
     def x_kubernetes_validations_or_empty(self) -> Sequence[ValidationRule]:
-        return self.x_kubernetes_validations or ()
+        return self.x_kubernetes_validations or NO_ITEMS
 
     def ensure_x_kubernetes_validations(self) -> list[ValidationRule]:
         return self._ensure("x_kubernetes_validations")

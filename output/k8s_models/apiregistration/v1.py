@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -199,7 +199,7 @@ class APIServiceStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[APIServiceCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[APIServiceCondition]:
         return self._ensure("conditions")

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -44,7 +44,7 @@ class ServerStorageVersion(Model):
         return self._get("served_versions")
 
     def served_versions_or_empty(self) -> Sequence[str]:
-        return self.served_versions or ()
+        return self.served_versions or NO_ITEMS
 
     def ensure_served_versions(self) -> list[str]:
         return self._ensure("served_versions")
@@ -198,7 +198,7 @@ class StorageVersionStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[StorageVersionCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[StorageVersionCondition]:
         return self._ensure("conditions")
@@ -207,7 +207,7 @@ class StorageVersionStatus(Model):
         return self._get("storage_versions")
 
     def storage_versions_or_empty(self) -> Sequence[ServerStorageVersion]:
-        return self.storage_versions or ()
+        return self.storage_versions or NO_ITEMS
 
     def ensure_storage_versions(self) -> list[ServerStorageVersion]:
         return self._ensure("storage_versions")

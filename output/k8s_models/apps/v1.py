@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString, Time
 from ..core import v1 as core_v1
@@ -310,7 +310,7 @@ class DaemonSetStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[DaemonSetCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[DaemonSetCondition]:
         return self._ensure("conditions")
@@ -570,7 +570,7 @@ class DeploymentStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[DeploymentCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[DeploymentCondition]:
         return self._ensure("conditions")
@@ -800,7 +800,7 @@ class ReplicaSetStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[ReplicaSetCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[ReplicaSetCondition]:
         return self._ensure("conditions")
@@ -1101,7 +1101,7 @@ class StatefulSetSpec(Model):
     def volume_claim_templates_or_empty(
         self,
     ) -> Sequence[core_v1.PersistentVolumeClaim]:
-        return self.volume_claim_templates or ()
+        return self.volume_claim_templates or NO_ITEMS
 
     def ensure_volume_claim_templates(self) -> list[core_v1.PersistentVolumeClaim]:
         return self._ensure("volume_claim_templates")
@@ -1153,7 +1153,7 @@ class StatefulSetStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[StatefulSetCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[StatefulSetCondition]:
         return self._ensure("conditions")

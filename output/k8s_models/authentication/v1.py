@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -163,7 +163,7 @@ class TokenRequestSpec(Model):
         return self._get("audiences")
 
     def audiences_or_empty(self) -> Sequence[str]:
-        return self.audiences or ()
+        return self.audiences or NO_ITEMS
 
     def ensure_audiences(self) -> list[str]:
         return self._ensure("audiences")
@@ -257,7 +257,7 @@ class TokenReviewSpec(Model):
         return self._get("audiences")
 
     def audiences_or_empty(self) -> Sequence[str]:
-        return self.audiences or ()
+        return self.audiences or NO_ITEMS
 
     def ensure_audiences(self) -> list[str]:
         return self._ensure("audiences")
@@ -282,7 +282,7 @@ class TokenReviewStatus(Model):
         return self._get("audiences")
 
     def audiences_or_empty(self) -> Sequence[str]:
-        return self.audiences or ()
+        return self.audiences or NO_ITEMS
 
     def ensure_audiences(self) -> list[str]:
         return self._ensure("audiences")
@@ -328,7 +328,7 @@ class UserInfo(Model):
         return self._get("groups")
 
     def groups_or_empty(self) -> Sequence[str]:
-        return self.groups or ()
+        return self.groups or NO_ITEMS
 
     def ensure_groups(self) -> list[str]:
         return self._ensure("groups")

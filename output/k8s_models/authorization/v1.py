@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -31,7 +31,7 @@ class FieldSelectorAttributes(Model):
         return self._get("requirements")
 
     def requirements_or_empty(self) -> Sequence[meta_v1.FieldSelectorRequirement]:
-        return self.requirements or ()
+        return self.requirements or NO_ITEMS
 
     def ensure_requirements(self) -> list[meta_v1.FieldSelectorRequirement]:
         return self._ensure("requirements")
@@ -53,7 +53,7 @@ class LabelSelectorAttributes(Model):
         return self._get("requirements")
 
     def requirements_or_empty(self) -> Sequence[meta_v1.LabelSelectorRequirement]:
-        return self.requirements or ()
+        return self.requirements or NO_ITEMS
 
     def ensure_requirements(self) -> list[meta_v1.LabelSelectorRequirement]:
         return self._ensure("requirements")
@@ -138,7 +138,7 @@ class NonResourceRule(Model):
         return self._get("non_resource_urls")
 
     def non_resource_urls_or_empty(self) -> Sequence[str]:
-        return self.non_resource_urls or ()
+        return self.non_resource_urls or NO_ITEMS
 
     def ensure_non_resource_urls(self) -> list[str]:
         return self._ensure("non_resource_urls")
@@ -230,7 +230,7 @@ class ResourceRule(Model):
         return self._get("api_groups")
 
     def api_groups_or_empty(self) -> Sequence[str]:
-        return self.api_groups or ()
+        return self.api_groups or NO_ITEMS
 
     def ensure_api_groups(self) -> list[str]:
         return self._ensure("api_groups")
@@ -239,7 +239,7 @@ class ResourceRule(Model):
         return self._get("resource_names")
 
     def resource_names_or_empty(self) -> Sequence[str]:
-        return self.resource_names or ()
+        return self.resource_names or NO_ITEMS
 
     def ensure_resource_names(self) -> list[str]:
         return self._ensure("resource_names")
@@ -248,7 +248,7 @@ class ResourceRule(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[str]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
@@ -461,7 +461,7 @@ class SubjectAccessReviewSpec(Model):
         return self._get("groups")
 
     def groups_or_empty(self) -> Sequence[str]:
-        return self.groups or ()
+        return self.groups or NO_ITEMS
 
     def ensure_groups(self) -> list[str]:
         return self._ensure("groups")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity, Time
 from ..meta import v1 as meta_v1
@@ -154,7 +154,7 @@ class HPAScalingRules(Model):
         return self._get("policies")
 
     def policies_or_empty(self) -> Sequence[HPAScalingPolicy]:
-        return self.policies or ()
+        return self.policies or NO_ITEMS
 
     def ensure_policies(self) -> list[HPAScalingPolicy]:
         return self._ensure("policies")
@@ -344,7 +344,7 @@ class HorizontalPodAutoscalerSpec(Model):
         return self._get("metrics")
 
     def metrics_or_empty(self) -> Sequence[MetricSpec]:
-        return self.metrics or ()
+        return self.metrics or NO_ITEMS
 
     def ensure_metrics(self) -> list[MetricSpec]:
         return self._ensure("metrics")
@@ -381,7 +381,7 @@ class HorizontalPodAutoscalerStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[HorizontalPodAutoscalerCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[HorizontalPodAutoscalerCondition]:
         return self._ensure("conditions")
@@ -390,7 +390,7 @@ class HorizontalPodAutoscalerStatus(Model):
         return self._get("current_metrics")
 
     def current_metrics_or_empty(self) -> Sequence[MetricStatus]:
-        return self.current_metrics or ()
+        return self.current_metrics or NO_ITEMS
 
     def ensure_current_metrics(self) -> list[MetricStatus]:
         return self._ensure("current_metrics")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..core import v1 as core_v1
@@ -169,7 +169,7 @@ class CronJobStatus(Model):
         return self._get("active")
 
     def active_or_empty(self) -> Sequence[core_v1.ObjectReference]:
-        return self.active or ()
+        return self.active or NO_ITEMS
 
     def ensure_active(self) -> list[core_v1.ObjectReference]:
         return self._ensure("active")
@@ -467,7 +467,7 @@ class JobStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[JobCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[JobCondition]:
         return self._ensure("conditions")
@@ -594,7 +594,7 @@ class PodFailurePolicyRule(Model):
     def on_pod_conditions_or_empty(
         self,
     ) -> Sequence[PodFailurePolicyOnPodConditionsPattern]:
-        return self.on_pod_conditions or ()
+        return self.on_pod_conditions or NO_ITEMS
 
     def ensure_on_pod_conditions(self) -> list[PodFailurePolicyOnPodConditionsPattern]:
         return self._ensure("on_pod_conditions")
@@ -639,7 +639,7 @@ class UncountedTerminatedPods(Model):
         return self._get("failed")
 
     def failed_or_empty(self) -> Sequence[str]:
-        return self.failed or ()
+        return self.failed or NO_ITEMS
 
     def ensure_failed(self) -> list[str]:
         return self._ensure("failed")
@@ -648,7 +648,7 @@ class UncountedTerminatedPods(Model):
         return self._get("succeeded")
 
     def succeeded_or_empty(self) -> Sequence[str]:
-        return self.succeeded or ()
+        return self.succeeded or NO_ITEMS
 
     def ensure_succeeded(self) -> list[str]:
         return self._ensure("succeeded")

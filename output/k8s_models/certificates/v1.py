@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -189,7 +189,7 @@ class CertificateSigningRequestSpec(Model):
         return self._get("groups")
 
     def groups_or_empty(self) -> Sequence[str]:
-        return self.groups or ()
+        return self.groups or NO_ITEMS
 
     def ensure_groups(self) -> list[str]:
         return self._ensure("groups")
@@ -201,7 +201,7 @@ class CertificateSigningRequestSpec(Model):
         return self._get("usages")
 
     def usages_or_empty(self) -> Sequence[str]:
-        return self.usages or ()
+        return self.usages or NO_ITEMS
 
     def ensure_usages(self) -> list[str]:
         return self._ensure("usages")
@@ -226,7 +226,7 @@ class CertificateSigningRequestStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[CertificateSigningRequestCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[CertificateSigningRequestCondition]:
         return self._ensure("conditions")

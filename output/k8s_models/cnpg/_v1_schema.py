@@ -11,11 +11,11 @@ STRUCTS = r"""{
   "hash": {"type": "string", "required": true}
 }},
 "cnpg.v1.AzureCredentials": {"origin": "Backup.status.azureCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "connectionString": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "connectionString": {"ref": "cnpg.v1.KeySelector"},
   "inheritFromAzureAD": {"type": "boolean"},
-  "storageAccount": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
-  "storageKey": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
-  "storageSasToken": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "storageAccount": {"ref": "cnpg.v1.KeySelector"},
+  "storageKey": {"ref": "cnpg.v1.KeySelector"},
+  "storageSasToken": {"ref": "cnpg.v1.KeySelector"},
   "useDefaultAzureCredentials": {"type": "boolean"}
 }},
 "cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "fields": {
@@ -61,7 +61,7 @@ STRUCTS = r"""{
   "encryption": {"type": "string"},
   "endLSN": {"type": "string"},
   "endWal": {"type": "string"},
-  "endpointCA": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "endpointCA": {"ref": "cnpg.v1.KeySelector"},
   "endpointURL": {"type": "string"},
   "error": {"type": "string"},
   "googleCredentials": {"ref": "cnpg.v1.GoogleCredentials"},
@@ -84,7 +84,7 @@ STRUCTS = r"""{
   "azureCredentials": {"ref": "cnpg.v1.AzureCredentials"},
   "data": {"ref": "cnpg.v1.BarmanObjectStoreData"},
   "destinationPath": {"type": "string", "rules": {"minLength": 1}, "required": true},
-  "endpointCA": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "endpointCA": {"ref": "cnpg.v1.KeySelector"},
   "endpointURL": {"type": "string"},
   "googleCredentials": {"ref": "cnpg.v1.GoogleCredentials"},
   "historyTags": {"map": {"type": "string"}},
@@ -158,10 +158,6 @@ STRUCTS = r"""{
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "image": {"type": "string", "required": true},
   "major": {"type": "integer", "rules": {"minimum": 10}, "required": true}
-}},
-"cnpg.v1.ClientCA": {"origin": "Pooler.status.secrets.clientCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "name": {"type": "string"},
-  "version": {"type": "string"}
 }},
 "cnpg.v1.ClientCertificate": {"origin": "DatabaseRole.spec.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}}
@@ -537,12 +533,6 @@ STRUCTS = r"""{
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ClusterImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroup": {"type": "string"},
-  "kind": {"type": "string", "required": true},
-  "major": {"type": "integer", "required": true},
-  "name": {"type": "string", "required": true}
-}},
 "cnpg.v1.ClusterList": {"origin": "ClusterList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterList", "plural": "clusters", "namespaced": true}, "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Cluster"}, "required": true},
@@ -554,8 +544,8 @@ STRUCTS = r"""{
   "services": {"ref": "cnpg.v1.ManagedServices"}
 }},
 "cnpg.v1.ClusterMonitoring": {"origin": "Cluster.spec.monitoring", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "customQueriesConfigMap": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}},
-  "customQueriesSecret": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}},
+  "customQueriesConfigMap": {"list": {"ref": "cnpg.v1.KeySelector"}},
+  "customQueriesSecret": {"list": {"ref": "cnpg.v1.KeySelector"}},
   "disableDefaultQueries": {"type": "boolean", "rules": {"default": false}},
   "enablePodMonitor": {"type": "boolean", "rules": {"default": false}},
   "metricsQueriesTTL": {"type": "string"},
@@ -581,10 +571,20 @@ STRUCTS = r"""{
   "syncReplicaElectionConstraint": {"ref": "cnpg.v1.SyncReplicaElectionConstraint"},
   "synchronous": {"ref": "cnpg.v1.PostgresqlSynchronous"}
 }},
+"cnpg.v1.ClusterProbe": {"origin": "Cluster.spec.probes.readiness", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
+  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}},
+  "maximumLag": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}},
+  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}},
+  "successThreshold": {"type": "integer", "rules": {"format": "int32"}},
+  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}},
+  "type": {"type": "string", "rules": {"enum": ["pg_isready", "streaming", "query"]}}
+}},
 "cnpg.v1.ClusterProbes": {"origin": "Cluster.spec.probes", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "liveness": {"ref": "cnpg.v1.ProbesLiveness"},
-  "readiness": {"ref": "cnpg.v1.ProbesReadiness"},
-  "startup": {"ref": "cnpg.v1.ProbesReadiness"}
+  "readiness": {"ref": "cnpg.v1.ClusterProbe"},
+  "startup": {"ref": "cnpg.v1.ClusterProbe"}
 }},
 "cnpg.v1.ClusterReplica": {"origin": "Cluster.spec.replica", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "enabled": {"type": "boolean"},
@@ -608,7 +608,7 @@ STRUCTS = r"""{
   "ephemeralVolumesSizeLimit": {"ref": "cnpg.v1.EphemeralVolumesSizeLimit"},
   "externalClusters": {"list": {"ref": "cnpg.v1.ExternalCluster"}},
   "failoverDelay": {"type": "integer", "rules": {"default": 0, "format": "int32"}},
-  "imageCatalogRef": {"ref": "cnpg.v1.ClusterImageCatalogRef"},
+  "imageCatalogRef": {"ref": "cnpg.v1.ImageCatalogRef"},
   "imageName": {"type": "string"},
   "imagePullPolicy": {"type": "string"},
   "imagePullSecrets": {"list": {"ref": "cnpg.v1.CnpgLocalObjectReference"}},
@@ -715,16 +715,8 @@ STRUCTS = r"""{
   "nodesUsed": {"type": "integer", "rules": {"format": "int32"}},
   "successfullyExtracted": {"type": "boolean"}
 }},
-"cnpg.v1.CnpgConfigMapKeySelector": {"origin": "Backup.status.endpointCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "key": {"type": "string", "required": true},
-  "name": {"type": "string", "required": true}
-}},
 "cnpg.v1.CnpgLocalObjectReference": {"origin": "Backup.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "name": {"type": "string", "required": true}
-}},
-"cnpg.v1.CnpgPodTemplateSpec": {"origin": "Pooler.spec.serviceTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "metadata": {"ref": "cnpg.v1.TemplateMetadata"},
-  "spec": {"ref": "cnpg.v1.Pooler.spec.serviceTemplate.spec"}
 }},
 "cnpg.v1.ConfigMapResourceVersion": {"origin": "Cluster.status.configMapResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "metrics": {"map": {"type": "string"}}
@@ -890,7 +882,7 @@ STRUCTS = r"""{
   "standbyNumber": {"type": "integer"}
 }},
 "cnpg.v1.GoogleCredentials": {"origin": "Backup.status.googleCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "applicationCredentials": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "applicationCredentials": {"ref": "cnpg.v1.KeySelector"},
   "gkeEnvironment": {"type": "boolean"}
 }},
 "cnpg.v1.HighAvailability": {"origin": "Cluster.spec.replicationSlots.highAvailability", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
@@ -913,6 +905,12 @@ STRUCTS = r"""{
   "items": {"list": {"ref": "cnpg.v1.ImageCatalog"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
+}},
+"cnpg.v1.ImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+  "apiGroup": {"type": "string"},
+  "kind": {"type": "string", "required": true},
+  "major": {"type": "integer", "required": true},
+  "name": {"type": "string", "required": true}
 }},
 "cnpg.v1.ImageCatalogSpec": {"origin": "ClusterImageCatalog.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "componentImages": {"list": {"ref": "cnpg.v1.CatalogComponentImage"}, "rules": {"maxItems": 32, "x-kubernetes-list-map-keys": ["key"], "x-kubernetes-list-type": "map"}},
@@ -953,6 +951,10 @@ STRUCTS = r"""{
   "enabled": {"type": "boolean", "rules": {"default": true}},
   "requestTimeout": {"type": "integer", "rules": {"default": 1000}}
 }},
+"cnpg.v1.KeySelector": {"origin": "Backup.status.endpointCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+  "key": {"type": "string", "required": true},
+  "name": {"type": "string", "required": true}
+}},
 "cnpg.v1.ManagedRolesStatus": {"origin": "Cluster.status.managedRolesStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "byStatus": {"map": {"list": {"type": "string"}}},
   "cannotReconcile": {"map": {"list": {"type": "string"}}},
@@ -960,7 +962,7 @@ STRUCTS = r"""{
 }},
 "cnpg.v1.ManagedService": {"origin": "Cluster.spec.managed.services.additional[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "selectorType": {"type": "string", "rules": {"enum": ["rw", "r", "ro"]}, "required": true},
-  "serviceTemplate": {"ref": "cnpg.v1.CnpgPodTemplateSpec", "required": true},
+  "serviceTemplate": {"ref": "cnpg.v1.ServiceTemplate", "required": true},
   "updateStrategy": {"type": "string", "rules": {"default": "patch", "enum": ["patch", "replace"]}}
 }},
 "cnpg.v1.ManagedServices": {"origin": "Cluster.spec.managed.services", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
@@ -1003,7 +1005,7 @@ STRUCTS = r"""{
   "secrets": {"list": {"type": "string"}}
 }},
 "cnpg.v1.PgBouncerSecrets": {"origin": "Pooler.status.secrets.pgBouncerSecrets", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "authQuery": {"ref": "cnpg.v1.ClientCA"}
+  "authQuery": {"ref": "cnpg.v1.PoolerSecret"}
 }},
 "cnpg.v1.PgDataImageInfo": {"origin": "Cluster.status.pgDataImageInfo", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}},
@@ -1624,12 +1626,16 @@ STRUCTS = r"""{
   "metadata": {"ref": "cnpg.v1.TemplateMetadata"},
   "spec": {"ref": "cnpg.v1.Pooler.spec.template.spec"}
 }},
+"cnpg.v1.PoolerSecret": {"origin": "Pooler.status.secrets.clientCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+  "name": {"type": "string"},
+  "version": {"type": "string"}
+}},
 "cnpg.v1.PoolerSecretsStatus": {"origin": "Pooler.status.secrets", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "clientCA": {"ref": "cnpg.v1.ClientCA"},
-  "clientTLS": {"ref": "cnpg.v1.ClientCA"},
+  "clientCA": {"ref": "cnpg.v1.PoolerSecret"},
+  "clientTLS": {"ref": "cnpg.v1.PoolerSecret"},
   "pgBouncerSecrets": {"ref": "cnpg.v1.PgBouncerSecrets"},
-  "serverCA": {"ref": "cnpg.v1.ClientCA"},
-  "serverTLS": {"ref": "cnpg.v1.ClientCA"}
+  "serverCA": {"ref": "cnpg.v1.PoolerSecret"},
+  "serverTLS": {"ref": "cnpg.v1.PoolerSecret"}
 }},
 "cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
@@ -1638,7 +1644,7 @@ STRUCTS = r"""{
   "monitoring": {"ref": "cnpg.v1.PoolerMonitoring"},
   "pgbouncer": {"ref": "cnpg.v1.PoolerPgbouncer", "required": true},
   "serviceAccountName": {"type": "string", "rules": {"maxLength": 253, "pattern": "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}},
-  "serviceTemplate": {"ref": "cnpg.v1.CnpgPodTemplateSpec"},
+  "serviceTemplate": {"ref": "cnpg.v1.ServiceTemplate"},
   "template": {"ref": "cnpg.v1.PoolerPodTemplateSpec"},
   "type": {"type": "string", "rules": {"default": "rw", "enum": ["rw", "ro", "r"]}}
 }},
@@ -1682,16 +1688,6 @@ STRUCTS = r"""{
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
 }},
-"cnpg.v1.ProbesReadiness": {"origin": "Cluster.spec.probes.readiness", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
-  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "maximumLag": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}},
-  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "successThreshold": {"type": "integer", "rules": {"format": "int32"}},
-  "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}},
-  "type": {"type": "string", "rules": {"enum": ["pg_isready", "streaming", "query"]}}
-}},
 "cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
@@ -1727,7 +1723,7 @@ STRUCTS = r"""{
   "tablesInSchema": {"type": "string"}
 }},
 "cnpg.v1.RecoveryBackup": {"origin": "Cluster.spec.bootstrap.recovery.backup", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "endpointCA": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "endpointCA": {"ref": "cnpg.v1.KeySelector"},
   "name": {"type": "string", "required": true}
 }},
 "cnpg.v1.RecoveryTarget": {"origin": "Cluster.spec.bootstrap.recovery.recoveryTarget", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
@@ -1772,15 +1768,15 @@ STRUCTS = r"""{
   "validUntil": {"type": "date-time"}
 }},
 "cnpg.v1.S3Credentials": {"origin": "Backup.status.s3Credentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "accessKeyId": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
+  "accessKeyId": {"ref": "cnpg.v1.KeySelector"},
   "inheritFromIAMRole": {"type": "boolean"},
-  "region": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
-  "secretAccessKey": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"},
-  "sessionToken": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}
+  "region": {"ref": "cnpg.v1.KeySelector"},
+  "secretAccessKey": {"ref": "cnpg.v1.KeySelector"},
+  "sessionToken": {"ref": "cnpg.v1.KeySelector"}
 }},
 "cnpg.v1.SQLRefs": {"origin": "Cluster.spec.bootstrap.initdb.postInitApplicationSQLRefs", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
-  "configMapRefs": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}},
-  "secretRefs": {"list": {"ref": "cnpg.v1.CnpgConfigMapKeySelector"}}
+  "configMapRefs": {"list": {"ref": "cnpg.v1.KeySelector"}},
+  "secretRefs": {"list": {"ref": "cnpg.v1.KeySelector"}}
 }},
 "cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "fields": {
   "apiVersion": {"type": "string"},
@@ -1840,6 +1836,10 @@ STRUCTS = r"""{
 }},
 "cnpg.v1.ServiceAccountTemplate": {"origin": "Cluster.spec.serviceAccountTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "metadata": {"ref": "cnpg.v1.TemplateMetadata", "required": true}
+}},
+"cnpg.v1.ServiceTemplate": {"origin": "Pooler.spec.serviceTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+  "metadata": {"ref": "cnpg.v1.TemplateMetadata"},
+  "spec": {"ref": "cnpg.v1.Pooler.spec.serviceTemplate.spec"}
 }},
 "cnpg.v1.SnapshotBackupStatus": {"origin": "Backup.status.snapshotBackupStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
   "elements": {"list": {"ref": "cnpg.v1.BackupSnapshotElementStatus"}}

@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Literal
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity
 from ..apps import v1 as apps_v1
@@ -39,49 +39,49 @@ class AvailableArchitecture(Model):
 class AzureCredentials(Model):
     """The object at `Backup.status.azureCredentials`."""
 
-    connection_string: CnpgConfigMapKeySelector | None = None
+    connection_string: KeySelector | None = None
     """`connectionString`"""
 
     inherit_from_azure_ad: bool | None = json_field("inheritFromAzureAD", default=None)
     """`inheritFromAzureAD`"""
 
-    storage_account: CnpgConfigMapKeySelector | None = None
+    storage_account: KeySelector | None = None
     """`storageAccount`"""
 
-    storage_key: CnpgConfigMapKeySelector | None = None
+    storage_key: KeySelector | None = None
     """`storageKey`"""
 
-    storage_sas_token: CnpgConfigMapKeySelector | None = None
+    storage_sas_token: KeySelector | None = None
     """`storageSasToken`"""
 
     use_default_azure_credentials: bool | None = None
     """`useDefaultAzureCredentials`"""
 
-    def get_connection_string(self) -> CnpgConfigMapKeySelector:
+    def get_connection_string(self) -> KeySelector:
         return self._get("connection_string")
 
-    def ensure_connection_string(self) -> CnpgConfigMapKeySelector:
+    def ensure_connection_string(self) -> KeySelector:
         return self._ensure("connection_string")
 
     def get_inherit_from_azure_ad(self) -> bool:
         return self._get("inherit_from_azure_ad")
 
-    def get_storage_account(self) -> CnpgConfigMapKeySelector:
+    def get_storage_account(self) -> KeySelector:
         return self._get("storage_account")
 
-    def ensure_storage_account(self) -> CnpgConfigMapKeySelector:
+    def ensure_storage_account(self) -> KeySelector:
         return self._ensure("storage_account")
 
-    def get_storage_key(self) -> CnpgConfigMapKeySelector:
+    def get_storage_key(self) -> KeySelector:
         return self._get("storage_key")
 
-    def ensure_storage_key(self) -> CnpgConfigMapKeySelector:
+    def ensure_storage_key(self) -> KeySelector:
         return self._ensure("storage_key")
 
-    def get_storage_sas_token(self) -> CnpgConfigMapKeySelector:
+    def get_storage_sas_token(self) -> KeySelector:
         return self._get("storage_sas_token")
 
-    def ensure_storage_sas_token(self) -> CnpgConfigMapKeySelector:
+    def ensure_storage_sas_token(self) -> KeySelector:
         return self._ensure("storage_sas_token")
 
     def get_use_default_azure_credentials(self) -> bool:
@@ -305,9 +305,7 @@ class BackupStatus(Model):
     end_wal: str | None = None
     """`endWal`"""
 
-    endpoint_ca: CnpgConfigMapKeySelector | None = json_field(
-        "endpointCA", default=None
-    )
+    endpoint_ca: KeySelector | None = json_field("endpointCA", default=None)
     """`endpointCA`"""
 
     endpoint_url: str | None = json_field("endpointURL", default=None)
@@ -400,10 +398,10 @@ class BackupStatus(Model):
     def get_end_wal(self) -> str:
         return self._get("end_wal")
 
-    def get_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def get_endpoint_ca(self) -> KeySelector:
         return self._get("endpoint_ca")
 
-    def ensure_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def ensure_endpoint_ca(self) -> KeySelector:
         return self._ensure("endpoint_ca")
 
     def get_endpoint_url(self) -> str:
@@ -488,9 +486,7 @@ class BarmanObjectStore(Model):
     data: BarmanObjectStoreData | None = None
     """`data`"""
 
-    endpoint_ca: CnpgConfigMapKeySelector | None = json_field(
-        "endpointCA", default=None
-    )
+    endpoint_ca: KeySelector | None = json_field("endpointCA", default=None)
     """`endpointCA`"""
 
     endpoint_url: str | None = json_field("endpointURL", default=None)
@@ -529,10 +525,10 @@ class BarmanObjectStore(Model):
     def ensure_data(self) -> BarmanObjectStoreData:
         return self._ensure("data")
 
-    def get_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def get_endpoint_ca(self) -> KeySelector:
         return self._get("endpoint_ca")
 
-    def ensure_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def ensure_endpoint_ca(self) -> KeySelector:
         return self._ensure("endpoint_ca")
 
     def get_endpoint_url(self) -> str:
@@ -604,7 +600,7 @@ class BarmanObjectStoreData(Model):
         return self._get("additional_command_args")
 
     def additional_command_args_or_empty(self) -> Sequence[str]:
-        return self.additional_command_args or ()
+        return self.additional_command_args or NO_ITEMS
 
     def ensure_additional_command_args(self) -> list[str]:
         return self._ensure("additional_command_args")
@@ -650,7 +646,7 @@ class BarmanObjectStoreWal(Model):
         return self._get("archive_additional_command_args")
 
     def archive_additional_command_args_or_empty(self) -> Sequence[str]:
-        return self.archive_additional_command_args or ()
+        return self.archive_additional_command_args or NO_ITEMS
 
     def ensure_archive_additional_command_args(self) -> list[str]:
         return self._ensure("archive_additional_command_args")
@@ -668,7 +664,7 @@ class BarmanObjectStoreWal(Model):
         return self._get("restore_additional_command_args")
 
     def restore_additional_command_args_or_empty(self) -> Sequence[str]:
-        return self.restore_additional_command_args or ()
+        return self.restore_additional_command_args or NO_ITEMS
 
     def ensure_restore_additional_command_args(self) -> list[str]:
         return self._ensure("restore_additional_command_args")
@@ -841,7 +837,7 @@ class BootstrapInitdb(Model):
         return self._get("options")
 
     def options_or_empty(self) -> Sequence[str]:
-        return self.options or ()
+        return self.options or NO_ITEMS
 
     def ensure_options(self) -> list[str]:
         return self._ensure("options")
@@ -853,7 +849,7 @@ class BootstrapInitdb(Model):
         return self._get("post_init_application_sql")
 
     def post_init_application_sql_or_empty(self) -> Sequence[str]:
-        return self.post_init_application_sql or ()
+        return self.post_init_application_sql or NO_ITEMS
 
     def ensure_post_init_application_sql(self) -> list[str]:
         return self._ensure("post_init_application_sql")
@@ -868,7 +864,7 @@ class BootstrapInitdb(Model):
         return self._get("post_init_sql")
 
     def post_init_sql_or_empty(self) -> Sequence[str]:
-        return self.post_init_sql or ()
+        return self.post_init_sql or NO_ITEMS
 
     def ensure_post_init_sql(self) -> list[str]:
         return self._ensure("post_init_sql")
@@ -883,7 +879,7 @@ class BootstrapInitdb(Model):
         return self._get("post_init_template_sql")
 
     def post_init_template_sql_or_empty(self) -> Sequence[str]:
-        return self.post_init_template_sql or ()
+        return self.post_init_template_sql or NO_ITEMS
 
     def ensure_post_init_template_sql(self) -> list[str]:
         return self._ensure("post_init_template_sql")
@@ -1000,26 +996,10 @@ class CatalogImage(Model):
         return self._get("extensions")
 
     def extensions_or_empty(self) -> Sequence[ExtensionConfiguration]:
-        return self.extensions or ()
+        return self.extensions or NO_ITEMS
 
     def ensure_extensions(self) -> list[ExtensionConfiguration]:
         return self._ensure("extensions")
-
-
-class ClientCA(Model):
-    """The object at `Pooler.status.secrets.clientCA`."""
-
-    name: str | None = None
-    """`name`"""
-
-    version: str | None = None
-    """`version`"""
-
-    def get_name(self) -> str:
-        return self._get("name")
-
-    def get_version(self) -> str:
-        return self._get("version")
 
 
 class ClientCertificate(Model):
@@ -1140,7 +1120,7 @@ class ClusterAffinity(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[core_v1.Toleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[core_v1.Toleration]:
         return self._ensure("tolerations")
@@ -1251,7 +1231,7 @@ class ClusterCertificates(Model):
         return self._get("server_alt_dns_names")
 
     def server_alt_dns_names_or_empty(self) -> Sequence[str]:
-        return self.server_alt_dns_names or ()
+        return self.server_alt_dns_names or NO_ITEMS
 
     def ensure_server_alt_dns_names(self) -> list[str]:
         return self._ensure("server_alt_dns_names")
@@ -1307,7 +1287,7 @@ class ClusterCertificatesStatus(Model):
         return self._get("server_alt_dns_names")
 
     def server_alt_dns_names_or_empty(self) -> Sequence[str]:
-        return self.server_alt_dns_names or ()
+        return self.server_alt_dns_names or NO_ITEMS
 
     def ensure_server_alt_dns_names(self) -> list[str]:
         return self._ensure("server_alt_dns_names")
@@ -1392,34 +1372,6 @@ class ClusterImageCatalogList(Resource):
         return self._get("items")
 
 
-class ClusterImageCatalogRef(Model):
-    """The object at `Cluster.spec.imageCatalogRef`."""
-
-    kind: str
-    """`kind`"""
-
-    major: int
-    """`major`"""
-
-    name: str
-    """`name`"""
-
-    api_group: str | None = None
-    """`apiGroup`"""
-
-    def get_kind(self) -> str:
-        return self._get("kind")
-
-    def get_major(self) -> int:
-        return self._get("major")
-
-    def get_name(self) -> str:
-        return self._get("name")
-
-    def get_api_group(self) -> str:
-        return self._get("api_group")
-
-
 class ClusterList(Resource):
     """The kind `ClusterList` of `postgresql.cnpg.io/v1`."""
 
@@ -1471,7 +1423,7 @@ class ClusterManaged(Model):
         return self._get("roles")
 
     def roles_or_empty(self) -> Sequence[RoleConfiguration]:
-        return self.roles or ()
+        return self.roles or NO_ITEMS
 
     def ensure_roles(self) -> list[RoleConfiguration]:
         return self._ensure("roles")
@@ -1486,10 +1438,10 @@ class ClusterManaged(Model):
 class ClusterMonitoring(Model):
     """The object at `Cluster.spec.monitoring`."""
 
-    custom_queries_config_map: list[CnpgConfigMapKeySelector] | None = None
+    custom_queries_config_map: list[KeySelector] | None = None
     """`customQueriesConfigMap`"""
 
-    custom_queries_secret: list[CnpgConfigMapKeySelector] | None = None
+    custom_queries_secret: list[KeySelector] | None = None
     """`customQueriesSecret`"""
 
     disable_default_queries: bool | None = None
@@ -1510,22 +1462,22 @@ class ClusterMonitoring(Model):
     tls: MonitoringTls | None = None
     """`tls`"""
 
-    def get_custom_queries_config_map(self) -> list[CnpgConfigMapKeySelector]:
+    def get_custom_queries_config_map(self) -> list[KeySelector]:
         return self._get("custom_queries_config_map")
 
-    def custom_queries_config_map_or_empty(self) -> Sequence[CnpgConfigMapKeySelector]:
-        return self.custom_queries_config_map or ()
+    def custom_queries_config_map_or_empty(self) -> Sequence[KeySelector]:
+        return self.custom_queries_config_map or NO_ITEMS
 
-    def ensure_custom_queries_config_map(self) -> list[CnpgConfigMapKeySelector]:
+    def ensure_custom_queries_config_map(self) -> list[KeySelector]:
         return self._ensure("custom_queries_config_map")
 
-    def get_custom_queries_secret(self) -> list[CnpgConfigMapKeySelector]:
+    def get_custom_queries_secret(self) -> list[KeySelector]:
         return self._get("custom_queries_secret")
 
-    def custom_queries_secret_or_empty(self) -> Sequence[CnpgConfigMapKeySelector]:
-        return self.custom_queries_secret or ()
+    def custom_queries_secret_or_empty(self) -> Sequence[KeySelector]:
+        return self.custom_queries_secret or NO_ITEMS
 
-    def ensure_custom_queries_secret(self) -> list[CnpgConfigMapKeySelector]:
+    def ensure_custom_queries_secret(self) -> list[KeySelector]:
         return self._ensure("custom_queries_secret")
 
     def get_disable_default_queries(self) -> bool:
@@ -1541,7 +1493,7 @@ class ClusterMonitoring(Model):
         return self._get("pod_monitor_metric_relabelings")
 
     def pod_monitor_metric_relabelings_or_empty(self) -> Sequence[RelabelConfig]:
-        return self.pod_monitor_metric_relabelings or ()
+        return self.pod_monitor_metric_relabelings or NO_ITEMS
 
     def ensure_pod_monitor_metric_relabelings(self) -> list[RelabelConfig]:
         return self._ensure("pod_monitor_metric_relabelings")
@@ -1550,7 +1502,7 @@ class ClusterMonitoring(Model):
         return self._get("pod_monitor_relabelings")
 
     def pod_monitor_relabelings_or_empty(self) -> Sequence[RelabelConfig]:
-        return self.pod_monitor_relabelings or ()
+        return self.pod_monitor_relabelings or NO_ITEMS
 
     def ensure_pod_monitor_relabelings(self) -> list[RelabelConfig]:
         return self._ensure("pod_monitor_relabelings")
@@ -1638,7 +1590,7 @@ class ClusterPostgresql(Model):
         return self._get("extensions")
 
     def extensions_or_empty(self) -> Sequence[ExtensionConfiguration]:
-        return self.extensions or ()
+        return self.extensions or NO_ITEMS
 
     def ensure_extensions(self) -> list[ExtensionConfiguration]:
         return self._ensure("extensions")
@@ -1662,7 +1614,7 @@ class ClusterPostgresql(Model):
         return self._get("pg_hba")
 
     def pg_hba_or_empty(self) -> Sequence[str]:
-        return self.pg_hba or ()
+        return self.pg_hba or NO_ITEMS
 
     def ensure_pg_hba(self) -> list[str]:
         return self._ensure("pg_hba")
@@ -1671,7 +1623,7 @@ class ClusterPostgresql(Model):
         return self._get("pg_ident")
 
     def pg_ident_or_empty(self) -> Sequence[str]:
-        return self.pg_ident or ()
+        return self.pg_ident or NO_ITEMS
 
     def ensure_pg_ident(self) -> list[str]:
         return self._ensure("pg_ident")
@@ -1683,7 +1635,7 @@ class ClusterPostgresql(Model):
         return self._get("shared_preload_libraries")
 
     def shared_preload_libraries_or_empty(self) -> Sequence[str]:
-        return self.shared_preload_libraries or ()
+        return self.shared_preload_libraries or NO_ITEMS
 
     def ensure_shared_preload_libraries(self) -> list[str]:
         return self._ensure("shared_preload_libraries")
@@ -1701,16 +1653,71 @@ class ClusterPostgresql(Model):
         return self._ensure("synchronous")
 
 
+ClusterProbeType = Literal["pg_isready", "streaming", "query"]
+
+
+class ClusterProbe(Model):
+    """The object at `Cluster.spec.probes.readiness`."""
+
+    failure_threshold: int | None = None
+    """`failureThreshold`: int32"""
+
+    initial_delay_seconds: int | None = None
+    """`initialDelaySeconds`: int32"""
+
+    maximum_lag: Quantity | None = None
+    """`maximumLag`"""
+
+    period_seconds: int | None = None
+    """`periodSeconds`: int32"""
+
+    success_threshold: int | None = None
+    """`successThreshold`: int32"""
+
+    termination_grace_period_seconds: int | None = None
+    """`terminationGracePeriodSeconds`: int64"""
+
+    timeout_seconds: int | None = None
+    """`timeoutSeconds`: int32"""
+
+    type: ClusterProbeType | None = None
+    """`type`"""
+
+    def get_failure_threshold(self) -> int:
+        return self._get("failure_threshold")
+
+    def get_initial_delay_seconds(self) -> int:
+        return self._get("initial_delay_seconds")
+
+    def get_maximum_lag(self) -> Quantity:
+        return self._get("maximum_lag")
+
+    def get_period_seconds(self) -> int:
+        return self._get("period_seconds")
+
+    def get_success_threshold(self) -> int:
+        return self._get("success_threshold")
+
+    def get_termination_grace_period_seconds(self) -> int:
+        return self._get("termination_grace_period_seconds")
+
+    def get_timeout_seconds(self) -> int:
+        return self._get("timeout_seconds")
+
+    def get_type(self) -> ClusterProbeType:
+        return self._get("type")
+
+
 class ClusterProbes(Model):
     """The object at `Cluster.spec.probes`."""
 
     liveness: ProbesLiveness | None = None
     """`liveness`"""
 
-    readiness: ProbesReadiness | None = None
+    readiness: ClusterProbe | None = None
     """`readiness`"""
 
-    startup: ProbesReadiness | None = None
+    startup: ClusterProbe | None = None
     """`startup`"""
 
     def get_liveness(self) -> ProbesLiveness:
@@ -1719,16 +1726,16 @@ class ClusterProbes(Model):
     def ensure_liveness(self) -> ProbesLiveness:
         return self._ensure("liveness")
 
-    def get_readiness(self) -> ProbesReadiness:
+    def get_readiness(self) -> ClusterProbe:
         return self._get("readiness")
 
-    def ensure_readiness(self) -> ProbesReadiness:
+    def ensure_readiness(self) -> ClusterProbe:
         return self._ensure("readiness")
 
-    def get_startup(self) -> ProbesReadiness:
+    def get_startup(self) -> ClusterProbe:
         return self._get("startup")
 
-    def ensure_startup(self) -> ProbesReadiness:
+    def ensure_startup(self) -> ClusterProbe:
         return self._ensure("startup")
 
 
@@ -1819,7 +1826,7 @@ class ClusterSpec(Model):
     failover_delay: int | None = None
     """`failoverDelay`: int32; default 0"""
 
-    image_catalog_ref: ClusterImageCatalogRef | None = None
+    image_catalog_ref: ImageCatalogRef | None = None
     """`imageCatalogRef`"""
 
     image_name: str | None = None
@@ -1990,7 +1997,7 @@ class ClusterSpec(Model):
         return self._get("env")
 
     def env_or_empty(self) -> Sequence[core_v1.EnvVar]:
-        return self.env or ()
+        return self.env or NO_ITEMS
 
     def ensure_env(self) -> list[core_v1.EnvVar]:
         return self._ensure("env")
@@ -1999,7 +2006,7 @@ class ClusterSpec(Model):
         return self._get("env_from")
 
     def env_from_or_empty(self) -> Sequence[core_v1.EnvFromSource]:
-        return self.env_from or ()
+        return self.env_from or NO_ITEMS
 
     def ensure_env_from(self) -> list[core_v1.EnvFromSource]:
         return self._ensure("env_from")
@@ -2020,7 +2027,7 @@ class ClusterSpec(Model):
         return self._get("external_clusters")
 
     def external_clusters_or_empty(self) -> Sequence[ExternalCluster]:
-        return self.external_clusters or ()
+        return self.external_clusters or NO_ITEMS
 
     def ensure_external_clusters(self) -> list[ExternalCluster]:
         return self._ensure("external_clusters")
@@ -2028,10 +2035,10 @@ class ClusterSpec(Model):
     def get_failover_delay(self) -> int:
         return self._get("failover_delay")
 
-    def get_image_catalog_ref(self) -> ClusterImageCatalogRef:
+    def get_image_catalog_ref(self) -> ImageCatalogRef:
         return self._get("image_catalog_ref")
 
-    def ensure_image_catalog_ref(self) -> ClusterImageCatalogRef:
+    def ensure_image_catalog_ref(self) -> ImageCatalogRef:
         return self._ensure("image_catalog_ref")
 
     def get_image_name(self) -> str:
@@ -2044,7 +2051,7 @@ class ClusterSpec(Model):
         return self._get("image_pull_secrets")
 
     def image_pull_secrets_or_empty(self) -> Sequence[CnpgLocalObjectReference]:
-        return self.image_pull_secrets or ()
+        return self.image_pull_secrets or NO_ITEMS
 
     def ensure_image_pull_secrets(self) -> list[CnpgLocalObjectReference]:
         return self._ensure("image_pull_secrets")
@@ -2092,7 +2099,7 @@ class ClusterSpec(Model):
         return self._get("plugins")
 
     def plugins_or_empty(self) -> Sequence[ClusterPluginConfiguration]:
-        return self.plugins or ()
+        return self.plugins or NO_ITEMS
 
     def ensure_plugins(self) -> list[ClusterPluginConfiguration]:
         return self._ensure("plugins")
@@ -2107,7 +2114,7 @@ class ClusterSpec(Model):
         return self._get("pod_selector_refs")
 
     def pod_selector_refs_or_empty(self) -> Sequence[PodSelectorRef]:
-        return self.pod_selector_refs or ()
+        return self.pod_selector_refs or NO_ITEMS
 
     def ensure_pod_selector_refs(self) -> list[PodSelectorRef]:
         return self._ensure("pod_selector_refs")
@@ -2221,7 +2228,7 @@ class ClusterSpec(Model):
         return self._get("tablespaces")
 
     def tablespaces_or_empty(self) -> Sequence[TablespaceConfiguration]:
-        return self.tablespaces or ()
+        return self.tablespaces or NO_ITEMS
 
     def ensure_tablespaces(self) -> list[TablespaceConfiguration]:
         return self._ensure("tablespaces")
@@ -2232,7 +2239,7 @@ class ClusterSpec(Model):
     def topology_spread_constraints_or_empty(
         self,
     ) -> Sequence[core_v1.TopologySpreadConstraint]:
-        return self.topology_spread_constraints or ()
+        return self.topology_spread_constraints or NO_ITEMS
 
     def ensure_topology_spread_constraints(
         self,
@@ -2410,7 +2417,7 @@ class ClusterStatus(Model):
         return self._get("available_architectures")
 
     def available_architectures_or_empty(self) -> Sequence[AvailableArchitecture]:
-        return self.available_architectures or ()
+        return self.available_architectures or NO_ITEMS
 
     def ensure_available_architectures(self) -> list[AvailableArchitecture]:
         return self._ensure("available_architectures")
@@ -2431,7 +2438,7 @@ class ClusterStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -2455,7 +2462,7 @@ class ClusterStatus(Model):
         return self._get("dangling_pvc")
 
     def dangling_pvc_or_empty(self) -> Sequence[str]:
-        return self.dangling_pvc or ()
+        return self.dangling_pvc or NO_ITEMS
 
     def ensure_dangling_pvc(self) -> list[str]:
         return self._ensure("dangling_pvc")
@@ -2479,7 +2486,7 @@ class ClusterStatus(Model):
         return self._get("healthy_pvc")
 
     def healthy_pvc_or_empty(self) -> Sequence[str]:
-        return self.healthy_pvc or ()
+        return self.healthy_pvc or NO_ITEMS
 
     def ensure_healthy_pvc(self) -> list[str]:
         return self._ensure("healthy_pvc")
@@ -2491,7 +2498,7 @@ class ClusterStatus(Model):
         return self._get("initializing_pvc")
 
     def initializing_pvc_or_empty(self) -> Sequence[str]:
-        return self.initializing_pvc or ()
+        return self.initializing_pvc or NO_ITEMS
 
     def ensure_initializing_pvc(self) -> list[str]:
         return self._ensure("initializing_pvc")
@@ -2500,7 +2507,7 @@ class ClusterStatus(Model):
         return self._get("instance_names")
 
     def instance_names_or_empty(self) -> Sequence[str]:
-        return self.instance_names or ()
+        return self.instance_names or NO_ITEMS
 
     def ensure_instance_names(self) -> list[str]:
         return self._ensure("instance_names")
@@ -2578,7 +2585,7 @@ class ClusterStatus(Model):
         return self._get("plugin_status")
 
     def plugin_status_or_empty(self) -> Sequence[PluginStatus]:
-        return self.plugin_status or ()
+        return self.plugin_status or NO_ITEMS
 
     def ensure_plugin_status(self) -> list[PluginStatus]:
         return self._ensure("plugin_status")
@@ -2587,7 +2594,7 @@ class ClusterStatus(Model):
         return self._get("pod_selector_refs")
 
     def pod_selector_refs_or_empty(self) -> Sequence[PodSelectorRefStatus]:
-        return self.pod_selector_refs or ()
+        return self.pod_selector_refs or NO_ITEMS
 
     def ensure_pod_selector_refs(self) -> list[PodSelectorRefStatus]:
         return self._ensure("pod_selector_refs")
@@ -2611,7 +2618,7 @@ class ClusterStatus(Model):
         return self._get("resizing_pvc")
 
     def resizing_pvc_or_empty(self) -> Sequence[str]:
-        return self.resizing_pvc or ()
+        return self.resizing_pvc or NO_ITEMS
 
     def ensure_resizing_pvc(self) -> list[str]:
         return self._ensure("resizing_pvc")
@@ -2638,7 +2645,7 @@ class ClusterStatus(Model):
         return self._get("tablespaces_status")
 
     def tablespaces_status_or_empty(self) -> Sequence[TablespaceState]:
-        return self.tablespaces_status or ()
+        return self.tablespaces_status or NO_ITEMS
 
     def ensure_tablespaces_status(self) -> list[TablespaceState]:
         return self._ensure("tablespaces_status")
@@ -2668,7 +2675,7 @@ class ClusterStatus(Model):
         return self._get("unusable_pvc")
 
     def unusable_pvc_or_empty(self) -> Sequence[str]:
-        return self.unusable_pvc or ()
+        return self.unusable_pvc or NO_ITEMS
 
     def ensure_unusable_pvc(self) -> list[str]:
         return self._ensure("unusable_pvc")
@@ -2736,22 +2743,6 @@ class ClusterTopologyStatus(Model):
         return self._get("successfully_extracted")
 
 
-class CnpgConfigMapKeySelector(Model):
-    """The object at `Backup.status.endpointCA`."""
-
-    key: str
-    """`key`"""
-
-    name: str
-    """`name`"""
-
-    def get_key(self) -> str:
-        return self._get("key")
-
-    def get_name(self) -> str:
-        return self._get("name")
-
-
 class CnpgLocalObjectReference(Model):
     """The object at `Backup.spec.cluster`."""
 
@@ -2760,28 +2751,6 @@ class CnpgLocalObjectReference(Model):
 
     def get_name(self) -> str:
         return self._get("name")
-
-
-class CnpgPodTemplateSpec(Model):
-    """The object at `Pooler.spec.serviceTemplate`."""
-
-    metadata: TemplateMetadata | None = None
-    """`metadata`"""
-
-    spec: core_v1.ServiceSpec | None = None
-    """`spec`"""
-
-    def get_metadata(self) -> TemplateMetadata:
-        return self._get("metadata")
-
-    def ensure_metadata(self) -> TemplateMetadata:
-        return self._ensure("metadata")
-
-    def get_spec(self) -> core_v1.ServiceSpec:
-        return self._get("spec")
-
-    def ensure_spec(self) -> core_v1.ServiceSpec:
-        return self._ensure("spec")
 
 
 class ConfigMapResourceVersion(Model):
@@ -3111,7 +3080,7 @@ class DatabaseRoleSpec(Model):
         return self._get("in_roles")
 
     def in_roles_or_empty(self) -> Sequence[str]:
-        return self.in_roles or ()
+        return self.in_roles or NO_ITEMS
 
     def ensure_in_roles(self) -> list[str]:
         return self._ensure("in_roles")
@@ -3172,7 +3141,7 @@ class DatabaseRoleStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -3301,7 +3270,7 @@ class DatabaseSpec(Model):
         return self._get("extensions")
 
     def extensions_or_empty(self) -> Sequence[ExtensionSpec]:
-        return self.extensions or ()
+        return self.extensions or NO_ITEMS
 
     def ensure_extensions(self) -> list[ExtensionSpec]:
         return self._ensure("extensions")
@@ -3310,7 +3279,7 @@ class DatabaseSpec(Model):
         return self._get("fdws")
 
     def fdws_or_empty(self) -> Sequence[FDWSpec]:
-        return self.fdws or ()
+        return self.fdws or NO_ITEMS
 
     def ensure_fdws(self) -> list[FDWSpec]:
         return self._ensure("fdws")
@@ -3340,7 +3309,7 @@ class DatabaseSpec(Model):
         return self._get("schemas")
 
     def schemas_or_empty(self) -> Sequence[SchemaSpec]:
-        return self.schemas or ()
+        return self.schemas or NO_ITEMS
 
     def ensure_schemas(self) -> list[SchemaSpec]:
         return self._ensure("schemas")
@@ -3349,7 +3318,7 @@ class DatabaseSpec(Model):
         return self._get("servers")
 
     def servers_or_empty(self) -> Sequence[ServerSpec]:
-        return self.servers or ()
+        return self.servers or NO_ITEMS
 
     def ensure_servers(self) -> list[ServerSpec]:
         return self._ensure("servers")
@@ -3392,7 +3361,7 @@ class DatabaseStatus(Model):
         return self._get("extensions")
 
     def extensions_or_empty(self) -> Sequence[DatabaseObjectStatus]:
-        return self.extensions or ()
+        return self.extensions or NO_ITEMS
 
     def ensure_extensions(self) -> list[DatabaseObjectStatus]:
         return self._ensure("extensions")
@@ -3401,7 +3370,7 @@ class DatabaseStatus(Model):
         return self._get("fdws")
 
     def fdws_or_empty(self) -> Sequence[DatabaseObjectStatus]:
-        return self.fdws or ()
+        return self.fdws or NO_ITEMS
 
     def ensure_fdws(self) -> list[DatabaseObjectStatus]:
         return self._ensure("fdws")
@@ -3416,7 +3385,7 @@ class DatabaseStatus(Model):
         return self._get("schemas")
 
     def schemas_or_empty(self) -> Sequence[DatabaseObjectStatus]:
-        return self.schemas or ()
+        return self.schemas or NO_ITEMS
 
     def ensure_schemas(self) -> list[DatabaseObjectStatus]:
         return self._ensure("schemas")
@@ -3425,7 +3394,7 @@ class DatabaseStatus(Model):
         return self._get("servers")
 
     def servers_or_empty(self) -> Sequence[DatabaseObjectStatus]:
-        return self.servers or ()
+        return self.servers or NO_ITEMS
 
     def ensure_servers(self) -> list[DatabaseObjectStatus]:
         return self._ensure("servers")
@@ -3484,7 +3453,7 @@ class ExtensionConfiguration(Model):
         return self._get("bin_path")
 
     def bin_path_or_empty(self) -> Sequence[str]:
-        return self.bin_path or ()
+        return self.bin_path or NO_ITEMS
 
     def ensure_bin_path(self) -> list[str]:
         return self._ensure("bin_path")
@@ -3493,7 +3462,7 @@ class ExtensionConfiguration(Model):
         return self._get("dynamic_library_path")
 
     def dynamic_library_path_or_empty(self) -> Sequence[str]:
-        return self.dynamic_library_path or ()
+        return self.dynamic_library_path or NO_ITEMS
 
     def ensure_dynamic_library_path(self) -> list[str]:
         return self._ensure("dynamic_library_path")
@@ -3502,7 +3471,7 @@ class ExtensionConfiguration(Model):
         return self._get("env")
 
     def env_or_empty(self) -> Sequence[ExtensionEnvVar]:
-        return self.env or ()
+        return self.env or NO_ITEMS
 
     def ensure_env(self) -> list[ExtensionEnvVar]:
         return self._ensure("env")
@@ -3511,7 +3480,7 @@ class ExtensionConfiguration(Model):
         return self._get("extension_control_path")
 
     def extension_control_path_or_empty(self) -> Sequence[str]:
-        return self.extension_control_path or ()
+        return self.extension_control_path or NO_ITEMS
 
     def ensure_extension_control_path(self) -> list[str]:
         return self._ensure("extension_control_path")
@@ -3526,7 +3495,7 @@ class ExtensionConfiguration(Model):
         return self._get("ld_library_path")
 
     def ld_library_path_or_empty(self) -> Sequence[str]:
-        return self.ld_library_path or ()
+        return self.ld_library_path or NO_ITEMS
 
     def ensure_ld_library_path(self) -> list[str]:
         return self._ensure("ld_library_path")
@@ -3699,7 +3668,7 @@ class FDWSpec(Model):
         return self._get("options")
 
     def options_or_empty(self) -> Sequence[OptionSpec]:
-        return self.options or ()
+        return self.options or NO_ITEMS
 
     def ensure_options(self) -> list[OptionSpec]:
         return self._ensure("options")
@@ -3711,7 +3680,7 @@ class FDWSpec(Model):
         return self._get("usage")
 
     def usage_or_empty(self) -> Sequence[UsageSpec]:
-        return self.usage or ()
+        return self.usage or NO_ITEMS
 
     def ensure_usage(self) -> list[UsageSpec]:
         return self._ensure("usage")
@@ -3821,7 +3790,7 @@ class FailoverQuorumStatus(Model):
         return self._get("standby_names")
 
     def standby_names_or_empty(self) -> Sequence[str]:
-        return self.standby_names or ()
+        return self.standby_names or NO_ITEMS
 
     def ensure_standby_names(self) -> list[str]:
         return self._ensure("standby_names")
@@ -3833,16 +3802,16 @@ class FailoverQuorumStatus(Model):
 class GoogleCredentials(Model):
     """The object at `Backup.status.googleCredentials`."""
 
-    application_credentials: CnpgConfigMapKeySelector | None = None
+    application_credentials: KeySelector | None = None
     """`applicationCredentials`"""
 
     gke_environment: bool | None = None
     """`gkeEnvironment`"""
 
-    def get_application_credentials(self) -> CnpgConfigMapKeySelector:
+    def get_application_credentials(self) -> KeySelector:
         return self._get("application_credentials")
 
-    def ensure_application_credentials(self) -> CnpgConfigMapKeySelector:
+    def ensure_application_credentials(self) -> KeySelector:
         return self._ensure("application_credentials")
 
     def get_gke_environment(self) -> bool:
@@ -3944,6 +3913,34 @@ class ImageCatalogList(Resource):
         return self._get("items")
 
 
+class ImageCatalogRef(Model):
+    """The object at `Cluster.spec.imageCatalogRef`."""
+
+    kind: str
+    """`kind`"""
+
+    major: int
+    """`major`"""
+
+    name: str
+    """`name`"""
+
+    api_group: str | None = None
+    """`apiGroup`"""
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_major(self) -> int:
+        return self._get("major")
+
+    def get_name(self) -> str:
+        return self._get("name")
+
+    def get_api_group(self) -> str:
+        return self._get("api_group")
+
+
 class ImageCatalogSpec(Model):
     """The object at `ClusterImageCatalog.spec`."""
 
@@ -3960,7 +3957,7 @@ class ImageCatalogSpec(Model):
         return self._get("component_images")
 
     def component_images_or_empty(self) -> Sequence[CatalogComponentImage]:
-        return self.component_images or ()
+        return self.component_images or NO_ITEMS
 
     def ensure_component_images(self) -> list[CatalogComponentImage]:
         return self._ensure("component_images")
@@ -4058,7 +4055,7 @@ class InitdbImport(Model):
         return self._get("pg_dump_extra_options")
 
     def pg_dump_extra_options_or_empty(self) -> Sequence[str]:
-        return self.pg_dump_extra_options or ()
+        return self.pg_dump_extra_options or NO_ITEMS
 
     def ensure_pg_dump_extra_options(self) -> list[str]:
         return self._ensure("pg_dump_extra_options")
@@ -4067,7 +4064,7 @@ class InitdbImport(Model):
         return self._get("pg_restore_data_options")
 
     def pg_restore_data_options_or_empty(self) -> Sequence[str]:
-        return self.pg_restore_data_options or ()
+        return self.pg_restore_data_options or NO_ITEMS
 
     def ensure_pg_restore_data_options(self) -> list[str]:
         return self._ensure("pg_restore_data_options")
@@ -4076,7 +4073,7 @@ class InitdbImport(Model):
         return self._get("pg_restore_extra_options")
 
     def pg_restore_extra_options_or_empty(self) -> Sequence[str]:
-        return self.pg_restore_extra_options or ()
+        return self.pg_restore_extra_options or NO_ITEMS
 
     def ensure_pg_restore_extra_options(self) -> list[str]:
         return self._ensure("pg_restore_extra_options")
@@ -4085,7 +4082,7 @@ class InitdbImport(Model):
         return self._get("pg_restore_postdata_options")
 
     def pg_restore_postdata_options_or_empty(self) -> Sequence[str]:
-        return self.pg_restore_postdata_options or ()
+        return self.pg_restore_postdata_options or NO_ITEMS
 
     def ensure_pg_restore_postdata_options(self) -> list[str]:
         return self._ensure("pg_restore_postdata_options")
@@ -4094,7 +4091,7 @@ class InitdbImport(Model):
         return self._get("pg_restore_predata_options")
 
     def pg_restore_predata_options_or_empty(self) -> Sequence[str]:
-        return self.pg_restore_predata_options or ()
+        return self.pg_restore_predata_options or NO_ITEMS
 
     def ensure_pg_restore_predata_options(self) -> list[str]:
         return self._ensure("pg_restore_predata_options")
@@ -4103,7 +4100,7 @@ class InitdbImport(Model):
         return self._get("post_import_application_sql")
 
     def post_import_application_sql_or_empty(self) -> Sequence[str]:
-        return self.post_import_application_sql or ()
+        return self.post_import_application_sql or NO_ITEMS
 
     def ensure_post_import_application_sql(self) -> list[str]:
         return self._ensure("post_import_application_sql")
@@ -4112,7 +4109,7 @@ class InitdbImport(Model):
         return self._get("roles")
 
     def roles_or_empty(self) -> Sequence[str]:
-        return self.roles or ()
+        return self.roles or NO_ITEMS
 
     def ensure_roles(self) -> list[str]:
         return self._ensure("roles")
@@ -4187,6 +4184,22 @@ class IsolationCheck(Model):
         return self._get("request_timeout")
 
 
+class KeySelector(Model):
+    """The object at `Backup.status.endpointCA`."""
+
+    key: str
+    """`key`"""
+
+    name: str
+    """`name`"""
+
+    def get_key(self) -> str:
+        return self._get("key")
+
+    def get_name(self) -> str:
+        return self._get("name")
+
+
 class ManagedRolesStatus(Model):
     """The object at `Cluster.status.managedRolesStatus`."""
 
@@ -4237,7 +4250,7 @@ class ManagedService(Model):
     selector_type: ManagedServiceSelectorType
     """`selectorType`"""
 
-    service_template: CnpgPodTemplateSpec
+    service_template: ServiceTemplate
     """`serviceTemplate`"""
 
     update_strategy: ManagedServiceUpdateStrategy | None = None
@@ -4248,7 +4261,7 @@ class ManagedService(Model):
     def get_selector_type(self) -> ManagedServiceSelectorType:
         return self._get("selector_type")
 
-    def get_service_template(self) -> CnpgPodTemplateSpec:
+    def get_service_template(self) -> ServiceTemplate:
         return self._get("service_template")
 
     def get_update_strategy(self) -> ManagedServiceUpdateStrategy:
@@ -4273,7 +4286,7 @@ class ManagedServices(Model):
         return self._get("additional")
 
     def additional_or_empty(self) -> Sequence[ManagedService]:
-        return self.additional or ()
+        return self.additional or NO_ITEMS
 
     def ensure_additional(self) -> list[ManagedService]:
         return self._ensure("additional")
@@ -4286,7 +4299,7 @@ class ManagedServices(Model):
     def disabled_default_services_or_empty(
         self,
     ) -> Sequence[ManagedServicesDisabledDefaultServices]:
-        return self.disabled_default_services or ()
+        return self.disabled_default_services or NO_ITEMS
 
     def ensure_disabled_default_services(
         self,
@@ -4342,7 +4355,7 @@ class ObjectTable(Model):
         return self._get("columns")
 
     def columns_or_empty(self) -> Sequence[str]:
-        return self.columns or ()
+        return self.columns or NO_ITEMS
 
     def ensure_columns(self) -> list[str]:
         return self._ensure("columns")
@@ -4454,7 +4467,7 @@ class PgBouncerIntegration(Model):
         return self._get("secrets")
 
     def secrets_or_empty(self) -> Sequence[str]:
-        return self.secrets or ()
+        return self.secrets or NO_ITEMS
 
     def ensure_secrets(self) -> list[str]:
         return self._ensure("secrets")
@@ -4463,13 +4476,13 @@ class PgBouncerIntegration(Model):
 class PgBouncerSecrets(Model):
     """The object at `Pooler.status.secrets.pgBouncerSecrets`."""
 
-    auth_query: ClientCA | None = None
+    auth_query: PoolerSecret | None = None
     """`authQuery`"""
 
-    def get_auth_query(self) -> ClientCA:
+    def get_auth_query(self) -> PoolerSecret:
         return self._get("auth_query")
 
-    def ensure_auth_query(self) -> ClientCA:
+    def ensure_auth_query(self) -> PoolerSecret:
         return self._ensure("auth_query")
 
 
@@ -4495,7 +4508,7 @@ class PgDataImageInfo(Model):
         return self._get("extensions")
 
     def extensions_or_empty(self) -> Sequence[ExtensionConfiguration]:
-        return self.extensions or ()
+        return self.extensions or NO_ITEMS
 
     def ensure_extensions(self) -> list[ExtensionConfiguration]:
         return self._ensure("extensions")
@@ -4566,7 +4579,7 @@ class PluginStatus(Model):
         return self._get("backup_capabilities")
 
     def backup_capabilities_or_empty(self) -> Sequence[str]:
-        return self.backup_capabilities or ()
+        return self.backup_capabilities or NO_ITEMS
 
     def ensure_backup_capabilities(self) -> list[str]:
         return self._ensure("backup_capabilities")
@@ -4575,7 +4588,7 @@ class PluginStatus(Model):
         return self._get("capabilities")
 
     def capabilities_or_empty(self) -> Sequence[str]:
-        return self.capabilities or ()
+        return self.capabilities or NO_ITEMS
 
     def ensure_capabilities(self) -> list[str]:
         return self._ensure("capabilities")
@@ -4584,7 +4597,7 @@ class PluginStatus(Model):
         return self._get("operator_capabilities")
 
     def operator_capabilities_or_empty(self) -> Sequence[str]:
-        return self.operator_capabilities or ()
+        return self.operator_capabilities or NO_ITEMS
 
     def ensure_operator_capabilities(self) -> list[str]:
         return self._ensure("operator_capabilities")
@@ -4593,7 +4606,7 @@ class PluginStatus(Model):
         return self._get("restore_job_hook_capabilities")
 
     def restore_job_hook_capabilities_or_empty(self) -> Sequence[str]:
-        return self.restore_job_hook_capabilities or ()
+        return self.restore_job_hook_capabilities or NO_ITEMS
 
     def ensure_restore_job_hook_capabilities(self) -> list[str]:
         return self._ensure("restore_job_hook_capabilities")
@@ -4605,7 +4618,7 @@ class PluginStatus(Model):
         return self._get("wal_capabilities")
 
     def wal_capabilities_or_empty(self) -> Sequence[str]:
-        return self.wal_capabilities or ()
+        return self.wal_capabilities or NO_ITEMS
 
     def ensure_wal_capabilities(self) -> list[str]:
         return self._ensure("wal_capabilities")
@@ -4643,7 +4656,7 @@ class PodSelectorRefStatus(Model):
         return self._get("ips")
 
     def ips_or_empty(self) -> Sequence[str]:
-        return self.ips or ()
+        return self.ips or NO_ITEMS
 
     def ensure_ips(self) -> list[str]:
         return self._ensure("ips")
@@ -4766,7 +4779,7 @@ class PoolerMonitoring(Model):
         return self._get("pod_monitor_metric_relabelings")
 
     def pod_monitor_metric_relabelings_or_empty(self) -> Sequence[RelabelConfig]:
-        return self.pod_monitor_metric_relabelings or ()
+        return self.pod_monitor_metric_relabelings or NO_ITEMS
 
     def ensure_pod_monitor_metric_relabelings(self) -> list[RelabelConfig]:
         return self._ensure("pod_monitor_metric_relabelings")
@@ -4775,7 +4788,7 @@ class PoolerMonitoring(Model):
         return self._get("pod_monitor_relabelings")
 
     def pod_monitor_relabelings_or_empty(self) -> Sequence[RelabelConfig]:
-        return self.pod_monitor_relabelings or ()
+        return self.pod_monitor_relabelings or NO_ITEMS
 
     def ensure_pod_monitor_relabelings(self) -> list[RelabelConfig]:
         return self._ensure("pod_monitor_relabelings")
@@ -4885,7 +4898,7 @@ class PoolerPgbouncer(Model):
         return self._get("pg_hba")
 
     def pg_hba_or_empty(self) -> Sequence[str]:
-        return self.pg_hba or ()
+        return self.pg_hba or NO_ITEMS
 
     def ensure_pg_hba(self) -> list[str]:
         return self._ensure("pg_hba")
@@ -4928,34 +4941,50 @@ class PoolerPodTemplateSpec(Model):
         return self._ensure("spec")
 
 
+class PoolerSecret(Model):
+    """The object at `Pooler.status.secrets.clientCA`."""
+
+    name: str | None = None
+    """`name`"""
+
+    version: str | None = None
+    """`version`"""
+
+    def get_name(self) -> str:
+        return self._get("name")
+
+    def get_version(self) -> str:
+        return self._get("version")
+
+
 class PoolerSecretsStatus(Model):
     """The object at `Pooler.status.secrets`."""
 
-    client_ca: ClientCA | None = json_field("clientCA", default=None)
+    client_ca: PoolerSecret | None = json_field("clientCA", default=None)
     """`clientCA`"""
 
-    client_tls: ClientCA | None = json_field("clientTLS", default=None)
+    client_tls: PoolerSecret | None = json_field("clientTLS", default=None)
     """`clientTLS`"""
 
     pg_bouncer_secrets: PgBouncerSecrets | None = None
     """`pgBouncerSecrets`"""
 
-    server_ca: ClientCA | None = json_field("serverCA", default=None)
+    server_ca: PoolerSecret | None = json_field("serverCA", default=None)
     """`serverCA`"""
 
-    server_tls: ClientCA | None = json_field("serverTLS", default=None)
+    server_tls: PoolerSecret | None = json_field("serverTLS", default=None)
     """`serverTLS`"""
 
-    def get_client_ca(self) -> ClientCA:
+    def get_client_ca(self) -> PoolerSecret:
         return self._get("client_ca")
 
-    def ensure_client_ca(self) -> ClientCA:
+    def ensure_client_ca(self) -> PoolerSecret:
         return self._ensure("client_ca")
 
-    def get_client_tls(self) -> ClientCA:
+    def get_client_tls(self) -> PoolerSecret:
         return self._get("client_tls")
 
-    def ensure_client_tls(self) -> ClientCA:
+    def ensure_client_tls(self) -> PoolerSecret:
         return self._ensure("client_tls")
 
     def get_pg_bouncer_secrets(self) -> PgBouncerSecrets:
@@ -4964,16 +4993,16 @@ class PoolerSecretsStatus(Model):
     def ensure_pg_bouncer_secrets(self) -> PgBouncerSecrets:
         return self._ensure("pg_bouncer_secrets")
 
-    def get_server_ca(self) -> ClientCA:
+    def get_server_ca(self) -> PoolerSecret:
         return self._get("server_ca")
 
-    def ensure_server_ca(self) -> ClientCA:
+    def ensure_server_ca(self) -> PoolerSecret:
         return self._ensure("server_ca")
 
-    def get_server_tls(self) -> ClientCA:
+    def get_server_tls(self) -> PoolerSecret:
         return self._get("server_tls")
 
-    def ensure_server_tls(self) -> ClientCA:
+    def ensure_server_tls(self) -> PoolerSecret:
         return self._ensure("server_tls")
 
 
@@ -5003,7 +5032,7 @@ class PoolerSpec(Model):
     `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
     """
 
-    service_template: CnpgPodTemplateSpec | None = None
+    service_template: ServiceTemplate | None = None
     """`serviceTemplate`"""
 
     template: PoolerPodTemplateSpec | None = None
@@ -5038,10 +5067,10 @@ class PoolerSpec(Model):
     def get_service_account_name(self) -> str:
         return self._get("service_account_name")
 
-    def get_service_template(self) -> CnpgPodTemplateSpec:
+    def get_service_template(self) -> ServiceTemplate:
         return self._get("service_template")
 
-    def ensure_service_template(self) -> CnpgPodTemplateSpec:
+    def ensure_service_template(self) -> ServiceTemplate:
         return self._ensure("service_template")
 
     def get_template(self) -> PoolerPodTemplateSpec:
@@ -5196,7 +5225,7 @@ class PostgresqlSynchronous(Model):
         return self._get("standby_names_post")
 
     def standby_names_post_or_empty(self) -> Sequence[str]:
-        return self.standby_names_post or ()
+        return self.standby_names_post or NO_ITEMS
 
     def ensure_standby_names_post(self) -> list[str]:
         return self._ensure("standby_names_post")
@@ -5205,7 +5234,7 @@ class PostgresqlSynchronous(Model):
         return self._get("standby_names_pre")
 
     def standby_names_pre_or_empty(self) -> Sequence[str]:
-        return self.standby_names_pre or ()
+        return self.standby_names_pre or NO_ITEMS
 
     def ensure_standby_names_pre(self) -> list[str]:
         return self._ensure("standby_names_pre")
@@ -5286,61 +5315,6 @@ class ProbesLiveness(Model):
 
     def get_timeout_seconds(self) -> int:
         return self._get("timeout_seconds")
-
-
-ProbesReadinessType = Literal["pg_isready", "streaming", "query"]
-
-
-class ProbesReadiness(Model):
-    """The object at `Cluster.spec.probes.readiness`."""
-
-    failure_threshold: int | None = None
-    """`failureThreshold`: int32"""
-
-    initial_delay_seconds: int | None = None
-    """`initialDelaySeconds`: int32"""
-
-    maximum_lag: Quantity | None = None
-    """`maximumLag`"""
-
-    period_seconds: int | None = None
-    """`periodSeconds`: int32"""
-
-    success_threshold: int | None = None
-    """`successThreshold`: int32"""
-
-    termination_grace_period_seconds: int | None = None
-    """`terminationGracePeriodSeconds`: int64"""
-
-    timeout_seconds: int | None = None
-    """`timeoutSeconds`: int32"""
-
-    type: ProbesReadinessType | None = None
-    """`type`"""
-
-    def get_failure_threshold(self) -> int:
-        return self._get("failure_threshold")
-
-    def get_initial_delay_seconds(self) -> int:
-        return self._get("initial_delay_seconds")
-
-    def get_maximum_lag(self) -> Quantity:
-        return self._get("maximum_lag")
-
-    def get_period_seconds(self) -> int:
-        return self._get("period_seconds")
-
-    def get_success_threshold(self) -> int:
-        return self._get("success_threshold")
-
-    def get_termination_grace_period_seconds(self) -> int:
-        return self._get("termination_grace_period_seconds")
-
-    def get_timeout_seconds(self) -> int:
-        return self._get("timeout_seconds")
-
-    def get_type(self) -> ProbesReadinessType:
-        return self._get("type")
 
 
 class Publication(Resource):
@@ -5514,7 +5488,7 @@ class PublicationTarget(Model):
         return self._get("objects")
 
     def objects_or_empty(self) -> Sequence[PublicationTargetObject]:
-        return self.objects or ()
+        return self.objects or NO_ITEMS
 
     def ensure_objects(self) -> list[PublicationTargetObject]:
         return self._ensure("objects")
@@ -5545,18 +5519,16 @@ class RecoveryBackup(Model):
     name: str
     """`name`"""
 
-    endpoint_ca: CnpgConfigMapKeySelector | None = json_field(
-        "endpointCA", default=None
-    )
+    endpoint_ca: KeySelector | None = json_field("endpointCA", default=None)
     """`endpointCA`"""
 
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def get_endpoint_ca(self) -> KeySelector:
         return self._get("endpoint_ca")
 
-    def ensure_endpoint_ca(self) -> CnpgConfigMapKeySelector:
+    def ensure_endpoint_ca(self) -> KeySelector:
         return self._ensure("endpoint_ca")
 
 
@@ -5683,7 +5655,7 @@ class RelabelConfig(Model):
         return self._get("source_labels")
 
     def source_labels_or_empty(self) -> Sequence[str]:
-        return self.source_labels or ()
+        return self.source_labels or NO_ITEMS
 
     def ensure_source_labels(self) -> list[str]:
         return self._ensure("source_labels")
@@ -5801,7 +5773,7 @@ class RoleConfiguration(Model):
         return self._get("in_roles")
 
     def in_roles_or_empty(self) -> Sequence[str]:
-        return self.in_roles or ()
+        return self.in_roles or NO_ITEMS
 
     def ensure_in_roles(self) -> list[str]:
         return self._ensure("in_roles")
@@ -5831,74 +5803,74 @@ class RoleConfiguration(Model):
 class S3Credentials(Model):
     """The object at `Backup.status.s3Credentials`."""
 
-    access_key_id: CnpgConfigMapKeySelector | None = None
+    access_key_id: KeySelector | None = None
     """`accessKeyId`"""
 
     inherit_from_iam_role: bool | None = json_field("inheritFromIAMRole", default=None)
     """`inheritFromIAMRole`"""
 
-    region: CnpgConfigMapKeySelector | None = None
+    region: KeySelector | None = None
     """`region`"""
 
-    secret_access_key: CnpgConfigMapKeySelector | None = None
+    secret_access_key: KeySelector | None = None
     """`secretAccessKey`"""
 
-    session_token: CnpgConfigMapKeySelector | None = None
+    session_token: KeySelector | None = None
     """`sessionToken`"""
 
-    def get_access_key_id(self) -> CnpgConfigMapKeySelector:
+    def get_access_key_id(self) -> KeySelector:
         return self._get("access_key_id")
 
-    def ensure_access_key_id(self) -> CnpgConfigMapKeySelector:
+    def ensure_access_key_id(self) -> KeySelector:
         return self._ensure("access_key_id")
 
     def get_inherit_from_iam_role(self) -> bool:
         return self._get("inherit_from_iam_role")
 
-    def get_region(self) -> CnpgConfigMapKeySelector:
+    def get_region(self) -> KeySelector:
         return self._get("region")
 
-    def ensure_region(self) -> CnpgConfigMapKeySelector:
+    def ensure_region(self) -> KeySelector:
         return self._ensure("region")
 
-    def get_secret_access_key(self) -> CnpgConfigMapKeySelector:
+    def get_secret_access_key(self) -> KeySelector:
         return self._get("secret_access_key")
 
-    def ensure_secret_access_key(self) -> CnpgConfigMapKeySelector:
+    def ensure_secret_access_key(self) -> KeySelector:
         return self._ensure("secret_access_key")
 
-    def get_session_token(self) -> CnpgConfigMapKeySelector:
+    def get_session_token(self) -> KeySelector:
         return self._get("session_token")
 
-    def ensure_session_token(self) -> CnpgConfigMapKeySelector:
+    def ensure_session_token(self) -> KeySelector:
         return self._ensure("session_token")
 
 
 class SQLRefs(Model):
     """The object at `Cluster.spec.bootstrap.initdb.postInitApplicationSQLRefs`."""
 
-    config_map_refs: list[CnpgConfigMapKeySelector] | None = None
+    config_map_refs: list[KeySelector] | None = None
     """`configMapRefs`"""
 
-    secret_refs: list[CnpgConfigMapKeySelector] | None = None
+    secret_refs: list[KeySelector] | None = None
     """`secretRefs`"""
 
-    def get_config_map_refs(self) -> list[CnpgConfigMapKeySelector]:
+    def get_config_map_refs(self) -> list[KeySelector]:
         return self._get("config_map_refs")
 
-    def config_map_refs_or_empty(self) -> Sequence[CnpgConfigMapKeySelector]:
-        return self.config_map_refs or ()
+    def config_map_refs_or_empty(self) -> Sequence[KeySelector]:
+        return self.config_map_refs or NO_ITEMS
 
-    def ensure_config_map_refs(self) -> list[CnpgConfigMapKeySelector]:
+    def ensure_config_map_refs(self) -> list[KeySelector]:
         return self._ensure("config_map_refs")
 
-    def get_secret_refs(self) -> list[CnpgConfigMapKeySelector]:
+    def get_secret_refs(self) -> list[KeySelector]:
         return self._get("secret_refs")
 
-    def secret_refs_or_empty(self) -> Sequence[CnpgConfigMapKeySelector]:
-        return self.secret_refs or ()
+    def secret_refs_or_empty(self) -> Sequence[KeySelector]:
+        return self.secret_refs or NO_ITEMS
 
-    def ensure_secret_refs(self) -> list[CnpgConfigMapKeySelector]:
+    def ensure_secret_refs(self) -> list[KeySelector]:
         return self._ensure("secret_refs")
 
 
@@ -6242,7 +6214,7 @@ class ServerSpec(Model):
         return self._get("options")
 
     def options_or_empty(self) -> Sequence[OptionSpec]:
-        return self.options or ()
+        return self.options or NO_ITEMS
 
     def ensure_options(self) -> list[OptionSpec]:
         return self._ensure("options")
@@ -6251,7 +6223,7 @@ class ServerSpec(Model):
         return self._get("usage")
 
     def usage_or_empty(self) -> Sequence[UsageSpec]:
-        return self.usage or ()
+        return self.usage or NO_ITEMS
 
     def ensure_usage(self) -> list[UsageSpec]:
         return self._ensure("usage")
@@ -6267,6 +6239,28 @@ class ServiceAccountTemplate(Model):
         return self._get("metadata")
 
 
+class ServiceTemplate(Model):
+    """The object at `Pooler.spec.serviceTemplate`."""
+
+    metadata: TemplateMetadata | None = None
+    """`metadata`"""
+
+    spec: core_v1.ServiceSpec | None = None
+    """`spec`"""
+
+    def get_metadata(self) -> TemplateMetadata:
+        return self._get("metadata")
+
+    def ensure_metadata(self) -> TemplateMetadata:
+        return self._ensure("metadata")
+
+    def get_spec(self) -> core_v1.ServiceSpec:
+        return self._get("spec")
+
+    def ensure_spec(self) -> core_v1.ServiceSpec:
+        return self._ensure("spec")
+
+
 class SnapshotBackupStatus(Model):
     """The object at `Backup.status.snapshotBackupStatus`."""
 
@@ -6277,7 +6271,7 @@ class SnapshotBackupStatus(Model):
         return self._get("elements")
 
     def elements_or_empty(self) -> Sequence[BackupSnapshotElementStatus]:
-        return self.elements or ()
+        return self.elements or NO_ITEMS
 
     def ensure_elements(self) -> list[BackupSnapshotElementStatus]:
         return self._ensure("elements")
@@ -6478,7 +6472,7 @@ class SyncReplicaElectionConstraint(Model):
         return self._get("node_labels_anti_affinity")
 
     def node_labels_anti_affinity_or_empty(self) -> Sequence[str]:
-        return self.node_labels_anti_affinity or ()
+        return self.node_labels_anti_affinity or NO_ITEMS
 
     def ensure_node_labels_anti_affinity(self) -> list[str]:
         return self._ensure("node_labels_anti_affinity")
@@ -6500,7 +6494,7 @@ class SynchronizeReplicas(Model):
         return self._get("exclude_patterns")
 
     def exclude_patterns_or_empty(self) -> Sequence[str]:
-        return self.exclude_patterns or ()
+        return self.exclude_patterns or NO_ITEMS
 
     def ensure_exclude_patterns(self) -> list[str]:
         return self._ensure("exclude_patterns")

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString, MicroTime, Quantity, Time
 from ..meta import v1 as meta_v1
@@ -376,7 +376,7 @@ class Capabilities(Model):
         return self._get("add")
 
     def add_or_empty(self) -> Sequence[str]:
-        return self.add or ()
+        return self.add or NO_ITEMS
 
     def ensure_add(self) -> list[str]:
         return self._ensure("add")
@@ -385,7 +385,7 @@ class Capabilities(Model):
         return self._get("drop")
 
     def drop_or_empty(self) -> Sequence[str]:
-        return self.drop or ()
+        return self.drop or NO_ITEMS
 
     def ensure_drop(self) -> list[str]:
         return self._ensure("drop")
@@ -652,7 +652,7 @@ class ComponentStatus(Resource):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[ComponentCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[ComponentCondition]:
         return self._ensure("conditions")
@@ -884,7 +884,7 @@ class ConfigMapProjection(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[KeyToPath]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[KeyToPath]:
         return self._ensure("items")
@@ -918,7 +918,7 @@ class ConfigMapVolumeSource(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[KeyToPath]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[KeyToPath]:
         return self._ensure("items")
@@ -1015,7 +1015,7 @@ class Container(Model):
         return self._get("args")
 
     def args_or_empty(self) -> Sequence[str]:
-        return self.args or ()
+        return self.args or NO_ITEMS
 
     def ensure_args(self) -> list[str]:
         return self._ensure("args")
@@ -1024,7 +1024,7 @@ class Container(Model):
         return self._get("command")
 
     def command_or_empty(self) -> Sequence[str]:
-        return self.command or ()
+        return self.command or NO_ITEMS
 
     def ensure_command(self) -> list[str]:
         return self._ensure("command")
@@ -1033,7 +1033,7 @@ class Container(Model):
         return self._get("env")
 
     def env_or_empty(self) -> Sequence[EnvVar]:
-        return self.env or ()
+        return self.env or NO_ITEMS
 
     def ensure_env(self) -> list[EnvVar]:
         return self._ensure("env")
@@ -1042,7 +1042,7 @@ class Container(Model):
         return self._get("env_from")
 
     def env_from_or_empty(self) -> Sequence[EnvFromSource]:
-        return self.env_from or ()
+        return self.env_from or NO_ITEMS
 
     def ensure_env_from(self) -> list[EnvFromSource]:
         return self._ensure("env_from")
@@ -1069,7 +1069,7 @@ class Container(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[ContainerPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[ContainerPort]:
         return self._ensure("ports")
@@ -1084,7 +1084,7 @@ class Container(Model):
         return self._get("resize_policy")
 
     def resize_policy_or_empty(self) -> Sequence[ContainerResizePolicy]:
-        return self.resize_policy or ()
+        return self.resize_policy or NO_ITEMS
 
     def ensure_resize_policy(self) -> list[ContainerResizePolicy]:
         return self._ensure("resize_policy")
@@ -1102,7 +1102,7 @@ class Container(Model):
         return self._get("restart_policy_rules")
 
     def restart_policy_rules_or_empty(self) -> Sequence[ContainerRestartRule]:
-        return self.restart_policy_rules or ()
+        return self.restart_policy_rules or NO_ITEMS
 
     def ensure_restart_policy_rules(self) -> list[ContainerRestartRule]:
         return self._ensure("restart_policy_rules")
@@ -1138,7 +1138,7 @@ class Container(Model):
         return self._get("volume_devices")
 
     def volume_devices_or_empty(self) -> Sequence[VolumeDevice]:
-        return self.volume_devices or ()
+        return self.volume_devices or NO_ITEMS
 
     def ensure_volume_devices(self) -> list[VolumeDevice]:
         return self._ensure("volume_devices")
@@ -1147,7 +1147,7 @@ class Container(Model):
         return self._get("volume_mounts")
 
     def volume_mounts_or_empty(self) -> Sequence[VolumeMount]:
-        return self.volume_mounts or ()
+        return self.volume_mounts or NO_ITEMS
 
     def ensure_volume_mounts(self) -> list[VolumeMount]:
         return self._ensure("volume_mounts")
@@ -1191,7 +1191,7 @@ class ContainerImage(Model):
         return self._get("names")
 
     def names_or_empty(self) -> Sequence[str]:
-        return self.names or ()
+        return self.names or NO_ITEMS
 
     def ensure_names(self) -> list[str]:
         return self._ensure("names")
@@ -1285,7 +1285,7 @@ class ContainerRestartRuleOnExitCodes(Model):
         return self._get("values")
 
     def values_or_empty(self) -> Sequence[int]:
-        return self.values or ()
+        return self.values or NO_ITEMS
 
     def ensure_values(self) -> list[int]:
         return self._ensure("values")
@@ -1470,7 +1470,7 @@ class ContainerStatus(Model):
         return self._get("allocated_resources_status")
 
     def allocated_resources_status_or_empty(self) -> Sequence[ResourceStatus]:
-        return self.allocated_resources_status or ()
+        return self.allocated_resources_status or NO_ITEMS
 
     def ensure_allocated_resources_status(self) -> list[ResourceStatus]:
         return self._ensure("allocated_resources_status")
@@ -1512,7 +1512,7 @@ class ContainerStatus(Model):
         return self._get("volume_mounts")
 
     def volume_mounts_or_empty(self) -> Sequence[VolumeMountStatus]:
-        return self.volume_mounts or ()
+        return self.volume_mounts or NO_ITEMS
 
     def ensure_volume_mounts(self) -> list[VolumeMountStatus]:
         return self._ensure("volume_mounts")
@@ -1551,7 +1551,7 @@ class DownwardAPIProjection(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[DownwardAPIVolumeFile]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[DownwardAPIVolumeFile]:
         return self._ensure("items")
@@ -1607,7 +1607,7 @@ class DownwardAPIVolumeSource(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[DownwardAPIVolumeFile]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[DownwardAPIVolumeFile]:
         return self._ensure("items")
@@ -1704,7 +1704,7 @@ class EndpointSubset(Model):
         return self._get("addresses")
 
     def addresses_or_empty(self) -> Sequence[EndpointAddress]:
-        return self.addresses or ()
+        return self.addresses or NO_ITEMS
 
     def ensure_addresses(self) -> list[EndpointAddress]:
         return self._ensure("addresses")
@@ -1713,7 +1713,7 @@ class EndpointSubset(Model):
         return self._get("not_ready_addresses")
 
     def not_ready_addresses_or_empty(self) -> Sequence[EndpointAddress]:
-        return self.not_ready_addresses or ()
+        return self.not_ready_addresses or NO_ITEMS
 
     def ensure_not_ready_addresses(self) -> list[EndpointAddress]:
         return self._ensure("not_ready_addresses")
@@ -1722,7 +1722,7 @@ class EndpointSubset(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[EndpointPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[EndpointPort]:
         return self._ensure("ports")
@@ -1766,7 +1766,7 @@ class Endpoints(Resource):
         return self._get("subsets")
 
     def subsets_or_empty(self) -> Sequence[EndpointSubset]:
-        return self.subsets or ()
+        return self.subsets or NO_ITEMS
 
     def ensure_subsets(self) -> list[EndpointSubset]:
         return self._ensure("subsets")
@@ -2000,7 +2000,7 @@ class EphemeralContainer(Model):
         return self._get("args")
 
     def args_or_empty(self) -> Sequence[str]:
-        return self.args or ()
+        return self.args or NO_ITEMS
 
     def ensure_args(self) -> list[str]:
         return self._ensure("args")
@@ -2009,7 +2009,7 @@ class EphemeralContainer(Model):
         return self._get("command")
 
     def command_or_empty(self) -> Sequence[str]:
-        return self.command or ()
+        return self.command or NO_ITEMS
 
     def ensure_command(self) -> list[str]:
         return self._ensure("command")
@@ -2018,7 +2018,7 @@ class EphemeralContainer(Model):
         return self._get("env")
 
     def env_or_empty(self) -> Sequence[EnvVar]:
-        return self.env or ()
+        return self.env or NO_ITEMS
 
     def ensure_env(self) -> list[EnvVar]:
         return self._ensure("env")
@@ -2027,7 +2027,7 @@ class EphemeralContainer(Model):
         return self._get("env_from")
 
     def env_from_or_empty(self) -> Sequence[EnvFromSource]:
-        return self.env_from or ()
+        return self.env_from or NO_ITEMS
 
     def ensure_env_from(self) -> list[EnvFromSource]:
         return self._ensure("env_from")
@@ -2054,7 +2054,7 @@ class EphemeralContainer(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[ContainerPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[ContainerPort]:
         return self._ensure("ports")
@@ -2069,7 +2069,7 @@ class EphemeralContainer(Model):
         return self._get("resize_policy")
 
     def resize_policy_or_empty(self) -> Sequence[ContainerResizePolicy]:
-        return self.resize_policy or ()
+        return self.resize_policy or NO_ITEMS
 
     def ensure_resize_policy(self) -> list[ContainerResizePolicy]:
         return self._ensure("resize_policy")
@@ -2087,7 +2087,7 @@ class EphemeralContainer(Model):
         return self._get("restart_policy_rules")
 
     def restart_policy_rules_or_empty(self) -> Sequence[ContainerRestartRule]:
-        return self.restart_policy_rules or ()
+        return self.restart_policy_rules or NO_ITEMS
 
     def ensure_restart_policy_rules(self) -> list[ContainerRestartRule]:
         return self._ensure("restart_policy_rules")
@@ -2126,7 +2126,7 @@ class EphemeralContainer(Model):
         return self._get("volume_devices")
 
     def volume_devices_or_empty(self) -> Sequence[VolumeDevice]:
-        return self.volume_devices or ()
+        return self.volume_devices or NO_ITEMS
 
     def ensure_volume_devices(self) -> list[VolumeDevice]:
         return self._ensure("volume_devices")
@@ -2135,7 +2135,7 @@ class EphemeralContainer(Model):
         return self._get("volume_mounts")
 
     def volume_mounts_or_empty(self) -> Sequence[VolumeMount]:
-        return self.volume_mounts or ()
+        return self.volume_mounts or NO_ITEMS
 
     def ensure_volume_mounts(self) -> list[VolumeMount]:
         return self._ensure("volume_mounts")
@@ -2359,7 +2359,7 @@ class ExecAction(Model):
         return self._get("command")
 
     def command_or_empty(self) -> Sequence[str]:
-        return self.command or ()
+        return self.command or NO_ITEMS
 
     def ensure_command(self) -> list[str]:
         return self._ensure("command")
@@ -2396,7 +2396,7 @@ class FCVolumeSource(Model):
         return self._get("target_wwns")
 
     def target_wwns_or_empty(self) -> Sequence[str]:
-        return self.target_wwns or ()
+        return self.target_wwns or NO_ITEMS
 
     def ensure_target_wwns(self) -> list[str]:
         return self._ensure("target_wwns")
@@ -2405,7 +2405,7 @@ class FCVolumeSource(Model):
         return self._get("wwids")
 
     def wwids_or_empty(self) -> Sequence[str]:
-        return self.wwids or ()
+        return self.wwids or NO_ITEMS
 
     def ensure_wwids(self) -> list[str]:
         return self._ensure("wwids")
@@ -2685,7 +2685,7 @@ class HTTPGetAction(Model):
         return self._get("http_headers")
 
     def http_headers_or_empty(self) -> Sequence[HTTPHeader]:
-        return self.http_headers or ()
+        return self.http_headers or NO_ITEMS
 
     def ensure_http_headers(self) -> list[HTTPHeader]:
         return self._ensure("http_headers")
@@ -2729,7 +2729,7 @@ class HostAlias(Model):
         return self._get("hostnames")
 
     def hostnames_or_empty(self) -> Sequence[str]:
-        return self.hostnames or ()
+        return self.hostnames or NO_ITEMS
 
     def ensure_hostnames(self) -> list[str]:
         return self._ensure("hostnames")
@@ -2825,7 +2825,7 @@ class ISCSIPersistentVolumeSource(Model):
         return self._get("portals")
 
     def portals_or_empty(self) -> Sequence[str]:
-        return self.portals or ()
+        return self.portals or NO_ITEMS
 
     def ensure_portals(self) -> list[str]:
         return self._ensure("portals")
@@ -2904,7 +2904,7 @@ class ISCSIVolumeSource(Model):
         return self._get("portals")
 
     def portals_or_empty(self) -> Sequence[str]:
-        return self.portals or ()
+        return self.portals or NO_ITEMS
 
     def ensure_portals(self) -> list[str]:
         return self._ensure("portals")
@@ -3216,7 +3216,7 @@ class LinuxContainerUser(Model):
         return self._get("supplemental_groups")
 
     def supplemental_groups_or_empty(self) -> Sequence[int]:
-        return self.supplemental_groups or ()
+        return self.supplemental_groups or NO_ITEMS
 
     def ensure_supplemental_groups(self) -> list[int]:
         return self._ensure("supplemental_groups")
@@ -3250,7 +3250,7 @@ class LoadBalancerIngress(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[PortStatus]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[PortStatus]:
         return self._ensure("ports")
@@ -3266,7 +3266,7 @@ class LoadBalancerStatus(Model):
         return self._get("ingress")
 
     def ingress_or_empty(self) -> Sequence[LoadBalancerIngress]:
-        return self.ingress or ()
+        return self.ingress or NO_ITEMS
 
     def ensure_ingress(self) -> list[LoadBalancerIngress]:
         return self._ensure("ingress")
@@ -3468,7 +3468,7 @@ class NamespaceSpec(Model):
         return self._get("finalizers")
 
     def finalizers_or_empty(self) -> Sequence[str]:
-        return self.finalizers or ()
+        return self.finalizers or NO_ITEMS
 
     def ensure_finalizers(self) -> list[str]:
         return self._ensure("finalizers")
@@ -3487,7 +3487,7 @@ class NamespaceStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[NamespaceCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[NamespaceCondition]:
         return self._ensure("conditions")
@@ -3581,7 +3581,7 @@ class NodeAffinity(Model):
     def preferred_during_scheduling_ignored_during_execution_or_empty(
         self,
     ) -> Sequence[PreferredSchedulingTerm]:
-        return self.preferred_during_scheduling_ignored_during_execution or ()
+        return self.preferred_during_scheduling_ignored_during_execution or NO_ITEMS
 
     def ensure_preferred_during_scheduling_ignored_during_execution(
         self,
@@ -3619,7 +3619,7 @@ class NodeAllocatableResourceClaimStatus(Model):
         return self._get("containers")
 
     def containers_or_empty(self) -> Sequence[str]:
-        return self.containers or ()
+        return self.containers or NO_ITEMS
 
     def ensure_containers(self) -> list[str]:
         return self._ensure("containers")
@@ -3843,7 +3843,7 @@ class NodeSelectorRequirement(Model):
         return self._get("values")
 
     def values_or_empty(self) -> Sequence[str]:
-        return self.values or ()
+        return self.values or NO_ITEMS
 
     def ensure_values(self) -> list[str]:
         return self._ensure("values")
@@ -3862,7 +3862,7 @@ class NodeSelectorTerm(Model):
         return self._get("match_expressions")
 
     def match_expressions_or_empty(self) -> Sequence[NodeSelectorRequirement]:
-        return self.match_expressions or ()
+        return self.match_expressions or NO_ITEMS
 
     def ensure_match_expressions(self) -> list[NodeSelectorRequirement]:
         return self._ensure("match_expressions")
@@ -3871,7 +3871,7 @@ class NodeSelectorTerm(Model):
         return self._get("match_fields")
 
     def match_fields_or_empty(self) -> Sequence[NodeSelectorRequirement]:
-        return self.match_fields or ()
+        return self.match_fields or NO_ITEMS
 
     def ensure_match_fields(self) -> list[NodeSelectorRequirement]:
         return self._ensure("match_fields")
@@ -3917,7 +3917,7 @@ class NodeSpec(Model):
         return self._get("pod_cidrs")
 
     def pod_cidrs_or_empty(self) -> Sequence[str]:
-        return self.pod_cidrs or ()
+        return self.pod_cidrs or NO_ITEMS
 
     def ensure_pod_cidrs(self) -> list[str]:
         return self._ensure("pod_cidrs")
@@ -3929,7 +3929,7 @@ class NodeSpec(Model):
         return self._get("taints")
 
     def taints_or_empty(self) -> Sequence[Taint]:
-        return self.taints or ()
+        return self.taints or NO_ITEMS
 
     def ensure_taints(self) -> list[Taint]:
         return self._ensure("taints")
@@ -3987,7 +3987,7 @@ class NodeStatus(Model):
         return self._get("addresses")
 
     def addresses_or_empty(self) -> Sequence[NodeAddress]:
-        return self.addresses or ()
+        return self.addresses or NO_ITEMS
 
     def ensure_addresses(self) -> list[NodeAddress]:
         return self._ensure("addresses")
@@ -4014,7 +4014,7 @@ class NodeStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[NodeCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[NodeCondition]:
         return self._ensure("conditions")
@@ -4035,7 +4035,7 @@ class NodeStatus(Model):
         return self._get("declared_features")
 
     def declared_features_or_empty(self) -> Sequence[str]:
-        return self.declared_features or ()
+        return self.declared_features or NO_ITEMS
 
     def ensure_declared_features(self) -> list[str]:
         return self._ensure("declared_features")
@@ -4050,7 +4050,7 @@ class NodeStatus(Model):
         return self._get("images")
 
     def images_or_empty(self) -> Sequence[ContainerImage]:
-        return self.images or ()
+        return self.images or NO_ITEMS
 
     def ensure_images(self) -> list[ContainerImage]:
         return self._ensure("images")
@@ -4068,7 +4068,7 @@ class NodeStatus(Model):
         return self._get("runtime_handlers")
 
     def runtime_handlers_or_empty(self) -> Sequence[NodeRuntimeHandler]:
-        return self.runtime_handlers or ()
+        return self.runtime_handlers or NO_ITEMS
 
     def ensure_runtime_handlers(self) -> list[NodeRuntimeHandler]:
         return self._ensure("runtime_handlers")
@@ -4077,7 +4077,7 @@ class NodeStatus(Model):
         return self._get("volumes_attached")
 
     def volumes_attached_or_empty(self) -> Sequence[AttachedVolume]:
-        return self.volumes_attached or ()
+        return self.volumes_attached or NO_ITEMS
 
     def ensure_volumes_attached(self) -> list[AttachedVolume]:
         return self._ensure("volumes_attached")
@@ -4086,7 +4086,7 @@ class NodeStatus(Model):
         return self._get("volumes_in_use")
 
     def volumes_in_use_or_empty(self) -> Sequence[str]:
-        return self.volumes_in_use or ()
+        return self.volumes_in_use or NO_ITEMS
 
     def ensure_volumes_in_use(self) -> list[str]:
         return self._ensure("volumes_in_use")
@@ -4449,7 +4449,7 @@ class PersistentVolumeClaimSpec(Model):
         return self._get("access_modes")
 
     def access_modes_or_empty(self) -> Sequence[str]:
-        return self.access_modes or ()
+        return self.access_modes or NO_ITEMS
 
     def ensure_access_modes(self) -> list[str]:
         return self._ensure("access_modes")
@@ -4522,7 +4522,7 @@ class PersistentVolumeClaimStatus(Model):
         return self._get("access_modes")
 
     def access_modes_or_empty(self) -> Sequence[str]:
-        return self.access_modes or ()
+        return self.access_modes or NO_ITEMS
 
     def ensure_access_modes(self) -> list[str]:
         return self._ensure("access_modes")
@@ -4558,7 +4558,7 @@ class PersistentVolumeClaimStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[PersistentVolumeClaimCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[PersistentVolumeClaimCondition]:
         return self._ensure("conditions")
@@ -4749,7 +4749,7 @@ class PersistentVolumeSpec(Model):
         return self._get("access_modes")
 
     def access_modes_or_empty(self) -> Sequence[str]:
-        return self.access_modes or ()
+        return self.access_modes or NO_ITEMS
 
     def ensure_access_modes(self) -> list[str]:
         return self._ensure("access_modes")
@@ -4857,7 +4857,7 @@ class PersistentVolumeSpec(Model):
         return self._get("mount_options")
 
     def mount_options_or_empty(self) -> Sequence[str]:
-        return self.mount_options or ()
+        return self.mount_options or NO_ITEMS
 
     def ensure_mount_options(self) -> list[str]:
         return self._ensure("mount_options")
@@ -5044,7 +5044,7 @@ class PodAffinity(Model):
     def preferred_during_scheduling_ignored_during_execution_or_empty(
         self,
     ) -> Sequence[WeightedPodAffinityTerm]:
-        return self.preferred_during_scheduling_ignored_during_execution or ()
+        return self.preferred_during_scheduling_ignored_during_execution or NO_ITEMS
 
     def ensure_preferred_during_scheduling_ignored_during_execution(
         self,
@@ -5059,7 +5059,7 @@ class PodAffinity(Model):
     def required_during_scheduling_ignored_during_execution_or_empty(
         self,
     ) -> Sequence[PodAffinityTerm]:
-        return self.required_during_scheduling_ignored_during_execution or ()
+        return self.required_during_scheduling_ignored_during_execution or NO_ITEMS
 
     def ensure_required_during_scheduling_ignored_during_execution(
         self,
@@ -5101,7 +5101,7 @@ class PodAffinityTerm(Model):
         return self._get("match_label_keys")
 
     def match_label_keys_or_empty(self) -> Sequence[str]:
-        return self.match_label_keys or ()
+        return self.match_label_keys or NO_ITEMS
 
     def ensure_match_label_keys(self) -> list[str]:
         return self._ensure("match_label_keys")
@@ -5110,7 +5110,7 @@ class PodAffinityTerm(Model):
         return self._get("mismatch_label_keys")
 
     def mismatch_label_keys_or_empty(self) -> Sequence[str]:
-        return self.mismatch_label_keys or ()
+        return self.mismatch_label_keys or NO_ITEMS
 
     def ensure_mismatch_label_keys(self) -> list[str]:
         return self._ensure("mismatch_label_keys")
@@ -5125,7 +5125,7 @@ class PodAffinityTerm(Model):
         return self._get("namespaces")
 
     def namespaces_or_empty(self) -> Sequence[str]:
-        return self.namespaces or ()
+        return self.namespaces or NO_ITEMS
 
     def ensure_namespaces(self) -> list[str]:
         return self._ensure("namespaces")
@@ -5152,7 +5152,7 @@ class PodAntiAffinity(Model):
     def preferred_during_scheduling_ignored_during_execution_or_empty(
         self,
     ) -> Sequence[WeightedPodAffinityTerm]:
-        return self.preferred_during_scheduling_ignored_during_execution or ()
+        return self.preferred_during_scheduling_ignored_during_execution or NO_ITEMS
 
     def ensure_preferred_during_scheduling_ignored_during_execution(
         self,
@@ -5167,7 +5167,7 @@ class PodAntiAffinity(Model):
     def required_during_scheduling_ignored_during_execution_or_empty(
         self,
     ) -> Sequence[PodAffinityTerm]:
-        return self.required_during_scheduling_ignored_during_execution or ()
+        return self.required_during_scheduling_ignored_during_execution or NO_ITEMS
 
     def ensure_required_during_scheduling_ignored_during_execution(
         self,
@@ -5289,7 +5289,7 @@ class PodDNSConfig(Model):
         return self._get("nameservers")
 
     def nameservers_or_empty(self) -> Sequence[str]:
-        return self.nameservers or ()
+        return self.nameservers or NO_ITEMS
 
     def ensure_nameservers(self) -> list[str]:
         return self._ensure("nameservers")
@@ -5298,7 +5298,7 @@ class PodDNSConfig(Model):
         return self._get("options")
 
     def options_or_empty(self) -> Sequence[PodDNSConfigOption]:
-        return self.options or ()
+        return self.options or NO_ITEMS
 
     def ensure_options(self) -> list[PodDNSConfigOption]:
         return self._ensure("options")
@@ -5307,7 +5307,7 @@ class PodDNSConfig(Model):
         return self._get("searches")
 
     def searches_or_empty(self) -> Sequence[str]:
-        return self.searches or ()
+        return self.searches or NO_ITEMS
 
     def ensure_searches(self) -> list[str]:
         return self._ensure("searches")
@@ -5553,7 +5553,7 @@ class PodSecurityContext(Model):
         return self._get("supplemental_groups")
 
     def supplemental_groups_or_empty(self) -> Sequence[int]:
-        return self.supplemental_groups or ()
+        return self.supplemental_groups or NO_ITEMS
 
     def ensure_supplemental_groups(self) -> list[int]:
         return self._ensure("supplemental_groups")
@@ -5565,7 +5565,7 @@ class PodSecurityContext(Model):
         return self._get("sysctls")
 
     def sysctls_or_empty(self) -> Sequence[Sysctl]:
-        return self.sysctls or ()
+        return self.sysctls or NO_ITEMS
 
     def ensure_sysctls(self) -> list[Sysctl]:
         return self._ensure("sysctls")
@@ -5737,7 +5737,7 @@ class PodSpec(Model):
         return self._get("ephemeral_containers")
 
     def ephemeral_containers_or_empty(self) -> Sequence[EphemeralContainer]:
-        return self.ephemeral_containers or ()
+        return self.ephemeral_containers or NO_ITEMS
 
     def ensure_ephemeral_containers(self) -> list[EphemeralContainer]:
         return self._ensure("ephemeral_containers")
@@ -5746,7 +5746,7 @@ class PodSpec(Model):
         return self._get("host_aliases")
 
     def host_aliases_or_empty(self) -> Sequence[HostAlias]:
-        return self.host_aliases or ()
+        return self.host_aliases or NO_ITEMS
 
     def ensure_host_aliases(self) -> list[HostAlias]:
         return self._ensure("host_aliases")
@@ -5773,7 +5773,7 @@ class PodSpec(Model):
         return self._get("image_pull_secrets")
 
     def image_pull_secrets_or_empty(self) -> Sequence[LocalObjectReference]:
-        return self.image_pull_secrets or ()
+        return self.image_pull_secrets or NO_ITEMS
 
     def ensure_image_pull_secrets(self) -> list[LocalObjectReference]:
         return self._ensure("image_pull_secrets")
@@ -5782,7 +5782,7 @@ class PodSpec(Model):
         return self._get("init_containers")
 
     def init_containers_or_empty(self) -> Sequence[Container]:
-        return self.init_containers or ()
+        return self.init_containers or NO_ITEMS
 
     def ensure_init_containers(self) -> list[Container]:
         return self._ensure("init_containers")
@@ -5827,7 +5827,7 @@ class PodSpec(Model):
         return self._get("readiness_gates")
 
     def readiness_gates_or_empty(self) -> Sequence[PodReadinessGate]:
-        return self.readiness_gates or ()
+        return self.readiness_gates or NO_ITEMS
 
     def ensure_readiness_gates(self) -> list[PodReadinessGate]:
         return self._ensure("readiness_gates")
@@ -5836,7 +5836,7 @@ class PodSpec(Model):
         return self._get("resource_claims")
 
     def resource_claims_or_empty(self) -> Sequence[PodResourceClaim]:
-        return self.resource_claims or ()
+        return self.resource_claims or NO_ITEMS
 
     def ensure_resource_claims(self) -> list[PodResourceClaim]:
         return self._ensure("resource_claims")
@@ -5860,7 +5860,7 @@ class PodSpec(Model):
         return self._get("scheduling_gates")
 
     def scheduling_gates_or_empty(self) -> Sequence[PodSchedulingGate]:
-        return self.scheduling_gates or ()
+        return self.scheduling_gates or NO_ITEMS
 
     def ensure_scheduling_gates(self) -> list[PodSchedulingGate]:
         return self._ensure("scheduling_gates")
@@ -5899,7 +5899,7 @@ class PodSpec(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[Toleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[Toleration]:
         return self._ensure("tolerations")
@@ -5910,7 +5910,7 @@ class PodSpec(Model):
     def topology_spread_constraints_or_empty(
         self,
     ) -> Sequence[TopologySpreadConstraint]:
-        return self.topology_spread_constraints or ()
+        return self.topology_spread_constraints or NO_ITEMS
 
     def ensure_topology_spread_constraints(self) -> list[TopologySpreadConstraint]:
         return self._ensure("topology_spread_constraints")
@@ -5919,7 +5919,7 @@ class PodSpec(Model):
         return self._get("volumes")
 
     def volumes_or_empty(self) -> Sequence[Volume]:
-        return self.volumes or ()
+        return self.volumes or NO_ITEMS
 
     def ensure_volumes(self) -> list[Volume]:
         return self._ensure("volumes")
@@ -6006,7 +6006,7 @@ class PodStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[PodCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[PodCondition]:
         return self._ensure("conditions")
@@ -6015,7 +6015,7 @@ class PodStatus(Model):
         return self._get("container_statuses")
 
     def container_statuses_or_empty(self) -> Sequence[ContainerStatus]:
-        return self.container_statuses or ()
+        return self.container_statuses or NO_ITEMS
 
     def ensure_container_statuses(self) -> list[ContainerStatus]:
         return self._ensure("container_statuses")
@@ -6024,7 +6024,7 @@ class PodStatus(Model):
         return self._get("ephemeral_container_statuses")
 
     def ephemeral_container_statuses_or_empty(self) -> Sequence[ContainerStatus]:
-        return self.ephemeral_container_statuses or ()
+        return self.ephemeral_container_statuses or NO_ITEMS
 
     def ensure_ephemeral_container_statuses(self) -> list[ContainerStatus]:
         return self._ensure("ephemeral_container_statuses")
@@ -6042,7 +6042,7 @@ class PodStatus(Model):
         return self._get("host_ips")
 
     def host_ips_or_empty(self) -> Sequence[HostIP]:
-        return self.host_ips or ()
+        return self.host_ips or NO_ITEMS
 
     def ensure_host_ips(self) -> list[HostIP]:
         return self._ensure("host_ips")
@@ -6051,7 +6051,7 @@ class PodStatus(Model):
         return self._get("init_container_statuses")
 
     def init_container_statuses_or_empty(self) -> Sequence[ContainerStatus]:
-        return self.init_container_statuses or ()
+        return self.init_container_statuses or NO_ITEMS
 
     def ensure_init_container_statuses(self) -> list[ContainerStatus]:
         return self._ensure("init_container_statuses")
@@ -6067,7 +6067,7 @@ class PodStatus(Model):
     def node_allocatable_resource_claim_statuses_or_empty(
         self,
     ) -> Sequence[NodeAllocatableResourceClaimStatus]:
-        return self.node_allocatable_resource_claim_statuses or ()
+        return self.node_allocatable_resource_claim_statuses or NO_ITEMS
 
     def ensure_node_allocatable_resource_claim_statuses(
         self,
@@ -6090,7 +6090,7 @@ class PodStatus(Model):
         return self._get("pod_ips")
 
     def pod_ips_or_empty(self) -> Sequence[PodIP]:
-        return self.pod_ips or ()
+        return self.pod_ips or NO_ITEMS
 
     def ensure_pod_ips(self) -> list[PodIP]:
         return self._ensure("pod_ips")
@@ -6108,7 +6108,7 @@ class PodStatus(Model):
         return self._get("resource_claim_statuses")
 
     def resource_claim_statuses_or_empty(self) -> Sequence[PodResourceClaimStatus]:
-        return self.resource_claim_statuses or ()
+        return self.resource_claim_statuses or NO_ITEMS
 
     def ensure_resource_claim_statuses(self) -> list[PodResourceClaimStatus]:
         return self._ensure("resource_claim_statuses")
@@ -6376,7 +6376,7 @@ class ProjectedVolumeSource(Model):
         return self._get("sources")
 
     def sources_or_empty(self) -> Sequence[VolumeProjection]:
-        return self.sources or ()
+        return self.sources or NO_ITEMS
 
     def ensure_sources(self) -> list[VolumeProjection]:
         return self._ensure("sources")
@@ -6722,7 +6722,7 @@ class ReplicationControllerStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[ReplicationControllerCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[ReplicationControllerCondition]:
         return self._ensure("conditions")
@@ -6916,7 +6916,7 @@ class ResourceQuotaSpec(Model):
         return self._get("scopes")
 
     def scopes_or_empty(self) -> Sequence[str]:
-        return self.scopes or ()
+        return self.scopes or NO_ITEMS
 
     def ensure_scopes(self) -> list[str]:
         return self._ensure("scopes")
@@ -6966,7 +6966,7 @@ class ResourceRequirements(Model):
         return self._get("claims")
 
     def claims_or_empty(self) -> Sequence[ResourceClaim]:
-        return self.claims or ()
+        return self.claims or NO_ITEMS
 
     def ensure_claims(self) -> list[ResourceClaim]:
         return self._ensure("claims")
@@ -7006,7 +7006,7 @@ class ResourceStatus(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[ResourceHealth]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[ResourceHealth]:
         return self._ensure("resources")
@@ -7178,7 +7178,7 @@ class ScopeSelector(Model):
         return self._get("match_expressions")
 
     def match_expressions_or_empty(self) -> Sequence[ScopedResourceSelectorRequirement]:
-        return self.match_expressions or ()
+        return self.match_expressions or NO_ITEMS
 
     def ensure_match_expressions(self) -> list[ScopedResourceSelectorRequirement]:
         return self._ensure("match_expressions")
@@ -7206,7 +7206,7 @@ class ScopedResourceSelectorRequirement(Model):
         return self._get("values")
 
     def values_or_empty(self) -> Sequence[str]:
-        return self.values or ()
+        return self.values or NO_ITEMS
 
     def ensure_values(self) -> list[str]:
         return self._ensure("values")
@@ -7388,7 +7388,7 @@ class SecretProjection(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[KeyToPath]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[KeyToPath]:
         return self._ensure("items")
@@ -7438,7 +7438,7 @@ class SecretVolumeSource(Model):
         return self._get("items")
 
     def items_or_empty(self) -> Sequence[KeyToPath]:
-        return self.items or ()
+        return self.items or NO_ITEMS
 
     def ensure_items(self) -> list[KeyToPath]:
         return self._ensure("items")
@@ -7638,7 +7638,7 @@ class ServiceAccount(Resource):
         return self._get("image_pull_secrets")
 
     def image_pull_secrets_or_empty(self) -> Sequence[LocalObjectReference]:
-        return self.image_pull_secrets or ()
+        return self.image_pull_secrets or NO_ITEMS
 
     def ensure_image_pull_secrets(self) -> list[LocalObjectReference]:
         return self._ensure("image_pull_secrets")
@@ -7647,7 +7647,7 @@ class ServiceAccount(Resource):
         return self._get("secrets")
 
     def secrets_or_empty(self) -> Sequence[ObjectReference]:
-        return self.secrets or ()
+        return self.secrets or NO_ITEMS
 
     def ensure_secrets(self) -> list[ObjectReference]:
         return self._ensure("secrets")
@@ -7864,7 +7864,7 @@ class ServiceSpec(Model):
         return self._get("cluster_ips")
 
     def cluster_ips_or_empty(self) -> Sequence[str]:
-        return self.cluster_ips or ()
+        return self.cluster_ips or NO_ITEMS
 
     def ensure_cluster_ips(self) -> list[str]:
         return self._ensure("cluster_ips")
@@ -7873,7 +7873,7 @@ class ServiceSpec(Model):
         return self._get("external_ips")
 
     def external_ips_or_empty(self) -> Sequence[str]:
-        return self.external_ips or ()
+        return self.external_ips or NO_ITEMS
 
     def ensure_external_ips(self) -> list[str]:
         return self._ensure("external_ips")
@@ -7894,7 +7894,7 @@ class ServiceSpec(Model):
         return self._get("ip_families")
 
     def ip_families_or_empty(self) -> Sequence[str]:
-        return self.ip_families or ()
+        return self.ip_families or NO_ITEMS
 
     def ensure_ip_families(self) -> list[str]:
         return self._ensure("ip_families")
@@ -7912,7 +7912,7 @@ class ServiceSpec(Model):
         return self._get("load_balancer_source_ranges")
 
     def load_balancer_source_ranges_or_empty(self) -> Sequence[str]:
-        return self.load_balancer_source_ranges or ()
+        return self.load_balancer_source_ranges or NO_ITEMS
 
     def ensure_load_balancer_source_ranges(self) -> list[str]:
         return self._ensure("load_balancer_source_ranges")
@@ -7921,7 +7921,7 @@ class ServiceSpec(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[ServicePort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[ServicePort]:
         return self._ensure("ports")
@@ -7967,7 +7967,7 @@ class ServiceStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -8198,7 +8198,7 @@ class TopologySelectorTerm(Model):
     def match_label_expressions_or_empty(
         self,
     ) -> Sequence[TopologySelectorLabelRequirement]:
-        return self.match_label_expressions or ()
+        return self.match_label_expressions or NO_ITEMS
 
     def ensure_match_label_expressions(self) -> list[TopologySelectorLabelRequirement]:
         return self._ensure("match_label_expressions")
@@ -8250,7 +8250,7 @@ class TopologySpreadConstraint(Model):
         return self._get("match_label_keys")
 
     def match_label_keys_or_empty(self) -> Sequence[str]:
-        return self.match_label_keys or ()
+        return self.match_label_keys or NO_ITEMS
 
     def ensure_match_label_keys(self) -> list[str]:
         return self._ensure("match_label_keys")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1
@@ -117,7 +117,7 @@ class EndpointHints(Model):
         return self._get("for_nodes")
 
     def for_nodes_or_empty(self) -> Sequence[ForNode]:
-        return self.for_nodes or ()
+        return self.for_nodes or NO_ITEMS
 
     def ensure_for_nodes(self) -> list[ForNode]:
         return self._ensure("for_nodes")
@@ -126,7 +126,7 @@ class EndpointHints(Model):
         return self._get("for_zones")
 
     def for_zones_or_empty(self) -> Sequence[ForZone]:
-        return self.for_zones or ()
+        return self.for_zones or NO_ITEMS
 
     def ensure_for_zones(self) -> list[ForZone]:
         return self._ensure("for_zones")
@@ -207,7 +207,7 @@ class EndpointSlice(Resource):
         return self._get("endpoints")
 
     def endpoints_or_empty(self) -> Sequence[Endpoint]:
-        return self.endpoints or ()
+        return self.endpoints or NO_ITEMS
 
     def ensure_endpoints(self) -> list[Endpoint]:
         return self._ensure("endpoints")
@@ -216,7 +216,7 @@ class EndpointSlice(Resource):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[EndpointPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[EndpointPort]:
         return self._ensure("ports")

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -195,7 +195,7 @@ class FlowSchemaSpec(Model):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[PolicyRulesWithSubjects]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[PolicyRulesWithSubjects]:
         return self._ensure("rules")
@@ -211,7 +211,7 @@ class FlowSchemaStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[FlowSchemaCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[FlowSchemaCondition]:
         return self._ensure("conditions")
@@ -312,7 +312,7 @@ class PolicyRulesWithSubjects(Model):
         return self._get("non_resource_rules")
 
     def non_resource_rules_or_empty(self) -> Sequence[NonResourcePolicyRule]:
-        return self.non_resource_rules or ()
+        return self.non_resource_rules or NO_ITEMS
 
     def ensure_non_resource_rules(self) -> list[NonResourcePolicyRule]:
         return self._ensure("non_resource_rules")
@@ -321,7 +321,7 @@ class PolicyRulesWithSubjects(Model):
         return self._get("resource_rules")
 
     def resource_rules_or_empty(self) -> Sequence[ResourcePolicyRule]:
-        return self.resource_rules or ()
+        return self.resource_rules or NO_ITEMS
 
     def ensure_resource_rules(self) -> list[ResourcePolicyRule]:
         return self._ensure("resource_rules")
@@ -499,7 +499,7 @@ class PriorityLevelConfigurationStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[PriorityLevelConfigurationCondition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[PriorityLevelConfigurationCondition]:
         return self._ensure("conditions")
@@ -561,7 +561,7 @@ class ResourcePolicyRule(Model):
         return self._get("namespaces")
 
     def namespaces_or_empty(self) -> Sequence[str]:
-        return self.namespaces or ()
+        return self.namespaces or NO_ITEMS
 
     def ensure_namespaces(self) -> list[str]:
         return self._ensure("namespaces")

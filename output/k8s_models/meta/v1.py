@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 
@@ -70,7 +70,7 @@ class APIGroup(Resource):
     def server_address_by_client_cidrs_or_empty(
         self,
     ) -> Sequence[ServerAddressByClientCIDR]:
-        return self.server_address_by_client_cidrs or ()
+        return self.server_address_by_client_cidrs or NO_ITEMS
 
     def ensure_server_address_by_client_cidrs(self) -> list[ServerAddressByClientCIDR]:
         return self._ensure("server_address_by_client_cidrs")
@@ -157,7 +157,7 @@ class APIResource(Model):
         return self._get("categories")
 
     def categories_or_empty(self) -> Sequence[str]:
-        return self.categories or ()
+        return self.categories or NO_ITEMS
 
     def ensure_categories(self) -> list[str]:
         return self._ensure("categories")
@@ -169,7 +169,7 @@ class APIResource(Model):
         return self._get("short_names")
 
     def short_names_or_empty(self) -> Sequence[str]:
-        return self.short_names or ()
+        return self.short_names or NO_ITEMS
 
     def ensure_short_names(self) -> list[str]:
         return self._ensure("short_names")
@@ -338,7 +338,7 @@ class DeleteOptions(Resource):
         return self._get("dry_run")
 
     def dry_run_or_empty(self) -> Sequence[str]:
-        return self.dry_run or ()
+        return self.dry_run or NO_ITEMS
 
     def ensure_dry_run(self) -> list[str]:
         return self._ensure("dry_run")
@@ -384,7 +384,7 @@ class FieldSelectorRequirement(Model):
         return self._get("values")
 
     def values_or_empty(self) -> Sequence[str]:
-        return self.values or ()
+        return self.values or NO_ITEMS
 
     def ensure_values(self) -> list[str]:
         return self._ensure("values")
@@ -435,7 +435,7 @@ class LabelSelector(Model):
         return self._get("match_expressions")
 
     def match_expressions_or_empty(self) -> Sequence[LabelSelectorRequirement]:
-        return self.match_expressions or ()
+        return self.match_expressions or NO_ITEMS
 
     def ensure_match_expressions(self) -> list[LabelSelectorRequirement]:
         return self._ensure("match_expressions")
@@ -472,7 +472,7 @@ class LabelSelectorRequirement(Model):
         return self._get("values")
 
     def values_or_empty(self) -> Sequence[str]:
-        return self.values or ()
+        return self.values or NO_ITEMS
 
     def ensure_values(self) -> list[str]:
         return self._ensure("values")
@@ -631,7 +631,7 @@ class ObjectMeta(Model):
         return self._get("finalizers")
 
     def finalizers_or_empty(self) -> Sequence[str]:
-        return self.finalizers or ()
+        return self.finalizers or NO_ITEMS
 
     def ensure_finalizers(self) -> list[str]:
         return self._ensure("finalizers")
@@ -655,7 +655,7 @@ class ObjectMeta(Model):
         return self._get("managed_fields")
 
     def managed_fields_or_empty(self) -> Sequence[ManagedFieldsEntry]:
-        return self.managed_fields or ()
+        return self.managed_fields or NO_ITEMS
 
     def ensure_managed_fields(self) -> list[ManagedFieldsEntry]:
         return self._ensure("managed_fields")
@@ -670,7 +670,7 @@ class ObjectMeta(Model):
         return self._get("owner_references")
 
     def owner_references_or_empty(self) -> Sequence[OwnerReference]:
-        return self.owner_references or ()
+        return self.owner_references or NO_ITEMS
 
     def ensure_owner_references(self) -> list[OwnerReference]:
         return self._ensure("owner_references")
@@ -886,7 +886,7 @@ class StatusDetails(Model):
         return self._get("causes")
 
     def causes_or_empty(self) -> Sequence[StatusCause]:
-        return self.causes or ()
+        return self.causes or NO_ITEMS
 
     def ensure_causes(self) -> list[StatusCause]:
         return self._ensure("causes")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString
 from ..core import v1 as core_v1
@@ -150,7 +150,7 @@ class IPBlock(Model):
         return self._get("except_")
 
     def except__or_empty(self) -> Sequence[str]:
-        return self.except_ or ()
+        return self.except_ or NO_ITEMS
 
     def ensure_except_(self) -> list[str]:
         return self._ensure("except_")
@@ -420,7 +420,7 @@ class IngressLoadBalancerIngress(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[IngressPortStatus]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[IngressPortStatus]:
         return self._ensure("ports")
@@ -436,7 +436,7 @@ class IngressLoadBalancerStatus(Model):
         return self._get("ingress")
 
     def ingress_or_empty(self) -> Sequence[IngressLoadBalancerIngress]:
-        return self.ingress or ()
+        return self.ingress or NO_ITEMS
 
     def ensure_ingress(self) -> list[IngressLoadBalancerIngress]:
         return self._ensure("ingress")
@@ -530,7 +530,7 @@ class IngressSpec(Model):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[IngressRule]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[IngressRule]:
         return self._ensure("rules")
@@ -539,7 +539,7 @@ class IngressSpec(Model):
         return self._get("tls")
 
     def tls_or_empty(self) -> Sequence[IngressTLS]:
-        return self.tls or ()
+        return self.tls or NO_ITEMS
 
     def ensure_tls(self) -> list[IngressTLS]:
         return self._ensure("tls")
@@ -571,7 +571,7 @@ class IngressTLS(Model):
         return self._get("hosts")
 
     def hosts_or_empty(self) -> Sequence[str]:
-        return self.hosts or ()
+        return self.hosts or NO_ITEMS
 
     def ensure_hosts(self) -> list[str]:
         return self._ensure("hosts")
@@ -634,7 +634,7 @@ class NetworkPolicyEgressRule(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[NetworkPolicyPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[NetworkPolicyPort]:
         return self._ensure("ports")
@@ -643,7 +643,7 @@ class NetworkPolicyEgressRule(Model):
         return self._get("to")
 
     def to_or_empty(self) -> Sequence[NetworkPolicyPeer]:
-        return self.to or ()
+        return self.to or NO_ITEMS
 
     def ensure_to(self) -> list[NetworkPolicyPeer]:
         return self._ensure("to")
@@ -662,7 +662,7 @@ class NetworkPolicyIngressRule(Model):
         return self._get("from_")
 
     def from__or_empty(self) -> Sequence[NetworkPolicyPeer]:
-        return self.from_ or ()
+        return self.from_ or NO_ITEMS
 
     def ensure_from_(self) -> list[NetworkPolicyPeer]:
         return self._ensure("from_")
@@ -671,7 +671,7 @@ class NetworkPolicyIngressRule(Model):
         return self._get("ports")
 
     def ports_or_empty(self) -> Sequence[NetworkPolicyPort]:
-        return self.ports or ()
+        return self.ports or NO_ITEMS
 
     def ensure_ports(self) -> list[NetworkPolicyPort]:
         return self._ensure("ports")
@@ -787,7 +787,7 @@ class NetworkPolicySpec(Model):
         return self._get("egress")
 
     def egress_or_empty(self) -> Sequence[NetworkPolicyEgressRule]:
-        return self.egress or ()
+        return self.egress or NO_ITEMS
 
     def ensure_egress(self) -> list[NetworkPolicyEgressRule]:
         return self._ensure("egress")
@@ -796,7 +796,7 @@ class NetworkPolicySpec(Model):
         return self._get("ingress")
 
     def ingress_or_empty(self) -> Sequence[NetworkPolicyIngressRule]:
-        return self.ingress or ()
+        return self.ingress or NO_ITEMS
 
     def ensure_ingress(self) -> list[NetworkPolicyIngressRule]:
         return self._ensure("ingress")
@@ -811,7 +811,7 @@ class NetworkPolicySpec(Model):
         return self._get("policy_types")
 
     def policy_types_or_empty(self) -> Sequence[str]:
-        return self.policy_types or ()
+        return self.policy_types or NO_ITEMS
 
     def ensure_policy_types(self) -> list[str]:
         return self._ensure("policy_types")
@@ -959,7 +959,7 @@ class ServiceCIDRSpec(Model):
         return self._get("cidrs")
 
     def cidrs_or_empty(self) -> Sequence[str]:
-        return self.cidrs or ()
+        return self.cidrs or NO_ITEMS
 
     def ensure_cidrs(self) -> list[str]:
         return self._ensure("cidrs")
@@ -975,7 +975,7 @@ class ServiceCIDRStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")

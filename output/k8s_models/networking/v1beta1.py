@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -226,7 +226,7 @@ class ServiceCIDRSpec(Model):
         return self._get("cidrs")
 
     def cidrs_or_empty(self) -> Sequence[str]:
-        return self.cidrs or ()
+        return self.cidrs or NO_ITEMS
 
     def ensure_cidrs(self) -> list[str]:
         return self._ensure("cidrs")
@@ -242,7 +242,7 @@ class ServiceCIDRStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity
 from ..core import v1 as core_v1
@@ -148,7 +148,7 @@ class Scheduling(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[core_v1.Toleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[core_v1.Toleration]:
         return self._ensure("tolerations")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString, Time
 from ..meta import v1 as meta_v1
@@ -203,7 +203,7 @@ class PodDisruptionBudgetStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")

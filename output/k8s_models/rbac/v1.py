@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -25,7 +25,7 @@ class AggregationRule(Model):
         return self._get("cluster_role_selectors")
 
     def cluster_role_selectors_or_empty(self) -> Sequence[meta_v1.LabelSelector]:
-        return self.cluster_role_selectors or ()
+        return self.cluster_role_selectors or NO_ITEMS
 
     def ensure_cluster_role_selectors(self) -> list[meta_v1.LabelSelector]:
         return self._ensure("cluster_role_selectors")
@@ -78,7 +78,7 @@ class ClusterRole(Resource):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[PolicyRule]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[PolicyRule]:
         return self._ensure("rules")
@@ -128,7 +128,7 @@ class ClusterRoleBinding(Resource):
         return self._get("subjects")
 
     def subjects_or_empty(self) -> Sequence[Subject]:
-        return self.subjects or ()
+        return self.subjects or NO_ITEMS
 
     def ensure_subjects(self) -> list[Subject]:
         return self._ensure("subjects")
@@ -235,7 +235,7 @@ class PolicyRule(Model):
         return self._get("api_groups")
 
     def api_groups_or_empty(self) -> Sequence[str]:
-        return self.api_groups or ()
+        return self.api_groups or NO_ITEMS
 
     def ensure_api_groups(self) -> list[str]:
         return self._ensure("api_groups")
@@ -244,7 +244,7 @@ class PolicyRule(Model):
         return self._get("non_resource_urls")
 
     def non_resource_urls_or_empty(self) -> Sequence[str]:
-        return self.non_resource_urls or ()
+        return self.non_resource_urls or NO_ITEMS
 
     def ensure_non_resource_urls(self) -> list[str]:
         return self._ensure("non_resource_urls")
@@ -253,7 +253,7 @@ class PolicyRule(Model):
         return self._get("resource_names")
 
     def resource_names_or_empty(self) -> Sequence[str]:
-        return self.resource_names or ()
+        return self.resource_names or NO_ITEMS
 
     def ensure_resource_names(self) -> list[str]:
         return self._ensure("resource_names")
@@ -262,7 +262,7 @@ class PolicyRule(Model):
         return self._get("resources")
 
     def resources_or_empty(self) -> Sequence[str]:
-        return self.resources or ()
+        return self.resources or NO_ITEMS
 
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
@@ -306,7 +306,7 @@ class Role(Resource):
         return self._get("rules")
 
     def rules_or_empty(self) -> Sequence[PolicyRule]:
-        return self.rules or ()
+        return self.rules or NO_ITEMS
 
     def ensure_rules(self) -> list[PolicyRule]:
         return self._ensure("rules")
@@ -356,7 +356,7 @@ class RoleBinding(Resource):
         return self._get("subjects")
 
     def subjects_or_empty(self) -> Sequence[Subject]:
-        return self.subjects or ()
+        return self.subjects or NO_ITEMS
 
     def ensure_subjects(self) -> list[Subject]:
         return self._ensure("subjects")

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity, Time
 from ..core import v1 as core_v1
@@ -55,7 +55,7 @@ class AllocatedDeviceStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -136,7 +136,7 @@ class CapacityRequestPolicy(Model):
         return self._get("valid_values")
 
     def valid_values_or_empty(self) -> Sequence[Quantity]:
-        return self.valid_values or ()
+        return self.valid_values or NO_ITEMS
 
     def ensure_valid_values(self) -> list[Quantity]:
         return self._ensure("valid_values")
@@ -272,7 +272,7 @@ class Device(Model):
         return self._get("binding_conditions")
 
     def binding_conditions_or_empty(self) -> Sequence[str]:
-        return self.binding_conditions or ()
+        return self.binding_conditions or NO_ITEMS
 
     def ensure_binding_conditions(self) -> list[str]:
         return self._ensure("binding_conditions")
@@ -281,7 +281,7 @@ class Device(Model):
         return self._get("binding_failure_conditions")
 
     def binding_failure_conditions_or_empty(self) -> Sequence[str]:
-        return self.binding_failure_conditions or ()
+        return self.binding_failure_conditions or NO_ITEMS
 
     def ensure_binding_failure_conditions(self) -> list[str]:
         return self._ensure("binding_failure_conditions")
@@ -302,7 +302,7 @@ class Device(Model):
         return self._get("consumes_counters")
 
     def consumes_counters_or_empty(self) -> Sequence[DeviceCounterConsumption]:
-        return self.consumes_counters or ()
+        return self.consumes_counters or NO_ITEMS
 
     def ensure_consumes_counters(self) -> list[DeviceCounterConsumption]:
         return self._ensure("consumes_counters")
@@ -335,7 +335,7 @@ class Device(Model):
         return self._get("taints")
 
     def taints_or_empty(self) -> Sequence[DeviceTaint]:
-        return self.taints or ()
+        return self.taints or NO_ITEMS
 
     def ensure_taints(self) -> list[DeviceTaint]:
         return self._ensure("taints")
@@ -366,7 +366,7 @@ class DeviceAllocationConfiguration(Model):
         return self._get("requests")
 
     def requests_or_empty(self) -> Sequence[str]:
-        return self.requests or ()
+        return self.requests or NO_ITEMS
 
     def ensure_requests(self) -> list[str]:
         return self._ensure("requests")
@@ -385,7 +385,7 @@ class DeviceAllocationResult(Model):
         return self._get("config")
 
     def config_or_empty(self) -> Sequence[DeviceAllocationConfiguration]:
-        return self.config or ()
+        return self.config or NO_ITEMS
 
     def ensure_config(self) -> list[DeviceAllocationConfiguration]:
         return self._ensure("config")
@@ -394,7 +394,7 @@ class DeviceAllocationResult(Model):
         return self._get("results")
 
     def results_or_empty(self) -> Sequence[DeviceRequestAllocationResult]:
-        return self.results or ()
+        return self.results or NO_ITEMS
 
     def ensure_results(self) -> list[DeviceRequestAllocationResult]:
         return self._ensure("results")
@@ -434,7 +434,7 @@ class DeviceAttribute(Model):
         return self._get("bools")
 
     def bools_or_empty(self) -> Sequence[bool]:
-        return self.bools or ()
+        return self.bools or NO_ITEMS
 
     def ensure_bools(self) -> list[bool]:
         return self._ensure("bools")
@@ -446,7 +446,7 @@ class DeviceAttribute(Model):
         return self._get("ints")
 
     def ints_or_empty(self) -> Sequence[int]:
-        return self.ints or ()
+        return self.ints or NO_ITEMS
 
     def ensure_ints(self) -> list[int]:
         return self._ensure("ints")
@@ -458,7 +458,7 @@ class DeviceAttribute(Model):
         return self._get("strings")
 
     def strings_or_empty(self) -> Sequence[str]:
-        return self.strings or ()
+        return self.strings or NO_ITEMS
 
     def ensure_strings(self) -> list[str]:
         return self._ensure("strings")
@@ -470,7 +470,7 @@ class DeviceAttribute(Model):
         return self._get("versions")
 
     def versions_or_empty(self) -> Sequence[str]:
-        return self.versions or ()
+        return self.versions or NO_ITEMS
 
     def ensure_versions(self) -> list[str]:
         return self._ensure("versions")
@@ -511,7 +511,7 @@ class DeviceClaim(Model):
         return self._get("config")
 
     def config_or_empty(self) -> Sequence[DeviceClaimConfiguration]:
-        return self.config or ()
+        return self.config or NO_ITEMS
 
     def ensure_config(self) -> list[DeviceClaimConfiguration]:
         return self._ensure("config")
@@ -520,7 +520,7 @@ class DeviceClaim(Model):
         return self._get("constraints")
 
     def constraints_or_empty(self) -> Sequence[DeviceConstraint]:
-        return self.constraints or ()
+        return self.constraints or NO_ITEMS
 
     def ensure_constraints(self) -> list[DeviceConstraint]:
         return self._ensure("constraints")
@@ -529,7 +529,7 @@ class DeviceClaim(Model):
         return self._get("requests")
 
     def requests_or_empty(self) -> Sequence[DeviceRequest]:
-        return self.requests or ()
+        return self.requests or NO_ITEMS
 
     def ensure_requests(self) -> list[DeviceRequest]:
         return self._ensure("requests")
@@ -554,7 +554,7 @@ class DeviceClaimConfiguration(Model):
         return self._get("requests")
 
     def requests_or_empty(self) -> Sequence[str]:
-        return self.requests or ()
+        return self.requests or NO_ITEMS
 
     def ensure_requests(self) -> list[str]:
         return self._ensure("requests")
@@ -665,7 +665,7 @@ class DeviceClassSpec(Model):
         return self._get("config")
 
     def config_or_empty(self) -> Sequence[DeviceClassConfiguration]:
-        return self.config or ()
+        return self.config or NO_ITEMS
 
     def ensure_config(self) -> list[DeviceClassConfiguration]:
         return self._ensure("config")
@@ -677,7 +677,7 @@ class DeviceClassSpec(Model):
         return self._get("selectors")
 
     def selectors_or_empty(self) -> Sequence[DeviceSelector]:
-        return self.selectors or ()
+        return self.selectors or NO_ITEMS
 
     def ensure_selectors(self) -> list[DeviceSelector]:
         return self._ensure("selectors")
@@ -705,7 +705,7 @@ class DeviceConstraint(Model):
         return self._get("requests")
 
     def requests_or_empty(self) -> Sequence[str]:
-        return self.requests or ()
+        return self.requests or NO_ITEMS
 
     def ensure_requests(self) -> list[str]:
         return self._ensure("requests")
@@ -752,7 +752,7 @@ class DeviceRequest(Model):
         return self._get("first_available")
 
     def first_available_or_empty(self) -> Sequence[DeviceSubRequest]:
-        return self.first_available or ()
+        return self.first_available or NO_ITEMS
 
     def ensure_first_available(self) -> list[DeviceSubRequest]:
         return self._ensure("first_available")
@@ -810,7 +810,7 @@ class DeviceRequestAllocationResult(Model):
         return self._get("binding_conditions")
 
     def binding_conditions_or_empty(self) -> Sequence[str]:
-        return self.binding_conditions or ()
+        return self.binding_conditions or NO_ITEMS
 
     def ensure_binding_conditions(self) -> list[str]:
         return self._ensure("binding_conditions")
@@ -819,7 +819,7 @@ class DeviceRequestAllocationResult(Model):
         return self._get("binding_failure_conditions")
 
     def binding_failure_conditions_or_empty(self) -> Sequence[str]:
-        return self.binding_failure_conditions or ()
+        return self.binding_failure_conditions or NO_ITEMS
 
     def ensure_binding_failure_conditions(self) -> list[str]:
         return self._ensure("binding_failure_conditions")
@@ -840,7 +840,7 @@ class DeviceRequestAllocationResult(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[DeviceToleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[DeviceToleration]:
         return self._ensure("tolerations")
@@ -905,7 +905,7 @@ class DeviceSubRequest(Model):
         return self._get("selectors")
 
     def selectors_or_empty(self) -> Sequence[DeviceSelector]:
-        return self.selectors or ()
+        return self.selectors or NO_ITEMS
 
     def ensure_selectors(self) -> list[DeviceSelector]:
         return self._ensure("selectors")
@@ -914,7 +914,7 @@ class DeviceSubRequest(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[DeviceToleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[DeviceToleration]:
         return self._ensure("tolerations")
@@ -1028,7 +1028,7 @@ class ExactDeviceRequest(Model):
         return self._get("selectors")
 
     def selectors_or_empty(self) -> Sequence[DeviceSelector]:
-        return self.selectors or ()
+        return self.selectors or NO_ITEMS
 
     def ensure_selectors(self) -> list[DeviceSelector]:
         return self._ensure("selectors")
@@ -1037,7 +1037,7 @@ class ExactDeviceRequest(Model):
         return self._get("tolerations")
 
     def tolerations_or_empty(self) -> Sequence[DeviceToleration]:
-        return self.tolerations or ()
+        return self.tolerations or NO_ITEMS
 
     def ensure_tolerations(self) -> list[DeviceToleration]:
         return self._ensure("tolerations")
@@ -1065,7 +1065,7 @@ class NetworkDeviceData(Model):
         return self._get("ips")
 
     def ips_or_empty(self) -> Sequence[str]:
-        return self.ips or ()
+        return self.ips or NO_ITEMS
 
     def ensure_ips(self) -> list[str]:
         return self._ensure("ips")
@@ -1251,7 +1251,7 @@ class ResourceClaimStatus(Model):
         return self._get("devices")
 
     def devices_or_empty(self) -> Sequence[AllocatedDeviceStatus]:
-        return self.devices or ()
+        return self.devices or NO_ITEMS
 
     def ensure_devices(self) -> list[AllocatedDeviceStatus]:
         return self._ensure("devices")
@@ -1260,7 +1260,7 @@ class ResourceClaimStatus(Model):
         return self._get("reserved_for")
 
     def reserved_for_or_empty(self) -> Sequence[ResourceClaimConsumerReference]:
-        return self.reserved_for or ()
+        return self.reserved_for or NO_ITEMS
 
     def ensure_reserved_for(self) -> list[ResourceClaimConsumerReference]:
         return self._ensure("reserved_for")
@@ -1499,7 +1499,7 @@ class ResourceSliceSpec(Model):
         return self._get("devices")
 
     def devices_or_empty(self) -> Sequence[Device]:
-        return self.devices or ()
+        return self.devices or NO_ITEMS
 
     def ensure_devices(self) -> list[Device]:
         return self._ensure("devices")
@@ -1520,7 +1520,7 @@ class ResourceSliceSpec(Model):
         return self._get("shared_counters")
 
     def shared_counters_or_empty(self) -> Sequence[CounterSet]:
-        return self.shared_counters or ()
+        return self.shared_counters or NO_ITEMS
 
     def ensure_shared_counters(self) -> list[CounterSet]:
         return self._ensure("shared_counters")

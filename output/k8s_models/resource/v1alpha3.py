@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Time
 from ..meta import v1 as meta_v1
@@ -157,7 +157,7 @@ class DeviceTaintRuleStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -372,7 +372,7 @@ class ResourcePoolStatusRequestStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -381,7 +381,7 @@ class ResourcePoolStatusRequestStatus(Model):
         return self._get("pools")
 
     def pools_or_empty(self) -> Sequence[PoolStatus]:
-        return self.pools or ()
+        return self.pools or NO_ITEMS
 
     def ensure_pools(self) -> list[PoolStatus]:
         return self._ensure("pools")

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import Model
+from .._runtime.model import NO_ITEMS, Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 
@@ -161,7 +161,7 @@ class PodGroupSchedulingConstraints(Model):
         return self._get("topology")
 
     def topology_or_empty(self) -> Sequence[TopologyConstraint]:
-        return self.topology or ()
+        return self.topology or NO_ITEMS
 
     def ensure_topology(self) -> list[TopologyConstraint]:
         return self._ensure("topology")
@@ -235,7 +235,7 @@ class PodGroupSpec(Model):
         return self._get("resource_claims")
 
     def resource_claims_or_empty(self) -> Sequence[PodGroupResourceClaim]:
-        return self.resource_claims or ()
+        return self.resource_claims or NO_ITEMS
 
     def ensure_resource_claims(self) -> list[PodGroupResourceClaim]:
         return self._ensure("resource_claims")
@@ -260,7 +260,7 @@ class PodGroupStatus(Model):
         return self._get("conditions")
 
     def conditions_or_empty(self) -> Sequence[meta_v1.Condition]:
-        return self.conditions or ()
+        return self.conditions or NO_ITEMS
 
     def ensure_conditions(self) -> list[meta_v1.Condition]:
         return self._ensure("conditions")
@@ -269,7 +269,7 @@ class PodGroupStatus(Model):
         return self._get("resource_claim_statuses")
 
     def resource_claim_statuses_or_empty(self) -> Sequence[PodGroupResourceClaimStatus]:
-        return self.resource_claim_statuses or ()
+        return self.resource_claim_statuses or NO_ITEMS
 
     def ensure_resource_claim_statuses(self) -> list[PodGroupResourceClaimStatus]:
         return self._ensure("resource_claim_statuses")
@@ -318,7 +318,7 @@ class PodGroupTemplate(Model):
         return self._get("resource_claims")
 
     def resource_claims_or_empty(self) -> Sequence[PodGroupResourceClaim]:
-        return self.resource_claims or ()
+        return self.resource_claims or NO_ITEMS
 
     def ensure_resource_claims(self) -> list[PodGroupResourceClaim]:
         return self._ensure("resource_claims")

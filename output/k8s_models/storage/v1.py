@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, Model
+from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity, Time
 from ..core import v1 as core_v1
@@ -160,7 +160,7 @@ class CSIDriverSpec(Model):
         return self._get("token_requests")
 
     def token_requests_or_empty(self) -> Sequence[TokenRequest]:
-        return self.token_requests or ()
+        return self.token_requests or NO_ITEMS
 
     def ensure_token_requests(self) -> list[TokenRequest]:
         return self._ensure("token_requests")
@@ -169,7 +169,7 @@ class CSIDriverSpec(Model):
         return self._get("volume_lifecycle_modes")
 
     def volume_lifecycle_modes_or_empty(self) -> Sequence[str]:
-        return self.volume_lifecycle_modes or ()
+        return self.volume_lifecycle_modes or NO_ITEMS
 
     def ensure_volume_lifecycle_modes(self) -> list[str]:
         return self._ensure("volume_lifecycle_modes")
@@ -244,7 +244,7 @@ class CSINodeDriver(Model):
         return self._get("topology_keys")
 
     def topology_keys_or_empty(self) -> Sequence[str]:
-        return self.topology_keys or ()
+        return self.topology_keys or NO_ITEMS
 
     def ensure_topology_keys(self) -> list[str]:
         return self._ensure("topology_keys")
@@ -457,7 +457,7 @@ class StorageClass(Resource):
         return self._get("allowed_topologies")
 
     def allowed_topologies_or_empty(self) -> Sequence[core_v1.TopologySelectorTerm]:
-        return self.allowed_topologies or ()
+        return self.allowed_topologies or NO_ITEMS
 
     def ensure_allowed_topologies(self) -> list[core_v1.TopologySelectorTerm]:
         return self._ensure("allowed_topologies")
@@ -466,7 +466,7 @@ class StorageClass(Resource):
         return self._get("mount_options")
 
     def mount_options_or_empty(self) -> Sequence[str]:
-        return self.mount_options or ()
+        return self.mount_options or NO_ITEMS
 
     def ensure_mount_options(self) -> list[str]:
         return self._ensure("mount_options")

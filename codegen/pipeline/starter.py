@@ -7,13 +7,13 @@ from pathlib import Path, PurePosixPath
 
 import tomlkit
 
+from ..config.load import FORMAT
 from ..errors import UserError
 from ..locations import EMBEDDED_LOCK
 from ..lock import read_head
 from ..sources.files import find_files
 from ..sources.source import CLUSTER, STDIN
 from ..sources.urls import is_url, public_form, split_credentials
-from .load import FORMAT
 
 _TEXT = """\
 # `kubetypes generate` builds the packages below. Commit them, and the locks in specs/.
