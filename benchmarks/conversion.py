@@ -1,15 +1,12 @@
 """Generated code on a list of 200 pods, beside the official client and lightkube."""
 
-import copy
-import gc
-import json
 import sys
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
-from typing import Any, NamedTuple
 
-from .timing import Row, duration, ratio, time_calls, time_processes
+from .timing import Row, duration, in_turns, ratio, time_calls, time_processes
+from .worker import MEMORY, OPERATIONS, Worker
 from .workspace import PODS_JSON, PODS_PROTOBUF, Workspace
 
 _MODULES = {
@@ -41,21 +38,10 @@ _SETUPS = {
 }
 
 
-class Codec(NamedTuple):
-    from_json: Callable[[str], Any]
-    from_dict: Callable[[Any], Any]
-    to_dict: Callable[[Any], Any]
-    to_json: Callable[[Any], Any]
-
-
 def measure(workspace: Workspace) -> Iterator[Row]:
-    codecs = _codecs(workspace)
-    text = PODS_JSON.read_text(encoding="utf-8")
-    data = json.loads(text)
-    objects = {name: codec.from_json(text) for name, codec in codecs.items()}
-    # The peers' modules would otherwise slow every full collection, for all alike.
-    gc.freeze()
-
+    for module in _MODULES.values():
+        if module.startswith("ours"):
+            workspace.generate(module.partition(".")[0])
     yield "operation", *_MODULES, "ours against official", "against lightkube"
     imports = {
         name: [
@@ -66,15 +52,20 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         for name, module in _MODULES.items()
     }
     yield _process_row("process that imports `Pod`", imports, workspace)
-    calls: dict[str, Callable[[str], Callable[[], Any]]] = {
-        "JSON to objects": lambda name: partial(codecs[name].from_json, text),
-        "dict to objects": lambda name: partial(codecs[name].from_dict, data),
-        "objects to dict": lambda name: partial(codecs[name].to_dict, objects[name]),
-        "objects to JSON": lambda name: partial(codecs[name].to_json, objects[name]),
-        "`copy.deepcopy`": lambda name: partial(copy.deepcopy, objects[name]),
-    }
-    for operation, call_of in calls.items():
-        yield _row(operation, time_calls({name: call_of(name) for name in codecs}))
+
+    with ExitStack() as stack:
+        workers = {
+            name: stack.enter_context(Worker(module, workspace.folder))
+            for name, module in _MODULES.items()
+        }
+        for operation in OPERATIONS:
+            samplers = {
+                name: partial(worker.ask, operation) for name, worker in workers.items()
+            }
+            yield _row(operation, in_turns(samplers, rounds=9))
+        sizes = (f"{worker.ask(MEMORY) / 1024:.0f} kB" for worker in workers.values())
+        yield "memory a pod", *sizes, "", ""
+
     scripts = {
         name: [
             sys.executable,
@@ -84,8 +75,6 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         for name, setup in _SETUPS.items()
     }
     yield _process_row("script: import, read, copy, edit, write", scripts, workspace)
-    sizes = [_memory(codec, text) / len(data["items"]) for codec in codecs.values()]
-    yield "memory a pod", *(f"{size / 1024:.0f} kB" for size in sizes), "", ""
     yield from _protobuf_rows(workspace)
 
 
@@ -104,49 +93,6 @@ def _process_row(
 ) -> Row:
     costs = time_processes(commands, workspace.folder, rounds=15)
     return _row(operation, {name: cost.seconds for name, cost in costs.items()})
-
-
-def _memory(codec: Codec, text: str) -> int:
-    tracemalloc.start()
-    kept = codec.from_json(text)
-    gc.collect()
-    size = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    del kept
-    return size
-
-
-def _codecs(workspace: Workspace) -> dict[str, Codec]:
-    import msgspec
-    from kubernetes.client import ApiClient, V1PodList
-    from lightkube.models.core_v1 import PodList
-
-    def ours(cls: Any) -> Codec:
-        return Codec(cls.from_json, cls.from_dict, cls.to_dict, cls.to_json)
-
-    def struct(cls: Any) -> Codec:
-        convert = partial(msgspec.convert, type=cls)
-        decode = msgspec.json.Decoder(cls).decode
-        return Codec(decode, convert, msgspec.to_builtins, msgspec.json.encode)
-
-    def model(cls: Any) -> Codec:
-        dump = partial(cls.model_dump, mode="json", exclude_unset=True)
-        dump_json = partial(cls.model_dump_json, exclude_unset=True)
-        return Codec(cls.model_validate_json, cls.model_validate, dump, dump_json)
-
-    client = ApiClient()
-    makers = zip(_MODULES.items(), (ours, ours, struct, model), strict=False)
-    return {
-        name: make(workspace.module(module).PodList) for (name, module), make in makers
-    } | {
-        "official": Codec(
-            lambda text: client.deserialize(text, "V1PodList", "application/json"),
-            V1PodList.from_dict,
-            client.sanitize_for_serialization,
-            lambda pods: json.dumps(client.sanitize_for_serialization(pods)),
-        ),
-        "lightkube": struct(PodList),
-    }
 
 
 def _protobuf_rows(workspace: Workspace) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """Medians of calls and of whole processes. Rivals take turns, to share the noise."""
 
-import gc
 import os
 import subprocess
 import sys
@@ -11,7 +10,6 @@ from statistics import median
 from typing import NamedTuple
 
 Row = Sequence[str]
-_SAMPLE_SECONDS = 0.02
 
 # A child's peak memory starts at its parent's, so a small process starts each one.
 _LAUNCHER = """
@@ -33,17 +31,27 @@ class Cost(NamedTuple):
 def time_calls(
     calls: Mapping[str, Callable[[], object]], rounds: int = 15
 ) -> dict[str, float]:
-    """Seconds a call, with the collector on, including the freeing of its result."""
-    repeats = {}
-    for name, call in calls.items():
+    return in_turns({name: Batch(call) for name, call in calls.items()}, rounds)
+
+
+def in_turns(
+    samplers: Mapping[str, Callable[[], float]], rounds: int
+) -> dict[str, float]:
+    samples = [
+        {name: sample() for name, sample in samplers.items()} for _ in range(rounds)
+    ]
+    return {name: median(found[name] for found in samples) for name in samplers}
+
+
+class Batch:
+    """Seconds a call, over enough calls to include their share of collections."""
+
+    def __init__(self, call: Callable[[], object], seconds: float = 0.05) -> None:
         call()
-        repeats[name] = max(1, int(_SAMPLE_SECONDS / _elapsed(call, 1)))
-    samples: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(rounds):
-        for name, call in calls.items():
-            gc.collect()
-            samples[name].append(_elapsed(call, repeats[name]) / repeats[name])
-    return {name: median(times) for name, times in samples.items()}
+        self.call, self.repeats = call, max(1, int(seconds / _elapsed(call, 1)))
+
+    def __call__(self) -> float:
+        return _elapsed(self.call, self.repeats) / self.repeats
 
 
 def _elapsed(call: Callable[[], object], repeats: int) -> float:

@@ -7,6 +7,10 @@ class UserError(Exception):
     """Bad input or usage. The message names the file, the place and the remedy."""
 
 
+class DamagedFile(UserError):
+    """A lock or manifest of ours that was edited or merged. `--force` replaces it."""
+
+
 def listing(names: Iterable[str], most: int = 8) -> str:
     """Names for a message, cut short where there are many."""
     ordered = sorted(names)

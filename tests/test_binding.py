@@ -71,11 +71,39 @@ def test_copies_as_java_writes_them(classes):
     at = classes(
         {
             "resources": obj({"limits": amounts, "requests": amounts}),
+            "caConfigMap": obj(
+                {"name": STRING, "key": STRING, "optional": {"type": "boolean"}}
+            ),
             "secretKeyRef": obj({"name": STRING, "key": STRING}),
         }
     )
     assert at("resources") == "core.v1.ResourceRequirements"
+    assert at("caConfigMap") == "core.v1.ConfigMapKeySelector"
     assert at("secretKeyRef").startswith("example_com.")
+
+
+def test_plain_words_bind_nothing(classes):
+    shapes = {
+        "user": "name",
+        "serviceAccount": "name namespace",
+        "options": "name value",
+        "addresses": "address type",
+        "waiting": "message reason",
+        "variables": "expression name",
+    }
+    at = classes(
+        {key: obj(dict.fromkeys(text.split(), STRING)) for key, text in shapes.items()}
+    )
+    assert all(at(key).startswith("example_com.") for key in shapes)
+
+
+def test_only_a_large_copy_may_be_looser_than_its_original(classes):
+    small, large = copy_of("core.v1.Toleration"), copy_of("core.v1.Container")
+    anything = {"x-kubernetes-preserve-unknown-fields": True}
+    small["properties"]["value"] = large["properties"]["image"] = anything
+    at = classes({"tolerations": array(small), "main": large})
+    assert at("tolerations").startswith("example_com.")
+    assert at("main") == "core.v1.Container"
 
 
 def test_other_descriptions_outweigh_a_small_shape(classes):

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from codegen.config.edit import with_setting
+from codegen.errors import UserError
 from codegen.pipeline.built_in import KUBERNETES, embedded_lock
+from codegen.pipeline.bump import plan_bump
 from tests.support.generating import refuse, run, succeed, tree, write_yaml
 from tests.support.reports import json_report, outline
 from tests.support.schemas import STRING, crd, obj
@@ -164,3 +166,21 @@ def test_a_setting_goes_where_a_person_would_put_it(tables, before, after):
 def test_a_setting_is_added_to_a_table_of_any_form(text):
     edited = with_setting(text, ("p", "a"), "k", "1")
     assert tomllib.loads(edited) == {"p": {"a": {"x": 2, "k": "1"}}}
+
+
+def test_an_edit_made_meanwhile_is_kept():
+    planned = plan_bump(CONFIG, {"shop": "2.0.0"}, None, lambda _: None)
+    CONFIG.write_text(TEXT + "# mine\n")
+    before = tree(Path())
+    with pytest.raises(UserError, match="changed meanwhile"):
+        planned.write(force=False)
+    assert tree(Path()) == before
+
+
+def test_a_version_that_is_no_longer_served_is_breaking():
+    served, withdrawn = crd(STRING), crd(STRING)
+    withdrawn["spec"]["versions"][0]["served"] = False
+    old, new = write_yaml(Path("a.yaml"), served), write_yaml(Path("b.yaml"), withdrawn)
+    result = run("diff", old, new, "--fail-on-breaking")
+    assert result.exit_code == 1
+    assert "served" in result.output

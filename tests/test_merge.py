@@ -11,6 +11,7 @@ from k8s_models.cnpg.v1 import Pooler
 from k8s_models.core.v1 import (
     ConfigMap,
     Container,
+    ContainerStatus,
     Pod,
     PodSpec,
     PodTemplateSpec,
@@ -294,3 +295,15 @@ def test_long_lists_merge():
     other.env.reverse()
     k8s.merge_from(target, other)
     assert target == other
+
+
+def test_a_zero_that_was_read_overwrites_even_in_a_required_field():
+    target = ContainerStatus.from_dict({"name": "a", "ready": True})
+    k8s.merge_from(target, ContainerStatus.from_dict({"ready": False}))
+    assert target.to_dict() == {"name": "a", "ready": False}
+
+
+def test_a_null_entry_adds_nothing():
+    target = Container.from_dict({"novel": {"a": 1}})
+    k8s.merge_from(target, Container.from_dict({"novel": {"b": None}, "z": None}))
+    assert target.to_dict() == {"novel": {"a": 1}}

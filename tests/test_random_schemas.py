@@ -71,6 +71,12 @@ def objects(draw, inner):
 def containers(inner):
     return (
         objects(inner)
+        | objects(inner).map(
+            lambda pair: (
+                {OPEN: True, "properties": pair[0]["properties"]},
+                pair[1] | st.text() | numbers | st.lists(anything, max_size=2),
+            )
+        )
         | inner.map(lambda pair: (array(pair[0]), st.lists(pair[1], max_size=3)))
         | inner.map(
             lambda pair: (

@@ -79,9 +79,11 @@ def test_a_file_however_it_is_saved(form, expected):
 def test_folders_globs_input_and_urls(expected, site):
     write_yaml(Path("op/config/bases/widget.yml"), CRD)
     patch = {key: CRD[key] for key in ("apiVersion", "kind", "metadata")}
-    write_yaml(Path("op/config/patches/webhook.yaml"), patch)
+    short_names = patch | {"spec": {"names": {"shortNames": ["w"]}}}
+    write_yaml(Path("op/config/patches/webhook.yaml"), patch, short_names)
+    Path("op/config/loop").symlink_to("..")
     Path("op/deployment.yaml").write_text("name: {{ .Release.Name }}")
-    assert module_from("op") == module_from("op/**/*.yml") == expected
+    assert module_from("op") == module_from("op/*/bases/*.yml") == expected
     assert module_from("-", stdin=TEXT) == module_from(f"{site}/clean.yaml") == expected
 
 
@@ -201,6 +203,21 @@ def test_a_release_is_downloaded_once():
         source.unlink()
         Path("m/example_com/v1.py").unlink()
         assert "1 file written" in succeed("generate")
+
+
+def test_the_cache_never_hides_what_a_mirror_has(monkeypatch):
+    config = """
+        sources.w.version = "1"
+        sources.w.from = "https://raw.githubusercontent.com/o/two/a.yaml"
+        packages.m = { output = "m", include = "Widget" }
+    """
+    for name, spec in ("one", STRING), ("other", INTEGER):
+        write_yaml(Path(f"{name}/o/two/a.yaml"), crd(spec))
+        Path(f"{name}/kubetypes.toml").write_text(config)
+        monkeypatch.setenv("KUBETYPES_MIRROR", name)
+        succeed("generate", "--config", f"{name}/kubetypes.toml")
+    assert "spec: int" in Path("other/m/example_com/v1.py").read_text()
+    assert "its pin" in refuse("generate", "--config", "one/kubetypes.toml")
 
 
 def test_secrets_in_a_url_are_written_nowhere(site):

@@ -110,8 +110,24 @@ def test_nothing_outside_the_folder_is_reached():
     Path("m/kubetypes-manifest.json").write_text(
         '{"format": 1, "files": {"../old.yaml": ""}}'
     )
-    assert "is damaged" in refuse(*OLD, "--force")
+    assert "is damaged" in refuse(*OLD)
+    succeed(*OLD, "--force")
     assert Path("old.yaml").exists()
+
+
+def test_a_damaged_lock_is_stale_and_gives_way_to_force():
+    before = tree(Path("m"))
+    Path("m/kubetypes.lock").write_text("<<<<<<< HEAD")
+    assert "not a whole lock" in refuse(*OLD)
+    assert run(*OLD, "--check").exit_code == 1
+    succeed(*OLD, "--force")
+    assert tree(Path("m")) == before
+
+
+def test_a_package_that_would_hide_a_module_is_refused():
+    Path("m/core/v1").mkdir(parents=True)
+    Path("m/core/v1/__init__.py").touch()
+    assert "would hide the module" in refuse(*NEW)
 
 
 def test_a_write_that_fails_changes_nothing():

@@ -23,10 +23,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise _BadInput(str(error)) from None
+        except BrokenPipeError:
+            raise  # The reader has had enough, and click ends quietly.
         except OSError as error:
-            if error.filename is None:
-                raise
-            raise _BadInput(f"{error.filename}: {error.strerror}") from None
+            subject = error.filename or "cannot write the output"
+            raise _BadInput(f"{subject}: {error.strerror}") from None
 
 
 @click.group(

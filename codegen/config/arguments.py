@@ -49,7 +49,10 @@ def packages_for(arguments: Arguments) -> list[Package]:
 
     packages = load_config(arguments.config or DEFAULT_FILE).select(arguments.package)
     if arguments.output:
-        style |= {"output": arguments.output, "command": _command(arguments)}
+        style |= {
+            "output": arguments.output,
+            "command": f"{_command(arguments)}, where the config is",
+        }
     return [package._replace(narrow=arguments.include, **style) for package in packages]
 
 
@@ -90,4 +93,4 @@ def _portable(location: str) -> str:
     if is_url(location):
         return public_form(location)
     path = PurePath(location)
-    return path.name if path.is_absolute() else location
+    return path.name if path.is_absolute() else path.as_posix()

@@ -42,20 +42,24 @@ class Config(NamedTuple):
         return [self.packages[name]]
 
 
-def read_config_text(file: Path) -> str:
+def read_config_bytes(file: Path) -> bytes:
     if not file.exists():
         raise UserError(
             f"{file} does not exist; run `kubetypes init` to write one,"
             " or `kubetypes generate SOURCE -o DIR` to do without"
         )
+    return read_file(file)
+
+
+def config_text(content: bytes, file: Path) -> str:
     try:
-        return read_file(file).decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise UserError(f"{file}: {error}; save it as UTF-8") from None
 
 
 def load_config(file: Path) -> Config:
-    return parse_config(read_config_text(file), file)
+    return parse_config(config_text(read_config_bytes(file), file), file)
 
 
 def parse_config(text: str, file: Path) -> Config:

@@ -19,6 +19,7 @@ from .types import (
     innermost,
     refs_in,
     retarget,
+    struct_in,
 )
 
 __all__ = [
@@ -43,4 +44,5 @@ __all__ = [
     "innermost",
     "refs_in",
     "retarget",
+    "struct_in",
 ]

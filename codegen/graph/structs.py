@@ -36,6 +36,7 @@ class Kind(NamedTuple):
     plural: str = ""
     namespaced: bool = False
     in_every_group: bool = False
+    unserved: bool = False
     status_subresource: bool = False
     """Whether a CRD has one, so that writing the object leaves its status alone."""
 

@@ -80,6 +80,11 @@ def refs_in(type_: Type) -> Iterator[str]:
             yield from refs_in(option)
 
 
+def struct_in(type_: Type) -> str:
+    """The id of the first struct that a type holds, or an empty string."""
+    return "" if isinstance(type_, Scalar) else next(refs_in(type_), "")
+
+
 def retarget(type_: Type, new_id: Callable[[str], str]) -> Type:
     """The same type, with each reference pointing where `new_id` says."""
     match type_:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import UserError
+from ..errors import DamagedFile, UserError
 from ..graph import Graph, refs_in
 from ..graph.records import dump_structs, load_structs
 from ..sources.files import read_file
@@ -72,9 +72,9 @@ def read_lock(path: Path) -> Lock:
         RecursionError,
     ) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise UserError(
+        raise DamagedFile(
             f"{path} is not a whole lock ({cause}); restore it from version control,"
-            " or delete it and generate again, which may rename classes"
+            " or generate with --force, which may rename classes"
         ) from None
 
 

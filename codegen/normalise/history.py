@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..graph import Graph, Ref, Struct, class_of, innermost
+from ..graph import Graph, Struct, class_of, struct_in
 
 History = Mapping[str, Struct]
 """From a struct's id to the class that stood at its path."""
@@ -16,11 +16,11 @@ def trace_history(graph: Graph, previous: Graph) -> History:
         history[new.id] = class_of(previous, old.id)
         if not new.home:
             return
-        old_types = {field.wire: innermost(field.type) for field in old.fields}
+        old_ids = {field.wire: struct_in(field.type) for field in old.fields}
         for field in new.fields:
-            now, then = innermost(field.type), old_types.get(field.wire)
-            if isinstance(now, Ref) and isinstance(then, Ref) and graph[now.id].inline:
-                trace(graph[now.id], previous[then.id])
+            now, then = struct_in(field.type), old_ids.get(field.wire)
+            if now and then and graph[now].inline:
+                trace(graph[now], previous[then])
 
     for struct in graph.values():
         if not struct.inline and (struct.home, struct.origin) in old_roots:

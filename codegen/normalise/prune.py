@@ -47,7 +47,13 @@ def reachable(graph: Graph, roots: Iterable[str]) -> set[str]:
 
 
 def _spellings(struct: Struct) -> set[str]:
-    names = {struct.name, struct.id, struct.module, struct.module.partition(".")[0]}
+    # An inline class may take a removed kind's name, so it answers only to its id.
+    names = {
+        struct.id if struct.inline else struct.name,
+        struct.id,
+        struct.module,
+        struct.module.partition(".")[0],
+    }
     if kind := struct.kind:
         names |= {kind.name, kind.api_version, f"{kind.api_version}/{kind.name}"}
         if kind.group:

@@ -8,7 +8,7 @@ it takes the same name, or a shape too large to be equal by chance.
 from collections import defaultdict
 from collections.abc import Hashable
 
-from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, innermost
+from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, struct_in
 from ..graph.paths import keys_of
 from ..graph.rules import OPEN
 from ..graph.words import singular, words_of
@@ -56,8 +56,7 @@ class _Sharer:
         if struct.id not in self.measures:
             height = size = 0
             for field in struct.fields:
-                held = innermost(field.type)
-                child = self.result.get(held.id) if isinstance(held, Ref) else None
+                child = self.result.get(struct_in(field.type))
                 own = child and child.inline and not child.same_as
                 below, values = self.measure(child) if child and own else (0, 1)
                 height, size = max(height, below), size + values

@@ -1,10 +1,11 @@
 """Builds packages in memory, then compares them with the disk or writes them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..config.package import OWN_LOCK, Package
+from ..errors import UserError
 from ..graph import Graph
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
@@ -49,24 +50,39 @@ def _render(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
 
 
 def stale_files(builds: Sequence[Build]) -> list[Path]:
-    stale = [path for plan in _plans(builds) for path in plan.stale()]
+    stale = [path for plan in _plans(builds, lenient=True) for path in plan.stale()]
     return stale + list(_changed_locks(builds))
 
 
+class Edit(NamedTuple):
+    """A change to one of the user's files, which must still be as it was read."""
+
+    path: Path
+    before: bytes
+    after: bytes
+
+
 def write(
-    builds: Sequence[Build], *, force: bool, also: Mapping[Path, bytes] | None = None
+    builds: Sequence[Build], *, force: bool, edit: Edit | None = None
 ) -> list[Plan]:
-    """Writes the packages, their locks and the files in `also`; on failure, none."""
-    with exclusive(found.package.output for found in builds):
-        plans = _plans(builds)
+    """Writes the packages, their locks and the edit; on failure, none of them."""
+    folders = [found.package.output for found in builds]
+    with exclusive([*folders, edit.path.parent] if edit else folders):
+        plans, others = _plans(builds, lenient=force), _changed_locks(builds)
         if not force:
             refuse_conflicts(plans)
-        commit(plans, {**_changed_locks(builds), **(also or {})})
+        if edit and edit.path.read_bytes() != edit.before:
+            raise UserError(
+                f"{edit.path} changed meanwhile; nothing was written, so try again"
+            )
+        if edit and edit.after != edit.before:
+            others[edit.path] = edit.after
+        commit(plans, others)
     return plans
 
 
-def _plans(builds: Sequence[Build]) -> list[Plan]:
-    return [plan_folder(found.package.output, found.files) for found in builds]
+def _plans(builds: Sequence[Build], *, lenient: bool) -> list[Plan]:
+    return [plan_folder(b.package.output, b.files, lenient=lenient) for b in builds]
 
 
 def _changed_locks(builds: Sequence[Build]) -> dict[Path, bytes]:

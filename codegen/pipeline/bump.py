@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..config.edit import with_setting
-from ..config.load import Config, parse_config, read_config_text
+from ..config.load import Config, config_text, parse_config, read_config_bytes
 from ..config.package import Package
 from ..config.table import Table
 from ..errors import UserError, listing
@@ -18,7 +18,7 @@ from ..report.changes import Report, combine, moves_between
 from ..report.compare import compare
 from ..runtime.errors import suggest
 from ..sources.source import kubernetes_source
-from .build import Build, build, write
+from .build import Build, Edit, build, write
 from .resolve import resolve_after
 
 _KUBERNETES = "kubernetes"
@@ -29,22 +29,20 @@ _LEADING_V = re.compile(r"^v(?=\d)")
 class Bump(NamedTuple):
     report: Report
     builds: list[Build]
-    config: Path
-    content: bytes
+    edit: Edit
     warnings: list[str]
 
     def write(self, *, force: bool) -> None:
-        is_edited = self.config.read_bytes() != self.content
-        also = {self.config: self.content} if is_edited else {}
-        write(self.builds, force=force, also=also)
+        write(self.builds, force=force, edit=self.edit)
 
 
 def plan_bump(
     file: Path, versions: Mapping[str, str], package: str | None, progress: Progress
 ) -> Bump:
     """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
-    text = read_config_text(file)
-    bom = BOM_UTF8 if file.read_bytes().startswith(BOM_UTF8) else b""
+    saved = read_config_bytes(file)
+    text = config_text(saved, file)
+    bom = BOM_UTF8 if saved.startswith(BOM_UTF8) else b""
     before = parse_config(text, file)
     before.select(package)
     top = Table(tomllib.loads(text), file)
@@ -72,7 +70,8 @@ def plan_bump(
         if old:
             moves = moves_between(old.versions, new.versions)
             reports[key] = Report(moves, compare(old.graph, new.graph))
-    return Bump(combine(reports), builds, file, bom + text.encode(), warnings)
+    edit = Edit(file, saved, bom + text.encode())
+    return Bump(combine(reports), builds, edit, warnings)
 
 
 class _NoBaseline(Exception):

@@ -38,12 +38,12 @@ def generate(
     from .build import build, stale_files, write
     from .resolve import resolve
 
-    builds = [
-        build(
-            package, resolve(package, progress, update_pins=update_pins).lock, progress
+    builds = []
+    for package in (stamp.package for stamp in pending):
+        lock = resolve(
+            package, progress, update_pins=update_pins, lenient=force or check
         )
-        for package in (stamp.package for stamp in pending)
-    ]
+        builds.append(build(package, lock, progress))
     if not check:
         plans = write(builds, force=force)
         changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]

@@ -1,8 +1,7 @@
 """From a package's settings to its graph, by way of its lock if that still holds."""
 
-from typing import NamedTuple
-
 from ..config.package import Package
+from ..errors import DamagedFile
 from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head, read_lock
@@ -18,17 +17,21 @@ from ..sources.urls import public_form
 from .built_in import KUBERNETES, embedded_lock, overlay, read_kubernetes
 
 
-class Resolved(NamedTuple):
-    lock: Lock
-    """Its graph has descriptions if the package wants them."""
-    previous: Lock | None
-
-
 def resolve(
-    package: Package, progress: Progress, *, update_pins: bool = False
-) -> Resolved:
-    previous = read_lock(package.lock) if package.lock.is_file() else None
-    return Resolved(resolve_after(previous, package, progress, update_pins), previous)
+    package: Package,
+    progress: Progress,
+    *,
+    update_pins: bool = False,
+    lenient: bool = False,
+) -> Lock:
+    """The graph has descriptions if wanted. If `lenient`, a damaged lock is ignored."""
+    try:
+        previous = read_lock(package.lock) if package.lock.is_file() else None
+    except DamagedFile:
+        if not lenient:
+            raise
+        previous = None
+    return resolve_after(previous, package, progress, update_pins)
 
 
 def resolve_after(

@@ -12,6 +12,7 @@ from .. import cache, locations
 from ..config.package import Package
 from ..errors import UserError
 from ..sources.files import find_files
+from ..sources.http import mirrored
 from ..write import manifest
 from ..write.commit import leftover_drafts
 
@@ -37,7 +38,8 @@ class Stamp:
 
     def _state(self) -> str:
         folder = self.package.output
-        owned = [folder / name for name in manifest.read_manifest(folder)]
+        names = manifest.read_manifest(folder, lenient=True)
+        owned = [folder / name for name in names]
         records = [self.package.lock, folder / manifest.NAME]
         return self.inputs + _digest([*records, *owned, *leftover_drafts(folder)])
 
@@ -53,6 +55,8 @@ def _inputs(package: Package) -> str:
                 paths += find_files(source.location, source.base)
             elif not (source.is_download and source.version):
                 return ""
+            elif os.path.isfile(copy := mirrored(source.location)):
+                paths.append(Path(copy))
     except UserError:
         return ""
     # A pipe, such as the shell's <(...), can be read only once.

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import tomlkit
@@ -67,6 +68,10 @@ def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> 
         raise UserError(
             f"{error.filename} already exists; edit it, or move it away to start afresh"
         ) from None
+    except OSError as error:
+        with suppress(OSError):
+            file.unlink()
+        raise UserError(f"cannot write {file}: {error.strerror}") from None
 
 
 def _source_tables(locations: Sequence[str], folder: Path) -> Iterator[str]:

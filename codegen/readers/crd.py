@@ -29,7 +29,8 @@ def crd_name(document: Document) -> str:
 def is_patch(document: Document) -> bool:
     """Kustomize patches look like CRDs, but name no kind."""
     spec = document.data.get("spec")
-    return not isinstance(spec, dict) or "names" not in spec
+    names = spec.get("names") if isinstance(spec, dict) else None
+    return not isinstance(names, dict) or "kind" not in names
 
 
 def read_crd(document: Document) -> Iterator[Definition]:
@@ -49,6 +50,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
             name=_identity(place, names, "kind"),
             plural=_identity(place, names, "plural"),
             namespaced=spec.get("scope") != "Cluster",
+            unserved=version.get("served") is False,
             status_subresource=_has_status(version, place),
         )
         schema = place.optional(version, "schema", dict).get("openAPIV3Schema")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ..errors import UserError
 from ..graph import Struct, facts
-from ..runtime.limits import TOO_DEEP
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
 from .crd import crd_name, is_patch, read_crd
@@ -29,12 +28,7 @@ class Gatherer:
             self._patches.append(document)
             return
         self._crd_names.add(crd_name(document))
-        try:
-            definitions = list(
-                (read_crd if document.is_crd else read_openapi)(document)
-            )
-        except RecursionError:
-            raise UserError(f"{document.origin}: {TOO_DEEP}") from None
+        definitions = list((read_crd if document.is_crd else read_openapi)(document))
         if not definitions and not document.origin.startswith(CLUSTER):
             raise UserError(
                 f"{document.origin} holds no schema of an object; give an OpenAPI"

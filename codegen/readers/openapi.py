@@ -1,7 +1,7 @@
 """OpenAPI 2 and 3 documents: Kubernetes' own, a live server's, or anyone's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..graph import Field, Kind, Ref, Struct, Type
@@ -11,7 +11,7 @@ from .definition import Definition
 from .kinds import kind_of, served_kinds
 from .place import Place
 from .schema import SchemaReader
-from .special import SPECIAL_TYPES, built_in_id
+from .special import KEY_DEFAULTS, SPECIAL_TYPES, built_in_id
 from .spellings import Schema
 
 _VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?")
@@ -66,22 +66,27 @@ class _OpenApi:
             yield Definition(root, reader.structs, self.file)
 
     def schema(self, reference: str, place: Place) -> Schema:
-        return self.schemas[self._name(reference, place)]
-
-    def named_type(self, reference: str, place: Place) -> Type | None:
-        name = self._name(reference, place)
-        if name in SPECIAL_TYPES:
-            return SPECIAL_TYPES[name]
-        return Ref(self._identify(name)[0]) if self._is_class(name) else None
-
-    def _name(self, reference: str, place: Place) -> str:
-        name = reference.removeprefix(self.prefix).replace("~1", "/").replace("~0", "~")
-        if name not in self.schemas:
+        found: object = self.schemas
+        for key in self._keys(reference):
+            found = found.get(key) if isinstance(found, dict) else None
+        if not isinstance(found, dict):
             raise place.error(
                 f"the $ref {reference!r} points to nothing; add that definition under"
                 f" {self.prefix} in this file, or correct the reference"
             )
-        return name
+        return found
+
+    def named_type(self, reference: str, place: Place) -> Type | None:
+        name, *inner = self._keys(reference)
+        if inner or name not in self.schemas:
+            return None
+        if name in SPECIAL_TYPES:
+            return SPECIAL_TYPES[name]
+        return Ref(self._identify(name)[0]) if self._is_class(name) else None
+
+    def _keys(self, reference: str) -> list[str]:
+        keys = reference.removeprefix(self.prefix).split("/")
+        return [key.replace("~1", "/").replace("~0", "~") for key in keys]
 
     def _is_class(self, name: str) -> bool:
         """Any other definition, such as a named string, is read where it is used."""
@@ -120,13 +125,19 @@ def _home_of_package(package: str) -> str:
 
 def _as_built_in(struct: Struct) -> Struct:
     module, _, name = struct.id.rpartition(".")
-    fields = tuple(map(_without_go_zero, struct.fields))
+    defaults = KEY_DEFAULTS.get(struct.id, {})
+    fields = tuple(_with_true_default(field, defaults) for field in struct.fields)
     return struct._replace(module=module, name=name, fields=fields)
 
 
-def _without_go_zero(field: Field) -> Field:
+def _with_true_default(field: Field, defaults: Mapping[str, str]) -> Field:
     """OpenAPI 3 gives Go's zero values as defaults, even to required fields."""
-    if field.type.rules.get("default") not in _GO_ZEROS:
+    if field.wire in defaults:
+        rules = {**field.type.rules, "default": defaults[field.wire]}
+    elif field.type.rules.get("default") in _GO_ZEROS:
+        rules = {
+            key: rule for key, rule in field.type.rules.items() if key != "default"
+        }
+    else:
         return field
-    rules = {key: value for key, value in field.type.rules.items() if key != "default"}
     return field._replace(type=replace(field.type, rules=rules_of(rules)))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from .. import cache
 from ..errors import UserError
 
+_SLASH = "+"
 _COMPILER = Path(__file__).with_name("protobuf_compiler.py")
 
 
@@ -55,9 +56,10 @@ def compiling(
 
     with TemporaryDirectory(prefix="kubetypes-") as folder:
         # Making and removing seventy nested folders would take longer than protoc.
-        mappings = [f"-I{path}={number}" for number, path in enumerate(files)]
-        for number, content in enumerate(files.values()):
-            Path(folder, str(number)).write_bytes(content)
+        flat = {path: path.replace("/", _SLASH) for path in files}
+        mappings = [f"-I{path}={name}" for path, name in flat.items()]
+        for path, content in files.items():
+            Path(folder, flat[path]).write_bytes(content)
         command = [sys.executable, "-P", str(_COMPILER), folder, *mappings, *files]
         with Popen(command, stdout=PIPE, stderr=PIPE) as process:
             yield wait
@@ -74,4 +76,4 @@ def _cause(errors: bytes) -> str:
     """protoc's first error, or the last line of whatever else went wrong."""
     lines = errors.decode(errors="replace").splitlines() or ["it stopped"]
     faults = (line for line in lines if ".proto:" in line and "warning:" not in line)
-    return next(faults, lines[-1]).rstrip(".")
+    return next(faults, lines[-1]).replace(_SLASH, "/").rstrip(".")

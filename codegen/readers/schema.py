@@ -23,6 +23,7 @@ from ..graph.structs import OBJECT_META
 from .constraints import JUNCTORS, read_constraints, required_names
 from .place import Place
 from .spellings import (
+    OF_ONE_USE,
     PLAIN,
     Schema,
     adopt_branch,
@@ -30,6 +31,7 @@ from .spellings import (
     int_or_string,
     is_bare_object,
     is_int_or_string,
+    or_any_other_value,
     reference_in,
     scalar_choice,
     type_name,
@@ -51,7 +53,6 @@ _STRING_FORMATS: dict[str, Primitive] = {
     "date-time": "date-time",
     "int-or-string": "int-or-string",
 }
-_OF_ONE_USE = ("default", "nullable")
 _MAX_LEVELS = 70
 _MAX_REFERENCE_CHAIN = 30
 _MAX_REFERENCES = 10_000
@@ -75,7 +76,7 @@ class SchemaReader:
         properties = place.optional(schema, "properties", dict)
         required = required_names(schema, place)
         rules = read_constraints(schema, place)
-        for keyword in _OF_ONE_USE:
+        for keyword in OF_ONE_USE:
             rules.pop(keyword, None)
         if schema.get("additionalProperties") not in (None, False):
             rules[OPEN] = True
@@ -114,6 +115,9 @@ class SchemaReader:
         self._depth += 1
         type_ = self._type(schema, place)
         self._depth -= 1
+        is_untyped = "type" not in schema and "$ref" not in schema and schema.get(OPEN)
+        if is_untyped and isinstance(type_, Ref | ListOf | MapOf):
+            return or_any_other_value(type_)
         return type_
 
     def _type(self, schema: Schema, place: Place) -> Type:
@@ -194,7 +198,7 @@ class SchemaReader:
         resource = schema.get(EMBEDDED) is True
         struct = self.struct(f"{self.home}:{path}", path, schema, resource=resource)
         self.structs.append(struct._replace(inline=True))
-        use = {key: schema[key] for key in _OF_ONE_USE if schema.get(key) is not None}
+        use = {key: schema[key] for key in OF_ONE_USE if schema.get(key) is not None}
         if use.get("nullable") is False:
             del use["nullable"]
         return Ref(struct.id, rules_of(use))

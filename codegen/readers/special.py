@@ -23,6 +23,13 @@ SPECIAL_TYPES: dict[str, Type] = {
     ),
 }
 
+KEY_DEFAULTS = {
+    "core.v1.ContainerPort": {"protocol": "TCP"},
+    "core.v1.LocalObjectReference": {"name": ""},
+    "core.v1.ServicePort": {"protocol": "TCP"},
+}
+"""The defaults of optional list keys, which a server has and swagger.json omits."""
+
 QUANTITY_SUFFIXES = "[KMGTPE]i"
 """The part of a pattern by which a CRD's int-or-string is known to be a Quantity."""
 

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..graph import ANY, OneOf, Primitive, Scalar, Type
-from ..graph.rules import INT_OR_STRING, rules_of
+from ..graph import ANY, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
+from ..graph.rules import INT_OR_STRING, OPEN, rules_of
 from .constraints import required_names
 from .place import Place
 from .special import QUANTITY_SUFFIXES
 
 Schema = Mapping[str, Any]
 
+OF_ONE_USE = ("default", "nullable")
+"""The keywords that speak of a field, and not of the object in it."""
 PLAIN: dict[str, Primitive] = {
     "string": "string",
     "integer": "integer",
@@ -91,7 +93,7 @@ def _without_constraints(schema: object) -> object:
 
 def is_bare_object(schema: Schema) -> bool:
     declares = schema.get("properties") or schema.get("additionalProperties")
-    return schema.get("type") == "object" and not declares
+    return schema.get("type") == "object" and not (declares or schema.get(OPEN))
 
 
 def _branch_types(schema: Schema) -> list[object]:
@@ -112,6 +114,15 @@ def int_or_string(rules: dict[str, Any]) -> Scalar:
     if QUANTITY_SUFFIXES in rules.get("pattern", ""):
         return Scalar("quantity", rules_of({**rules, INT_OR_STRING: True}))
     return Scalar("int-or-string", rules_of(rules))
+
+
+def or_any_other_value(declared: Type) -> Type:
+    """With no `type`, the server applies a schema to the values that it speaks of, and
+    takes any other."""
+    container = ListOf(ANY) if isinstance(declared, Ref | MapOf) else Scalar("object")
+    scalars = (Scalar("string"), Scalar("number"), Scalar("boolean"))
+    use = {key: declared.rules[key] for key in OF_ONE_USE if key in declared.rules}
+    return OneOf((declared, container, *scalars), rules_of(use))
 
 
 def scalar_choice(schema: Schema) -> Type:

@@ -213,6 +213,8 @@ def _kind_differences(old: Kind | None, new: Kind | None) -> Iterator[Difference
     # A spec without `paths` tells neither plurals nor scopes.
     if not (old and new and old.plural and new.plural):
         return
+    if new.unserved and not old.unserved:
+        yield Difference(Sort.KIND_CHANGED, "served", "true", "false")
     if old.plural != new.plural:
         yield Difference(Sort.KIND_CHANGED, "plural", old.plural, new.plural)
     if old.namespaced != new.namespaced:

@@ -84,7 +84,7 @@ def _plan(shape: Shape, fresh: bool) -> tuple[type | None, Decoder]:
         case "union":
             return None, _union_decoder(shape)
         case "any":
-            return str, _kept if fresh else copy_any
+            return str, within_depth if fresh else copy_any
 
 
 def _scalar_decoder(allowed: tuple[type, ...]) -> Decoder:
@@ -181,7 +181,7 @@ def _copy_dict(data: Any, depth: int) -> dict[str, Any]:
 _copy_list = _list_decoder(str, copy_any)
 
 
-def _kept(value: Any, depth: int) -> Any:
+def within_depth(value: Any, depth: int) -> Any:
     """A JSON parser gives only JSON, so all that is left to check is its depth."""
     level = [value] if type(value) in _CONTAINERS else []
     while level:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from .errors import EncodeError, suggest
-from .layout import HIDDEN, NULLS, UNKNOWN, ZEROS, Layout, layout_of
+from .layout import NULLS, UNKNOWN, ZEROS, Layout, layout_of
 from .scalars import write_bytes, write_time
 from .shapes import Shape
 
@@ -74,7 +74,7 @@ def _write_hidden(
             field = layout.fields[absent]
             if absent not in values and (filled := _plan(field.shape)[1](zero)):
                 data[field.wire] = filled
-    elif name not in HIDDEN and not layout.is_incidental(name):
+    elif layout.is_misspelt(name):
         hint = suggest(name, layout.fields)
         raise EncodeError(f"{layout.cls.__name__} has no field {name!r}{hint}")
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
 
-from .package import is_generated
+from .package import is_own
 from .shapes import Shape, shape_of
 
 UNKNOWN = "_unknown"
@@ -24,7 +24,10 @@ ZEROS = "_zeros"
 from the start, so that a read never resizes a `__dict__` that another thread walks."""
 UNKNOWN_PROTOBUF = "_unknown_protobuf"
 """The protobuf fields that the class does not declare."""
-HIDDEN = frozenset({UNKNOWN, NULLS, ZEROS, UNKNOWN_PROTOBUF})
+DEMANDED = "_demanded"
+"""A tuple naming the required fields that a constructor was given empty."""
+HIDDEN = frozenset({UNKNOWN, NULLS, ZEROS, UNKNOWN_PROTOBUF, DEMANDED})
+NOT_COMPARED = frozenset({NULLS, ZEROS, DEMANDED})
 
 REQUIRED: Any = object()
 
@@ -110,7 +113,7 @@ class Layout:
         for owner in reversed(cls.__mro__):
             if hasattr(owner, "_blank"):
                 self._declare(owner)
-                if not is_generated(owner):
+                if not is_own(owner):
                     from .subclasses import adopt
 
                     makers |= adopt(owner, self.fields)
@@ -143,10 +146,10 @@ class Layout:
                 field.wire = self.fields[name].wire
             self.fields[name] = field
 
-    def is_incidental(self, name: str) -> bool:
-        """Whether an attribute that is no field is still no misspelling of one."""
+    def is_misspelt(self, name: str) -> bool:
+        """Of an attribute that is no field: false if it is private, or a cache."""
         is_cached = isinstance(getattr(self.cls, name, None), cached_property)
-        return is_cached or (name.startswith("_") and name not in HIDDEN)
+        return not (is_cached or name.startswith("_"))
 
 
 def _is_class_variable(annotation: object) -> bool:

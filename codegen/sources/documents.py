@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import UserError
+from ..runtime.decode import within_depth
 from ..runtime.errors import DecodeError
 from ..runtime.text import load_yaml_documents
 
@@ -14,6 +16,7 @@ HELM_REMEDY = (
     "render the chart first:"
     " helm template CHART --include-crds | kubetypes generate - -o DIR"
 )
+_TEMPLATE_ACTION = re.compile(rb"[\s-]*(?:[^\s:]+:.*?)?\{\{")
 
 
 class Document(NamedTuple):
@@ -40,7 +43,7 @@ class Document(NamedTuple):
 def parse(content: bytes, origin: str) -> list[Document]:
     """The CRDs and OpenAPI documents in a file. Anything else in it is passed over."""
     try:
-        values = load_yaml_documents(content)
+        values = [within_depth(value, 0) for value in load_yaml_documents(content)]
     except DecodeError as error:
         if _is_template(content, str(error)):
             problem = f"this is an unrendered Helm template ({error}); {HELM_REMEDY}"
@@ -51,8 +54,12 @@ def parse(content: bytes, origin: str) -> list[Document]:
 
 
 def _is_template(content: bytes, problem: str) -> bool:
-    actions = (b"{{-", b"{{ .", b"{{.", b"{{ i", b"{{ t", b"{{ $", b"{{/*", b"{{ end")
-    return "limit of" not in problem and any(action in content for action in actions)
+    """Descriptions quote templates too, so only the lines near the fault count."""
+    place = re.match(r"line (\d+)", problem)
+    if not place:
+        return False
+    near = content.split(b"\n")[max(int(place[1]) - 3, 0) : int(place[1])]
+    return any(map(_TEMPLATE_ACTION.match, near))
 
 
 def _unlisted(values: Iterable[object]) -> Iterator[dict[str, Any]]:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from .. import cache
 from ..errors import UserError
-from .http import download
-from .urls import public_form
+from .http import download, mirrored
+from .urls import is_url, public_form
 
 T = TypeVar("T")
 
@@ -44,13 +44,14 @@ class Downloads:
         """Those that are not in the cache are downloaded side by side."""
         values: dict[str, T] = {}
         for url in () if self._refresh else urls:
-            if (cached := cache.recall("downloads", url)) is not None:
+            if (cached := _recall(url, same_origin=True)) is not None:
                 with suppress(UserError):
                     values[url] = self._checked(url, cached, parse, digest)
         missing = [url for url in urls if url not in values]
-        for url, content in zip(missing, _download_all(missing), strict=True):
+        get = download if self._refresh else _download_or_recall
+        for url, content in zip(missing, _get_all(get, missing), strict=True):
             values[url] = self._checked(url, content, parse, digest)
-            cache.remember("downloads", url, content)
+            cache.remember("downloads", url, _origin(url) + b"\n" + content)
         return [values[url] for url in urls]
 
     def _checked(
@@ -73,10 +74,32 @@ class Downloads:
         return value
 
 
-def _download_all(urls: Sequence[str]) -> list[bytes]:
-    if len(urls) < 2:
-        return [download(url) for url in urls]
+def _origin(url: str) -> bytes:
+    """Two mirrors may differ. A folder has none, as it is quick to read again."""
+    location = mirrored(url)
+    return public_form(location).encode(errors="replace") if is_url(location) else b""
+
+
+def _recall(url: str, *, same_origin: bool) -> bytes | None:
+    if same_origin and not _origin(url):
+        return None
+    origin, found, content = (cache.recall("downloads", url) or b"").partition(b"\n")
+    return content if found and (origin == _origin(url) or not same_origin) else None
+
+
+def _download_or_recall(url: str) -> bytes:
+    try:
+        return download(url)
+    except UserError:
+        if (cached := _recall(url, same_origin=False)) is None:
+            raise
+        return cached
+
+
+def _get_all(get: Callable[[str], bytes], urls: Sequence[str]) -> list[bytes]:
+    if len(urls) < 2 or not is_url(mirrored(urls[0])):
+        return [get(url) for url in urls]
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_CONNECTIONS) as pool:
-        return list(pool.map(download, urls))
+        return list(pool.map(get, urls))

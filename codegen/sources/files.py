@@ -31,7 +31,14 @@ def _files_under(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for folder, subfolders, names in os.walk(path, onerror=_unreadable):
+    seen: set[str] = set()
+    for folder, subfolders, names in os.walk(
+        path, onerror=_unreadable, followlinks=True
+    ):
+        if (real := os.path.realpath(folder)) in seen:
+            subfolders.clear()
+            continue
+        seen.add(real)
         if "Chart.yaml" in names and "crds" in subfolders:
             # Helm installs CRDs from these alone. Its templates are not YAML yet.
             subfolders[:] = [name for name in subfolders if name in ("crds", "charts")]

@@ -12,11 +12,17 @@ GITHUB = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
 
 
+def mirrored(url: str) -> str:
+    """The URL or path that a file really comes from."""
+    if not url.startswith(f"{GITHUB}/"):
+        return url
+    mirror = os.environ.get("KUBETYPES_MIRROR") or GITHUB
+    return mirror.removeprefix("file://").rstrip("/") + url.removeprefix(GITHUB)
+
+
 def download(url: str) -> bytes:
-    location, remedy = url, "check the address and the network"
+    location, remedy = mirrored(url), "check the address and the network"
     if url.startswith(f"{GITHUB}/"):
-        mirror = os.environ.get("KUBETYPES_MIRROR") or GITHUB
-        location = mirror.removeprefix("file://").rstrip("/") + url.removeprefix(GITHUB)
         remedy = (
             "check that the version exists and the network works,"
             " or point KUBETYPES_MIRROR at a folder or URL that has the file"

@@ -28,7 +28,8 @@ def dump_manifest(manifest: Manifest) -> bytes:
     return json.dumps({"format": FORMAT, "files": files}, indent=1).encode() + b"\n"
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path, *, lenient: bool = False) -> Manifest:
+    """If `lenient`, a damaged manifest owns nothing."""
     path = folder / NAME
     try:
         data = json.loads(path.read_bytes())
@@ -41,9 +42,10 @@ def read_manifest(folder: Path) -> Manifest:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (ValueError, LookupError, TypeError, AttributeError):
+        if lenient:
+            return {}
         raise UserError(
-            f"{path} is damaged; restore it from version control,"
-            " or delete it and generate with --force"
+            f"{path} is damaged; restore it from version control, or pass --force"
         ) from None
 
 

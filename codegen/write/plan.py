@@ -36,8 +36,8 @@ def current_content(path: Path) -> bytes | None:
         return None
 
 
-def plan_folder(folder: Path, files: Mapping[str, str]) -> Plan:
-    owned = read_manifest(folder)
+def plan_folder(folder: Path, files: Mapping[str, str], *, lenient: bool) -> Plan:
+    owned = read_manifest(folder, lenient=lenient)
     for subfolder in {(folder / name).parent for name in (*files, *owned)}:
         _check_way(folder, subfolder)
 
@@ -52,6 +52,9 @@ def plan_folder(folder: Path, files: Mapping[str, str]) -> Plan:
             if wanted is None:
                 continue
             raise UserError(f"{path} is a folder, where a file must go; move it away")
+        twin = path.with_suffix("") / "__init__.py"
+        if name in files and name.endswith(".py") and twin.is_file():
+            raise UserError(f"{twin} would hide the module {path}; move it away")
         found = current_content(path)
         if found == wanted:
             continue

@@ -8,7 +8,7 @@ import k8s_models as k8s
 import kr8s
 import kubernetes
 import pytest
-from k8s_models.core.v1 import ConfigMap, ConfigMapList
+from k8s_models.core.v1 import ConfigMap, ConfigMapList, Pod
 
 from tests.support.generating import generate
 from tests.support.schemas import STRING, crd, obj
@@ -199,3 +199,15 @@ def test_a_failed_watch_raises(server, custom, query, code):
     with pytest.raises(custom.package.WatchError) as raised:
         watch(server, custom, f"{query}&timeoutSeconds=30")
     assert raised.value.code == code
+
+
+def test_the_dynamic_client_sends_what_the_typed_methods_refuse(official, tmp_path):
+    container = {"name": "a", "image": "b", "resources": {"limits": {"cpu": 1}}}
+    pod = Pod.from_dict(
+        {"metadata": {"name": "numeric"}, "spec": {"containers": [container]}}
+    )
+    dynamic = kubernetes.dynamic.DynamicClient(official, cache_file=str(tmp_path / "c"))
+    reply = dynamic.request("post", Pod.url_path("default"), body=pod.to_dict())
+    assert Pod.from_dict(reply.to_dict()).spec.containers[0].resources.limits == {
+        "cpu": "1"
+    }

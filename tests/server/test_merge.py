@@ -9,8 +9,7 @@ from hypothesis import given
 from k8s_models.core.v1 import PersistentVolume, PodTemplate, Service
 from k8s_models.policy.v1 import PodDisruptionBudget
 
-from codegen.readers.special import built_in_id
-from codegen.runtime.merging.hints import KEY_DEFAULTS
+from codegen.readers.special import KEY_DEFAULTS, built_in_id
 from tests.support.generating import generate
 from tests.support.merging import BLEND, GROUP, blend_specs, pod_templates
 

@@ -1,11 +1,12 @@
 """Google's message classes for upstream's protos, to compare ours with."""
 
+import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
-from grpc_tools import protoc
 
 from .upstream import MIRROR
 
@@ -39,7 +40,11 @@ def _pool(tag):
         output = Path(folder, "descriptors")
         # The second option puts each file after those that it imports.
         options = [f"--descriptor_set_out={output}", "--include_imports"]
-        assert protoc.main(["protoc", *includes, *options, *files]) == 0
+        # In a process of its own, as it prints a warning for each unused import.
+        protoc = [sys.executable, "-m", "grpc_tools.protoc"]
+        subprocess.run(
+            [*protoc, *includes, *options, *files], check=True, capture_output=True
+        )
         descriptors = descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes())
     pool = descriptor_pool.DescriptorPool()
     for file in descriptors.file:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from ...graph import OBJECT_META, Graph, Ref, Struct, innermost
+from ...graph import OBJECT_META, Graph, Struct, struct_in
 from ...runtime.errors import suggest
 from ..overrides import Overrides
+from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue
 from .clues import find_clues
-from .comparison import LABELS_ONLY, Comparer, Comparison
-from .verdict import LARGE, Verdict, judge, likeliest
+from .comparison import LABELS_ONLY, LARGE, Comparer, Comparison
+from .verdict import Verdict, judge, likeliest
 
 
 def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
@@ -125,7 +126,8 @@ class _Binder:
         ]
         if not lookalikes:
             return "no built-in type has its fields"
-        names = ", ".join(sorted({original.name for original in lookalikes})[:3])
+        likely = dict.fromkeys(s.name for s in sorted(lookalikes, key=_maturity))
+        names = ", ".join(list(likely)[:3])
         return (
             f"it has the fields of {names}, but its name, text or rules say otherwise"
         )
@@ -135,12 +137,10 @@ class _Binder:
     ) -> Iterator[tuple[Struct, Struct | None]]:
         """Each inline struct in a field, with what the original has in that field."""
         for field in struct.fields:
-            held = innermost(field.type)
-            child = self.custom.get(held.id) if isinstance(held, Ref) else None
+            child = self.custom.get(struct_in(field.type))
             if child and child.inline:
-                twin = original and original.field(field.wire)
-                there = twin and innermost(twin.type)
-                yield child, self.built_in[there.id] if isinstance(there, Ref) else None
+                twin = original.field(field.wire) if original else None
+                yield child, self.built_in.get(struct_in(twin.type)) if twin else None
 
     def _target(self, key: str, name: str) -> str:
         if not name or name in self.built_in:
@@ -156,11 +156,11 @@ class _Binder:
 
 def _maturity(struct: Struct) -> tuple[bool, bool, bool, str]:
     """Of types with one name, the stable one in the core groups comes first."""
-    group, version = struct.module.split(".")
+    version = struct.module.partition(".")[2]
     return (
         "alpha" in version,
         "beta" in version,
-        group not in ("core", "meta"),
+        struct.module not in FAMILIAR_MODULES,
         struct.id,
     )
 
@@ -168,4 +168,4 @@ def _maturity(struct: Struct) -> tuple[bool, bool, bool, str]:
 def _misfit(comparison: Comparison, copy: Struct) -> str:
     if comparison.unknown:
         return f"that lacks {comparison.unknown.removeprefix(copy.origin + '.')}"
-    return f"they differ at {comparison.conflict.removeprefix(copy.origin + '.')}"
+    return f"they differ at {comparison.mismatch.removeprefix(copy.origin + '.')}"

@@ -7,7 +7,7 @@ from ...graph import Struct
 from ...graph.paths import is_item, keys_of
 from ...graph.rules import MAP_TYPE
 from ...graph.wording import alike, declared_type_name, wording_of
-from ...graph.words import singular, snake_case
+from ...graph.words import singular, snake_case, words_of
 from .catalogue import Catalogue
 
 _SECRET_WORDS = {"password", "token", "credential", "key", "username"}
@@ -23,6 +23,7 @@ class Clues(NamedTuple):
     words_spelt: int
     """How many words of the type's name its path spells."""
     name_spelt: bool
+    has_compound_name: bool
     described: int
     """The fields that both describe. Some of those agree, and some verbatim."""
     agreeing: int
@@ -64,6 +65,7 @@ def find_clues(
         named=expected or name_spelt or (held and catalogue.is_telling(keys[-1])),
         words_spelt=words_spelt,
         name_spelt=name_spelt,
+        has_compound_name=len(words_of(keys[-1])) > 1,
         described=len(pairs),
         agreeing=sum(alike(*pair) for pair in pairs),
         verbatim=verbatim,

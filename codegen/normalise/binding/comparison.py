@@ -16,6 +16,10 @@ _SPELLINGS = {
     "any": {"object"},
 }
 
+SMALL = 4
+"""Up to this many values, an equal shape may well be chance."""
+LARGE = 20
+
 LABELS_ONLY = ("annotations", "labels")
 METADATA_CUTS = (
     (),
@@ -32,6 +36,9 @@ class Comparison:
     """The path of a field that the built-in type lacks."""
     conflict: str = ""
     """The path of a field whose type differs."""
+    looser: str = ""
+    """The path of a field that allows more than the original's: any value, or any text
+    for a time. Generators do that to true copies, so a large shape may have some."""
     misfits: int = 0
     leaves: int = 0
     """Values of the same name and type."""
@@ -45,12 +52,15 @@ class Comparison:
 
     @property
     def fits(self) -> bool:
-        return not (self.unknown or self.conflict)
+        return not (self.unknown or self.mismatch)
+
+    @property
+    def mismatch(self) -> str:
+        return self.conflict or (self.looser if self.leaves < LARGE else "")
 
     @property
     def is_near(self) -> bool:
-        """At most one flaw to four values."""
-        return 4 * max(self.gaps, self.misfits) <= self.leaves
+        return SMALL * max(self.gaps, self.misfits) <= self.leaves
 
     def lacks(self, path: str) -> None:
         self.unknown = self.unknown or path
@@ -63,6 +73,7 @@ class Comparison:
     def add(self, inner: "Comparison") -> None:
         self.unknown = self.unknown or inner.unknown
         self.conflict = self.conflict or inner.conflict
+        self.looser = self.looser or inner.looser
         self.misfits += inner.misfits
         self.leaves += inner.leaves
         self.rare += inner.rare
@@ -96,7 +107,9 @@ class Comparer:
                 continue
             found.rare += field.wire in self._catalogue.rare_fields
             found.stricter += field.required and not twin.required
-            if not self._types(field.type, twin.type, found):
+            if _is_looser(field.type, twin.type):
+                found.looser = found.looser or child_path(copy.origin, field.wire)
+            elif not self._types(field.type, twin.type, found):
                 found.differs(child_path(copy.origin, field.wire))
         for wire, field in absent.items():
             # The class would demand a field that the CRD does not have.
@@ -163,6 +176,14 @@ def count_gaps(copy: Struct, original: Struct) -> int:
     newest_in = {numbers[:-1]: numbers for numbers in present}
     newest = max(present, default=())
     return sum(numbers < newest_in.get(numbers[:-1], newest) for numbers in missing)
+
+
+def _is_looser(copy: Type, original: Type) -> bool:
+    if not (isinstance(copy, Scalar) and isinstance(original, Scalar)):
+        return False
+    if copy.primitive == "string":
+        return original.primitive in ("time", "micro-time")
+    return copy.primitive == "any" != original.primitive
 
 
 def _is_opaque(type_: Type) -> bool:

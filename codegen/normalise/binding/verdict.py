@@ -9,11 +9,8 @@ from typing import NamedTuple
 from ...graph import Struct
 from ..reserved import FAMILIAR_MODULES
 from .clues import Clues
-from .comparison import Comparison, count_gaps
+from .comparison import LARGE, SMALL, Comparison, count_gaps
 
-SMALL = 4
-"""Up to this many values, an equal shape may well be chance."""
-LARGE = 20
 _FIELDS_PER_GAP = 12
 """Projects trim a field here and there from a large copy."""
 
@@ -134,7 +131,8 @@ def _text_convinces(
     if 2 * clues.agreeing + clues.named <= clues.described:
         if clues.expected:
             return comparison.leaves > SMALL or clues.agreeing > 0
-        return (clues.named or clues.held) and _is_unmistakable(comparison)
+        is_hinted = clues.named or (clues.held and comparison.rare > 1)
+        return is_hinted and _is_unmistakable(comparison)
     if clues.named or clues.same_description or comparison.rare > 1:
         return True
     if clues.other_description or (clues.held and clues.words_spelt):
@@ -164,16 +162,20 @@ def _shape_convinces(
         return True
     if comparison.rare > 1:
         return clues.whole or clues.hinted or len(copy.fields) >= SMALL
-    if clues.named:
-        return clues.whole or 3 * len(copy.fields) >= 2 * len(original.fields)
-    if clues.both_atomic:
-        return clues.whole and required == _required(original)
-    return (
-        clues.whole
-        and clues.hinted
-        and comparison.rare > 0
-        and comparison.leaves <= SMALL
-    )
+    is_most = 3 * len(copy.fields) >= 2 * len(original.fields)
+    if comparison.leaves > SMALL:
+        return clues.named and is_most
+    # Kubernetes has a small type for many a plain word: `user`, `port`, `options`.
+    if original.module not in FAMILIAR_MODULES:
+        return False
+    if not clues.whole:
+        return clues.named and is_most and comparison.leaves == SMALL
+    if clues.both_atomic and required == _required(original):
+        return True
+    if comparison.rare:
+        return clues.hinted
+    is_spelt = clues.words_spelt > 0 and comparison.leaves > 2
+    return clues.has_compound_name and (clues.named or is_spelt)
 
 
 def _has_own_fields(copy: Struct, original: Struct) -> bool:

@@ -7,7 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 from ..encode import encode_any
-from ..layout import HIDDEN, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, Field, layout_of
+from ..layout import (
+    DEMANDED,
+    UNKNOWN,
+    UNKNOWN_PROTOBUF,
+    ZEROS,
+    Field,
+    layout_of,
+)
 from ..model import Model, without_collector
 from ..schemas import Record
 from .hints import NO_HINTS, is_atomic, list_keys, member_record
@@ -26,7 +33,7 @@ def merge_from(target: Any, other: Any) -> None:
 
     Scalars overwrite. Objects and maps merge by key, unless they are atomic. Lists
     are replaced, united or merged on their keys, as their schema says. An unset field,
-    a null, and a required field at its zero value never overwrite anything.
+    a null, and a required field left at its zero never overwrite anything.
     """
     require_one_class("merge_from", target, other)
     if target is not other:
@@ -68,11 +75,12 @@ class _Merger:
     def merge_fields(self, target: Model, other: Model, record: Record) -> None:
         mine, theirs, values = _held(target), _held(other), vars(target)
         own, fields = layout_of(type(target)).fields, layout_of(type(other)).fields
+        is_misspelt = layout_of(type(other)).is_misspelt
         unknown = dict(theirs.get(UNKNOWN, ()))
         for name, value in theirs.items():
             field = fields.get(name)
             if field is None:
-                if name not in HIDDEN:  # A misspelling, for writing to report.
+                if is_misspelt(name):  # Writing will report it.
                     values[name] = _copy(value)
             elif name not in own:
                 if value is not None:
@@ -82,7 +90,7 @@ class _Merger:
             elif value is not None:
                 hints = member_record(record, field.wire, target)
                 old = mine.get(name)
-                if old is None or not _says_nothing(field, value, hints):
+                if old is None or not _says_nothing(other, field, value, hints):
                     values[name] = self.merged(old, value, hints)
                     values.get(ZEROS, {}).pop(name, None)
         if unknown:
@@ -97,8 +105,9 @@ class _Merger:
     ) -> dict[str, Any]:
         entries = dict(mine)
         for key, value in theirs.items():
-            hints = member_record(record, key, None)
-            entries[key] = self.merged(mine.get(key), value, hints)
+            if value is not None:
+                hints = member_record(record, key, None)
+                entries[key] = self.merged(mine.get(key), value, hints)
         return entries
 
     def merged_items(
@@ -122,10 +131,15 @@ class _Merger:
         return list(interleave(old, new))
 
 
-def _says_nothing(field: Field, value: object, record: Record) -> bool:
-    """A constructor demands required fields, so a zero in one stands for "unset"."""
+def _says_nothing(other: Model, field: Field, value: object, record: Record) -> bool:
+    """An empty required field means "unset", as does a 0 or False that a constructor
+    demanded. One that was read, or assigned, is meant."""
     if isinstance(value, Model) and not is_atomic(record, value):
         return False  # Its own fields are judged one by one.
+    if isinstance(value, int | float) and field.name not in vars(other).get(
+        DEMANDED, ()
+    ):
+        return False
     return is_zero(field, value)
 
 

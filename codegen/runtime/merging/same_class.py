@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Protocol, TypeVar
 
 from ..model import Model
-from ..package import ROOT
+from ..package import is_generated
 
 M = TypeVar("M", bound=Model)
 
@@ -36,8 +36,3 @@ def require_one_class(function: str, first: object, second: object) -> None:
         names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
         found = " and ".join(name.removeprefix("builtins.") for name in names)
         raise TypeError(f"{function}() needs two objects of one class, got {found}")
-
-
-def is_generated(cls: type) -> bool:
-    module = cls.__module__.removeprefix(f"{ROOT}.")
-    return module != cls.__module__ and not module.startswith("_")

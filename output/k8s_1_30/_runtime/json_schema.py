@@ -89,6 +89,8 @@ class _Document:
                 add_pattern(properties[key], IDENTITY[key][0])
         schema = _described(record) | {"type": ["object", "null"]}
         schema |= _unless_null(constraints(rules, record))
+        if "enum" in schema:
+            schema["enum"] = [*schema["enum"], None]  # Each use says if it takes null.
         schema["properties"] = properties
         if required:
             schema["required"] = required

@@ -18,5 +18,10 @@ def generated_module(name: str) -> ModuleType:
     return import_module(f"{ROOT}.{name}")
 
 
-def is_generated(cls: type) -> bool:
+def is_own(cls: type) -> bool:
+    """Whether a class is generated or in the runtime, and so no user's subclass."""
     return cls.__module__.startswith(f"{ROOT}.")
+
+
+def is_generated(cls: type) -> bool:
+    return is_own(cls) and not cls.__module__.startswith(f"{ROOT}._")

@@ -7,11 +7,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from datetime import datetime
 from types import NoneType
 from typing import Any
 
-from .layout import NULLS, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, layout_of
+from .layout import UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, layout_of
 from .scalars import MicroTimestamp, Timestamp
 
 _IMMUTABLE = frozenset(
@@ -75,8 +76,15 @@ def significant(instance: object) -> dict[str, Any]:
             # An entry with no bytes only records the layout of the message.
             if unknown := [entry for entry in value if entry[1]]:
                 found[name] = unknown
-        elif name in (NULLS, ZEROS) or layout.is_incidental(name):
-            continue
-        elif value or name != UNKNOWN:
+        elif value if name == UNKNOWN else layout.is_misspelt(name):
             found[name] = value
     return found
+
+
+def frozen(value: Any) -> Hashable:
+    """Equal for equal JSON values. To Python, `True` is 1."""
+    if type(value) is dict:
+        return frozenset((key, frozen(item)) for key, item in value.items())
+    if type(value) is list:
+        return tuple(map(frozen, value))
+    return (bool, value) if type(value) is bool else value

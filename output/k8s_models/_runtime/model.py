@@ -22,9 +22,17 @@ from .construction import (
 from .decode import model_decoder
 from .encode import encode_any
 from .errors import DecodeError, EncodeError, UndefinedField
-from .layout import HIDDEN, NULLS, UNKNOWN, ZEROS, json_field, layout_of
+from .layout import (
+    DEMANDED,
+    HIDDEN,
+    NOT_COMPARED,
+    UNKNOWN,
+    ZEROS,
+    json_field,
+    layout_of,
+)
 from .limits import TOO_DEEP
-from .package import is_generated
+from .package import is_own
 from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
 from .values import deep_copy, significant
 
@@ -84,6 +92,10 @@ class Model:
             layout = layout_of(type(self))
             if not layout.required <= values.keys() <= layout.names:
                 values = unusual_arguments(type(self), values)
+            else:
+                for name in layout.required:
+                    if not values[name]:
+                        values[DEMANDED] = (*values.get(DEMANDED, ()), name)
             if layout.is_plain:
                 self.__dict__.update(values)
             else:
@@ -91,7 +103,7 @@ class Model:
 
         def __init_subclass__(cls, **options):
             super().__init_subclass__(**options)
-            if not is_generated(cls):
+            if not is_own(cls):
                 # `@dataclass` leaves these alone if the class has them. Its own
                 # would lose unknown fields.
                 for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
@@ -143,7 +155,7 @@ class Model:
         if type(other) is not type(self):
             return NotImplemented
         mine, theirs = self.__dict__, other.__dict__
-        if mine.keys() == theirs.keys() and NULLS not in mine and ZEROS not in mine:
+        if mine.keys() == theirs.keys() and mine.keys().isdisjoint(NOT_COMPARED):
             return mine == theirs
         return significant(self) == significant(other)
 

@@ -19,7 +19,7 @@ import json
 from functools import cache
 from typing import Any
 
-from .package import ROOT, generated_module
+from .package import ROOT, generated_module, is_generated
 
 Record = dict[str, Any]
 
@@ -33,9 +33,8 @@ def struct_record(id_: str) -> Record:
 def struct_id(cls: type) -> str:
     """The id of a generated class, or of the one that a user's class extends."""
     for base in cls.__mro__:
-        module = base.__module__.removeprefix(f"{ROOT}.")
-        if module != base.__module__ and not module.startswith("_"):
-            return f"{module}.{base.__name__}"
+        if is_generated(base):
+            return f"{base.__module__.removeprefix(f'{ROOT}.')}.{base.__name__}"
     raise TypeError(f"{cls.__name__} is not a class of {ROOT}")
 
 

@@ -211,7 +211,7 @@ STRUCTS = r"""{
   "hostIP": {"type": "string", "numbers": [5]},
   "hostPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "name": {"type": "string", "numbers": [1]},
-  "protocol": {"type": "string", "numbers": [4]}
+  "protocol": {"type": "string", "rules": {"default": "TCP"}, "numbers": [4]}
 }},
 "core.v1.ContainerResizePolicy": {"origin": "io.k8s.api.core.v1.ContainerResizePolicy", "fields": {
   "resourceName": {"type": "string", "required": true, "numbers": [1]},
@@ -565,7 +565,7 @@ STRUCTS = r"""{
   "ingress": {"list": {"ref": "core.v1.LoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.LocalObjectReference": {"origin": "io.k8s.api.core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "numbers": [1]}
+  "name": {"type": "string", "rules": {"default": ""}, "numbers": [1]}
 }},
 "core.v1.LocalVolumeSource": {"origin": "io.k8s.api.core.v1.LocalVolumeSource", "fields": {
   "fsType": {"type": "string", "numbers": [2]},
@@ -1287,7 +1287,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "numbers": [1]},
   "nodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "protocol": {"type": "string", "numbers": [2]},
+  "protocol": {"type": "string", "rules": {"default": "TCP"}, "numbers": [2]},
   "targetPort": {"type": "int-or-string", "numbers": [4]}
 }},
 "core.v1.ServiceSpec": {"origin": "io.k8s.api.core.v1.ServiceSpec", "fields": {

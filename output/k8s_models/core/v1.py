@@ -1216,7 +1216,9 @@ class ContainerPort(Model):
     """`name`"""
 
     protocol: str | None = None
-    """`protocol`"""
+    """`protocol`: default
+    "TCP"
+    """
 
     def get_container_port(self) -> int:
         return self._get("container_port")
@@ -3276,7 +3278,9 @@ class LocalObjectReference(Model):
     """`io.k8s.api.core.v1.LocalObjectReference`"""
 
     name: str | None = None
-    """`name`"""
+    """`name`: default
+    ""
+    """
 
     def get_name(self) -> str:
         return self._get("name")
@@ -7767,7 +7771,9 @@ class ServicePort(Model):
     """`nodePort`: int32"""
 
     protocol: str | None = None
-    """`protocol`"""
+    """`protocol`: default
+    "TCP"
+    """
 
     target_port: IntOrString | None = None
     """`targetPort`"""

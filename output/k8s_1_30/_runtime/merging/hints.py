@@ -11,13 +11,6 @@ from typing import Any
 
 from ..schemas import Record, struct_id, struct_record
 
-KEY_DEFAULTS = {
-    "core.v1.ContainerPort": {"protocol": "TCP"},
-    "core.v1.LocalObjectReference": {"name": ""},
-    "core.v1.ServicePort": {"protocol": "TCP"},
-}
-"""The defaults of optional list keys, which a server has and swagger.json omits."""
-
 NO_HINTS: Record = {}
 _OBJECT_META: Record = {"ref": "meta.v1.ObjectMeta"}
 
@@ -91,6 +84,4 @@ def _rule(record: Record, keyword: str) -> Any:
 
 
 def _key_default(item: Record, key: str) -> Any:
-    rules = _fields(item).get(key, NO_HINTS).get("rules", NO_HINTS)
-    original = _struct(item).get("same_as") or item.get("ref", "")
-    return rules.get("default", KEY_DEFAULTS.get(original, NO_HINTS).get(key))
+    return _fields(item).get(key, NO_HINTS).get("rules", NO_HINTS).get("default")

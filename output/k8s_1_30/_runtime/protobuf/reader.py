@@ -54,6 +54,8 @@ def read_enveloped(data: bytes) -> Resource:
     instance = read_message(kind_class(api_version, kind), message)
     if "kind" in layout_of(type(instance)).fields:
         vars(instance).update(api_version=api_version, kind=kind)
+    if instance._item_class():
+        vars(instance).setdefault("items", [])  # As in the server's JSON.
     return instance
 
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from ..errors import format_path, suggest
 from ..schemas import Record
+from ..values import frozen
 from .dialects import LIST_TYPE, named_types
 from .formats import format_test
 from .patterns import searcher
@@ -111,24 +112,15 @@ def branch_check(schema: Record) -> Check:
     return check
 
 
-def _comparable(value: Any) -> Hashable:
-    """Equal for equal JSON values. To Python, `True` is 1."""
-    if type(value) is dict:
-        return frozenset((key, _comparable(item)) for key, item in value.items())
-    if type(value) is list:
-        return tuple(map(_comparable, value))
-    return (bool, value) if type(value) is bool else value
-
-
 def _enum(values: list[Any]) -> Check:
-    allowed = frozenset(map(_comparable, values))
+    allowed = frozenset(map(frozen, values))
     texts = [value for value in values if isinstance(value, str)]
     shown = [json.dumps(value, ensure_ascii=False) for value in values[:_SHOWN_VALUES]]
     if len(values) > _SHOWN_VALUES:
         shown.append(f"or {len(values) - _SHOWN_VALUES} more")
 
     def check(value: Any) -> Findings:
-        if _comparable(value) in allowed:
+        if frozen(value) in allowed:
             return None
         hint = suggest(value, texts) if type(value) is str else ""
         return [Finding(f"must be one of {', '.join(shown)}{hint}")]
@@ -183,7 +175,7 @@ def _unique(keys: Sequence[str]) -> Check:
                 if type(item) is not dict or item.keys().isdisjoint(keys):
                     continue
                 item = [item.get(key) for key in keys]
-            first = seen.setdefault(_comparable(item), index)
+            first = seen.setdefault(frozen(item), index)
             if first != index:
                 found.append(Finding(f"{verb} item {first}", (index,)))
         return found

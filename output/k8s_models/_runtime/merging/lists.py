@@ -13,6 +13,7 @@ from typing import Any
 from ..encode import encode_any
 from ..layout import REQUIRED, UNKNOWN, Field, layout_of
 from ..model import Model
+from ..values import frozen
 
 
 def interleave(
@@ -56,15 +57,7 @@ def _key_value(item: Model | Mapping[str, Any], key: str) -> Any:
 
 
 def _frozen(value: Any) -> Hashable:
-    """Equal for values that are equal as JSON, where `true` is not `1`."""
-    if type(value) is str or type(value) is int:
-        return value
-    value = encode_any(value)
-    if isinstance(value, dict):
-        return frozenset((key, _frozen(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return (list, *map(_frozen, value))
-    return (bool, value) if isinstance(value, bool) else value
+    return frozen(encode_any(value))
 
 
 def is_zero(field: Field, value: object) -> bool:

@@ -106,6 +106,8 @@ def _numbered_values(instance: Model) -> dict[str, Any]:
     values |= held
     for name in sorted(values.keys() - slots.keys() - HIDDEN):
         if name not in fields:
+            if not layout_of(cls).is_misspelt(name):
+                continue
             hint = suggest(name, fields)
             raise EncodeError(f"{cls.__name__} has no field {name!r}{hint}")
         if values[name] is not None:
