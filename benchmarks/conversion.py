@@ -62,7 +62,7 @@ def measure(workspace: Workspace) -> Iterator[Row]:
             samplers = {
                 name: partial(worker.ask, operation) for name, worker in workers.items()
             }
-            yield _row(operation, in_turns(samplers, rounds=9))
+            yield _row(operation, in_turns(samplers, rounds=15))
         sizes = (f"{worker.ask(MEMORY) / 1024:.0f} kB" for worker in workers.values())
         yield "memory a pod", *sizes, "", ""
 

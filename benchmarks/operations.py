@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tests.support.upstream import CNPG_SAMPLES
@@ -15,7 +16,9 @@ from .workspace import PODS_JSON, Workspace
 def measure(workspace: Workspace) -> Iterator[Row]:
     k8s, core = workspace.module("ours"), workspace.module("ours.core.v1")
     pods = json.loads(PODS_JSON.read_bytes())
-    samples = k8s.load_yaml((CNPG_SAMPLES / "cluster-example-full.yaml").read_bytes())
+    samples = k8s.load_yaml(
+        max(map(Path.read_bytes, CNPG_SAMPLES.glob("cluster-*.yaml")), key=len)
+    )
     inputs = {
         "a Toleration": core.Toleration(key="a", operator="Equal", value="b"),
         "a Cluster": next(sample for sample in samples if sample.kind == "Cluster"),

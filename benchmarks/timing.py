@@ -1,5 +1,6 @@
 """Medians of calls and of whole processes. Rivals take turns, to share the noise."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ Row = Sequence[str]
 
 # A child's peak memory starts at its parent's, so a small process starts each one.
 _LAUNCHER = """
+import gc
 import os, sys, time
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 start = time.perf_counter()
@@ -44,21 +46,22 @@ def in_turns(
 
 
 class Batch:
-    """Seconds a call, over enough calls to include their share of collections."""
+    """Gives the seconds that a call takes, repeating one that is too quick to time."""
 
-    def __init__(self, call: Callable[[], object], seconds: float = 0.05) -> None:
-        call()
-        self.call, self.repeats = call, max(1, int(seconds / _elapsed(call, 1)))
+    def __init__(self, call: Callable[[], object], seconds: float = 0.005) -> None:
+        self.call, self.repeats = call, 1
+        self()
+        self.repeats = max(1, int(seconds / self()))
 
     def __call__(self) -> float:
-        return _elapsed(self.call, self.repeats) / self.repeats
-
-
-def _elapsed(call: Callable[[], object], repeats: int) -> float:
-    start = time.perf_counter()
-    for _ in range(repeats):
-        call()
-    return time.perf_counter() - start
+        # The collector stays on, but each sample starts with it in the same state.
+        gc.collect()
+        start = time.perf_counter()
+        for _ in range(self.repeats):
+            # As in a program, the result lives on while more is allocated. That sets
+            # off any collection that the call put off.
+            _kept = self.call(), set()
+        return (time.perf_counter() - start) / self.repeats
 
 
 def time_processes(

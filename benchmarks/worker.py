@@ -89,7 +89,7 @@ def _serve(module: str, path: str) -> None:
     calls = dict(
         zip(OPERATIONS, map(partial, (*codec, copy.deepcopy), inputs), strict=True)
     )
-    batch = cache(lambda operation: Batch(calls[operation], seconds=0.4))
+    batch = cache(lambda operation: Batch(calls[operation]))
     for question in map(str.strip, sys.stdin):
         answer = _bytes_a_pod(codec, text) if question == MEMORY else batch(question)()
         print(answer, flush=True)

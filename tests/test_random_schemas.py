@@ -15,7 +15,8 @@ OPEN = "x-kubernetes-preserve-unknown-fields"
 AWKWARD = """
     class from self list str int dict bytes datetime toDict to_dict door getDoor
     doorOrEmpty ensureDoor podIP podIp pod_ip _x __init__ _open 3d a.b a-b $ref é 漢字
-    Model Any json_field meta_v1 metadata kind KIND y null << None classVar classVariables
+    Model Any json_field meta_v1 metadata kind KIND y null << None
+    classVar classVariables
 """.split()  # noqa: SIM905
 
 keys = st.sampled_from(AWKWARD) | st.text(max_size=6)

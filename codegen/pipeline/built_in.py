@@ -1,18 +1,17 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
+from collections.abc import Callable
 from functools import cache
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
-from ..progress import Progress
 from ..readers.gather import Gathered, gather
 from ..readers.protobuf import borrow_numbers, go_packages, number_fields
 from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
-from ..sources.fetch import fetch
 from ..sources.protos import fetch_protos
 from ..sources.source import Source
 
@@ -24,29 +23,26 @@ def embedded_lock() -> Lock:
     return read_lock(EMBEDDED_LOCK)
 
 
-def read_kubernetes(
-    source: Source, downloads: Downloads, progress: Progress, *, protos: bool = True
-) -> tuple[Gathered, list[str]]:
-    """A spec's types, and the digests of its documents if no pin covers them."""
-    documents = list(fetch(source, downloads, progress))
-    if source.version and protos:
-        progress(f"fetching the protos of {KUBERNETES} {source.version}")
-        return _read_release(source, documents, downloads), []
+def read_spec(source: Source, documents: list[Document]) -> Gathered:
+    """A spec without its protos. It borrows the embedded lock's field numbers."""
     spec = _gather(source, documents)
-    digests = [] if source.is_download else [found.digest() for found in documents]
-    numbered = borrow_numbers(spec.built_in, embedded_lock().graph)
-    return spec._replace(built_in=numbered), digests
+    return spec._replace(built_in=borrow_numbers(spec.built_in, embedded_lock().graph))
 
 
-def _read_release(
-    source: Source, documents: list[Document], downloads: Downloads
+def read_release(
+    source: Source,
+    documents: list[Document],
+    downloads: Downloads,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Gathered:
+    """A spec with its protos. `meanwhile` is other work to do while protoc runs."""
     origin = f"{KUBERNETES} {source.version}"
     definitions = (found.data.get("definitions") for found in documents)
     names = [name for table in definitions if isinstance(table, dict) for name in table]
     files = fetch_protos(source.version, go_packages(names), downloads)
     with compiling(files, origin) as messages:
         spec = _gather(source, documents)
+        meanwhile()
         return spec._replace(built_in=number_fields(spec.built_in, messages(), origin))
 
 

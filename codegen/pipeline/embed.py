@@ -7,13 +7,15 @@ from ..lock import Lock, dump_lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
 from ..sources.source import kubernetes_source
-from .built_in import KUBERNETES, read_kubernetes
+from .built_in import KUBERNETES, read_release
 
 
 def embedded_text(version: str) -> str:
     downloads = Downloads({}, refresh=True)
-    spec, _ = read_kubernetes(kubernetes_source(version), downloads, lambda _: None)
+    source = kubernetes_source(version)
+    spec = read_release(source, [*fetch(source, downloads, lambda _: None)], downloads)
     graph = normalise(spec.built_in, {}, {}, Overrides())
     return dump_lock(
         Lock(graph, {KUBERNETES: version}, downloads.pins), with_wording=True

@@ -16,7 +16,7 @@ from .built_in import (
     KUBERNETES,
     embedded_lock,
     overlay,
-    read_kubernetes,
+    read_spec,
     serves_built_ins,
 )
 
@@ -55,7 +55,7 @@ def _kubernetes(
 ) -> Lock:
     if source is None or source.version == embedded_lock().versions[KUBERNETES]:
         return embedded_lock()
-    spec, _ = read_kubernetes(source, downloads, progress, protos=False)
+    spec = read_spec(source, [*fetch(source, downloads, progress)])
     return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)
 
 

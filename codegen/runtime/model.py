@@ -131,7 +131,7 @@ class Model:
         return cls.from_dict(documents[0], strict=strict)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values under their wire names, sharing nothing with this object."""
+        """Plain JSON values under their wire names, shared with nothing."""
         try:
             data: dict[str, Any] = without_collector(encode_any, self)
         except RecursionError:
