@@ -1,6 +1,7 @@
 """Each operation of a generated package, on inputs of four sizes."""
 
 import copy
+import gc
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -26,6 +27,7 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         "2,000 pods": k8s.from_dict(pods | {"items": pods["items"] * 10}),
     }
     calls = {name: _calls(k8s, instance) for name, instance in inputs.items()}
+    gc.freeze()  # Else collecting before each sample would scan all these inputs.
     yield "operation", *inputs
     for operation in calls["a Toleration"]:
         available = {

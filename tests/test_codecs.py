@@ -169,6 +169,8 @@ def test_strict_reading():
 def test_what_json_cannot_hold_is_refused(value):
     with pytest.raises(k8s.EncodeError, match=r"^data\[0\]"):
         ControllerRevision(revision=1, data=[value]).to_json()
+    with pytest.raises(k8s.EncodeError, match=r"^data\.a\.b"):
+        ControllerRevision(revision=1, data={"a": {"b": value}}).to_json()
 
 
 def test_enum_members_are_written_as_plain_values():

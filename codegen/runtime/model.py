@@ -15,7 +15,7 @@ from .construction import (
     unusual_arguments,
 )
 from .decode import model_decoder
-from .encode import encode_any
+from .encode import encode_object
 from .errors import DecodeError, EncodeError, UndefinedField
 from .layout import (
     DEMANDED,
@@ -132,19 +132,15 @@ class Model:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values under their wire names, shared with nothing."""
-        try:
-            data: dict[str, Any] = without_collector(encode_any, self)
-        except RecursionError:
-            raise EncodeError(f"an object contains itself, or {TOO_DEEP}") from None
-        return data
+        return without_collector(self._encoded, False)
 
     def to_json(self, *, indent: int | None = None) -> str:
         """JSON text, compact unless `indent` is given."""
-        return without_collector(lambda: dump_json(self.to_dict(), indent))
+        return without_collector(lambda: dump_json(self._encoded(True), indent))
 
     def to_yaml(self) -> str:
         """One YAML document, which kubectl reads as the same values."""
-        return dump_yaml_documents([self.to_dict()])
+        return without_collector(lambda: dump_yaml_documents([self._encoded(True)]))
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
@@ -190,6 +186,12 @@ class Model:
 
             check_fields(instance)
         return instance
+
+    def _encoded(self, passing: bool) -> dict[str, Any]:
+        try:
+            return encode_object(self, passing)
+        except RecursionError:
+            raise EncodeError(f"an object contains itself, or {TOO_DEEP}") from None
 
     @classmethod
     def _blank(cls) -> Self:

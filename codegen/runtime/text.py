@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 from .errors import DecodeError
 from .limits import MAX_BYTES, TOO_DEEP, TOO_LARGE
 
 
-def load_json(text: str | bytes) -> Any:
+@cache
+def _json_library() -> ModuleType:
     from . import json_library
 
+    return json_library
+
+
+def load_json(text: str | bytes) -> Any:
     try:
-        return json_library.loads(_checked(text))
+        return _json_library().loads(_checked(text))
     except RecursionError:
         raise DecodeError(TOO_DEEP) from None
     except DecodeError:
@@ -23,9 +30,8 @@ def load_json(text: str | bytes) -> Any:
 
 
 def dump_json(data: object, indent: int | None = None) -> str:
-    from . import json_library
-
-    return json_library.dumps(data, indent)
+    text: str = _json_library().dumps(data, indent)
+    return text
 
 
 def load_yaml_documents(text: str | bytes) -> list[Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..decode import copy_any
+from ..decode import within_depth
 from ..encode import encode_any
 from ..limits import MAX_DEPTH
 from ..text import load_json
@@ -42,7 +42,7 @@ def read_json(raw: bytes, depth: int) -> Any:
     # Only what has content can nest. Few texts have enough of that to need a walk.
     deepest = depth + text.count("{") + text.count("[")
     if deepest >= MAX_DEPTH and deepest - text.count("{}") + 1 >= MAX_DEPTH:
-        copy_any(value, depth)
+        within_depth(value, depth)
     if type(value) is dict and any(map(text.__contains__, _OTHER_SPELLINGS)):
         return remembering(value, raw)
     return value

@@ -3,7 +3,10 @@
 # Sources: Kubernetes 1.36.0, cnpg 1.30.0
 # Regenerate with `kubetypes generate`; see the root __init__.py
 
-"""Objects to JSON values. The result shares no container with the object.
+"""Objects to JSON values.
+
+The result shares no container with the object, unless it is `passing`: on its way to
+text, so that free-form parts that are plain JSON already need no copy.
 
 Types are not checked here: that is the work of a type checker, or of `validate`.
 """
@@ -25,7 +28,7 @@ Encoder = Callable[[Any], Any]
 _AS_THEY_ARE = frozenset({str, int, bool})
 
 
-def _model_encoder(cls: type) -> Encoder:
+def _model_encoder(cls: type, passing: bool = False) -> Encoder:
     layout = layout_of(cls)
     fields = layout.fields
     table: dict[str, tuple[str, type | None, Encoder]] = {}
@@ -44,7 +47,9 @@ def _model_encoder(cls: type) -> Encoder:
                     _write_hidden(layout, instance.__dict__, name, data)
                     continue
                 field = fields[name]
-                key, plain, convert = table[name] = field.wire, *_plan(field.shape)
+                key, plain, convert = table[name] = field.wire, *_plan(
+                    field.shape, passing
+                )
             if type(value) is plain:
                 data[key] = value
             elif value is not None:
@@ -60,7 +65,7 @@ def _model_encoder(cls: type) -> Encoder:
     return encode
 
 
-model_encoder: Callable[[type], Encoder] = cache(_model_encoder)
+model_encoder: Callable[..., Encoder] = cache(_model_encoder)
 
 
 def _write_hidden(
@@ -85,21 +90,21 @@ def _write_hidden(
 
 
 @cache
-def _plan(shape: Shape) -> tuple[type | None, Encoder]:
+def _plan(shape: Shape, passing: bool = False) -> tuple[type | None, Encoder]:
     """The type whose values pass unchanged, and the encoder for all the others."""
     match shape.form:
         case "scalar" if shape.json_types[0] is not float:
             return shape.json_types[0], encode_any
         case "model":
-            return None, model_encoder(shape.cls)
+            return None, model_encoder(shape.cls, passing)
         case "list":
-            return None, _list_encoder(*_plan(shape.parts[0]))
+            return None, _list_encoder(*_plan(shape.parts[0], passing))
         case "map":
-            return None, _map_encoder(*_plan(shape.parts[0]))
+            return None, _map_encoder(*_plan(shape.parts[0], passing))
         case "time":
             return None, _time_encoder(shape.precision)
         case _:
-            return str, encode_any
+            return str, _pass_any if passing else encode_any
 
 
 def _time_encoder(precision: str) -> Encoder:
@@ -148,8 +153,31 @@ def _map_encoder(plain: type | None, convert: Encoder) -> Encoder:
     return encode
 
 
+def encode_object(instance: Any, passing: bool) -> dict[str, Any]:
+    """A kind gets its `apiVersion` and `kind`."""
+    fields = model_encoder(type(instance), passing)(instance)
+    data: dict[str, Any] = instance._identified(fields)
+    return data
+
+
+def _pass_any(value: Any) -> Any:
+    return value if type(value) is dict and _is_plain(value) else encode_any(value)
+
+
+def _is_plain(entries: dict[Any, Any]) -> bool:
+    for key, value in entries.items():
+        if type(key) is not str:
+            return False
+        if type(value) is dict:
+            if value and not _is_plain(value):
+                return False
+        elif type(value) not in _AS_THEY_ARE:
+            return False
+    return True
+
+
 def encode_any(value: Any) -> Any:
-    """Encode a value by its own type. A kind here gets its `apiVersion` and `kind`."""
+    """Encode a value by its own type."""
     if type(value) is dict:
         return _encode_dict(value)
     if value is None or type(value) in _AS_THEY_ARE:
@@ -170,7 +198,7 @@ def encode_any(value: Any) -> Any:
     if isinstance(value, datetime):
         return write_time(value)
     if hasattr(type(value), "_blank"):
-        return value._identified(model_encoder(type(value))(value))
+        return encode_object(value, False)
     if isinstance(value, Mapping):
         return _encode_dict(value)
     raise EncodeError(f"a {type(value).__name__} has no JSON form")
