@@ -5,7 +5,6 @@ import gc
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from tests.support.upstream import CNPG_SAMPLES
@@ -17,12 +16,13 @@ from .workspace import PODS_JSON, Workspace
 def measure(workspace: Workspace) -> Iterator[Row]:
     k8s, core = workspace.module("ours"), workspace.module("ours.core.v1")
     pods = json.loads(PODS_JSON.read_bytes())
-    samples = k8s.load_yaml(
-        max(map(Path.read_bytes, CNPG_SAMPLES.glob("cluster-*.yaml")), key=len)
-    )
+    samples = [
+        o for p in CNPG_SAMPLES.rglob("*.yaml") for o in k8s.load_yaml(p.read_bytes())
+    ]
+    clusters = [sample for sample in samples if sample.kind == "Cluster"]
     inputs = {
         "a Toleration": core.Toleration(key="a", operator="Equal", value="b"),
-        "a Cluster": next(sample for sample in samples if sample.kind == "Cluster"),
+        "a Cluster": max(clusters, key=lambda cluster: len(cluster.to_json())),
         "200 pods": k8s.from_dict(pods),
         "2,000 pods": k8s.from_dict(pods | {"items": pods["items"] * 10}),
     }

@@ -15,6 +15,7 @@ one, two = kube.from_json(text), other.from_json(text)
 assert one.to_dict() == two.to_dict() and one != two
 assert type(one.spec).__module__ == "app.third_party.kube.core.v1"
 assert kube.protobuf.loads(other.protobuf.dumps(two)).spec.containers[0].name == "a"
+assert type(one)(spec=two.spec).to_dict() == two.to_dict()
 assert kube.json_schema(type(one)) == other.json_schema(type(two))
 """
 

@@ -1,4 +1,5 @@
-"""The rare paths of `__init__`: wrong arguments, `replace`, and users' subclasses."""
+"""All of `__init__` but its quickest path: empty or wrong arguments, `replace`, and
+users' subclasses."""
 
 from __future__ import annotations
 
@@ -6,21 +7,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from .errors import suggest
-from .layout import HIDDEN, layout_of
+from .layout import DEMANDED, HIDDEN, layout_of
 
 ORIGINAL = "_original"
 """An InitVar. Through it `dataclasses.replace` hands `__init__` the old object."""
 
 
-def unusual_arguments(cls: type, values: dict[str, Any]) -> dict[str, Any]:
-    """Refuse wrong arguments, or take over from the object being replaced."""
-    original = values.pop(ORIGINAL, None)
+def construct(instance: Any, values: dict[str, Any]) -> None:
+    cls = type(instance)
+    layout, original = layout_of(cls), values.pop(ORIGINAL, None)
     refuse_unknown(cls, values)
-    if missing := sorted(layout_of(cls).required - values.keys()):
+    if missing := sorted(layout.required - values.keys()):
         names = ", ".join(map(repr, missing))
         raise TypeError(f"{cls.__name__}() is missing the required argument(s) {names}")
-    if original is None:
-        return values
+    if original is not None:
+        values = _replacing(original, values)
+    elif empty := sorted(name for name in layout.required if not values[name]):
+        values[DEMANDED] = tuple(empty)
+
+    presets = layout.presets.items()
+    defaults = {name: make() for name, make in presets if name not in values}
+    vars(instance).update(defaults | values)
+    if hasattr(instance, "__post_init__"):
+        instance.__post_init__()
+
+
+def _replacing(original: object, values: dict[str, Any]) -> dict[str, Any]:
     # `replace` passes every field. Those that were absent must stay absent.
     held = vars(original)
     kept = {
@@ -46,11 +58,3 @@ def hidden_state(instance: object) -> dict[str, Any]:
         for name, value in vars(instance).items()
         if name in HIDDEN
     }
-
-
-def init_subclass_instance(instance: Any, values: dict[str, Any]) -> None:
-    presets = layout_of(type(instance)).presets
-    defaults = {name: make() for name, make in presets.items() if name not in values}
-    vars(instance).update(defaults | values)
-    if hasattr(instance, "__post_init__"):
-        instance.__post_init__()

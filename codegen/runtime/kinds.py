@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .collector import without_collector
 from .errors import DecodeError, UnknownKind, suggest, wrong_type
-from .model import Model, without_collector
+from .model import Model
 from .package import generated_module
 from .resource import Resource
 from .text import dump_yaml_documents, load_json, load_yaml_documents

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from typing import TypeVar
 
+from ..collector import without_collector
 from ..errors import DecodeError
-from ..model import Model, without_collector
+from ..model import Model
 from ..resource import Resource
 from .merging import absorb
 from .reader import read_enveloped, read_message

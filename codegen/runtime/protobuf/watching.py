@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from ..collector import without_collector
 from ..errors import DecodeError
 from ..limits import MAX_BYTES, TOO_LARGE
-from ..model import without_collector
 from ..resource import Resource
 from ..watch import WatchBookmark, WatchChange, watch_event
 from .envelope import MARK

@@ -7,9 +7,10 @@ from the schema's records, pruning nulls and filling in defaults as the server d
 
 from __future__ import annotations
 
+from ..collector import without_collector
 from ..errors import DecodeError
 from ..limits import TOO_DEEP
-from ..model import Model, without_collector
+from ..model import Model
 from ..schemas import struct_id
 from .problems import Problem
 from .walk import struct_check

@@ -7,23 +7,16 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from reprlib import recursive_repr
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
-from .construction import (
-    hidden_state,
-    init_subclass_instance,
-    refuse_unknown,
-    unusual_arguments,
-)
+from .collector import without_collector
+from .construction import construct, hidden_state, refuse_unknown
 from .decode import model_decoder
 from .encode import encode_object
 from .errors import DecodeError, EncodeError, UndefinedField
 from .layout import (
-    DEMANDED,
     HIDDEN,
     NOT_COMPARED,
     UNKNOWN,
@@ -37,31 +30,6 @@ from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
 from .values import deep_copy, significant
 
 T = TypeVar("T")
-
-
-class _NoItems(tuple[Any, ...]):
-    """Read-only, and yet equal to `[]`, as the list that it stands for would be."""
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, list | tuple) and not other
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-
-NO_ITEMS: Sequence[Any] = _NoItems()
-NO_ENTRIES: Mapping[str, Any] = MappingProxyType({})
-
-
-def without_collector(work: Callable[..., T], *arguments: Any) -> T:
-    """Run work that builds a tree. The cycle collector would scan it many times."""
-    if not gc.isenabled():
-        return work(*arguments)
-    gc.disable()
-    try:
-        return work(*arguments)
-    finally:
-        gc.enable()
 
 
 class _DataclassAttribute:
@@ -90,16 +58,14 @@ class Model:
 
         def __init__(self, /, **values):
             layout = layout_of(type(self))
-            if not layout.required <= values.keys() <= layout.names:
-                values = unusual_arguments(type(self), values)
-            else:
+            if layout.is_generated and layout.names.issuperset(values):
                 for name in layout.required:
-                    if not values[name]:
-                        values[DEMANDED] = (*values.get(DEMANDED, ()), name)
-            if layout.is_plain:
-                self.__dict__.update(values)
-            else:
-                init_subclass_instance(self, values)
+                    if not values.get(name):
+                        break
+                else:
+                    self.__dict__ = values
+                    return
+            construct(self, values)
 
         def __init_subclass__(cls, **options):
             super().__init_subclass__(**options)

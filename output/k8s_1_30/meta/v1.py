@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
+from .._runtime.empty import NO_ENTRIES, NO_ITEMS
+from .._runtime.model import Model
 from .._runtime.scalars import Time
 
 

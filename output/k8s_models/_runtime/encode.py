@@ -198,7 +198,7 @@ def encode_any(value: Any) -> Any:
     if isinstance(value, datetime):
         return write_time(value)
     if hasattr(type(value), "_blank"):
-        return encode_object(value, False)
+        return value._encoded(False)  # By its own package's runtime, if not by ours.
     if isinstance(value, Mapping):
         return _encode_dict(value)
     raise EncodeError(f"a {type(value).__name__} has no JSON form")

@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .._runtime.model import NO_ITEMS, Model
+from .._runtime.empty import NO_ITEMS
+from .._runtime.model import Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import IntOrString, Time
 from ..core import v1 as core_v1

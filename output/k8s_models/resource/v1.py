@@ -10,8 +10,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .._runtime.empty import NO_ENTRIES, NO_ITEMS
 from .._runtime.layout import json_field
-from .._runtime.model import NO_ENTRIES, NO_ITEMS, Model
+from .._runtime.model import Model
 from .._runtime.resource import Resource
 from .._runtime.scalars import Quantity, Time
 from ..core import v1 as core_v1

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.model import NO_ITEMS, Model
+from .._runtime.empty import NO_ITEMS
+from .._runtime.model import Model
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 

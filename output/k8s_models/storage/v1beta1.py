@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._runtime.model import NO_ENTRIES
+from .._runtime.empty import NO_ENTRIES
 from .._runtime.resource import Resource
 from ..meta import v1 as meta_v1
 

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
+from ..collector import without_collector
 from ..encode import encode_any
 from ..layout import (
     DEMANDED,
@@ -20,7 +21,7 @@ from ..layout import (
     Field,
     layout_of,
 )
-from ..model import Model, without_collector
+from ..model import Model
 from ..schemas import Record
 from .hints import NO_HINTS, is_atomic, list_keys, member_record
 from .lists import identity, interleave, is_zero

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from ..model import without_collector
+from ..collector import without_collector
 from .same_class import Exactly, M, require_one_class
 
 

@@ -1,0 +1,21 @@
+"""What `x_or_empty()` gives for an absent list or map."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+
+class _NoItems(tuple[Any, ...]):
+    """Read-only, and yet equal to `[]`, as the list that it stands for would be."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and not other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+NO_ITEMS: Sequence[Any] = _NoItems()
+NO_ENTRIES: Mapping[str, Any] = MappingProxyType({})
