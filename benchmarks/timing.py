@@ -51,7 +51,8 @@ class Batch:
     def __init__(self, call: Callable[[], object], seconds: float = 0.005) -> None:
         self.call, self.repeats = call, 1
         self()
-        self.repeats = max(1, int(seconds / self()))
+        while self() * self.repeats < seconds:
+            self.repeats *= 10
 
     def __call__(self) -> float:
         # The collector stays on, but each sample starts with it in the same state.

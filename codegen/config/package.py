@@ -1,11 +1,14 @@
 """The settings of one generated package."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..sources.source import Source
+if TYPE_CHECKING:  # `--help` needs this module, and none of the stages.
+    from ..sources.source import Source
 
 TARGETS = ("dataclass", "pydantic", "msgspec", "typeddict")
 JSON_LIBRARIES = ("json", "orjson")
