@@ -10,8 +10,9 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError as GoogleDecodeError
 from k8s_models import protobuf
 
-from codegen.pipeline.built_in import embedded_lock, read_kubernetes
+from codegen.pipeline.built_in import embedded_lock, read_release, read_spec
 from codegen.sources.downloads import Downloads
+from codegen.sources.fetch import fetch
 from codegen.sources.source import kubernetes_source
 from tests.support.generating import module_of
 from tests.support.google_protobuf import message_class, open_envelope
@@ -62,7 +63,12 @@ def test_a_servers_list_is_written_back_unchanged():
 
 def numbers(location):
     source = kubernetes_source(str(location))
-    spec, _ = read_kubernetes(source, Downloads({}), lambda _: None)
+    downloads = Downloads({})
+    documents = list(fetch(source, downloads, lambda _: None))
+    if source.version:
+        spec = read_release(source, documents, downloads)
+    else:
+        spec = read_spec(source, documents)
     return {
         (struct.id, field.wire): (field.numbers, field.boxed)
         for struct in spec.built_in.values()

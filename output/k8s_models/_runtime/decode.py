@@ -6,11 +6,12 @@
 """Parsed JSON to objects.
 
 The result shares no container with the input, unless that is `fresh`: parsed from text
-for this one call, so that its free-form parts need no copy.
+for this one call, so that its lists, maps and free-form parts need no copy.
 """
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -25,7 +26,6 @@ Decoder = Callable[[Any, int], Any]
 """Takes a value and how deep it lies."""
 
 _JSON_SCALARS = (str, bool, int, float)
-_CONTAINERS = (dict, list)
 
 
 def _model_decoder(cls: type, fresh: bool) -> Decoder:
@@ -78,9 +78,9 @@ def _plan(shape: Shape, fresh: bool) -> tuple[type | None, Decoder]:
         case "model":
             return None, model_decoder(shape.cls, fresh)
         case "list":
-            return None, _list_decoder(*_plan(shape.parts[0], fresh))
+            return None, _list_decoder(*_plan(shape.parts[0], fresh), fresh)
         case "map":
-            return None, _map_decoder(*_plan(shape.parts[0], fresh))
+            return None, _map_decoder(*_plan(shape.parts[0], fresh), fresh)
         case "time":
             cls = timestamp_class(shape.precision)
             return None, lambda value, _: read_time(value, cls)
@@ -101,36 +101,35 @@ def _scalar_decoder(allowed: tuple[type, ...]) -> Decoder:
     return decode
 
 
-def _list_decoder(plain: type | None, convert: Decoder) -> Decoder:
+def _list_decoder(plain: type | None, convert: Decoder, fresh: bool) -> Decoder:
     def decode(data: Any, depth: int) -> list[Any]:
         if type(data) is not list or depth >= MAX_DEPTH:
             _check_container(data, list, depth)
-        items: list[Any] = []
+        # In place, each item's dicts are freed in time for the next item to reuse.
+        items: list[Any] = data if fresh else [*data]
+        index = 0
         try:
-            for item in data:
-                if type(item) is plain or item is None:
-                    items.append(item)
-                else:
-                    items.append(convert(item, depth + 1))
+            for item in items:
+                if type(item) is not plain and item is not None:
+                    items[index] = convert(item, depth + 1)
+                index += 1
         except DecodeError as error:
-            error.inside(len(items))
+            error.inside(index)
             raise
         return items
 
     return decode
 
 
-def _map_decoder(plain: type | None, convert: Decoder) -> Decoder:
+def _map_decoder(plain: type | None, convert: Decoder, fresh: bool) -> Decoder:
     def decode(data: Any, depth: int) -> dict[str, Any]:
         if type(data) is not dict or depth >= MAX_DEPTH:
             _check_container(data, dict, depth)
-        entries: dict[str, Any] = {}
-        for key, value in data.items():
+        entries: dict[str, Any] = data if fresh else {**data}
+        for key, value in entries.items():
             if type(key) is not str:
                 _check_key(key)
-            if type(value) is plain or value is None:
-                entries[key] = value
-            else:
+            if type(value) is not plain and value is not None:
                 try:
                     entries[key] = convert(value, depth + 1)
                 except DecodeError as error:
@@ -183,22 +182,16 @@ def _copy_dict(data: Any, depth: int) -> dict[str, Any]:
     return entries
 
 
-_copy_list = _list_decoder(str, copy_any)
+_copy_list = _list_decoder(str, copy_any, fresh=False)
 
 
 def within_depth(value: Any, depth: int) -> Any:
     """A JSON parser gives only JSON, so all that is left to check is its depth."""
-    level = [value] if type(value) in _CONTAINERS else []
-    while level:
-        if depth >= MAX_DEPTH:
+    level = [value]
+    # Of JSON's values, only lists and dicts refer to any, so this steps a level in C.
+    while level := gc.get_referents(*level):
+        if (depth := depth + 1) > MAX_DEPTH:
             raise DecodeError(TOO_DEEP)
-        depth += 1
-        level = [
-            item
-            for parent in level
-            for item in (parent.values() if type(parent) is dict else parent)
-            if item and type(item) in _CONTAINERS
-        ]
     return value
 
 
