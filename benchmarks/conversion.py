@@ -15,6 +15,7 @@ _MODULES = {
     "msgspec target": "ours_msgspec.core.v1",
     "pydantic target": "ours_pydantic.core.v1",
     "official": "kubernetes.client",
+    "its pydantic methods": "kubernetes.client.models",
     "lightkube": "lightkube.models.core_v1",
 }
 _SCRIPT = """
@@ -47,7 +48,7 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         name: [
             sys.executable,
             "-c",
-            f"from {module} import {'V1Pod' if name == 'official' else 'Pod'}",
+            f"from {module} import {'V1Pod' if module.startswith('kubernetes') else 'Pod'}",
         ]
         for name, module in _MODULES.items()
     }

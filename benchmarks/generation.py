@@ -70,9 +70,7 @@ def measure(workspace: Workspace) -> Iterator[Row]:
     yield row(
         "datamodel-code-generator: Kubernetes, then CloudNativePG", peer, compared=False
     )
-    yield row(
-        "the same from upstream's files, with no lock, cache or output", cold["ours"]
-    )
+    yield row("kubetypes: both, with no lock, cache or earlier output", cold["ours"])
 
     make = ["make", "--no-print-directory", "-C", REPO]
     unchanged = {
@@ -80,6 +78,11 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         "`generate --check`, nothing changed": [*KUBETYPES, "generate", "--check"],
     }
     for job, cost in time_processes(unchanged, REPO).items():
+        yield row(job, cost)
+    check = {
+        "the same with an empty cache, as in CI": [*KUBETYPES, "generate", "--check"]
+    }
+    for job, cost in time_processes(check, REPO, before_round=start_afresh).items():
         yield row(job, cost)
 
     small = REPO / "tests/golden/shared.yaml"

@@ -14,7 +14,6 @@ Row = Sequence[str]
 
 # A child's peak memory starts at its parent's, so a small process starts each one.
 _LAUNCHER = """
-import gc
 import os, sys, time
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 start = time.perf_counter()

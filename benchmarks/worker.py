@@ -55,7 +55,13 @@ def _codec(module: Any) -> _Codec:
             client.sanitize_for_serialization,
             lambda pods: json.dumps(client.sanitize_for_serialization(pods)),
         )
-    cls = module.PodList
+    cls = getattr(module, "V1PodList", None) or module.PodList
+    if cls.__name__ == "V1PodList":
+        wire = {"by_alias": True, "exclude_none": True}
+        dump, dump_json = partial(cls.model_dump, mode="json", **wire), partial(
+            cls.model_dump_json, **wire
+        )
+        return _Codec(cls.model_validate_json, cls.model_validate, dump, dump_json)
     if hasattr(cls, "model_dump"):
         return _Codec(
             cls.model_validate_json,

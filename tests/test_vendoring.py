@@ -5,7 +5,14 @@ import subprocess
 import sys
 
 from tests.support.checkers import all_classes
-from tests.support.generating import REPO, import_package, refuse, succeed, tree
+from tests.support.generating import (
+    REPO,
+    import_package,
+    module_of,
+    refuse,
+    succeed,
+    tree,
+)
 
 TWO_COPIES = """
 from app.third_party import kube
@@ -26,6 +33,14 @@ def test_two_copies_work_with_the_standard_library_alone(tmp_path):
     subprocess.run(
         [sys.executable, "-S", "-E", "-c", TWO_COPIES], cwd=tmp_path, check=True
     )
+
+
+def test_a_subclass_kept_in_the_packages_folder_is_still_the_users(tmp_path):
+    succeed("generate", "-o", tmp_path, "--include=ServicePort")
+    code = "from .core.v1 import ServicePort\nclass Udp(ServicePort): protocol = 'UDP'"
+    (tmp_path / "mine.py").write_text(code)
+    udp = module_of(import_package(tmp_path), "mine").Udp(port=53)
+    assert udp.to_dict() == {"protocol": "UDP", "port": 53}
 
 
 def test_vendoring_one_kind_brings_only_what_it_reaches(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Pure passes that turn what the readers found into the classes to render.
 
-Each takes a graph of custom types and returns a new one:
+`trace_history` first finds what stood at each path in the last generation. Then each
+of these takes a graph and returns a new one:
 
     bind             mark inline copies of built-in types
     share            mark the CRD's own shapes that are the same thing

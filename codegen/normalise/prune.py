@@ -11,16 +11,19 @@ from ..runtime.errors import suggest
 def prune(graph: Graph, patterns: Sequence[str]) -> Graph:
     if not patterns:
         return graph
-    spellings = {struct.id: _spellings(struct) for struct in classes(graph)}
+    called: dict[str, set[str]] = {}
+    for struct in classes(graph):
+        for spelling in _spellings(struct):
+            called.setdefault(spelling, set()).add(struct.id)
     roots: set[str] = set()
     for pattern in patterns:
-        matches = {
-            id_
-            for id_, names in spellings.items()
-            if any(fnmatchcase(name, pattern) for name in names)
-        }
+        is_exact = pattern in called
+        names = (
+            [pattern] if is_exact else [n for n in called if fnmatchcase(n, pattern)]
+        )
+        matches = {id_ for name in names for id_ in called[name]}
         if not matches:
-            hint = suggest(pattern, set().union(*spellings.values()))
+            hint = suggest(pattern, called)
             raise UserError(
                 f"the include pattern {pattern!r} matches nothing{hint}; name a kind"
                 " (Deployment), a group (apps), a module (apps.v1) or a class"

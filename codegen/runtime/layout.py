@@ -119,7 +119,7 @@ class Layout:
                     makers |= adopt(owner, self.fields)
         self.presets = {name: make for name, make in makers.items() if make}
         """How to make each default that a user's subclass gives."""
-        self.is_generated = is_own(cls)
+        self.is_plain = is_own(cls) and not hasattr(cls, "__post_init__")
         self.by_wire = {field.wire: field for field in self.fields.values()}
         self.names = frozenset(self.fields)
         self.required = frozenset(

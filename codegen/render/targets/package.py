@@ -60,6 +60,8 @@ def _dialect(target: str) -> Dialect:
         from .for_msgspec import Msgspec
 
         return Msgspec()
-    from .for_typeddict import TypedDicts
+    if target == "typeddict":
+        from .for_typeddict import TypedDicts
 
-    return TypedDicts()
+        return TypedDicts()
+    raise NotImplementedError(f"the target {target} has no dialect")

@@ -12,13 +12,10 @@ from typing import Any, NamedTuple
 
 from ..decode import copy_any
 from ..errors import suggest
-from ..schemas import Record
+from ..schemas import EMBEDDED, OBJECT_META, OPEN, Record
 from . import metadata
 from .dialects import (
-    EMBEDDED,
     EMBEDDED_FIELDS,
-    OBJECT_META,
-    OPEN,
     Dialect,
     dialect_of,
     enforced_record,

@@ -20,8 +20,14 @@ def generated_module(name: str) -> ModuleType:
 
 def is_own(cls: type) -> bool:
     """Whether a class is generated or in the runtime, and so no user's subclass."""
-    return cls.__module__.startswith(f"{ROOT}.")
+    return _in_runtime(cls) or is_generated(cls)
 
 
 def is_generated(cls: type) -> bool:
-    return is_own(cls) and not cls.__module__.startswith(f"{ROOT}._")
+    # Users may keep their subclasses in the package's folder too.
+    in_package = cls.__module__.startswith(f"{ROOT}.") and not _in_runtime(cls)
+    return in_package and any(map(_in_runtime, cls.__bases__))
+
+
+def _in_runtime(cls: type) -> bool:
+    return cls.__module__.startswith(f"{ROOT}._runtime.")

@@ -23,6 +23,10 @@ from .package import ROOT, generated_module, is_generated
 
 Record = dict[str, Any]
 
+OBJECT_META = "meta.v1.ObjectMeta"
+OPEN = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = "x-kubernetes-embedded-resource"
+
 
 def struct_record(id_: str) -> Record:
     group, version, _ = id_.split(".", 2)

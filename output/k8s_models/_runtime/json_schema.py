@@ -13,11 +13,9 @@ from itertools import count
 from typing import Any
 
 from .decode import copy_any
-from .schemas import Record, struct_id
+from .schemas import EMBEDDED, OPEN, Record, struct_id
 from .validation.dialects import (
-    EMBEDDED,
     EMBEDDED_FIELDS,
-    OPEN,
     QUANTITY,
     Dialect,
     dialect_of,

@@ -58,7 +58,7 @@ class Model:
 
         def __init__(self, /, **values):
             layout = layout_of(type(self))
-            if layout.is_generated and layout.names.issuperset(values):
+            if layout.is_plain and layout.names.issuperset(values):
                 for name in layout.required:
                     if not values.get(name):
                         break

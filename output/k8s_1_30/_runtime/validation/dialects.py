@@ -10,12 +10,9 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-from ..schemas import Record, struct_record
+from ..schemas import OBJECT_META, OPEN, Record, struct_record
 
-OPEN = "x-kubernetes-preserve-unknown-fields"
-EMBEDDED = "x-kubernetes-embedded-resource"
 LIST_TYPE = "x-kubernetes-list-type"
-OBJECT_META = "meta.v1.ObjectMeta"
 EMBEDDED_FIELDS: Record = {
     "apiVersion": {"type": "string"},
     "kind": {"type": "string"},

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..schemas import Record, struct_id, struct_record
+from ..schemas import EMBEDDED, OBJECT_META, Record, struct_id, struct_record
 
 NO_HINTS: Record = {}
-_OBJECT_META: Record = {"ref": "meta.v1.ObjectMeta"}
+_OBJECT_META: Record = {"ref": OBJECT_META}
 
 
 def is_atomic(record: Record, value: object) -> bool:
@@ -42,7 +42,7 @@ def list_keys(record: Record) -> dict[str, Any] | None:
 
 def member_record(record: Record, key: str, owner: object) -> Record:
     """The record of a field or map entry of `owner`, which `record` describes."""
-    if key == "metadata" and _rule(record, "x-kubernetes-embedded-resource"):
+    if key == "metadata" and _rule(record, EMBEDDED):
         return _OBJECT_META
     if "map" in record:
         entry: Record = record["map"]
