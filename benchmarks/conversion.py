@@ -44,14 +44,10 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         if module.startswith("ours"):
             workspace.generate(module.partition(".")[0])
     yield "operation", *_MODULES, "ours against official", "against lightkube"
-    imports = {
-        name: [
-            sys.executable,
-            "-c",
-            f"from {module} import {'V1Pod' if module.startswith('kubernetes') else 'Pod'}",
-        ]
-        for name, module in _MODULES.items()
-    }
+    imports = {}
+    for name, module in _MODULES.items():
+        pod = "V1Pod" if module.startswith("kubernetes") else "Pod"
+        imports[name] = [sys.executable, "-c", f"from {module} import {pod}"]
     yield _process_row("process that imports `Pod`", imports, workspace)
 
     with ExitStack() as stack:
