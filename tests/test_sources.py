@@ -120,6 +120,9 @@ DANGLING = {
 }
 BAD = {
     "unrendered Helm template": TEMPLATE,
+    "Helm template": b"{{/*\nA long\nlicence: here\n\nand here\n*/}}\n" + TEXT,
+    "an unrendered": TEXT + b"status:\n  {{- toYaml .Values.status | nindent 2 }}\n",
+    "bad.yaml: line 3": b"# Set {{ .Name }}\na: b\n\tc: d\n",
     "helm template CHART": chart({"c/templates/a.yaml": TEMPLATE}),
     "`group` is an unrendered": as_text(crd(STRING, group="{{ .Values.group }}")),
     "v1beta1 was removed": TEXT.replace(b"k8s.io/v1", b"k8s.io/v1beta1"),

@@ -16,6 +16,7 @@ HELM_REMEDY = (
     "render the chart first:"
     " helm template CHART --include-crds | kubetypes generate - -o DIR"
 )
+_UNINDENTED_ACTION = re.compile(rb"^\{\{", re.MULTILINE)
 _TEMPLATE_ACTION = re.compile(rb"[\s-]*(?:[^\s:]+:.*?)?\{\{")
 
 
@@ -54,7 +55,9 @@ def parse(content: bytes, origin: str) -> list[Document]:
 
 
 def _is_template(content: bytes, problem: str) -> bool:
-    """Descriptions quote templates too, so only the lines near the fault count."""
+    """Descriptions quote templates too, so an indented one counts only at the fault."""
+    if _UNINDENTED_ACTION.search(content):
+        return True
     place = re.match(r"line (\d+)", problem)
     if not place:
         return False

@@ -41,6 +41,7 @@ def download(url: str) -> bytes:
 def _get(url: str, shown: str) -> bytes:
     from base64 import b64encode
     from http.client import HTTPException
+    from urllib.error import URLError
     from urllib.parse import quote, unquote_to_bytes
     from urllib.request import Request, urlopen
 
@@ -56,6 +57,8 @@ def _get(url: str, shown: str) -> bytes:
             if response.length:
                 raise OSError("the connection closed before the end of the file")
             return content
+    except URLError as error:
+        raise error.reason if isinstance(error.reason, OSError) else error from None
     except (HTTPException, ValueError) as error:
         # Their own messages can repeat the URL.
         raise OSError(f"bad address or reply ({type(error).__name__})") from None
