@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from codegen.pipeline import build
 from tests.support.generating import REPO, refuse, run, succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj
 
@@ -163,3 +164,17 @@ def test_runs_at_once_take_turns():
         assert process.communicate()[1] == ""
         assert process.returncode == 0
     assert tree(Path("m")) in outcomes
+
+
+def test_a_run_does_not_take_a_later_runs_output_for_its_own(monkeypatch):
+    write = build.write
+
+    def overtaken(*arguments, **options):
+        plans = write(*arguments, **options)
+        assert start(*OLD).communicate()[1] == ""
+        return plans
+
+    with monkeypatch.context() as patch:
+        patch.setattr(build, "write", overtaken)
+        succeed(*NEW)
+    assert run(*NEW, "--check").exit_code == 1

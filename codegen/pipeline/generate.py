@@ -52,7 +52,7 @@ def generate(
     else:
         changes = ["up to date"] * len(builds)
     for stamp, built, change in zip(pending, builds, changes, strict=True):
-        stamp.remember(built.summary)
+        stamp.remember(built.summary, built.files)
         lines.append(f"{built.package.output}: {built.summary}; {change}")
     return Outcome(lines, [])
 

@@ -5,7 +5,7 @@ After each run, the user's cache keeps a digest of every byte that went in and c
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from .. import cache, locations
@@ -32,9 +32,14 @@ class Stamp:
         state, _, summary = known.decode(errors="replace").partition("\n")
         return summary if state == self._state() else None
 
-    def remember(self, summary: str) -> None:
-        if self.inputs:
-            cache.remember("stamps", self.key, f"{self._state()}\n{summary}".encode())
+    def remember(self, summary: str, files: Mapping[str, str]) -> None:
+        if not self.inputs:
+            return
+        state = self._state()
+        # Another run may have had its turn since. The manifest is the first it changes.
+        found = manifest.read_manifest(self.package.output, lenient=True)
+        if found == manifest.manifest_of(files):
+            cache.remember("stamps", self.key, f"{state}\n{summary}".encode())
 
     def _state(self) -> str:
         folder = self.package.output

@@ -23,6 +23,10 @@ def file_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:20]
 
 
+def manifest_of(files: Mapping[str, str]) -> Manifest:
+    return {name: [file_digest(text.encode())] for name, text in files.items()}
+
+
 def dump_manifest(manifest: Manifest) -> bytes:
     files = {path: " ".join(digests) for path, digests in sorted(manifest.items())}
     return json.dumps({"format": FORMAT, "files": files}, indent=1).encode() + b"\n"

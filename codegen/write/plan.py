@@ -42,12 +42,10 @@ def plan_folder(folder: Path, files: Mapping[str, str], *, lenient: bool) -> Pla
         _check_way(folder, subfolder)
 
     writes, removals, conflicts = {}, [], {}
-    digests: dict[str, list[str]] = {}
+    digests = manifest.manifest_of(files)
     for name in sorted({*files, *owned}):
         path = folder / name
         wanted = files[name].encode() if name in files else None
-        if wanted is not None:
-            digests[name] = [file_digest(wanted)]
         if path.is_dir():
             if wanted is None:
                 continue
