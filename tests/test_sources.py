@@ -229,3 +229,6 @@ def test_secrets_in_a_url_are_written_nowhere(site):
     module_from(f"{private}/a.yaml?token=s3cret")
     assert not any(b"s3cret" in content for content in tree(Path("m")).values())
     assert "s3cret" not in refuse("generate", f"{private}/b?token=s3cret", "-o", "m")
+    message = refuse("generate", "--kubernetes", f"{private}/a.yaml", "-o", "m")
+    assert "is not Kubernetes' OpenAPI spec" in message
+    assert "s3cret" not in message

@@ -50,7 +50,7 @@ def _gather(source: Source, documents: list[Document]) -> Gathered:
     gathered = gather(documents)
     if OBJECT_META not in gathered.built_in:
         raise UserError(
-            f"{source.location} is not Kubernetes' OpenAPI spec; give a version such as"
+            f"{source.shown} is not Kubernetes' OpenAPI spec; give a version such as"
             " 1.36.0, a swagger.json, or cluster: (CRDs go among the sources)"
         )
     return gathered

@@ -10,7 +10,6 @@ from .documents import CRD_KIND, Document, digest, parse
 from .downloads import Downloads
 from .files import find_files, read_file, read_limited
 from .source import CLUSTER, STDIN, Source
-from .urls import public_form
 
 _GZIP = b"\x1f\x8b"
 _SCHEMA_MARKS = tuple(mark.encode() for mark in (CRD_KIND, "swagger", "openapi"))
@@ -20,14 +19,13 @@ def fetch(
     source: Source, downloads: Downloads, progress: Progress
 ) -> Iterator[Document]:
     """Yields file by file, so that a large folder is never in memory at once."""
-    location, found = source.location, False
+    found = False
     for document in _documents(source, downloads, progress):
         found = True
         yield document
     if not found:
-        shown = public_form(location) if source.is_download else location
         raise UserError(
-            f"{'standard input' if location == STDIN else shown} holds no schema;"
+            f"{source.shown} holds no schema;"
             f" give the operator's {CRD_KIND}s or an OpenAPI document,"
             " not its example objects"
         )
@@ -45,7 +43,7 @@ def _documents(
         progress("reading the cluster")
         yield from cluster_documents(location.removeprefix(CLUSTER))
     elif source.is_download:
-        progress(f"fetching {public_form(location)}")
+        progress(f"fetching {source.shown}")
         released = bool(source.version)
         yield from downloads.get(location, _unpack, digest, released=released)
     else:

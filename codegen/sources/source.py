@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .http import GITHUB
-from .urls import is_url
+from .urls import is_url, public_form
 
 STDIN = "-"
 CLUSTER = "cluster:"
@@ -25,6 +25,13 @@ class Source(NamedTuple):
     @property
     def is_download(self) -> bool:
         return is_url(self.location)
+
+    @property
+    def shown(self) -> str:
+        """For messages. A URL may hold a secret."""
+        if self.location == STDIN:
+            return "standard input"
+        return public_form(self.location) if self.is_download else self.location
 
     @property
     def is_files(self) -> bool:
