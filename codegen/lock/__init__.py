@@ -62,7 +62,7 @@ def read_lock(path: Path) -> Lock:
                 f" format {FORMAT}; upgrade kubetypes"
             )
         graph = load_structs(data["types"])
-        _check_references(graph)
+        check_references(graph)
         return Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
     except (
         ValueError,
@@ -78,7 +78,8 @@ def read_lock(path: Path) -> Lock:
         ) from None
 
 
-def _check_references(graph: Graph) -> None:
+def check_references(graph: Graph) -> None:
+    """Raises KeyError for an id that the graph lacks."""
     for struct in graph.values():
         held = [id_ for field in struct.fields for id_ in refs_in(field.type)]
         for id_ in (*held, struct.same_as or struct.id):

@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from ..config.edit import with_setting
 from ..config.load import Config, config_text, parse_config, read_config_bytes
-from ..config.package import Package
 from ..config.table import Table
 from ..errors import UserError, listing
-from ..lock import Lock, read_lock
 from ..progress import Progress
 from ..report.changes import Report, combine, moves_between
 from ..report.compare import compare
@@ -20,6 +18,7 @@ from ..runtime.errors import suggest
 from ..sources.source import kubernetes_source
 from .build import Build, Edit, build, write
 from .resolve import resolve_after
+from .stored import last_lock
 
 _KUBERNETES = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)
@@ -61,10 +60,13 @@ def plan_bump(
     reports, builds, warnings = {}, [], []
     for key in sorted(moved):
         try:
-            old = _baseline(before.packages[key], progress)
-        except _NoBaseline as error:
-            old = None
-            warnings.append(f"{key} is not in the report: {error}")
+            old = last_lock(before.packages[key], progress)
+        except UserError as error:
+            if before.packages[key].lock.is_file():
+                raise
+            # The bump may be the very correction that the config needs.
+            old, cause = None, f"it has no lock, and its old sources fail: {error}"
+            warnings.append(f"{key} is not in the report: {cause}")
         new = resolve_after(old, after.packages[key], progress)
         builds.append(build(after.packages[key], new, progress))
         if old:
@@ -72,23 +74,6 @@ def plan_bump(
             reports[key] = Report(moves, compare(old.graph, new.graph))
     edit = Edit(file, saved, bom + text.encode())
     return Bump(combine(reports), builds, edit, warnings)
-
-
-class _NoBaseline(Exception):
-    pass
-
-
-def _baseline(package: Package, progress: Progress) -> Lock:
-    """What was last generated or, before the first time, what would have been."""
-    if package.lock.is_file():
-        return read_lock(package.lock)
-    try:
-        return resolve_after(None, package._replace(descriptions=False), progress)
-    except UserError as error:
-        # The bump may be the very correction that the config needs.
-        raise _NoBaseline(
-            f"it has no lock, and its old sources fail: {error}"
-        ) from None
 
 
 def _release(version: str) -> str:

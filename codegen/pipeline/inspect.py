@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.load import DEFAULT_FILE, load_config
-from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
 from ..progress import Progress
 from .named import named_things
+from .stored import last_lock
 
 
 def graphs_to_inspect(
@@ -30,15 +30,7 @@ def graphs_to_inspect(
                 locks.append(survey(sources, None, None, progress))
     elif config or package or DEFAULT_FILE.exists():
         packages = load_config(config or DEFAULT_FILE).select(package)
-        locks = [_lock_of(found, progress) for found in packages]
+        locks = [last_lock(found, progress) for found in packages]
     else:
         locks = [read_lock(EMBEDDED_LOCK)]
     return [lock.graph for lock in locks]
-
-
-def _lock_of(package: Package, progress: Progress) -> Lock:
-    if package.lock.is_file():
-        return read_lock(package.lock)
-    from .resolve import resolve_after
-
-    return resolve_after(None, package._replace(descriptions=False), progress)

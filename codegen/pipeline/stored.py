@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..config.load import DEFAULT_FILE, load_config
-from ..config.package import OWN_LOCK
+from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
-from ..graph import Struct, refs_in
+from ..graph import Struct
 from ..graph.records import load_structs
-from ..lock import Lock, is_lock, read_lock
+from ..lock import Lock, check_references, is_lock, read_lock
+from ..progress import Progress
 from ..write import manifest
 
 _SCHEMA_MODULE = re.compile(r"\w+/_\w+_schema\.py")
@@ -26,6 +27,15 @@ def stored_lock(path: Path) -> Lock | None:
     if not (path / manifest.NAME).is_file():
         return None
     return _configured_lock(path.resolve()) or _from_schema_modules(path)
+
+
+def last_lock(package: Package, progress: Progress) -> Lock:
+    """What was last generated or, before the first time, what would have been."""
+    if package.lock.is_file():
+        return read_lock(package.lock)
+    from .resolve import resolve_after
+
+    return resolve_after(None, package._replace(descriptions=False), progress)
 
 
 def _configured_lock(folder: Path) -> Lock | None:
@@ -49,9 +59,8 @@ def _from_schema_modules(folder: Path) -> Lock:
             graph |= load_structs(json.loads(_STRUCTS.findall(text)[0]))
             for entry in "".join(_SOURCES.findall(text)[:1]).split(", "):
                 source, _, versions[source] = entry.partition(" ")
-        held = {i for s in graph.values() for f in s.fields for i in refs_in(f.type)}
-        held |= {struct.same_as for struct in graph.values() if struct.same_as}
-        if graph and held <= graph.keys():
+        check_references(graph)
+        if graph:
             return Lock(graph, versions, {})
     raise UserError(
         f"{folder} has neither a lock nor whole schema modules; give the lock that it"

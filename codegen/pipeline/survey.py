@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ..errors import UserError
-from ..graph import OBJECT_META, Graph, Struct, retarget
+from ..graph import OBJECT_META, Graph, Struct
 from ..lock import Lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..normalise.reserved import ROOT_NAMES
 from ..progress import Progress
 from ..readers.gather import gather
 from ..sources.downloads import Downloads
@@ -46,8 +47,9 @@ def survey(
     progress("normalising")
     previous = like.graph if like else {}
     built_in = overlay(base.graph, found.built_in)
-    graph = normalise(built_in, found.custom, previous, Overrides())
-    return Lock(_in_modules_of(previous, graph), base.versions, base.pins)
+    aliases = _aliases(previous, found.custom, built_in)
+    graph = normalise(built_in, found.custom, previous, Overrides(aliases=aliases))
+    return Lock(graph, base.versions, base.pins)
 
 
 def _kubernetes(
@@ -59,34 +61,19 @@ def _kubernetes(
     return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)
 
 
-def _in_modules_of(previous: Graph, graph: Graph) -> Graph:
-    """Keeps the aliases that a config gave to the groups of `previous`."""
-    aliases = {
-        _group(s): s.module.partition(".")[0] for s in previous.values() if s.home
-    }
-    taken = {struct.module.partition(".")[0] for struct in graph.values()}
-    aliases = {group: alias for group, alias in aliases.items() if alias not in taken}
-
-    def moved(id_: str, struct: Struct) -> str:
-        alias = aliases.get(_group(struct))
-        return f"{alias}.{id_.partition('.')[2]}" if alias else id_
-
-    def new_id(id_: str) -> str:
-        return id_ and moved(id_, graph[id_])
-
-    if not aliases:
-        return graph
+def _aliases(previous: Graph, custom: Graph, built_in: Graph) -> dict[str, str]:
+    """The groups' modules in `previous`, where a config may have named them."""
+    groups = {*map(_group, custom.values())}
+    taken = ROOT_NAMES | {*map(_package, built_in.values())}
     return {
-        new_id(id_): struct._replace(
-            id=new_id(id_),
-            module=moved(struct.module, struct),
-            same_as=new_id(struct.same_as),
-            fields=tuple(
-                f._replace(type=retarget(f.type, new_id)) for f in struct.fields
-            ),
-        )
-        for id_, struct in graph.items()
+        _group(struct): _package(struct)
+        for struct in previous.values()
+        if struct.home and _group(struct) in groups and _package(struct) not in taken
     }
+
+
+def _package(struct: Struct) -> str:
+    return struct.module.partition(".")[0]
 
 
 def _group(struct: Struct) -> str:

@@ -64,22 +64,25 @@ def layouts(line: str, width: int) -> list[list[str]]:
         exploded = [f"    {member}," for member in members]
         return [[match[1], f"    {match[2]}", "]"], [match[1], *exploded, "]"]]
     if match := _FIELD.fullmatch(line):
-        return _field_layouts(match[1], match[2], match[3], width)
+        layout = field_layout(match[1], match[2], match[3], width)
+        return [layout] if layout else []
     return []
 
 
-def _field_layouts(
+def field_layout(
     name: str, annotation: str, default: str | None, width: int
-) -> list[list[str]]:
-    assignment = f" = {default}" if default else ""
-    if default and default != "None" and len(f"{name}{annotation} = (") <= width:
-        call, arguments = default[:-1].split("(", 1)
-        head = f"{name}{annotation} = "
-        if len(f"{head}{call}(") <= width:
-            return [[f"{head}{call}(", f"        {arguments}", "    )"]]
-        return [[f"{head}(", f"        {default}", "    )"]]
-    if default == "None" and len(f"{name}{annotation} = (") <= width:
-        return [[f"{name}{annotation} = (", "        None", "    )"]]
+) -> list[str]:
+    """Empty where black would break the annotation at its last bracket."""
+    head = f"{name}{annotation} = "
+    if default and len(f"{head}(") <= width:
+        call, _, arguments = default.removesuffix(")").partition("(")
+        if arguments and len(f"{head}{call}(") <= width:
+            return [f"{head}{call}(", f"        {arguments}", "    )"]
+        return [f"{head}(", f"        {default}", "    )"]
     if annotation.endswith("]"):
         return []
-    return [[f"{name}(", f"        {annotation}", f"    ){assignment}"]]
+    return [
+        f"{name}(",
+        f"        {annotation}",
+        f"    ) = {default}" if default else "    )",
+    ]

@@ -5,8 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import UserError, listing
-from ..graph import Field, Graph, Ref, Struct, Type, class_of, classes, refs_in
+from ..graph import (
+    Field,
+    Graph,
+    Ref,
+    Struct,
+    Type,
+    class_of,
+    classes,
+    refs_in,
+    struct_in,
+)
 from ..graph.paths import child_path, keys_of
+from ..normalise.reserved import FAMILIAR_MODULES
 from ..runtime.errors import suggest
 from .spelling import as_declared, by_wire, item_marks, printable, wire_name
 
@@ -29,7 +40,7 @@ class Subject(NamedTuple):
 
     @property
     def struct(self) -> Struct | None:
-        return next((self.graph[id_] for id_ in refs_in(self.type)), None)
+        return self.graph.get(struct_in(self.type))
 
 
 def look_up(graphs: Sequence[Graph], query: str) -> Subject:
@@ -82,7 +93,7 @@ def _choose(name: str, structs: list[Struct]) -> str:
     """A source's kind, else Kubernetes' own type, in its most stable version."""
 
     def standing(struct: Struct) -> tuple[bool, ...]:
-        is_core = struct.module in ("core.v1", "meta.v1")
+        is_core = struct.module in FAMILIAR_MODULES
         is_exact = struct.id == name
         return (
             is_exact,

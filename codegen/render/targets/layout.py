@@ -2,7 +2,7 @@
 
 import re
 
-from ..wrapping import wrap_statement
+from ..wrapping import field_layout, wrap_statement
 
 _FIELD = re.compile(r"(    \w+: )(.+?)(?: = (\w+|\w+\(.*\)))?")
 _SUBSCRIPT = re.compile(r"(Annotated\[|NotRequired\[)(.*)\]")
@@ -20,15 +20,9 @@ def fit(line: str, width: int) -> str:
 
 
 def _layout(name: str, annotation: str, default: str | None, width: int) -> list[str]:
-    head = f"{name}{annotation} = "
-    if default and len(f"{head}(") <= width:
-        call, _, arguments = default.removesuffix(")").partition("(")
-        if arguments and len(f"{head}{call}(") <= width:
-            return [f"{head}{call}(", f"        {arguments}", "    )"]
-        return [f"{head}(", f"        {default}", "    )"]
+    if layout := field_layout(name, annotation, default, width):
+        return layout
     assignment = f" = {default}" if default else ""
-    if not annotation.endswith("]"):
-        return [f"{name}(", f"        {annotation}", f"    ){assignment}"]
     if match := _SUBSCRIPT.fullmatch(annotation):
         return [f"{name}{match[1]}", f"        {match[2]}", f"    ]{assignment}"]
     return []

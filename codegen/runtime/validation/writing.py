@@ -58,7 +58,7 @@ def _write_fields(
         part = cls._blank()
         part.__dict__ = state
         try:
-            written = model_encoder(cls)(part)
+            written = model_encoder(cls, False)(part)
         except EncodeError as error:
             if name in fields:
                 wire = fields[name].wire

@@ -28,7 +28,7 @@ Encoder = Callable[[Any], Any]
 _AS_THEY_ARE = frozenset({str, int, bool})
 
 
-def _model_encoder(cls: type, passing: bool = False) -> Encoder:
+def _model_encoder(cls: type, passing: bool) -> Encoder:
     layout = layout_of(cls)
     fields = layout.fields
     table: dict[str, tuple[str, type | None, Encoder]] = {}
@@ -36,7 +36,7 @@ def _model_encoder(cls: type, passing: bool = False) -> Encoder:
     def encode(instance: Any) -> Any:
         if type(instance) is not cls:
             if isinstance(instance, cls):
-                return model_encoder(type(instance))(instance)
+                return model_encoder(type(instance), passing)(instance)
             return encode_any(instance)
         data: dict[str, Any] = {}
         for name, value in instance.__dict__.items():
@@ -46,10 +46,8 @@ def _model_encoder(cls: type, passing: bool = False) -> Encoder:
                 if name not in fields:
                     _write_hidden(layout, instance.__dict__, name, data)
                     continue
-                field = fields[name]
-                key, plain, convert = table[name] = field.wire, *_plan(
-                    field.shape, passing
-                )
+                entry = fields[name].wire, *_plan(fields[name].shape, passing)
+                key, plain, convert = table[name] = entry
             if type(value) is plain:
                 data[key] = value
             elif value is not None:
@@ -65,7 +63,7 @@ def _model_encoder(cls: type, passing: bool = False) -> Encoder:
     return encode
 
 
-model_encoder: Callable[..., Encoder] = cache(_model_encoder)
+model_encoder: Callable[[type, bool], Encoder] = cache(_model_encoder)
 
 
 def _write_hidden(
@@ -82,7 +80,7 @@ def _write_hidden(
     elif name == ZEROS:
         for absent, zero in values[ZEROS].items():
             field = layout.fields[absent]
-            if absent not in values and (filled := _plan(field.shape)[1](zero)):
+            if absent not in values and (filled := _plan(field.shape, False)[1](zero)):
                 data[field.wire] = filled
     elif layout.is_misspelt(name):
         hint = suggest(name, layout.fields)
@@ -90,7 +88,7 @@ def _write_hidden(
 
 
 @cache
-def _plan(shape: Shape, passing: bool = False) -> tuple[type | None, Encoder]:
+def _plan(shape: Shape, passing: bool) -> tuple[type | None, Encoder]:
     """The type whose values pass unchanged, and the encoder for all the others."""
     match shape.form:
         case "scalar" if shape.json_types[0] is not float:
