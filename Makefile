@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-KUBETYPES := $(BIN)/python -m codegen
+KUBETYPES := $(BIN)/python -m kubetypes
 PYTEST := $(BIN)/python -m pytest -n auto
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
@@ -29,7 +29,7 @@ vendor: $(VENV)/.base ## Write the package elsewhere: make vendor DEST=../app/k8
 		-o "$(or $(patsubst ~/%,$(HOME)/%,$(DEST)),$(error set DEST to the package's folder))" $(ARGS)
 
 embed: $(VENV)/.base ## Rebuild the wheel's own lock: make embed VERSION=1.36.0
-	$(BIN)/python -m codegen.pipeline.embed "$(or $(VERSION),$(error set VERSION))"
+	$(BIN)/python -m kubetypes.pipeline.embed "$(or $(VERSION),$(error set VERSION))"
 
 snapshots: $(VENV)/.test generate ## Update the golden files and output/
 	KUBETYPES_UPDATE_SNAPSHOTS=1 $(PYTEST) tests/test_snapshots.py

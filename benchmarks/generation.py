@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from codegen.sources.documents import parse
+from kubetypes.sources.documents import parse
 from tests.support.generating import REPO
 from tests.support.upstream import cnpg_release, swagger
 

@@ -10,7 +10,7 @@ from types import ModuleType
 from tests.support.generating import REPO
 from tests.support.upstream import MIRROR, SHARED, cnpg_release
 
-KUBETYPES = (sys.executable, "-m", "codegen")
+KUBETYPES = (sys.executable, "-m", "kubetypes")
 EVERYTHING = ("generate", cnpg_release("1.30.0"), "--kubernetes", "1.36.0")
 PODS_JSON = SHARED / "bench/pods.json"
 PODS_PROTOBUF = SHARED / "bench/pods.pb"

@@ -12,8 +12,8 @@ ORDER = """
 
 
 def test_no_stage_imports_a_later_one():
-    for path in (REPO / "codegen").rglob("*.py"):
-        parts = path.relative_to(REPO).with_suffix("").parts
+    for path in (REPO / "codegen/kubetypes").rglob("*.py"):
+        parts = path.relative_to(REPO / "codegen").with_suffix("").parts
         if parts[1] == "__init__":
             continue
         for node in ast.walk(ast.parse(path.read_bytes())):

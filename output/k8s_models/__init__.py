@@ -43,64 +43,64 @@ __all__ = [
 ]
 
 _MODULES = {
-    "DecodeError": "._runtime.errors",
-    "EncodeError": "._runtime.errors",
-    "UndefinedField": "._runtime.errors",
-    "UnknownKind": "._runtime.errors",
-    "default": "._runtime.fields",
-    "maybe": "._runtime.fields",
-    "set_null": "._runtime.fields",
-    "unknown_fields": "._runtime.fields",
-    "dump_yaml": "._runtime.kinds",
-    "from_dict": "._runtime.kinds",
-    "from_json": "._runtime.kinds",
-    "kind_class": "._runtime.kinds",
-    "load_yaml": "._runtime.kinds",
-    "merge_from": "._runtime.merging.objects",
-    "merge_patch": "._runtime.merging.patch",
-    "parse_quantity": "._runtime.quantity",
-    "WatchBookmark": "._runtime.watch",
-    "WatchChange": "._runtime.watch",
-    "WatchError": "._runtime.watch",
-    "watch_event": "._runtime.watch",
-    "Model": "._runtime.model",
-    "Resource": "._runtime.resource",
-    "IntOrString": "._runtime.scalars",
-    "Quantity": "._runtime.scalars",
-    "json_schema": "._runtime.json_schema",
-    "Problem": "._runtime.validation",
-    "validate": "._runtime.validation",
+    "DecodeError": "._runtime.values.errors",
+    "EncodeError": "._runtime.values.errors",
+    "UndefinedField": "._runtime.values.errors",
+    "UnknownKind": "._runtime.values.errors",
+    "default": "._runtime.objects.fields",
+    "maybe": "._runtime.objects.fields",
+    "set_null": "._runtime.objects.fields",
+    "unknown_fields": "._runtime.objects.fields",
+    "dump_yaml": "._runtime.objects.kinds",
+    "from_dict": "._runtime.objects.kinds",
+    "from_json": "._runtime.objects.kinds",
+    "kind_class": "._runtime.objects.kinds",
+    "load_yaml": "._runtime.objects.kinds",
+    "merge_from": "._runtime.operations.merging.objects",
+    "merge_patch": "._runtime.operations.merging.patch",
+    "parse_quantity": "._runtime.values.quantity",
+    "WatchBookmark": "._runtime.objects.watch",
+    "WatchChange": "._runtime.objects.watch",
+    "WatchError": "._runtime.objects.watch",
+    "watch_event": "._runtime.objects.watch",
+    "Model": "._runtime.objects.model",
+    "Resource": "._runtime.objects.resource",
+    "IntOrString": "._runtime.values.scalars",
+    "Quantity": "._runtime.values.scalars",
+    "json_schema": "._runtime.operations.json_schema",
+    "Problem": "._runtime.objects.validate",
+    "validate": "._runtime.objects.validate",
 }
 
 if TYPE_CHECKING:
     from . import protobuf
-    from ._runtime.errors import DecodeError
-    from ._runtime.errors import EncodeError
-    from ._runtime.errors import UndefinedField
-    from ._runtime.errors import UnknownKind
-    from ._runtime.fields import default
-    from ._runtime.fields import maybe
-    from ._runtime.fields import set_null
-    from ._runtime.fields import unknown_fields
-    from ._runtime.kinds import dump_yaml
-    from ._runtime.kinds import from_dict
-    from ._runtime.kinds import from_json
-    from ._runtime.kinds import kind_class
-    from ._runtime.kinds import load_yaml
-    from ._runtime.merging.objects import merge_from
-    from ._runtime.merging.patch import merge_patch
-    from ._runtime.quantity import parse_quantity
-    from ._runtime.watch import WatchBookmark
-    from ._runtime.watch import WatchChange
-    from ._runtime.watch import WatchError
-    from ._runtime.watch import watch_event
-    from ._runtime.model import Model
-    from ._runtime.resource import Resource
-    from ._runtime.scalars import IntOrString
-    from ._runtime.scalars import Quantity
-    from ._runtime.json_schema import json_schema
-    from ._runtime.validation import Problem
-    from ._runtime.validation import validate
+    from ._runtime.values.errors import DecodeError
+    from ._runtime.values.errors import EncodeError
+    from ._runtime.values.errors import UndefinedField
+    from ._runtime.values.errors import UnknownKind
+    from ._runtime.objects.fields import default
+    from ._runtime.objects.fields import maybe
+    from ._runtime.objects.fields import set_null
+    from ._runtime.objects.fields import unknown_fields
+    from ._runtime.objects.kinds import dump_yaml
+    from ._runtime.objects.kinds import from_dict
+    from ._runtime.objects.kinds import from_json
+    from ._runtime.objects.kinds import kind_class
+    from ._runtime.objects.kinds import load_yaml
+    from ._runtime.operations.merging.objects import merge_from
+    from ._runtime.operations.merging.patch import merge_patch
+    from ._runtime.values.quantity import parse_quantity
+    from ._runtime.objects.watch import WatchBookmark
+    from ._runtime.objects.watch import WatchChange
+    from ._runtime.objects.watch import WatchError
+    from ._runtime.objects.watch import watch_event
+    from ._runtime.objects.model import Model
+    from ._runtime.objects.resource import Resource
+    from ._runtime.values.scalars import IntOrString
+    from ._runtime.values.scalars import Quantity
+    from ._runtime.operations.json_schema import json_schema
+    from ._runtime.objects.validate import Problem
+    from ._runtime.objects.validate import validate
 else:
 
     def __getattr__(name):

@@ -11,11 +11,11 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
-from .._runtime.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.layout import json_field
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import IntOrString
+from .._runtime.objects.class_fields import json_field
+from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import IntOrString
 from ..meta import v1 as meta_v1
 
 

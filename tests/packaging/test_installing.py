@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from codegen import __version__
+from kubetypes import __version__
 from tests.support.generating import REPO, succeed, tree
 from tests.support.upstream import cnpg_release
 

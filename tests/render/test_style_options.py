@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codegen.render.black_format import format_statement
-from codegen.render.targets.layout import fit
+from kubetypes.render.black_format import format_statement
+from kubetypes.render.targets.layout import fit
 from tests.support.generating import generate, module_of, tree
 from tests.support.schemas import STRING, array, crd, obj
 from tests.support.targets import TARGETS
@@ -63,6 +63,6 @@ def test_orjson_reads_and_writes(tmp_path):
     package = generate(tmp_path, crd(obj({"a": STRING})), options=["--json", "orjson"])
     text = '{"apiVersion":"example.com/v1","kind":"Widget","spec":{"a":"é","b":[1.5]}}'
     assert package.from_json(text).to_json() == text
-    assert module_of(package, "_runtime.json_library").orjson
+    assert module_of(package, "_runtime.values.json_library").orjson
     with pytest.raises(package.DecodeError):
         package.from_json("{")

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codegen.render.targets.for_pydantic import INHERITED_NAMES
+from kubetypes.render.targets.for_pydantic import INHERITED_NAMES
 from tests.support.generating import (
     REPO,
     generate,
@@ -246,7 +246,7 @@ def test_a_module_loads_only_what_it_needs(built, target):
     script = f"import sys, as_{target}.example_com.v1; print(*sys.modules)"
     loaded = python("-c", script, cwd=built).split()
     assert f"as_{target}.meta.v1" in loaded
-    assert not {f"as_{target}.core", "codegen"} & set(loaded)
+    assert not {f"as_{target}.core", "kubetypes"} & set(loaded)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -260,14 +260,14 @@ def test_the_hash_seed_changes_nothing(built, tmp_path, target):
     ]
     for seed in "12":
         python(
-            "-m", "codegen", *arguments, "-o", seed, cwd=tmp_path, PYTHONHASHSEED=seed
+            "-m", "kubetypes", *arguments, "-o", seed, cwd=tmp_path, PYTHONHASHSEED=seed
         )
     assert tree(tmp_path / "1") == tree(tmp_path / "2")
 
 
 def test_the_default_target_does_not_import_the_generator(tmp_path):
     script = (
-        "import sys; from codegen.cli import command;"
+        "import sys; from kubetypes.cli import command;"
         "command(['generate', '-o', 'm', '--include=Secret'], standalone_mode=False);"
         "print(*sys.modules)"
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 from click.testing import CliRunner
 
-from codegen.cli import command
+from kubetypes.cli import command
 
 REPO = Path(__file__).parents[2]
 _numbers = itertools.count()

@@ -1,7 +1,7 @@
 """Inlines built-in types into a schema, as a CRD's generator does."""
 
-from codegen.graph import ListOf, MapOf, Ref
-from codegen.pipeline.built_in import embedded_lock
+from kubetypes.graph import ListOf, MapOf, Ref
+from kubetypes.pipeline.built_in import embedded_lock
 
 from .schemas import array, obj
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.model import Model
-from .._runtime.scalars import Time
+from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
+from .._runtime.objects.model import Model
+from .._runtime.values.scalars import Time
 
 
 class ManagedFieldsEntry(Model):

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import Time
+from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import Time
 from ..meta import v1 as meta_v1
 
 

@@ -7,10 +7,10 @@
 
 from __future__ import annotations
 
-from .._runtime.layout import json_field
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import Time
+from .._runtime.objects.class_fields import json_field
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import Time
 from ..meta import v1 as meta_v1
 
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.empty import NO_ITEMS
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import Quantity, Time
+from .._runtime.objects.empty import NO_ITEMS
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import Quantity, Time
 from ..meta import v1 as meta_v1
 
 

@@ -6,11 +6,11 @@
 """Constraints, merge keys and protobuf numbers. Loaded on first use."""
 
 STRUCTS = r"""{
-"cnpg.v1.AvailableArchitecture": {"origin": "Cluster.status.availableArchitectures[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.AvailableArchitecture": {"origin": "Cluster.status.availableArchitectures[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "goArch": {"type": "string", "required": true},
   "hash": {"type": "string", "required": true}
 }},
-"cnpg.v1.AzureCredentials": {"origin": "Backup.status.azureCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.AzureCredentials": {"origin": "Backup.status.azureCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "connectionString": {"ref": "cnpg.v1.KeySelector"},
   "inheritFromAzureAD": {"type": "boolean"},
   "storageAccount": {"ref": "cnpg.v1.KeySelector"},
@@ -18,29 +18,29 @@ STRUCTS = r"""{
   "storageSasToken": {"ref": "cnpg.v1.KeySelector"},
   "useDefaultAzureCredentials": {"type": "boolean"}
 }},
-"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.BackupSpec", "required": true},
   "status": {"ref": "cnpg.v1.BackupStatus"}
 }},
-"cnpg.v1.BackupList": {"origin": "BackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "BackupList", "plural": "backups", "namespaced": true}, "fields": {
+"cnpg.v1.BackupList": {"origin": "BackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "BackupList", "plural": "backups", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Backup"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.BackupPluginConfiguration": {"origin": "Backup.spec.pluginConfiguration", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BackupPluginConfiguration": {"origin": "Backup.spec.pluginConfiguration", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "parameters": {"map": {"type": "string"}}
 }},
-"cnpg.v1.BackupSnapshotElementStatus": {"origin": "Backup.status.snapshotBackupStatus.elements[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BackupSnapshotElementStatus": {"origin": "Backup.status.snapshotBackupStatus.elements[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "tablespaceName": {"type": "string"},
   "type": {"type": "string", "required": true}
 }},
-"cnpg.v1.BackupSpec": {"origin": "Backup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BackupSpec": {"origin": "Backup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
   "method": {"type": "string", "rules": {"default": "barmanObjectStore", "enum": ["barmanObjectStore", "volumeSnapshot", "plugin"]}},
   "online": {"type": "boolean"},
@@ -48,7 +48,7 @@ STRUCTS = r"""{
   "pluginConfiguration": {"ref": "cnpg.v1.BackupPluginConfiguration"},
   "target": {"type": "string", "rules": {"enum": ["primary", "prefer-standby"]}}
 }},
-"cnpg.v1.BackupStatus": {"origin": "Backup.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BackupStatus": {"origin": "Backup.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "azureCredentials": {"ref": "cnpg.v1.AzureCredentials"},
   "backupId": {"type": "string"},
   "backupLabelFile": {"type": "bytes"},
@@ -80,7 +80,7 @@ STRUCTS = r"""{
   "stoppedAt": {"type": "date-time"},
   "tablespaceMapFile": {"type": "bytes"}
 }},
-"cnpg.v1.BarmanObjectStore": {"origin": "Cluster.spec.backup.barmanObjectStore", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BarmanObjectStore": {"origin": "Cluster.spec.backup.barmanObjectStore", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "azureCredentials": {"ref": "cnpg.v1.AzureCredentials"},
   "data": {"ref": "cnpg.v1.BarmanObjectStoreData"},
   "destinationPath": {"type": "string", "rules": {"minLength": 1}, "required": true},
@@ -93,32 +93,32 @@ STRUCTS = r"""{
   "tags": {"map": {"type": "string"}},
   "wal": {"ref": "cnpg.v1.BarmanObjectStoreWal"}
 }},
-"cnpg.v1.BarmanObjectStoreData": {"origin": "Cluster.spec.backup.barmanObjectStore.data", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BarmanObjectStoreData": {"origin": "Cluster.spec.backup.barmanObjectStore.data", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "additionalCommandArgs": {"list": {"type": "string"}},
   "compression": {"type": "string", "rules": {"enum": ["bzip2", "gzip", "lz4", "snappy"]}},
   "encryption": {"type": "string", "rules": {"enum": ["AES256", "aws:kms"]}},
   "immediateCheckpoint": {"type": "boolean"},
   "jobs": {"type": "integer", "rules": {"format": "int32", "minimum": 1}}
 }},
-"cnpg.v1.BarmanObjectStoreWal": {"origin": "Cluster.spec.backup.barmanObjectStore.wal", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BarmanObjectStoreWal": {"origin": "Cluster.spec.backup.barmanObjectStore.wal", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "archiveAdditionalCommandArgs": {"list": {"type": "string"}},
   "compression": {"type": "string", "rules": {"enum": ["bzip2", "gzip", "lz4", "snappy", "xz", "zstd"]}},
   "encryption": {"type": "string", "rules": {"enum": ["AES256", "aws:kms"]}},
   "maxParallel": {"type": "integer", "rules": {"minimum": 1}},
   "restoreAdditionalCommandArgs": {"list": {"type": "string"}}
 }},
-"cnpg.v1.BindAsAuth": {"origin": "Cluster.spec.postgresql.ldap.bindAsAuth", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BindAsAuth": {"origin": "Cluster.spec.postgresql.ldap.bindAsAuth", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "prefix": {"type": "string"},
   "suffix": {"type": "string"}
 }},
-"cnpg.v1.BindSearchAuth": {"origin": "Cluster.spec.postgresql.ldap.bindSearchAuth", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BindSearchAuth": {"origin": "Cluster.spec.postgresql.ldap.bindSearchAuth", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "baseDN": {"type": "string"},
   "bindDN": {"type": "string"},
   "bindPassword": {"ref": "cnpg.v1.Cluster.spec.externalClusters[].password"},
   "searchAttribute": {"type": "string"},
   "searchFilter": {"type": "string"}
 }},
-"cnpg.v1.BootstrapInitdb": {"origin": "Cluster.spec.bootstrap.initdb", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BootstrapInitdb": {"origin": "Cluster.spec.bootstrap.initdb", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "builtinLocale": {"type": "string"},
   "dataChecksums": {"type": "boolean"},
   "database": {"type": "string"},
@@ -141,7 +141,7 @@ STRUCTS = r"""{
   "secret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
   "walSegmentSize": {"type": "integer", "rules": {"maximum": 1024, "minimum": 1}}
 }},
-"cnpg.v1.BootstrapRecovery": {"origin": "Cluster.spec.bootstrap.recovery", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.BootstrapRecovery": {"origin": "Cluster.spec.bootstrap.recovery", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "backup": {"ref": "cnpg.v1.RecoveryBackup"},
   "database": {"type": "string"},
   "owner": {"type": "string"},
@@ -150,34 +150,34 @@ STRUCTS = r"""{
   "source": {"type": "string"},
   "volumeSnapshots": {"ref": "cnpg.v1.VolumeSnapshots"}
 }},
-"cnpg.v1.CatalogComponentImage": {"origin": "ClusterImageCatalog.spec.componentImages[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.CatalogComponentImage": {"origin": "ClusterImageCatalog.spec.componentImages[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "image": {"type": "string", "required": true},
   "key": {"type": "string", "rules": {"maxLength": 63, "pattern": "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}, "required": true}
 }},
-"cnpg.v1.CatalogImage": {"origin": "ClusterImageCatalog.spec.images[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.CatalogImage": {"origin": "ClusterImageCatalog.spec.images[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "image": {"type": "string", "required": true},
   "major": {"type": "integer", "rules": {"minimum": 10}, "required": true}
 }},
-"cnpg.v1.ClientCertificate": {"origin": "DatabaseRole.spec.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClientCertificate": {"origin": "DatabaseRole.spec.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}}
 }},
-"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ClusterSpec", "required": true},
   "status": {"ref": "cnpg.v1.ClusterStatus"}
 }},
-"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity": {"origin": "Cluster.spec.affinity.additionalPodAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinity", "fields": {
+"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity": {"origin": "Cluster.spec.affinity.additionalPodAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]": {"origin": "Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.WeightedPodAffinityTerm", "fields": {
+"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]": {"origin": "Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.WeightedPodAffinityTerm", "dialect": "custom", "fields": {
   "podAffinityTerm": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm", "required": true},
   "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true}
 }},
-"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm": {"origin": "Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinityTerm", "fields": {
+"cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm": {"origin": "Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinityTerm", "dialect": "custom", "fields": {
   "labelSelector": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector"},
   "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "mismatchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
@@ -185,107 +185,107 @@ STRUCTS = r"""{
   "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "topologyKey": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.affinity.additionalPodAntiAffinity": {"origin": "Cluster.spec.affinity.additionalPodAntiAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAntiAffinity", "fields": {
+"cnpg.v1.Cluster.spec.affinity.additionalPodAntiAffinity": {"origin": "Cluster.spec.affinity.additionalPodAntiAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAntiAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.affinity.nodeAffinity": {"origin": "Cluster.spec.affinity.nodeAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeAffinity", "fields": {
+"cnpg.v1.Cluster.spec.affinity.nodeAffinity": {"origin": "Cluster.spec.affinity.nodeAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"}
 }},
-"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PreferredSchedulingTerm", "fields": {
+"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PreferredSchedulingTerm", "dialect": "custom", "fields": {
   "preference": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference", "required": true},
   "weight": {"type": "integer", "rules": {"format": "int32"}, "required": true}
 }},
-"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "matchExpressions": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "matchFields": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelectorRequirement", "fields": {
+"cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]": {"origin": "Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference.matchExpressions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelectorRequirement", "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "operator": {"type": "string", "required": true},
   "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution": {"origin": "Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution": {"origin": "Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "nodeSelectorTerms": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true}
 }},
-"cnpg.v1.Cluster.spec.affinity.tolerations[]": {"origin": "Cluster.spec.affinity.tolerations[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Toleration", "fields": {
+"cnpg.v1.Cluster.spec.affinity.tolerations[]": {"origin": "Cluster.spec.affinity.tolerations[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Toleration", "dialect": "custom", "fields": {
   "effect": {"type": "string"},
   "key": {"type": "string"},
   "operator": {"type": "string"},
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "value": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.storage": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots.storage", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.storage": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots.storage", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.tablespaceStorage{}": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots.tablespaceStorage{}", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.tablespaceStorage{}": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots.tablespaceStorage{}", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.envFrom[]": {"origin": "Cluster.spec.envFrom[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvFromSource", "fields": {
+"cnpg.v1.Cluster.spec.envFrom[]": {"origin": "Cluster.spec.envFrom[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvFromSource", "dialect": "custom", "fields": {
   "configMapRef": {"ref": "cnpg.v1.Cluster.spec.envFrom[].configMapRef"},
   "prefix": {"type": "string"},
   "secretRef": {"ref": "cnpg.v1.Cluster.spec.envFrom[].secretRef"}
 }},
-"cnpg.v1.Cluster.spec.envFrom[].configMapRef": {"origin": "Cluster.spec.envFrom[].configMapRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapEnvSource", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.envFrom[].configMapRef": {"origin": "Cluster.spec.envFrom[].configMapRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapEnvSource", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.envFrom[].secretRef": {"origin": "Cluster.spec.envFrom[].secretRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretEnvSource", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.envFrom[].secretRef": {"origin": "Cluster.spec.envFrom[].secretRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretEnvSource", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.env[]": {"origin": "Cluster.spec.env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVar", "fields": {
+"cnpg.v1.Cluster.spec.env[]": {"origin": "Cluster.spec.env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVar", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "value": {"type": "string"},
   "valueFrom": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom"}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom": {"origin": "Cluster.spec.env[].valueFrom", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVarSource", "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom": {"origin": "Cluster.spec.env[].valueFrom", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVarSource", "dialect": "custom", "fields": {
   "configMapKeyRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.configMapKeyRef"},
   "fieldRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.fieldRef"},
   "fileKeyRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.fileKeyRef"},
   "resourceFieldRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.resourceFieldRef"},
   "secretKeyRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.secretKeyRef"}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom.configMapKeyRef": {"origin": "Cluster.spec.env[].valueFrom.configMapKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom.configMapKeyRef": {"origin": "Cluster.spec.env[].valueFrom.configMapKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom.fieldRef": {"origin": "Cluster.spec.env[].valueFrom.fieldRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ObjectFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom.fieldRef": {"origin": "Cluster.spec.env[].valueFrom.fieldRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ObjectFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "fieldPath": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom.fileKeyRef": {"origin": "Cluster.spec.env[].valueFrom.fileKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FileKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom.fileKeyRef": {"origin": "Cluster.spec.env[].valueFrom.fileKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FileKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "optional": {"type": "boolean", "rules": {"default": false}},
   "path": {"type": "string", "required": true},
   "volumeName": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom.resourceFieldRef": {"origin": "Cluster.spec.env[].valueFrom.resourceFieldRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom.resourceFieldRef": {"origin": "Cluster.spec.env[].valueFrom.resourceFieldRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "containerName": {"type": "string"},
   "divisor": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}},
   "resource": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.env[].valueFrom.secretKeyRef": {"origin": "Cluster.spec.env[].valueFrom.secretKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.env[].valueFrom.secretKeyRef": {"origin": "Cluster.spec.env[].valueFrom.secretKeyRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource": {"origin": "Cluster.spec.ephemeralVolumeSource", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralVolumeSource", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource": {"origin": "Cluster.spec.ephemeralVolumeSource", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralVolumeSource", "dialect": "custom", "fields": {
   "volumeClaimTemplate": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate"}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimTemplate", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimTemplate", "dialect": "custom", "fields": {
   "metadata": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.metadata"},
   "spec": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec", "required": true}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.metadata": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.metadata", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.ObjectMeta", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.metadata": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.metadata", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.ObjectMeta", "dialect": "custom", "fields": {
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimSpec", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimSpec", "dialect": "custom", "fields": {
   "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "dataSource": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource"},
   "dataSourceRef": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef"},
@@ -296,36 +296,36 @@ STRUCTS = r"""{
   "volumeMode": {"type": "string"},
   "volumeName": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedObjectReference", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TypedObjectReference", "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "name": {"type": "string", "required": true},
   "namespace": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.resources": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeResourceRequirements", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.resources": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeResourceRequirements", "dialect": "custom", "fields": {
   "limits": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}},
   "requests": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "matchExpressions": {"list": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "matchLabels": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelectorRequirement", "fields": {
+"cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]": {"origin": "Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelectorRequirement", "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "operator": {"type": "string", "required": true},
   "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.externalClusters[].password": {"origin": "Cluster.spec.externalClusters[].password", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.externalClusters[].password": {"origin": "Cluster.spec.externalClusters[].password", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext": {"origin": "Cluster.spec.podSecurityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSecurityContext", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext": {"origin": "Cluster.spec.podSecurityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSecurityContext", "dialect": "custom", "fields": {
   "appArmorProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile"},
   "fsGroup": {"type": "integer", "rules": {"format": "int64"}},
   "fsGroupChangePolicy": {"type": "string"},
@@ -340,39 +340,39 @@ STRUCTS = r"""{
   "sysctls": {"list": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.sysctls[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "windowsOptions": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions"}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile": {"origin": "Cluster.spec.podSecurityContext.appArmorProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AppArmorProfile", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile": {"origin": "Cluster.spec.podSecurityContext.appArmorProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AppArmorProfile", "dialect": "custom", "fields": {
   "localhostProfile": {"type": "string"},
   "type": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext.seLinuxOptions": {"origin": "Cluster.spec.podSecurityContext.seLinuxOptions", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SELinuxOptions", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext.seLinuxOptions": {"origin": "Cluster.spec.podSecurityContext.seLinuxOptions", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SELinuxOptions", "dialect": "custom", "fields": {
   "level": {"type": "string"},
   "role": {"type": "string"},
   "type": {"type": "string"},
   "user": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext.seccompProfile": {"origin": "Cluster.spec.podSecurityContext.seccompProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SeccompProfile", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext.seccompProfile": {"origin": "Cluster.spec.podSecurityContext.seccompProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SeccompProfile", "dialect": "custom", "fields": {
   "localhostProfile": {"type": "string"},
   "type": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext.sysctls[]": {"origin": "Cluster.spec.podSecurityContext.sysctls[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Sysctl", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext.sysctls[]": {"origin": "Cluster.spec.podSecurityContext.sysctls[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Sysctl", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "value": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions": {"origin": "Cluster.spec.podSecurityContext.windowsOptions", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.WindowsSecurityContextOptions", "fields": {
+"cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions": {"origin": "Cluster.spec.podSecurityContext.windowsOptions", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.WindowsSecurityContextOptions", "dialect": "custom", "fields": {
   "gmsaCredentialSpec": {"type": "string"},
   "gmsaCredentialSpecName": {"type": "string"},
   "hostProcess": {"type": "boolean"},
   "runAsUserName": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.podSelectorRefs[].selector": {"origin": "Cluster.spec.podSelectorRefs[].selector", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.podSelectorRefs[].selector": {"origin": "Cluster.spec.podSelectorRefs[].selector", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "matchExpressions": {"list": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector.matchExpressions[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "matchLabels": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate": {"origin": "Cluster.spec.projectedVolumeTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ProjectedVolumeSource", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate": {"origin": "Cluster.spec.projectedVolumeTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ProjectedVolumeSource", "dialect": "custom", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
   "sources": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[]"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeProjection", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeProjection", "dialect": "custom", "fields": {
   "clusterTrustBundle": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].clusterTrustBundle"},
   "configMap": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap"},
   "downwardAPI": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI"},
@@ -380,33 +380,33 @@ STRUCTS = r"""{
   "secret": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].secret"},
   "serviceAccountToken": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].serviceAccountToken"}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].clusterTrustBundle": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].clusterTrustBundle", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ClusterTrustBundleProjection", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].clusterTrustBundle": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].clusterTrustBundle", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ClusterTrustBundleProjection", "dialect": "custom", "fields": {
   "labelSelector": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector"},
   "name": {"type": "string"},
   "optional": {"type": "boolean"},
   "path": {"type": "string", "required": true},
   "signerName": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].configMap", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapProjection", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].configMap", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapProjection", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.KeyToPath", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.KeyToPath", "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "mode": {"type": "integer", "rules": {"format": "int32"}},
   "path": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIProjection", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIProjection", "dialect": "custom", "fields": {
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIVolumeFile", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIVolumeFile", "dialect": "custom", "fields": {
   "fieldRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.fieldRef"},
   "mode": {"type": "integer", "rules": {"format": "int32"}},
   "path": {"type": "string", "required": true},
   "resourceFieldRef": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom.resourceFieldRef"}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].podCertificate": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].podCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodCertificateProjection", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].podCertificate": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].podCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodCertificateProjection", "dialect": "custom", "fields": {
   "certificateChainPath": {"type": "string"},
   "credentialBundlePath": {"type": "string"},
   "keyPath": {"type": "string"},
@@ -415,30 +415,30 @@ STRUCTS = r"""{
   "signerName": {"type": "string", "required": true},
   "userAnnotations": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].secret": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].secret", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretProjection", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].secret": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].secret", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretProjection", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].serviceAccountToken": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].serviceAccountToken", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServiceAccountTokenProjection", "fields": {
+"cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].serviceAccountToken": {"origin": "Cluster.spec.projectedVolumeTemplate.sources[].serviceAccountToken", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServiceAccountTokenProjection", "dialect": "custom", "fields": {
   "audience": {"type": "string"},
   "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "path": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.resources": {"origin": "Cluster.spec.resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceRequirements", "fields": {
+"cnpg.v1.Cluster.spec.resources": {"origin": "Cluster.spec.resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceRequirements", "dialect": "custom", "fields": {
   "claims": {"list": {"ref": "cnpg.v1.Cluster.spec.resources.claims[]"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "limits": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}},
   "requests": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}}
 }},
-"cnpg.v1.Cluster.spec.resources.claims[]": {"origin": "Cluster.spec.resources.claims[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceClaim", "fields": {
+"cnpg.v1.Cluster.spec.resources.claims[]": {"origin": "Cluster.spec.resources.claims[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceClaim", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "request": {"type": "string"}
 }},
-"cnpg.v1.Cluster.spec.seccompProfile": {"origin": "Cluster.spec.seccompProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SeccompProfile", "fields": {
+"cnpg.v1.Cluster.spec.seccompProfile": {"origin": "Cluster.spec.seccompProfile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SeccompProfile", "dialect": "custom", "fields": {
   "localhostProfile": {"type": "string"},
   "type": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.securityContext": {"origin": "Cluster.spec.securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecurityContext", "fields": {
+"cnpg.v1.Cluster.spec.securityContext": {"origin": "Cluster.spec.securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecurityContext", "dialect": "custom", "fields": {
   "allowPrivilegeEscalation": {"type": "boolean"},
   "appArmorProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile"},
   "capabilities": {"ref": "cnpg.v1.Cluster.spec.securityContext.capabilities"},
@@ -452,11 +452,11 @@ STRUCTS = r"""{
   "seccompProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.seccompProfile"},
   "windowsOptions": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions"}
 }},
-"cnpg.v1.Cluster.spec.securityContext.capabilities": {"origin": "Cluster.spec.securityContext.capabilities", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Capabilities", "fields": {
+"cnpg.v1.Cluster.spec.securityContext.capabilities": {"origin": "Cluster.spec.securityContext.capabilities", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Capabilities", "dialect": "custom", "fields": {
   "add": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "drop": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Cluster.spec.topologySpreadConstraints[]": {"origin": "Cluster.spec.topologySpreadConstraints[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TopologySpreadConstraint", "fields": {
+"cnpg.v1.Cluster.spec.topologySpreadConstraints[]": {"origin": "Cluster.spec.topologySpreadConstraints[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TopologySpreadConstraint", "dialect": "custom", "fields": {
   "labelSelector": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector"},
   "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "maxSkew": {"type": "integer", "rules": {"format": "int32"}, "required": true},
@@ -466,7 +466,7 @@ STRUCTS = r"""{
   "topologyKey": {"type": "string", "required": true},
   "whenUnsatisfiable": {"type": "string", "required": true}
 }},
-"cnpg.v1.Cluster.spec.walStorage.pvcTemplate": {"origin": "Cluster.spec.walStorage.pvcTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimSpec", "fields": {
+"cnpg.v1.Cluster.spec.walStorage.pvcTemplate": {"origin": "Cluster.spec.walStorage.pvcTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimSpec", "dialect": "custom", "fields": {
   "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "dataSource": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSource"},
   "dataSourceRef": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.dataSourceRef"},
@@ -477,7 +477,7 @@ STRUCTS = r"""{
   "volumeMode": {"type": "string"},
   "volumeName": {"type": "string"}
 }},
-"cnpg.v1.Cluster.status.conditions[]": {"origin": "Cluster.status.conditions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.Condition", "fields": {
+"cnpg.v1.Cluster.status.conditions[]": {"origin": "Cluster.status.conditions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "meta.v1.Condition", "dialect": "custom", "fields": {
   "lastTransitionTime": {"type": "date-time", "required": true},
   "message": {"type": "string", "rules": {"maxLength": 32768}, "required": true},
   "observedGeneration": {"type": "integer", "rules": {"format": "int64", "minimum": 0}},
@@ -485,7 +485,7 @@ STRUCTS = r"""{
   "status": {"type": "string", "rules": {"enum": ["True", "False", "Unknown"]}, "required": true},
   "type": {"type": "string", "rules": {"maxLength": 316, "pattern": "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"}, "required": true}
 }},
-"cnpg.v1.ClusterAffinity": {"origin": "Cluster.spec.affinity", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterAffinity": {"origin": "Cluster.spec.affinity", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "additionalPodAffinity": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity"},
   "additionalPodAntiAffinity": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAntiAffinity"},
   "enablePodAntiAffinity": {"type": "boolean"},
@@ -495,25 +495,25 @@ STRUCTS = r"""{
   "tolerations": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.tolerations[]"}},
   "topologyKey": {"type": "string"}
 }},
-"cnpg.v1.ClusterBackup": {"origin": "Cluster.spec.backup", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterBackup": {"origin": "Cluster.spec.backup", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "barmanObjectStore": {"ref": "cnpg.v1.BarmanObjectStore"},
   "retentionPolicy": {"type": "string", "rules": {"pattern": "^[1-9][0-9]*[dwm]$"}},
   "target": {"type": "string", "rules": {"default": "prefer-standby", "enum": ["primary", "prefer-standby"]}},
   "volumeSnapshot": {"ref": "cnpg.v1.VolumeSnapshot"}
 }},
-"cnpg.v1.ClusterBootstrap": {"origin": "Cluster.spec.bootstrap", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterBootstrap": {"origin": "Cluster.spec.bootstrap", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "initdb": {"ref": "cnpg.v1.BootstrapInitdb"},
   "pg_basebackup": {"ref": "cnpg.v1.PgBasebackup"},
   "recovery": {"ref": "cnpg.v1.BootstrapRecovery"}
 }},
-"cnpg.v1.ClusterCertificates": {"origin": "Cluster.spec.certificates", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterCertificates": {"origin": "Cluster.spec.certificates", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "clientCASecret": {"type": "string"},
   "replicationTLSSecret": {"type": "string"},
   "serverAltDNSNames": {"list": {"type": "string"}},
   "serverCASecret": {"type": "string"},
   "serverTLSSecret": {"type": "string"}
 }},
-"cnpg.v1.ClusterCertificatesStatus": {"origin": "Cluster.status.certificates", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterCertificatesStatus": {"origin": "Cluster.status.certificates", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "clientCASecret": {"type": "string"},
   "expirations": {"map": {"type": "string"}},
   "replicationTLSSecret": {"type": "string"},
@@ -521,29 +521,29 @@ STRUCTS = r"""{
   "serverCASecret": {"type": "string"},
   "serverTLSSecret": {"type": "string"}
 }},
-"cnpg.v1.ClusterImageCatalog": {"origin": "ClusterImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalog", "plural": "clusterimagecatalogs"}, "fields": {
+"cnpg.v1.ClusterImageCatalog": {"origin": "ClusterImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalog", "plural": "clusterimagecatalogs"}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ImageCatalogSpec", "required": true}
 }},
-"cnpg.v1.ClusterImageCatalogList": {"origin": "ClusterImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalogList", "plural": "clusterimagecatalogs"}, "fields": {
+"cnpg.v1.ClusterImageCatalogList": {"origin": "ClusterImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalogList", "plural": "clusterimagecatalogs"}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ClusterImageCatalog"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ClusterList": {"origin": "ClusterList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterList", "plural": "clusters", "namespaced": true}, "fields": {
+"cnpg.v1.ClusterList": {"origin": "ClusterList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterList", "plural": "clusters", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Cluster"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ClusterManaged": {"origin": "Cluster.spec.managed", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterManaged": {"origin": "Cluster.spec.managed", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "roles": {"list": {"ref": "cnpg.v1.RoleConfiguration"}},
   "services": {"ref": "cnpg.v1.ManagedServices"}
 }},
-"cnpg.v1.ClusterMonitoring": {"origin": "Cluster.spec.monitoring", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterMonitoring": {"origin": "Cluster.spec.monitoring", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "customQueriesConfigMap": {"list": {"ref": "cnpg.v1.KeySelector"}},
   "customQueriesSecret": {"list": {"ref": "cnpg.v1.KeySelector"}},
   "disableDefaultQueries": {"type": "boolean", "rules": {"default": false}},
@@ -553,13 +553,13 @@ STRUCTS = r"""{
   "podMonitorRelabelings": {"list": {"ref": "cnpg.v1.RelabelConfig"}},
   "tls": {"ref": "cnpg.v1.MonitoringTls"}
 }},
-"cnpg.v1.ClusterPluginConfiguration": {"origin": "Cluster.spec.plugins[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterPluginConfiguration": {"origin": "Cluster.spec.plugins[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}},
   "isWALArchiver": {"type": "boolean", "rules": {"default": false}},
   "name": {"type": "string", "required": true},
   "parameters": {"map": {"type": "string"}}
 }},
-"cnpg.v1.ClusterPostgresql": {"origin": "Cluster.spec.postgresql", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterPostgresql": {"origin": "Cluster.spec.postgresql", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enableAlterSystem": {"type": "boolean"},
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "ldap": {"ref": "cnpg.v1.PostgresqlLdap"},
@@ -571,7 +571,7 @@ STRUCTS = r"""{
   "syncReplicaElectionConstraint": {"ref": "cnpg.v1.SyncReplicaElectionConstraint"},
   "synchronous": {"ref": "cnpg.v1.PostgresqlSynchronous"}
 }},
-"cnpg.v1.ClusterProbe": {"origin": "Cluster.spec.probes.readiness", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterProbe": {"origin": "Cluster.spec.probes.readiness", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
   "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}},
   "maximumLag": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}},
@@ -581,12 +581,12 @@ STRUCTS = r"""{
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}},
   "type": {"type": "string", "rules": {"enum": ["pg_isready", "streaming", "query"]}}
 }},
-"cnpg.v1.ClusterProbes": {"origin": "Cluster.spec.probes", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterProbes": {"origin": "Cluster.spec.probes", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "liveness": {"ref": "cnpg.v1.ProbesLiveness"},
   "readiness": {"ref": "cnpg.v1.ClusterProbe"},
   "startup": {"ref": "cnpg.v1.ClusterProbe"}
 }},
-"cnpg.v1.ClusterReplica": {"origin": "Cluster.spec.replica", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterReplica": {"origin": "Cluster.spec.replica", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean"},
   "minApplyDelay": {"type": "string"},
   "primary": {"type": "string"},
@@ -594,7 +594,7 @@ STRUCTS = r"""{
   "self": {"type": "string", "name": "self_"},
   "source": {"type": "string", "rules": {"minLength": 1}, "required": true}
 }},
-"cnpg.v1.ClusterSpec": {"origin": "Cluster.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterSpec": {"origin": "Cluster.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "affinity": {"ref": "cnpg.v1.ClusterAffinity"},
   "backup": {"ref": "cnpg.v1.ClusterBackup"},
   "bootstrap": {"ref": "cnpg.v1.ClusterBootstrap"},
@@ -651,7 +651,7 @@ STRUCTS = r"""{
   "topologySpreadConstraints": {"list": {"ref": "cnpg.v1.Cluster.spec.topologySpreadConstraints[]"}},
   "walStorage": {"ref": "cnpg.v1.ClusterStorage"}
 }},
-"cnpg.v1.ClusterStatus": {"origin": "Cluster.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterStatus": {"origin": "Cluster.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "availableArchitectures": {"list": {"ref": "cnpg.v1.AvailableArchitecture"}},
   "certificates": {"ref": "cnpg.v1.ClusterCertificatesStatus"},
   "cloudNativePGCommitHash": {"type": "string"},
@@ -704,62 +704,62 @@ STRUCTS = r"""{
   "unusablePVC": {"list": {"type": "string"}},
   "writeService": {"type": "string"}
 }},
-"cnpg.v1.ClusterStorage": {"origin": "Cluster.spec.storage", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterStorage": {"origin": "Cluster.spec.storage", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "pvcTemplate": {"ref": "cnpg.v1.Cluster.spec.walStorage.pvcTemplate"},
   "resizeInUseVolumes": {"type": "boolean", "rules": {"default": true}},
   "size": {"type": "string"},
   "storageClass": {"type": "string"}
 }},
-"cnpg.v1.ClusterTopologyStatus": {"origin": "Cluster.status.topology", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ClusterTopologyStatus": {"origin": "Cluster.status.topology", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "instances": {"map": {"map": {"type": "string"}}},
   "nodesUsed": {"type": "integer", "rules": {"format": "int32"}},
   "successfullyExtracted": {"type": "boolean"}
 }},
-"cnpg.v1.CnpgLocalObjectReference": {"origin": "Backup.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.CnpgLocalObjectReference": {"origin": "Backup.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.ConfigMapResourceVersion": {"origin": "Cluster.status.configMapResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ConfigMapResourceVersion": {"origin": "Cluster.status.configMapResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "metrics": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.DatabaseSpec", "required": true},
   "status": {"ref": "cnpg.v1.DatabaseStatus"}
 }},
-"cnpg.v1.Database.spec.cluster": {"origin": "Database.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Database.spec.cluster": {"origin": "Database.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"default": ""}}
 }},
-"cnpg.v1.DatabaseList": {"origin": "DatabaseList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseList", "plural": "databases", "namespaced": true}, "fields": {
+"cnpg.v1.DatabaseList": {"origin": "DatabaseList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseList", "plural": "databases", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Database"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.DatabaseObjectStatus": {"origin": "Database.status.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseObjectStatus": {"origin": "Database.status.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applied": {"type": "boolean", "required": true},
   "message": {"type": "string"},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.DatabaseRoleSpec", "required": true},
   "status": {"ref": "cnpg.v1.DatabaseRoleStatus"}
 }},
-"cnpg.v1.DatabaseRoleClientCertificateStatus": {"origin": "DatabaseRole.status.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseRoleClientCertificateStatus": {"origin": "DatabaseRole.status.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "expiration": {"type": "string"},
   "message": {"type": "string"}
 }},
-"cnpg.v1.DatabaseRoleList": {"origin": "DatabaseRoleList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRoleList", "plural": "databaseroles", "namespaced": true}, "fields": {
+"cnpg.v1.DatabaseRoleList": {"origin": "DatabaseRoleList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRoleList", "plural": "databaseroles", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.DatabaseRole"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.DatabaseRoleSpec": {"origin": "DatabaseRole.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseRoleSpec": {"origin": "DatabaseRole.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "bypassrls": {"type": "boolean"},
   "clientCertificate": {"ref": "cnpg.v1.ClientCertificate"},
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
@@ -779,7 +779,7 @@ STRUCTS = r"""{
   "superuser": {"type": "boolean"},
   "validUntil": {"type": "date-time"}
 }},
-"cnpg.v1.DatabaseRoleStatus": {"origin": "DatabaseRole.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseRoleStatus": {"origin": "DatabaseRole.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applied": {"type": "boolean"},
   "clientCertificate": {"ref": "cnpg.v1.DatabaseRoleClientCertificateStatus"},
   "conditions": {"list": {"ref": "cnpg.v1.Cluster.status.conditions[]"}},
@@ -787,7 +787,7 @@ STRUCTS = r"""{
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
   "secretResourceVersion": {"type": "string"}
 }},
-"cnpg.v1.DatabaseSpec": {"origin": "Database.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseSpec": {"origin": "Database.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "allowConnections": {"type": "boolean"},
   "builtinLocale": {"type": "string"},
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
@@ -812,7 +812,7 @@ STRUCTS = r"""{
   "tablespace": {"type": "string"},
   "template": {"type": "string"}
 }},
-"cnpg.v1.DatabaseStatus": {"origin": "Database.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.DatabaseStatus": {"origin": "Database.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applied": {"type": "boolean"},
   "extensions": {"list": {"ref": "cnpg.v1.DatabaseObjectStatus"}},
   "fdws": {"list": {"ref": "cnpg.v1.DatabaseObjectStatus"}},
@@ -821,11 +821,11 @@ STRUCTS = r"""{
   "schemas": {"list": {"ref": "cnpg.v1.DatabaseObjectStatus"}},
   "servers": {"list": {"ref": "cnpg.v1.DatabaseObjectStatus"}}
 }},
-"cnpg.v1.EphemeralVolumesSizeLimit": {"origin": "Cluster.spec.ephemeralVolumesSizeLimit", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.EphemeralVolumesSizeLimit": {"origin": "Cluster.spec.ephemeralVolumesSizeLimit", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "shm": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}},
   "temporaryData": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}
 }},
-"cnpg.v1.ExtensionConfiguration": {"origin": "Cluster.spec.postgresql.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ExtensionConfiguration": {"origin": "Cluster.spec.postgresql.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "bin_path": {"list": {"type": "string"}},
   "dynamic_library_path": {"list": {"type": "string"}},
   "env": {"list": {"ref": "cnpg.v1.ExtensionEnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
@@ -834,17 +834,17 @@ STRUCTS = r"""{
   "ld_library_path": {"list": {"type": "string"}},
   "name": {"type": "string", "rules": {"maxLength": 59, "minLength": 1, "pattern": "^[a-z0-9]([-a-z0-9_]*[a-z0-9])?$"}, "required": true}
 }},
-"cnpg.v1.ExtensionEnvVar": {"origin": "Cluster.spec.postgresql.extensions[].env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ExtensionEnvVar": {"origin": "Cluster.spec.postgresql.extensions[].env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"minLength": 1, "pattern": "^[a-zA-Z_][a-zA-Z0-9_]*$"}, "required": true},
   "value": {"type": "string", "rules": {"minLength": 1}, "required": true}
 }},
-"cnpg.v1.ExtensionSpec": {"origin": "Database.spec.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ExtensionSpec": {"origin": "Database.spec.extensions[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "name": {"type": "string", "required": true},
   "schema": {"type": "string"},
   "version": {"type": "string"}
 }},
-"cnpg.v1.ExternalCluster": {"origin": "Cluster.spec.externalClusters[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ExternalCluster": {"origin": "Cluster.spec.externalClusters[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "barmanObjectStore": {"ref": "cnpg.v1.BarmanObjectStore"},
   "connectionParameters": {"map": {"type": "string"}},
   "name": {"type": "string", "required": true},
@@ -854,7 +854,7 @@ STRUCTS = r"""{
   "sslKey": {"ref": "cnpg.v1.Cluster.spec.externalClusters[].password"},
   "sslRootCert": {"ref": "cnpg.v1.Cluster.spec.externalClusters[].password"}
 }},
-"cnpg.v1.FDWSpec": {"origin": "Database.spec.fdws[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.FDWSpec": {"origin": "Database.spec.fdws[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "handler": {"type": "string"},
   "name": {"type": "string", "required": true},
@@ -863,67 +863,67 @@ STRUCTS = r"""{
   "usage": {"list": {"ref": "cnpg.v1.UsageSpec"}},
   "validator": {"type": "string"}
 }},
-"cnpg.v1.FailoverQuorum": {"origin": "FailoverQuorum", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorum", "plural": "failoverquorums", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.FailoverQuorum": {"origin": "FailoverQuorum", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorum", "plural": "failoverquorums", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "status": {"ref": "cnpg.v1.FailoverQuorumStatus"}
 }},
-"cnpg.v1.FailoverQuorumList": {"origin": "FailoverQuorumList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorumList", "plural": "failoverquorums", "namespaced": true}, "fields": {
+"cnpg.v1.FailoverQuorumList": {"origin": "FailoverQuorumList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "FailoverQuorumList", "plural": "failoverquorums", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.FailoverQuorum"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.FailoverQuorumStatus": {"origin": "FailoverQuorum.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.FailoverQuorumStatus": {"origin": "FailoverQuorum.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "method": {"type": "string"},
   "primary": {"type": "string"},
   "standbyNames": {"list": {"type": "string"}},
   "standbyNumber": {"type": "integer"}
 }},
-"cnpg.v1.GoogleCredentials": {"origin": "Backup.status.googleCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.GoogleCredentials": {"origin": "Backup.status.googleCredentials", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applicationCredentials": {"ref": "cnpg.v1.KeySelector"},
   "gkeEnvironment": {"type": "boolean"}
 }},
-"cnpg.v1.HighAvailability": {"origin": "Cluster.spec.replicationSlots.highAvailability", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.HighAvailability": {"origin": "Cluster.spec.replicationSlots.highAvailability", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}},
   "slotPrefix": {"type": "string", "rules": {"default": "_cnpg_", "pattern": "^[0-9a-z_]*$"}},
   "synchronizeLogicalDecoding": {"type": "boolean"}
 }},
-"cnpg.v1.ImageCatalog": {"origin": "ImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalog", "plural": "imagecatalogs", "namespaced": true}, "fields": {
+"cnpg.v1.ImageCatalog": {"origin": "ImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalog", "plural": "imagecatalogs", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ImageCatalogSpec", "required": true}
 }},
-"cnpg.v1.ImageCatalog.spec.images[].extensions[].image": {"origin": "ImageCatalog.spec.images[].extensions[].image", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ImageVolumeSource", "fields": {
+"cnpg.v1.ImageCatalog.spec.images[].extensions[].image": {"origin": "ImageCatalog.spec.images[].extensions[].image", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ImageVolumeSource", "dialect": "custom", "fields": {
   "pullPolicy": {"type": "string"},
   "reference": {"type": "string"}
 }},
-"cnpg.v1.ImageCatalogList": {"origin": "ImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalogList", "plural": "imagecatalogs", "namespaced": true}, "fields": {
+"cnpg.v1.ImageCatalogList": {"origin": "ImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalogList", "plural": "imagecatalogs", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ImageCatalog"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.ImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "major": {"type": "integer", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.ImageCatalogSpec": {"origin": "ClusterImageCatalog.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ImageCatalogSpec": {"origin": "ClusterImageCatalog.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "componentImages": {"list": {"ref": "cnpg.v1.CatalogComponentImage"}, "rules": {"maxItems": 32, "x-kubernetes-list-map-keys": ["key"], "x-kubernetes-list-type": "map"}},
   "images": {"list": {"ref": "cnpg.v1.CatalogImage"}, "rules": {"maxItems": 8, "minItems": 1}, "required": true}
 }},
-"cnpg.v1.ImportSource": {"origin": "Cluster.spec.bootstrap.initdb.import.source", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ImportSource": {"origin": "Cluster.spec.bootstrap.initdb.import.source", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "externalCluster": {"type": "string", "required": true}
 }},
-"cnpg.v1.InheritedMetadata": {"origin": "Cluster.spec.inheritedMetadata", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.InheritedMetadata": {"origin": "Cluster.spec.inheritedMetadata", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "annotations": {"map": {"type": "string"}},
   "labels": {"map": {"type": "string"}}
 }},
-"cnpg.v1.InitdbImport": {"origin": "Cluster.spec.bootstrap.initdb.import", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.InitdbImport": {"origin": "Cluster.spec.bootstrap.initdb.import", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "databases": {"list": {"type": "string"}, "required": true},
   "pgDumpExtraOptions": {"list": {"type": "string"}},
   "pgRestoreDataOptions": {"list": {"type": "string"}},
@@ -936,89 +936,89 @@ STRUCTS = r"""{
   "source": {"ref": "cnpg.v1.ImportSource", "required": true},
   "type": {"type": "string", "rules": {"enum": ["microservice", "monolith"]}, "required": true}
 }},
-"cnpg.v1.InstanceID": {"origin": "Backup.status.instanceID", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.InstanceID": {"origin": "Backup.status.instanceID", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ContainerID": {"type": "string"},
   "podName": {"type": "string"},
   "sessionID": {"type": "string"}
 }},
-"cnpg.v1.InstanceReportedState": {"origin": "Cluster.status.instancesReportedState{}", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.InstanceReportedState": {"origin": "Cluster.status.instancesReportedState{}", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ip": {"type": "string"},
   "isPrimary": {"type": "boolean", "required": true},
   "timeLineID": {"type": "integer"}
 }},
-"cnpg.v1.IsolationCheck": {"origin": "Cluster.spec.probes.liveness.isolationCheck", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.IsolationCheck": {"origin": "Cluster.spec.probes.liveness.isolationCheck", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "connectionTimeout": {"type": "integer", "rules": {"default": 1000}},
   "enabled": {"type": "boolean", "rules": {"default": true}},
   "requestTimeout": {"type": "integer", "rules": {"default": 1000}}
 }},
-"cnpg.v1.KeySelector": {"origin": "Backup.status.endpointCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.KeySelector": {"origin": "Backup.status.endpointCA", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "key": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.ManagedRolesStatus": {"origin": "Cluster.status.managedRolesStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ManagedRolesStatus": {"origin": "Cluster.status.managedRolesStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "byStatus": {"map": {"list": {"type": "string"}}},
   "cannotReconcile": {"map": {"list": {"type": "string"}}},
   "passwordStatus": {"map": {"ref": "cnpg.v1.PasswordState"}}
 }},
-"cnpg.v1.ManagedService": {"origin": "Cluster.spec.managed.services.additional[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ManagedService": {"origin": "Cluster.spec.managed.services.additional[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "selectorType": {"type": "string", "rules": {"enum": ["rw", "r", "ro"]}, "required": true},
   "serviceTemplate": {"ref": "cnpg.v1.ServiceTemplate", "required": true},
   "updateStrategy": {"type": "string", "rules": {"default": "patch", "enum": ["patch", "replace"]}}
 }},
-"cnpg.v1.ManagedServices": {"origin": "Cluster.spec.managed.services", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ManagedServices": {"origin": "Cluster.spec.managed.services", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "additional": {"list": {"ref": "cnpg.v1.ManagedService"}},
   "disabledDefaultServices": {"list": {"type": "string", "rules": {"enum": ["rw", "r", "ro"]}}}
 }},
-"cnpg.v1.MonitoringTls": {"origin": "Cluster.spec.monitoring.tls", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.MonitoringTls": {"origin": "Cluster.spec.monitoring.tls", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": false}}
 }},
-"cnpg.v1.NodeMaintenanceWindow": {"origin": "Cluster.spec.nodeMaintenanceWindow", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.NodeMaintenanceWindow": {"origin": "Cluster.spec.nodeMaintenanceWindow", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "inProgress": {"type": "boolean", "rules": {"default": false}},
   "reusePVC": {"type": "boolean", "rules": {"default": true}}
 }},
-"cnpg.v1.ObjectTable": {"origin": "Publication.spec.target.objects[].table", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ObjectTable": {"origin": "Publication.spec.target.objects[].table", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "columns": {"list": {"type": "string"}},
   "name": {"type": "string", "required": true},
   "only": {"type": "boolean"},
   "schema": {"type": "string"}
 }},
-"cnpg.v1.OnlineConfiguration": {"origin": "Backup.spec.onlineConfiguration", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.OnlineConfiguration": {"origin": "Backup.spec.onlineConfiguration", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "immediateCheckpoint": {"type": "boolean"},
   "waitForArchive": {"type": "boolean", "rules": {"default": true}}
 }},
-"cnpg.v1.OptionSpec": {"origin": "Database.spec.fdws[].options[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.OptionSpec": {"origin": "Database.spec.fdws[].options[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "name": {"type": "string", "required": true},
   "value": {"type": "string", "required": true}
 }},
-"cnpg.v1.PasswordState": {"origin": "Cluster.status.managedRolesStatus.passwordStatus{}", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PasswordState": {"origin": "Cluster.status.managedRolesStatus.passwordStatus{}", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "resourceVersion": {"type": "string"},
   "transactionID": {"type": "integer", "rules": {"format": "int64"}}
 }},
-"cnpg.v1.PgBasebackup": {"origin": "Cluster.spec.bootstrap.pg_basebackup", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PgBasebackup": {"origin": "Cluster.spec.bootstrap.pg_basebackup", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "database": {"type": "string"},
   "owner": {"type": "string"},
   "secret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
   "source": {"type": "string", "rules": {"minLength": 1}, "required": true}
 }},
-"cnpg.v1.PgBouncerIntegration": {"origin": "Cluster.status.poolerIntegrations.pgBouncerIntegration", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PgBouncerIntegration": {"origin": "Cluster.status.poolerIntegrations.pgBouncerIntegration", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "secrets": {"list": {"type": "string"}}
 }},
-"cnpg.v1.PgBouncerSecrets": {"origin": "Pooler.status.secrets.pgBouncerSecrets", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PgBouncerSecrets": {"origin": "Pooler.status.secrets.pgBouncerSecrets", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "authQuery": {"ref": "cnpg.v1.PoolerSecret"}
 }},
-"cnpg.v1.PgDataImageInfo": {"origin": "Cluster.status.pgDataImageInfo", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PgDataImageInfo": {"origin": "Cluster.status.pgDataImageInfo", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}},
   "image": {"type": "string", "required": true},
   "majorVersion": {"type": "integer", "required": true}
 }},
-"cnpg.v1.PgbouncerImageCatalogRef": {"origin": "Pooler.spec.pgbouncer.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.PgbouncerImageCatalogRef": {"origin": "Pooler.spec.pgbouncer.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "key": {"type": "string", "rules": {"maxLength": 63, "pattern": "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}, "required": true},
   "kind": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.PluginStatus": {"origin": "Cluster.status.pluginStatus[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PluginStatus": {"origin": "Cluster.status.pluginStatus[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "backupCapabilities": {"list": {"type": "string"}},
   "capabilities": {"list": {"type": "string"}},
   "name": {"type": "string", "required": true},
@@ -1028,30 +1028,30 @@ STRUCTS = r"""{
   "version": {"type": "string", "required": true},
   "walCapabilities": {"list": {"type": "string"}}
 }},
-"cnpg.v1.PodSelectorRef": {"origin": "Cluster.spec.podSelectorRefs[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PodSelectorRef": {"origin": "Cluster.spec.podSelectorRefs[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"minLength": 1, "pattern": "^[a-z]([a-z0-9_-]*[a-z0-9])?$"}, "required": true},
   "selector": {"ref": "cnpg.v1.Cluster.spec.podSelectorRefs[].selector", "required": true}
 }},
-"cnpg.v1.PodSelectorRefStatus": {"origin": "Cluster.status.podSelectorRefs[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PodSelectorRefStatus": {"origin": "Cluster.status.podSelectorRefs[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ips": {"list": {"type": "string"}},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.PoolerSpec", "required": true},
   "status": {"ref": "cnpg.v1.PoolerStatus"}
 }},
-"cnpg.v1.Pooler.spec.deploymentStrategy": {"origin": "Pooler.spec.deploymentStrategy", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "apps.v1.DeploymentStrategy", "fields": {
+"cnpg.v1.Pooler.spec.deploymentStrategy": {"origin": "Pooler.spec.deploymentStrategy", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "apps.v1.DeploymentStrategy", "dialect": "custom", "fields": {
   "rollingUpdate": {"ref": "cnpg.v1.Pooler.spec.deploymentStrategy.rollingUpdate"},
   "type": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.deploymentStrategy.rollingUpdate": {"origin": "Pooler.spec.deploymentStrategy.rollingUpdate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "apps.v1.RollingUpdateDeployment", "fields": {
+"cnpg.v1.Pooler.spec.deploymentStrategy.rollingUpdate": {"origin": "Pooler.spec.deploymentStrategy.rollingUpdate", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "apps.v1.RollingUpdateDeployment", "dialect": "custom", "fields": {
   "maxSurge": {"type": "int-or-string"},
   "maxUnavailable": {"type": "int-or-string"}
 }},
-"cnpg.v1.Pooler.spec.serviceTemplate.spec": {"origin": "Pooler.spec.serviceTemplate.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServiceSpec", "fields": {
+"cnpg.v1.Pooler.spec.serviceTemplate.spec": {"origin": "Pooler.spec.serviceTemplate.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServiceSpec", "dialect": "custom", "fields": {
   "allocateLoadBalancerNodePorts": {"type": "boolean"},
   "clusterIP": {"type": "string"},
   "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
@@ -1073,7 +1073,7 @@ STRUCTS = r"""{
   "trafficDistribution": {"type": "string"},
   "type": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.serviceTemplate.spec.ports[]": {"origin": "Pooler.spec.serviceTemplate.spec.ports[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServicePort", "fields": {
+"cnpg.v1.Pooler.spec.serviceTemplate.spec.ports[]": {"origin": "Pooler.spec.serviceTemplate.spec.ports[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ServicePort", "dialect": "custom", "fields": {
   "appProtocol": {"type": "string"},
   "name": {"type": "string"},
   "nodePort": {"type": "integer", "rules": {"format": "int32"}},
@@ -1081,13 +1081,13 @@ STRUCTS = r"""{
   "protocol": {"type": "string", "rules": {"default": "TCP"}},
   "targetPort": {"type": "int-or-string"}
 }},
-"cnpg.v1.Pooler.spec.serviceTemplate.spec.sessionAffinityConfig": {"origin": "Pooler.spec.serviceTemplate.spec.sessionAffinityConfig", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SessionAffinityConfig", "fields": {
+"cnpg.v1.Pooler.spec.serviceTemplate.spec.sessionAffinityConfig": {"origin": "Pooler.spec.serviceTemplate.spec.sessionAffinityConfig", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SessionAffinityConfig", "dialect": "custom", "fields": {
   "clientIP": {"ref": "cnpg.v1.Pooler.spec.serviceTemplate.spec.sessionAffinityConfig.clientIP"}
 }},
-"cnpg.v1.Pooler.spec.serviceTemplate.spec.sessionAffinityConfig.clientIP": {"origin": "Pooler.spec.serviceTemplate.spec.sessionAffinityConfig.clientIP", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ClientIPConfig", "fields": {
+"cnpg.v1.Pooler.spec.serviceTemplate.spec.sessionAffinityConfig.clientIP": {"origin": "Pooler.spec.serviceTemplate.spec.sessionAffinityConfig.clientIP", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ClientIPConfig", "dialect": "custom", "fields": {
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec": {"origin": "Pooler.spec.template.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSpec", "fields": {
+"cnpg.v1.Pooler.spec.template.spec": {"origin": "Pooler.spec.template.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSpec", "dialect": "custom", "fields": {
   "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "affinity": {"ref": "cnpg.v1.Pooler.spec.template.spec.affinity"},
   "automountServiceAccountToken": {"type": "boolean"},
@@ -1131,24 +1131,24 @@ STRUCTS = r"""{
   "topologySpreadConstraints": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.topologySpreadConstraints[]"}, "rules": {"x-kubernetes-list-map-keys": ["topologyKey", "whenUnsatisfiable"], "x-kubernetes-list-type": "map"}},
   "volumes": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[]"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.affinity": {"origin": "Pooler.spec.template.spec.affinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Affinity", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.affinity": {"origin": "Pooler.spec.template.spec.affinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Affinity", "dialect": "custom", "fields": {
   "nodeAffinity": {"ref": "cnpg.v1.Pooler.spec.template.spec.affinity.nodeAffinity"},
   "podAffinity": {"ref": "cnpg.v1.Pooler.spec.template.spec.affinity.podAffinity"},
   "podAntiAffinity": {"ref": "cnpg.v1.Pooler.spec.template.spec.affinity.podAntiAffinity"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.affinity.nodeAffinity": {"origin": "Pooler.spec.template.spec.affinity.nodeAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeAffinity", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.affinity.nodeAffinity": {"origin": "Pooler.spec.template.spec.affinity.nodeAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NodeAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"ref": "cnpg.v1.Cluster.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.affinity.podAffinity": {"origin": "Pooler.spec.template.spec.affinity.podAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinity", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.affinity.podAffinity": {"origin": "Pooler.spec.template.spec.affinity.podAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.affinity.podAntiAffinity": {"origin": "Pooler.spec.template.spec.affinity.podAntiAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAntiAffinity", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.affinity.podAntiAffinity": {"origin": "Pooler.spec.template.spec.affinity.podAntiAffinity", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodAntiAffinity", "dialect": "custom", "fields": {
   "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "cnpg.v1.Cluster.spec.affinity.additionalPodAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[]": {"origin": "Pooler.spec.template.spec.containers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Container", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[]": {"origin": "Pooler.spec.template.spec.containers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Container", "dialect": "custom", "fields": {
   "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "env": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].env[]"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
@@ -1175,49 +1175,49 @@ STRUCTS = r"""{
   "volumeMounts": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].volumeMounts[]"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map"}},
   "workingDir": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].envFrom[]": {"origin": "Pooler.spec.template.spec.containers[].envFrom[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvFromSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].envFrom[]": {"origin": "Pooler.spec.template.spec.containers[].envFrom[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvFromSource", "dialect": "custom", "fields": {
   "configMapRef": {"ref": "cnpg.v1.Cluster.spec.envFrom[].configMapRef"},
   "prefix": {"type": "string"},
   "secretRef": {"ref": "cnpg.v1.Cluster.spec.envFrom[].secretRef"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].env[]": {"origin": "Pooler.spec.template.spec.containers[].env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVar", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].env[]": {"origin": "Pooler.spec.template.spec.containers[].env[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EnvVar", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "value": {"type": "string"},
   "valueFrom": {"ref": "cnpg.v1.Cluster.spec.env[].valueFrom"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle": {"origin": "Pooler.spec.template.spec.containers[].lifecycle", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Lifecycle", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle": {"origin": "Pooler.spec.template.spec.containers[].lifecycle", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Lifecycle", "dialect": "custom", "fields": {
   "postStart": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart"},
   "preStop": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart"},
   "stopSignal": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LifecycleHandler", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LifecycleHandler", "dialect": "custom", "fields": {
   "exec": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.exec"},
   "httpGet": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet"},
   "sleep": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.sleep"},
   "tcpSocket": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.tcpSocket"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.exec": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.exec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ExecAction", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.exec": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.exec", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ExecAction", "dialect": "custom", "fields": {
   "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HTTPGetAction", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HTTPGetAction", "dialect": "custom", "fields": {
   "host": {"type": "string"},
   "httpHeaders": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet.httpHeaders[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "path": {"type": "string"},
   "port": {"type": "int-or-string", "required": true},
   "scheme": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet.httpHeaders[]": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet.httpHeaders[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HTTPHeader", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet.httpHeaders[]": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.httpGet.httpHeaders[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HTTPHeader", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "value": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.sleep": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.sleep", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SleepAction", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.sleep": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.sleep", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SleepAction", "dialect": "custom", "fields": {
   "seconds": {"type": "integer", "rules": {"format": "int64"}, "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.tcpSocket": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.tcpSocket", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TCPSocketAction", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.tcpSocket": {"origin": "Pooler.spec.template.spec.containers[].lifecycle.postStart.tcpSocket", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TCPSocketAction", "dialect": "custom", "fields": {
   "host": {"type": "string"},
   "port": {"type": "int-or-string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].livenessProbe": {"origin": "Pooler.spec.template.spec.containers[].livenessProbe", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Probe", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].livenessProbe": {"origin": "Pooler.spec.template.spec.containers[].livenessProbe", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Probe", "dialect": "custom", "fields": {
   "exec": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].lifecycle.postStart.exec"},
   "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
   "grpc": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].livenessProbe.grpc"},
@@ -1229,35 +1229,35 @@ STRUCTS = r"""{
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].livenessProbe.grpc": {"origin": "Pooler.spec.template.spec.containers[].livenessProbe.grpc", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GRPCAction", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].livenessProbe.grpc": {"origin": "Pooler.spec.template.spec.containers[].livenessProbe.grpc", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GRPCAction", "dialect": "custom", "fields": {
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true},
   "service": {"type": "string", "rules": {"default": ""}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].ports[]": {"origin": "Pooler.spec.template.spec.containers[].ports[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerPort", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].ports[]": {"origin": "Pooler.spec.template.spec.containers[].ports[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerPort", "dialect": "custom", "fields": {
   "containerPort": {"type": "integer", "rules": {"format": "int32"}, "required": true},
   "hostIP": {"type": "string"},
   "hostPort": {"type": "integer", "rules": {"format": "int32"}},
   "name": {"type": "string"},
   "protocol": {"type": "string", "rules": {"default": "TCP"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].resizePolicy[]": {"origin": "Pooler.spec.template.spec.containers[].resizePolicy[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerResizePolicy", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].resizePolicy[]": {"origin": "Pooler.spec.template.spec.containers[].resizePolicy[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerResizePolicy", "dialect": "custom", "fields": {
   "resourceName": {"type": "string", "required": true},
   "restartPolicy": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].resources": {"origin": "Pooler.spec.template.spec.containers[].resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceRequirements", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].resources": {"origin": "Pooler.spec.template.spec.containers[].resources", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ResourceRequirements", "dialect": "custom", "fields": {
   "claims": {"list": {"ref": "cnpg.v1.Cluster.spec.resources.claims[]"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "limits": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}},
   "requests": {"map": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].restartPolicyRules[]": {"origin": "Pooler.spec.template.spec.containers[].restartPolicyRules[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerRestartRule", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].restartPolicyRules[]": {"origin": "Pooler.spec.template.spec.containers[].restartPolicyRules[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerRestartRule", "dialect": "custom", "fields": {
   "action": {"type": "string", "required": true},
   "exitCodes": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].restartPolicyRules[].exitCodes"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].restartPolicyRules[].exitCodes": {"origin": "Pooler.spec.template.spec.containers[].restartPolicyRules[].exitCodes", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerRestartRuleOnExitCodes", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].restartPolicyRules[].exitCodes": {"origin": "Pooler.spec.template.spec.containers[].restartPolicyRules[].exitCodes", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ContainerRestartRuleOnExitCodes", "dialect": "custom", "fields": {
   "operator": {"type": "string", "required": true},
   "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].securityContext": {"origin": "Pooler.spec.template.spec.containers[].securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecurityContext", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].securityContext": {"origin": "Pooler.spec.template.spec.containers[].securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecurityContext", "dialect": "custom", "fields": {
   "allowPrivilegeEscalation": {"type": "boolean"},
   "appArmorProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile"},
   "capabilities": {"ref": "cnpg.v1.Cluster.spec.securityContext.capabilities"},
@@ -1271,11 +1271,11 @@ STRUCTS = r"""{
   "seccompProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.seccompProfile"},
   "windowsOptions": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].volumeDevices[]": {"origin": "Pooler.spec.template.spec.containers[].volumeDevices[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeDevice", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].volumeDevices[]": {"origin": "Pooler.spec.template.spec.containers[].volumeDevices[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeDevice", "dialect": "custom", "fields": {
   "devicePath": {"type": "string", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.containers[].volumeMounts[]": {"origin": "Pooler.spec.template.spec.containers[].volumeMounts[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeMount", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.containers[].volumeMounts[]": {"origin": "Pooler.spec.template.spec.containers[].volumeMounts[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VolumeMount", "dialect": "custom", "fields": {
   "mountPath": {"type": "string", "required": true},
   "mountPropagation": {"type": "string"},
   "name": {"type": "string", "required": true},
@@ -1284,16 +1284,16 @@ STRUCTS = r"""{
   "subPath": {"type": "string"},
   "subPathExpr": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.dnsConfig": {"origin": "Pooler.spec.template.spec.dnsConfig", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodDNSConfig", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.dnsConfig": {"origin": "Pooler.spec.template.spec.dnsConfig", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodDNSConfig", "dialect": "custom", "fields": {
   "nameservers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "options": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.dnsConfig.options[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "searches": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.dnsConfig.options[]": {"origin": "Pooler.spec.template.spec.dnsConfig.options[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodDNSConfigOption", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.dnsConfig.options[]": {"origin": "Pooler.spec.template.spec.dnsConfig.options[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodDNSConfigOption", "dialect": "custom", "fields": {
   "name": {"type": "string"},
   "value": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.ephemeralContainers[]": {"origin": "Pooler.spec.template.spec.ephemeralContainers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralContainer", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.ephemeralContainers[]": {"origin": "Pooler.spec.template.spec.ephemeralContainers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralContainer", "dialect": "custom", "fields": {
   "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "env": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].env[]"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
@@ -1321,31 +1321,31 @@ STRUCTS = r"""{
   "volumeMounts": {"list": {"ref": "cnpg.v1.Pooler.spec.template.spec.containers[].volumeMounts[]"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map"}},
   "workingDir": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.hostAliases[]": {"origin": "Pooler.spec.template.spec.hostAliases[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HostAlias", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.hostAliases[]": {"origin": "Pooler.spec.template.spec.hostAliases[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HostAlias", "dialect": "custom", "fields": {
   "hostnames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "ip": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]": {"origin": "Pooler.spec.template.spec.imagePullSecrets[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]": {"origin": "Pooler.spec.template.spec.imagePullSecrets[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"default": ""}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.os": {"origin": "Pooler.spec.template.spec.os", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodOS", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.os": {"origin": "Pooler.spec.template.spec.os", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodOS", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.readinessGates[]": {"origin": "Pooler.spec.template.spec.readinessGates[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodReadinessGate", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.readinessGates[]": {"origin": "Pooler.spec.template.spec.readinessGates[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodReadinessGate", "dialect": "custom", "fields": {
   "conditionType": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.resourceClaims[]": {"origin": "Pooler.spec.template.spec.resourceClaims[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodResourceClaim", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.resourceClaims[]": {"origin": "Pooler.spec.template.spec.resourceClaims[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodResourceClaim", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "resourceClaimName": {"type": "string"},
   "resourceClaimTemplateName": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.schedulingGates[]": {"origin": "Pooler.spec.template.spec.schedulingGates[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSchedulingGate", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.schedulingGates[]": {"origin": "Pooler.spec.template.spec.schedulingGates[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSchedulingGate", "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.schedulingGroup": {"origin": "Pooler.spec.template.spec.schedulingGroup", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSchedulingGroup", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.schedulingGroup": {"origin": "Pooler.spec.template.spec.schedulingGroup", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSchedulingGroup", "dialect": "custom", "fields": {
   "podGroupName": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.securityContext": {"origin": "Pooler.spec.template.spec.securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSecurityContext", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.securityContext": {"origin": "Pooler.spec.template.spec.securityContext", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PodSecurityContext", "dialect": "custom", "fields": {
   "appArmorProfile": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.appArmorProfile"},
   "fsGroup": {"type": "integer", "rules": {"format": "int64"}},
   "fsGroupChangePolicy": {"type": "string"},
@@ -1360,14 +1360,14 @@ STRUCTS = r"""{
   "sysctls": {"list": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.sysctls[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "windowsOptions": {"ref": "cnpg.v1.Cluster.spec.podSecurityContext.windowsOptions"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.tolerations[]": {"origin": "Pooler.spec.template.spec.tolerations[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Toleration", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.tolerations[]": {"origin": "Pooler.spec.template.spec.tolerations[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Toleration", "dialect": "custom", "fields": {
   "effect": {"type": "string"},
   "key": {"type": "string"},
   "operator": {"type": "string"},
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "value": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.topologySpreadConstraints[]": {"origin": "Pooler.spec.template.spec.topologySpreadConstraints[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TopologySpreadConstraint", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.topologySpreadConstraints[]": {"origin": "Pooler.spec.template.spec.topologySpreadConstraints[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.TopologySpreadConstraint", "dialect": "custom", "fields": {
   "labelSelector": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate.spec.selector"},
   "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "maxSkew": {"type": "integer", "rules": {"format": "int32"}, "required": true},
@@ -1377,7 +1377,7 @@ STRUCTS = r"""{
   "topologyKey": {"type": "string", "required": true},
   "whenUnsatisfiable": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[]": {"origin": "Pooler.spec.template.spec.volumes[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Volume", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[]": {"origin": "Pooler.spec.template.spec.volumes[]", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.Volume", "dialect": "custom", "fields": {
   "awsElasticBlockStore": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[].awsElasticBlockStore"},
   "azureDisk": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[].azureDisk"},
   "azureFile": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[].azureFile"},
@@ -1410,13 +1410,13 @@ STRUCTS = r"""{
   "storageos": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[].storageos"},
   "vsphereVolume": {"ref": "cnpg.v1.Pooler.spec.template.spec.volumes[].vsphereVolume"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].awsElasticBlockStore": {"origin": "Pooler.spec.template.spec.volumes[].awsElasticBlockStore", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AWSElasticBlockStoreVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].awsElasticBlockStore": {"origin": "Pooler.spec.template.spec.volumes[].awsElasticBlockStore", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AWSElasticBlockStoreVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "partition": {"type": "integer", "rules": {"format": "int32"}},
   "readOnly": {"type": "boolean"},
   "volumeID": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].azureDisk": {"origin": "Pooler.spec.template.spec.volumes[].azureDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AzureDiskVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].azureDisk": {"origin": "Pooler.spec.template.spec.volumes[].azureDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AzureDiskVolumeSource", "dialect": "custom", "fields": {
   "cachingMode": {"type": "string"},
   "diskName": {"type": "string", "required": true},
   "diskURI": {"type": "string", "required": true},
@@ -1424,12 +1424,12 @@ STRUCTS = r"""{
   "kind": {"type": "string"},
   "readOnly": {"type": "boolean", "rules": {"default": false}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].azureFile": {"origin": "Pooler.spec.template.spec.volumes[].azureFile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AzureFileVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].azureFile": {"origin": "Pooler.spec.template.spec.volumes[].azureFile", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.AzureFileVolumeSource", "dialect": "custom", "fields": {
   "readOnly": {"type": "boolean"},
   "secretName": {"type": "string", "required": true},
   "shareName": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].cephfs": {"origin": "Pooler.spec.template.spec.volumes[].cephfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CephFSVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].cephfs": {"origin": "Pooler.spec.template.spec.volumes[].cephfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CephFSVolumeSource", "dialect": "custom", "fields": {
   "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
   "path": {"type": "string"},
   "readOnly": {"type": "boolean"},
@@ -1437,79 +1437,79 @@ STRUCTS = r"""{
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "user": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].cinder": {"origin": "Pooler.spec.template.spec.volumes[].cinder", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CinderVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].cinder": {"origin": "Pooler.spec.template.spec.volumes[].cinder", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CinderVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "readOnly": {"type": "boolean"},
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "volumeID": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].configMap": {"origin": "Pooler.spec.template.spec.volumes[].configMap", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapVolumeSource", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].configMap": {"origin": "Pooler.spec.template.spec.volumes[].configMap", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ConfigMapVolumeSource", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "name": {"type": "string", "rules": {"default": ""}},
   "optional": {"type": "boolean"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].csi": {"origin": "Pooler.spec.template.spec.volumes[].csi", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CSIVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].csi": {"origin": "Pooler.spec.template.spec.volumes[].csi", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.CSIVolumeSource", "dialect": "custom", "fields": {
   "driver": {"type": "string", "required": true},
   "fsType": {"type": "string"},
   "nodePublishSecretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "readOnly": {"type": "boolean"},
   "volumeAttributes": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].downwardAPI": {"origin": "Pooler.spec.template.spec.volumes[].downwardAPI", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].downwardAPI": {"origin": "Pooler.spec.template.spec.volumes[].downwardAPI", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.DownwardAPIVolumeSource", "dialect": "custom", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].downwardAPI.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].emptyDir": {"origin": "Pooler.spec.template.spec.volumes[].emptyDir", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EmptyDirVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].emptyDir": {"origin": "Pooler.spec.template.spec.volumes[].emptyDir", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EmptyDirVolumeSource", "dialect": "custom", "fields": {
   "medium": {"type": "string"},
   "sizeLimit": {"type": "quantity", "rules": {"pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$", "x-kubernetes-int-or-string": true}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].ephemeral": {"origin": "Pooler.spec.template.spec.volumes[].ephemeral", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].ephemeral": {"origin": "Pooler.spec.template.spec.volumes[].ephemeral", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.EphemeralVolumeSource", "dialect": "custom", "fields": {
   "volumeClaimTemplate": {"ref": "cnpg.v1.Cluster.spec.ephemeralVolumeSource.volumeClaimTemplate"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].fc": {"origin": "Pooler.spec.template.spec.volumes[].fc", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FCVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].fc": {"origin": "Pooler.spec.template.spec.volumes[].fc", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FCVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "lun": {"type": "integer", "rules": {"format": "int32"}},
   "readOnly": {"type": "boolean"},
   "targetWWNs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "wwids": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].flexVolume": {"origin": "Pooler.spec.template.spec.volumes[].flexVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FlexVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].flexVolume": {"origin": "Pooler.spec.template.spec.volumes[].flexVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FlexVolumeSource", "dialect": "custom", "fields": {
   "driver": {"type": "string", "required": true},
   "fsType": {"type": "string"},
   "options": {"map": {"type": "string"}},
   "readOnly": {"type": "boolean"},
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].flocker": {"origin": "Pooler.spec.template.spec.volumes[].flocker", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FlockerVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].flocker": {"origin": "Pooler.spec.template.spec.volumes[].flocker", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.FlockerVolumeSource", "dialect": "custom", "fields": {
   "datasetName": {"type": "string"},
   "datasetUUID": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].gcePersistentDisk": {"origin": "Pooler.spec.template.spec.volumes[].gcePersistentDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GCEPersistentDiskVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].gcePersistentDisk": {"origin": "Pooler.spec.template.spec.volumes[].gcePersistentDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GCEPersistentDiskVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "partition": {"type": "integer", "rules": {"format": "int32"}},
   "pdName": {"type": "string", "required": true},
   "readOnly": {"type": "boolean"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].gitRepo": {"origin": "Pooler.spec.template.spec.volumes[].gitRepo", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GitRepoVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].gitRepo": {"origin": "Pooler.spec.template.spec.volumes[].gitRepo", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GitRepoVolumeSource", "dialect": "custom", "fields": {
   "directory": {"type": "string"},
   "repository": {"type": "string", "required": true},
   "revision": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].glusterfs": {"origin": "Pooler.spec.template.spec.volumes[].glusterfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GlusterfsVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].glusterfs": {"origin": "Pooler.spec.template.spec.volumes[].glusterfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.GlusterfsVolumeSource", "dialect": "custom", "fields": {
   "endpoints": {"type": "string", "required": true},
   "path": {"type": "string", "required": true},
   "readOnly": {"type": "boolean"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].hostPath": {"origin": "Pooler.spec.template.spec.volumes[].hostPath", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HostPathVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].hostPath": {"origin": "Pooler.spec.template.spec.volumes[].hostPath", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.HostPathVolumeSource", "dialect": "custom", "fields": {
   "path": {"type": "string", "required": true},
   "type": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].image": {"origin": "Pooler.spec.template.spec.volumes[].image", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ImageVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].image": {"origin": "Pooler.spec.template.spec.volumes[].image", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ImageVolumeSource", "dialect": "custom", "fields": {
   "pullPolicy": {"type": "string"},
   "reference": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].iscsi": {"origin": "Pooler.spec.template.spec.volumes[].iscsi", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ISCSIVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].iscsi": {"origin": "Pooler.spec.template.spec.volumes[].iscsi", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ISCSIVolumeSource", "dialect": "custom", "fields": {
   "chapAuthDiscovery": {"type": "boolean"},
   "chapAuthSession": {"type": "boolean"},
   "fsType": {"type": "string"},
@@ -1522,29 +1522,29 @@ STRUCTS = r"""{
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "targetPortal": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].nfs": {"origin": "Pooler.spec.template.spec.volumes[].nfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NFSVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].nfs": {"origin": "Pooler.spec.template.spec.volumes[].nfs", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.NFSVolumeSource", "dialect": "custom", "fields": {
   "path": {"type": "string", "required": true},
   "readOnly": {"type": "boolean"},
   "server": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].persistentVolumeClaim": {"origin": "Pooler.spec.template.spec.volumes[].persistentVolumeClaim", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].persistentVolumeClaim": {"origin": "Pooler.spec.template.spec.volumes[].persistentVolumeClaim", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PersistentVolumeClaimVolumeSource", "dialect": "custom", "fields": {
   "claimName": {"type": "string", "required": true},
   "readOnly": {"type": "boolean"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].photonPersistentDisk": {"origin": "Pooler.spec.template.spec.volumes[].photonPersistentDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PhotonPersistentDiskVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].photonPersistentDisk": {"origin": "Pooler.spec.template.spec.volumes[].photonPersistentDisk", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PhotonPersistentDiskVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "pdID": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].portworxVolume": {"origin": "Pooler.spec.template.spec.volumes[].portworxVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PortworxVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].portworxVolume": {"origin": "Pooler.spec.template.spec.volumes[].portworxVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.PortworxVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "readOnly": {"type": "boolean"},
   "volumeID": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].projected": {"origin": "Pooler.spec.template.spec.volumes[].projected", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ProjectedVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].projected": {"origin": "Pooler.spec.template.spec.volumes[].projected", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ProjectedVolumeSource", "dialect": "custom", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
   "sources": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[]"}, "rules": {"x-kubernetes-list-type": "atomic"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].quobyte": {"origin": "Pooler.spec.template.spec.volumes[].quobyte", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.QuobyteVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].quobyte": {"origin": "Pooler.spec.template.spec.volumes[].quobyte", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.QuobyteVolumeSource", "dialect": "custom", "fields": {
   "group": {"type": "string"},
   "readOnly": {"type": "boolean"},
   "registry": {"type": "string", "required": true},
@@ -1552,7 +1552,7 @@ STRUCTS = r"""{
   "user": {"type": "string"},
   "volume": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].rbd": {"origin": "Pooler.spec.template.spec.volumes[].rbd", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.RBDVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].rbd": {"origin": "Pooler.spec.template.spec.volumes[].rbd", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.RBDVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "image": {"type": "string", "required": true},
   "keyring": {"type": "string", "rules": {"default": "/etc/ceph/keyring"}},
@@ -1562,7 +1562,7 @@ STRUCTS = r"""{
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "user": {"type": "string", "rules": {"default": "admin"}}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].scaleIO": {"origin": "Pooler.spec.template.spec.volumes[].scaleIO", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ScaleIOVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].scaleIO": {"origin": "Pooler.spec.template.spec.volumes[].scaleIO", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.ScaleIOVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string", "rules": {"default": "xfs"}},
   "gateway": {"type": "string", "required": true},
   "protectionDomain": {"type": "string"},
@@ -1574,41 +1574,41 @@ STRUCTS = r"""{
   "system": {"type": "string", "required": true},
   "volumeName": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].secret": {"origin": "Pooler.spec.template.spec.volumes[].secret", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].secret": {"origin": "Pooler.spec.template.spec.volumes[].secret", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.SecretVolumeSource", "dialect": "custom", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}},
   "items": {"list": {"ref": "cnpg.v1.Cluster.spec.projectedVolumeTemplate.sources[].configMap.items[]"}, "rules": {"x-kubernetes-list-type": "atomic"}},
   "optional": {"type": "boolean"},
   "secretName": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].storageos": {"origin": "Pooler.spec.template.spec.volumes[].storageos", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.StorageOSVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].storageos": {"origin": "Pooler.spec.template.spec.volumes[].storageos", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.StorageOSVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "readOnly": {"type": "boolean"},
   "secretRef": {"ref": "cnpg.v1.Pooler.spec.template.spec.imagePullSecrets[]"},
   "volumeName": {"type": "string"},
   "volumeNamespace": {"type": "string"}
 }},
-"cnpg.v1.Pooler.spec.template.spec.volumes[].vsphereVolume": {"origin": "Pooler.spec.template.spec.volumes[].vsphereVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VsphereVirtualDiskVolumeSource", "fields": {
+"cnpg.v1.Pooler.spec.template.spec.volumes[].vsphereVolume": {"origin": "Pooler.spec.template.spec.volumes[].vsphereVolume", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.VsphereVirtualDiskVolumeSource", "dialect": "custom", "fields": {
   "fsType": {"type": "string"},
   "storagePolicyID": {"type": "string"},
   "storagePolicyName": {"type": "string"},
   "volumePath": {"type": "string", "required": true}
 }},
-"cnpg.v1.PoolerIntegrations": {"origin": "Cluster.status.poolerIntegrations", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerIntegrations": {"origin": "Cluster.status.poolerIntegrations", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "pgBouncerIntegration": {"ref": "cnpg.v1.PgBouncerIntegration"}
 }},
-"cnpg.v1.PoolerList": {"origin": "PoolerList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PoolerList", "plural": "poolers", "namespaced": true}, "fields": {
+"cnpg.v1.PoolerList": {"origin": "PoolerList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PoolerList", "plural": "poolers", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Pooler"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.PoolerMonitoring": {"origin": "Pooler.spec.monitoring", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerMonitoring": {"origin": "Pooler.spec.monitoring", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enablePodMonitor": {"type": "boolean", "rules": {"default": false}},
   "podMonitorMetricRelabelings": {"list": {"ref": "cnpg.v1.RelabelConfig"}},
   "podMonitorRelabelings": {"list": {"ref": "cnpg.v1.RelabelConfig"}},
   "tls": {"ref": "cnpg.v1.MonitoringTls"}
 }},
-"cnpg.v1.PoolerPgbouncer": {"origin": "Pooler.spec.pgbouncer", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerPgbouncer": {"origin": "Pooler.spec.pgbouncer", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "authQuery": {"type": "string"},
   "authQuerySecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
   "clientCASecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
@@ -1622,22 +1622,22 @@ STRUCTS = r"""{
   "serverCASecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
   "serverTLSSecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"}
 }},
-"cnpg.v1.PoolerPodTemplateSpec": {"origin": "Pooler.spec.template", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerPodTemplateSpec": {"origin": "Pooler.spec.template", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "metadata": {"ref": "cnpg.v1.TemplateMetadata"},
   "spec": {"ref": "cnpg.v1.Pooler.spec.template.spec"}
 }},
-"cnpg.v1.PoolerSecret": {"origin": "Pooler.status.secrets.clientCA", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerSecret": {"origin": "Pooler.status.secrets.clientCA", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string"},
   "version": {"type": "string"}
 }},
-"cnpg.v1.PoolerSecretsStatus": {"origin": "Pooler.status.secrets", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerSecretsStatus": {"origin": "Pooler.status.secrets", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "clientCA": {"ref": "cnpg.v1.PoolerSecret"},
   "clientTLS": {"ref": "cnpg.v1.PoolerSecret"},
   "pgBouncerSecrets": {"ref": "cnpg.v1.PgBouncerSecrets"},
   "serverCA": {"ref": "cnpg.v1.PoolerSecret"},
   "serverTLS": {"ref": "cnpg.v1.PoolerSecret"}
 }},
-"cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
   "deploymentStrategy": {"ref": "cnpg.v1.Pooler.spec.deploymentStrategy"},
   "instances": {"type": "integer", "rules": {"default": 1, "format": "int32", "maximum": 2147483647, "minimum": 0}},
@@ -1648,7 +1648,7 @@ STRUCTS = r"""{
   "template": {"ref": "cnpg.v1.PoolerPodTemplateSpec"},
   "type": {"type": "string", "rules": {"default": "rw", "enum": ["rw", "ro", "r"]}}
 }},
-"cnpg.v1.PoolerStatus": {"origin": "Pooler.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PoolerStatus": {"origin": "Pooler.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "error": {"type": "string"},
   "image": {"type": "string"},
   "instances": {"type": "integer", "rules": {"format": "int32", "maximum": 2147483647, "minimum": 0}},
@@ -1656,7 +1656,7 @@ STRUCTS = r"""{
   "phaseReason": {"type": "string"},
   "secrets": {"ref": "cnpg.v1.PoolerSecretsStatus"}
 }},
-"cnpg.v1.PostgresqlLdap": {"origin": "Cluster.spec.postgresql.ldap", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PostgresqlLdap": {"origin": "Cluster.spec.postgresql.ldap", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "bindAsAuth": {"ref": "cnpg.v1.BindAsAuth"},
   "bindSearchAuth": {"ref": "cnpg.v1.BindSearchAuth"},
   "port": {"type": "integer"},
@@ -1664,7 +1664,7 @@ STRUCTS = r"""{
   "server": {"type": "string"},
   "tls": {"type": "boolean"}
 }},
-"cnpg.v1.PostgresqlSynchronous": {"origin": "Cluster.spec.postgresql.synchronous", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PostgresqlSynchronous": {"origin": "Cluster.spec.postgresql.synchronous", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "dataDurability": {"type": "string", "rules": {"enum": ["required", "preferred"]}},
   "failoverQuorum": {"type": "boolean"},
   "maxStandbyNamesFromCluster": {"type": "integer"},
@@ -1673,13 +1673,13 @@ STRUCTS = r"""{
   "standbyNamesPost": {"list": {"type": "string"}},
   "standbyNamesPre": {"list": {"type": "string"}}
 }},
-"cnpg.v1.PrimaryLease": {"origin": "Cluster.spec.primaryLease", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PrimaryLease": {"origin": "Cluster.spec.primaryLease", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "leaseDurationSeconds": {"type": "integer", "rules": {"default": 15, "format": "int32", "minimum": 1}},
   "releasedLeaseDurationSeconds": {"type": "integer", "rules": {"default": 1, "format": "int32", "minimum": 1}},
   "renewDeadlineSeconds": {"type": "integer", "rules": {"default": 10, "format": "int32", "minimum": 1}},
   "retryPeriodSeconds": {"type": "integer", "rules": {"default": 2, "format": "int32", "minimum": 1}}
 }},
-"cnpg.v1.ProbesLiveness": {"origin": "Cluster.spec.probes.liveness", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ProbesLiveness": {"origin": "Cluster.spec.probes.liveness", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "failureThreshold": {"type": "integer", "rules": {"format": "int32"}},
   "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}},
   "isolationCheck": {"ref": "cnpg.v1.IsolationCheck"},
@@ -1688,20 +1688,20 @@ STRUCTS = r"""{
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
 }},
-"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.PublicationSpec", "required": true},
   "status": {"ref": "cnpg.v1.PublicationStatus"}
 }},
-"cnpg.v1.PublicationList": {"origin": "PublicationList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PublicationList", "plural": "publications", "namespaced": true}, "fields": {
+"cnpg.v1.PublicationList": {"origin": "PublicationList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PublicationList", "plural": "publications", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Publication"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.PublicationSpec": {"origin": "Publication.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PublicationSpec": {"origin": "Publication.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
   "dbname": {"type": "string", "required": true},
   "name": {"type": "string", "required": true},
@@ -1709,24 +1709,24 @@ STRUCTS = r"""{
   "publicationReclaimPolicy": {"type": "string", "rules": {"default": "retain", "enum": ["delete", "retain"]}},
   "target": {"ref": "cnpg.v1.PublicationTarget", "required": true}
 }},
-"cnpg.v1.PublicationStatus": {"origin": "Publication.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PublicationStatus": {"origin": "Publication.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applied": {"type": "boolean"},
   "message": {"type": "string"},
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}}
 }},
-"cnpg.v1.PublicationTarget": {"origin": "Publication.spec.target", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PublicationTarget": {"origin": "Publication.spec.target", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "allTables": {"type": "boolean"},
   "objects": {"list": {"ref": "cnpg.v1.PublicationTargetObject"}, "rules": {"maxItems": 100000}}
 }},
-"cnpg.v1.PublicationTargetObject": {"origin": "Publication.spec.target.objects[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.PublicationTargetObject": {"origin": "Publication.spec.target.objects[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "table": {"ref": "cnpg.v1.ObjectTable"},
   "tablesInSchema": {"type": "string"}
 }},
-"cnpg.v1.RecoveryBackup": {"origin": "Cluster.spec.bootstrap.recovery.backup", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.RecoveryBackup": {"origin": "Cluster.spec.bootstrap.recovery.backup", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "endpointCA": {"ref": "cnpg.v1.KeySelector"},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.RecoveryTarget": {"origin": "Cluster.spec.bootstrap.recovery.recoveryTarget", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.RecoveryTarget": {"origin": "Cluster.spec.bootstrap.recovery.recoveryTarget", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "backupID": {"type": "string"},
   "exclusive": {"type": "boolean"},
   "targetImmediate": {"type": "boolean"},
@@ -1736,7 +1736,7 @@ STRUCTS = r"""{
   "targetTime": {"type": "string"},
   "targetXID": {"type": "string"}
 }},
-"cnpg.v1.RelabelConfig": {"origin": "Cluster.spec.monitoring.podMonitorMetricRelabelings[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.RelabelConfig": {"origin": "Cluster.spec.monitoring.podMonitorMetricRelabelings[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "action": {"type": "string", "rules": {"default": "replace", "enum": ["replace", "Replace", "keep", "Keep", "drop", "Drop", "hashmod", "HashMod", "labelmap", "LabelMap", "labeldrop", "LabelDrop", "labelkeep", "LabelKeep", "lowercase", "Lowercase", "uppercase", "Uppercase", "keepequal", "KeepEqual", "dropequal", "DropEqual"]}},
   "modulus": {"type": "integer", "rules": {"format": "int64"}},
   "regex": {"type": "string"},
@@ -1745,12 +1745,12 @@ STRUCTS = r"""{
   "sourceLabels": {"list": {"type": "string"}},
   "targetLabel": {"type": "string"}
 }},
-"cnpg.v1.ReplicationSlots": {"origin": "Cluster.spec.replicationSlots", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ReplicationSlots": {"origin": "Cluster.spec.replicationSlots", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "highAvailability": {"ref": "cnpg.v1.HighAvailability", "rules": {"default": {"enabled": true}}},
   "synchronizeReplicas": {"ref": "cnpg.v1.SynchronizeReplicas"},
   "updateInterval": {"type": "integer", "rules": {"default": 30, "minimum": 1}}
 }},
-"cnpg.v1.RoleConfiguration": {"origin": "Cluster.spec.managed.roles[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.RoleConfiguration": {"origin": "Cluster.spec.managed.roles[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "bypassrls": {"type": "boolean"},
   "comment": {"type": "string"},
   "connectionLimit": {"type": "integer", "rules": {"default": -1, "format": "int64"}},
@@ -1767,31 +1767,31 @@ STRUCTS = r"""{
   "superuser": {"type": "boolean"},
   "validUntil": {"type": "date-time"}
 }},
-"cnpg.v1.S3Credentials": {"origin": "Backup.status.s3Credentials", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.S3Credentials": {"origin": "Backup.status.s3Credentials", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "accessKeyId": {"ref": "cnpg.v1.KeySelector"},
   "inheritFromIAMRole": {"type": "boolean"},
   "region": {"ref": "cnpg.v1.KeySelector"},
   "secretAccessKey": {"ref": "cnpg.v1.KeySelector"},
   "sessionToken": {"ref": "cnpg.v1.KeySelector"}
 }},
-"cnpg.v1.SQLRefs": {"origin": "Cluster.spec.bootstrap.initdb.postInitApplicationSQLRefs", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SQLRefs": {"origin": "Cluster.spec.bootstrap.initdb.postInitApplicationSQLRefs", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "configMapRefs": {"list": {"ref": "cnpg.v1.KeySelector"}},
   "secretRefs": {"list": {"ref": "cnpg.v1.KeySelector"}}
 }},
-"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ScheduledBackupSpec", "required": true},
   "status": {"ref": "cnpg.v1.ScheduledBackupStatus"}
 }},
-"cnpg.v1.ScheduledBackupList": {"origin": "ScheduledBackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackupList", "plural": "scheduledbackups", "namespaced": true}, "fields": {
+"cnpg.v1.ScheduledBackupList": {"origin": "ScheduledBackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackupList", "plural": "scheduledbackups", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ScheduledBackup"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ScheduledBackupSpec": {"origin": "ScheduledBackup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ScheduledBackupSpec": {"origin": "ScheduledBackup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "backupOwnerReference": {"type": "string", "rules": {"default": "none", "enum": ["none", "self", "cluster"]}},
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
   "immediate": {"type": "boolean"},
@@ -1803,18 +1803,18 @@ STRUCTS = r"""{
   "suspend": {"type": "boolean"},
   "target": {"type": "string", "rules": {"enum": ["primary", "prefer-standby"]}}
 }},
-"cnpg.v1.ScheduledBackupStatus": {"origin": "ScheduledBackup.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ScheduledBackupStatus": {"origin": "ScheduledBackup.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "error": {"type": "string"},
   "lastCheckTime": {"type": "date-time"},
   "lastScheduleTime": {"type": "date-time"},
   "nextScheduleTime": {"type": "date-time"}
 }},
-"cnpg.v1.SchemaSpec": {"origin": "Database.spec.schemas[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SchemaSpec": {"origin": "Database.spec.schemas[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "name": {"type": "string", "required": true},
   "owner": {"type": "string"}
 }},
-"cnpg.v1.SecretsResourceVersion": {"origin": "Cluster.status.secretsResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SecretsResourceVersion": {"origin": "Cluster.status.secretsResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applicationSecretVersion": {"type": "string"},
   "barmanEndpointCA": {"type": "string"},
   "caSecretVersion": {"type": "string"},
@@ -1827,37 +1827,37 @@ STRUCTS = r"""{
   "serverSecretVersion": {"type": "string"},
   "superuserSecretVersion": {"type": "string"}
 }},
-"cnpg.v1.ServerSpec": {"origin": "Database.spec.servers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ServerSpec": {"origin": "Database.spec.servers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "fdw": {"type": "string", "required": true},
   "name": {"type": "string", "required": true},
   "options": {"list": {"ref": "cnpg.v1.OptionSpec"}},
   "usage": {"list": {"ref": "cnpg.v1.UsageSpec"}}
 }},
-"cnpg.v1.ServiceAccountTemplate": {"origin": "Cluster.spec.serviceAccountTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ServiceAccountTemplate": {"origin": "Cluster.spec.serviceAccountTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "metadata": {"ref": "cnpg.v1.TemplateMetadata", "required": true}
 }},
-"cnpg.v1.ServiceTemplate": {"origin": "Pooler.spec.serviceTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.ServiceTemplate": {"origin": "Pooler.spec.serviceTemplate", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "metadata": {"ref": "cnpg.v1.TemplateMetadata"},
   "spec": {"ref": "cnpg.v1.Pooler.spec.serviceTemplate.spec"}
 }},
-"cnpg.v1.SnapshotBackupStatus": {"origin": "Backup.status.snapshotBackupStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SnapshotBackupStatus": {"origin": "Backup.status.snapshotBackupStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "elements": {"list": {"ref": "cnpg.v1.BackupSnapshotElementStatus"}}
 }},
-"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true, "status_subresource": true}, "fields": {
+"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.SubscriptionSpec", "required": true},
   "status": {"ref": "cnpg.v1.SubscriptionStatus"}
 }},
-"cnpg.v1.SubscriptionList": {"origin": "SubscriptionList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "SubscriptionList", "plural": "subscriptions", "namespaced": true}, "fields": {
+"cnpg.v1.SubscriptionList": {"origin": "SubscriptionList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "SubscriptionList", "plural": "subscriptions", "namespaced": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Subscription"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.SubscriptionSpec": {"origin": "Subscription.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SubscriptionSpec": {"origin": "Subscription.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
   "dbname": {"type": "string", "required": true},
   "externalClusterName": {"type": "string", "required": true},
@@ -1867,47 +1867,47 @@ STRUCTS = r"""{
   "publicationName": {"type": "string", "required": true},
   "subscriptionReclaimPolicy": {"type": "string", "rules": {"default": "retain", "enum": ["delete", "retain"]}}
 }},
-"cnpg.v1.SubscriptionStatus": {"origin": "Subscription.status", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SubscriptionStatus": {"origin": "Subscription.status", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "applied": {"type": "boolean"},
   "message": {"type": "string"},
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}}
 }},
-"cnpg.v1.SwitchReplicaClusterStatus": {"origin": "Cluster.status.switchReplicaClusterStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SwitchReplicaClusterStatus": {"origin": "Cluster.status.switchReplicaClusterStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "inProgress": {"type": "boolean"}
 }},
-"cnpg.v1.SyncReplicaElectionConstraint": {"origin": "Cluster.spec.postgresql.syncReplicaElectionConstraint", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SyncReplicaElectionConstraint": {"origin": "Cluster.spec.postgresql.syncReplicaElectionConstraint", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "required": true},
   "nodeLabelsAntiAffinity": {"list": {"type": "string"}}
 }},
-"cnpg.v1.SynchronizeReplicas": {"origin": "Cluster.spec.replicationSlots.synchronizeReplicas", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.SynchronizeReplicas": {"origin": "Cluster.spec.replicationSlots.synchronizeReplicas", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}, "required": true},
   "excludePatterns": {"list": {"type": "string"}}
 }},
-"cnpg.v1.TablespaceConfiguration": {"origin": "Cluster.spec.tablespaces[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.TablespaceConfiguration": {"origin": "Cluster.spec.tablespaces[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "owner": {"ref": "cnpg.v1.TablespaceOwner"},
   "storage": {"ref": "cnpg.v1.ClusterStorage", "required": true},
   "temporary": {"type": "boolean", "rules": {"default": false}}
 }},
-"cnpg.v1.TablespaceOwner": {"origin": "Cluster.spec.tablespaces[].owner", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.TablespaceOwner": {"origin": "Cluster.spec.tablespaces[].owner", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string"}
 }},
-"cnpg.v1.TablespaceState": {"origin": "Cluster.status.tablespacesStatus[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.TablespaceState": {"origin": "Cluster.status.tablespacesStatus[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "error": {"type": "string"},
   "name": {"type": "string", "required": true},
   "owner": {"type": "string"},
   "state": {"type": "string", "required": true}
 }},
-"cnpg.v1.TemplateMetadata": {"origin": "Cluster.spec.serviceAccountTemplate.metadata", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.TemplateMetadata": {"origin": "Cluster.spec.serviceAccountTemplate.metadata", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "annotations": {"map": {"type": "string"}},
   "labels": {"map": {"type": "string"}},
   "name": {"type": "string"}
 }},
-"cnpg.v1.UsageSpec": {"origin": "Database.spec.fdws[].usage[]", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.UsageSpec": {"origin": "Database.spec.fdws[].usage[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "type": {"type": "string", "rules": {"default": "grant", "enum": ["grant", "revoke"]}}
 }},
-"cnpg.v1.VolumeSnapshot": {"origin": "Cluster.spec.backup.volumeSnapshot", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.VolumeSnapshot": {"origin": "Cluster.spec.backup.volumeSnapshot", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "annotations": {"map": {"type": "string"}},
   "className": {"type": "string"},
   "labels": {"map": {"type": "string"}},
@@ -1917,7 +1917,7 @@ STRUCTS = r"""{
   "tablespaceClassName": {"map": {"type": "string"}},
   "walClassName": {"type": "string"}
 }},
-"cnpg.v1.VolumeSnapshots": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots", "home": "postgresql.cnpg.io/v1", "inline": true, "fields": {
+"cnpg.v1.VolumeSnapshots": {"origin": "Cluster.spec.bootstrap.recovery.volumeSnapshots", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "storage": {"ref": "cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.storage", "required": true},
   "tablespaceStorage": {"map": {"ref": "cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.tablespaceStorage{}"}},
   "walStorage": {"ref": "cnpg.v1.Cluster.spec.bootstrap.recovery.volumeSnapshots.storage"}

@@ -7,9 +7,9 @@
 
 from __future__ import annotations
 
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import MicroTime
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import MicroTime
 from ..meta import v1 as meta_v1
 
 

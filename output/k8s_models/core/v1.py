@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.layout import json_field
-from .._runtime.model import Model
-from .._runtime.resource import Resource
-from .._runtime.scalars import IntOrString, MicroTime, Quantity, Time
+from .._runtime.objects.class_fields import json_field
+from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
+from .._runtime.objects.model import Model
+from .._runtime.objects.resource import Resource
+from .._runtime.values.scalars import IntOrString, MicroTime, Quantity, Time
 from ..meta import v1 as meta_v1
 
 

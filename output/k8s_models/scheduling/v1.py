@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from .._runtime.resource import Resource
+from .._runtime.objects.resource import Resource
 from ..meta import v1 as meta_v1
 
 

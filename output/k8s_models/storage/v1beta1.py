@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._runtime.empty import NO_ENTRIES
-from .._runtime.resource import Resource
+from .._runtime.objects.empty import NO_ENTRIES
+from .._runtime.objects.resource import Resource
 from ..meta import v1 as meta_v1
 
 

@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from .._runtime.model import Model
+from .._runtime.objects.model import Model
 
 
 class Info(Model):

@@ -1,0 +1,157 @@
+"""Reads `kubetypes.toml`."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import UserError, listing
+from ..runtime.values.errors import suggest
+from ..sources.files import read_file
+from ..sources.source import Source, kubernetes_source
+from .package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS, Package
+from .table import Table
+
+DEFAULT_FILE = Path("kubetypes.toml")
+FORMAT = 1
+
+_SHARED_KEYS = (
+    *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
+    *("templates", "aliases", "bind", "rename"),
+)
+"""A package's settings. At the top level they are the defaults of every package."""
+_NAME = re.compile(r"\w[\w.-]*")
+
+
+class Config(NamedTuple):
+    defaults: Package
+    """The top level's settings, with every source."""
+    packages: dict[str, Package]
+
+    def select(self, name: str | None) -> list[Package]:
+        file = self.defaults.config
+        if not self.packages:
+            remedy = 'add [packages.models] with output = "models", or pass -o DIR'
+            raise UserError(f"{file} has no package; {remedy}")
+        if name is None:
+            return list(self.packages.values())
+        if name not in self.packages:
+            raise UserError(
+                f"{file} has no package {name!r}; it has {listing(self.packages)}"
+            )
+        return [self.packages[name]]
+
+
+def read_config_bytes(file: Path) -> bytes:
+    if not file.exists():
+        raise UserError(
+            f"{file} does not exist; run `kubetypes init` to write one,"
+            " or `kubetypes generate SOURCE -o DIR` to do without"
+        )
+    return read_file(file)
+
+
+def config_text(content: bytes, file: Path) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{file}: {error}; save it as UTF-8") from None
+
+
+def load_config(file: Path) -> Config:
+    return parse_config(config_text(read_config_bytes(file), file), file)
+
+
+def parse_config(text: str, file: Path) -> Config:
+    try:
+        top = Table(tomllib.loads(text), file)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{file}: invalid TOML: {error}") from None
+    if "format" in top and top.get("format", int) != FORMAT:
+        raise top.error("format", f"this kubetypes reads format {FORMAT}; upgrade it")
+    top.allow_only(("format", "locks", "sources", "packages", *_SHARED_KEYS))
+
+    sources = {name: _sources(name, table) for name, table in _named(top, "sources")}
+    locks = top.local_path("locks") if "locks" in top else file.parent / "specs"
+    option = "" if file.name == DEFAULT_FILE.name else f" --config {file.name}"
+    defaults = Package(
+        output=Path(),
+        lock=Path(),
+        command=f"`kubetypes generate{option}`, in the folder of {file.name}",
+        sources=tuple(source for group in sources.values() for source in group),
+        config=file,
+    )
+    defaults = _with_settings(defaults, top)
+
+    packages: dict[str, Package] = {}
+    for name, table in _named(top, "packages"):
+        table.allow_only(("output", "sources", *_SHARED_KEYS))
+        package = _with_settings(defaults, table)._replace(
+            output=table.local_path("output"), lock=locks / f"{name}.lock"
+        )
+        if "sources" in table:
+            package = package._replace(sources=_chosen_sources(table, sources))
+        for other, rival in packages.items():
+            if rival.output.resolve() == package.output.resolve():
+                raise table.error("output", f"the package {other} has the same folder")
+        packages[name] = package
+    return Config(defaults, packages)
+
+
+def _named(top: Table, key: str) -> list[tuple[str, Table]]:
+    tables = top.table(key)
+    for name in tables.values:
+        if not _NAME.fullmatch(name) or name.lower() == "kubernetes":
+            raise tables.error(
+                name, "choose a name of letters, digits, - and _, other than kubernetes"
+            )
+    return [(name, tables.table(name)) for name in tables.values]
+
+
+def _sources(name: str, table: Table) -> list[Source]:
+    table.allow_only(("from", "version"))
+    version = table.get("version", str) if "version" in table else ""
+    locations = table.strings("from")
+    if not version and any("{version}" in location for location in locations):
+        raise table.error("version", "`from` uses {version}; add this setting")
+    return [
+        Source(location.replace("{version}", version), name, version, table.file.parent)
+        for location in locations
+    ]
+
+
+def _chosen_sources(
+    table: Table, sources: dict[str, list[Source]]
+) -> tuple[Source, ...]:
+    names = table.strings("sources")
+    for name in names:
+        if name not in sources:
+            problem = f"there is no [sources.{name}]{suggest(name, sources)}; add it"
+            raise table.error("sources", problem)
+    return tuple(source for name in names for source in sources[name])
+
+
+def _with_settings(package: Package, table: Table) -> Package:
+    found: dict[str, Any] = {
+        key: {**getattr(package, key), **table.text_entries(key)}
+        for key in ("aliases", "bind", "rename")
+    }
+    if "kubernetes" in table:
+        base = table.file.parent
+        found["kubernetes"] = kubernetes_source(table.get("kubernetes", str), base)
+    if "include" in table:
+        found["include"] = table.strings("include")
+    if "descriptions" in table:
+        found["descriptions"] = table.get("descriptions", bool)
+    if "target" in table:
+        found["target"] = table.choice("target", TARGETS)
+    if "json" in table:
+        found["json_library"] = table.choice("json", JSON_LIBRARIES)
+    if "templates" in table:
+        found["templates"] = table.local_path("templates")
+    if "line-length" in table:
+        found["line_length"] = table.get("line-length", int)
+        if found["line_length"] not in LINE_LENGTHS:
+            limits = f"{LINE_LENGTHS[0]} to {LINE_LENGTHS[-1]}"
+            raise table.error("line-length", f"must be from {limits}")
+    return package._replace(**found)

@@ -1,0 +1,77 @@
+"""A table of a config file, read with checks."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import UserError
+from ..runtime.values.errors import suggest
+
+T = TypeVar("T")
+
+_NOUNS: dict[type, str] = {
+    str: "a string in quotes",
+    bool: "true or false",
+    int: "a whole number",
+    list: "a list",
+    dict: "a table",
+}
+
+
+class Table:
+    def __init__(self, values: Mapping[str, Any], file: Path, path: str = "") -> None:
+        self.values, self.file, self.path = values, file, path
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def error(self, key: str, problem: str) -> UserError:
+        return UserError(f"{self.file}: {self.path}{key}: {problem}")
+
+    def allow_only(self, keys: Collection[str]) -> None:
+        for key in sorted(self.values.keys() - set(keys)):
+            hint = (
+                suggest(key, keys)
+                or f"; the settings here are {', '.join(sorted(keys))}"
+            )
+            raise self.error(key, f"there is no such setting{hint}")
+
+    def get(self, key: str, expected: type[T]) -> T:
+        if key not in self.values:
+            raise self.error(key, "this setting is missing; add it")
+        value = self.values[key]
+        if type(value) is not expected:
+            raise self.error(key, f"must be {_NOUNS[expected]}")
+        return value
+
+    def choice(self, key: str, options: Collection[str]) -> str:
+        if self.get(key, str) not in options:
+            raise self.error(key, f"must be one of {', '.join(options)}")
+        return self.get(key, str)
+
+    def strings(self, key: str) -> tuple[str, ...]:
+        """A list of strings, or one string alone."""
+        value = self.values.get(key)
+        items = [value] if isinstance(value, str) else self.get(key, list)
+        if not all(isinstance(item, str) for item in items):
+            raise self.error(key, "must be a list of strings")
+        return tuple(items)
+
+    def table(self, key: str) -> "Table":
+        values = self.get(key, dict) if key in self.values else {}
+        return Table(values, self.file, f"{self.path}{key}.")
+
+    def text_entries(self, key: str) -> dict[str, str]:
+        """A table of strings, in which false stands for the empty string."""
+        inner = self.table(key)
+        for name, value in inner.values.items():
+            if isinstance(value, dict):
+                raise inner.error(name, "put a key that has dots in quotes")
+        return {
+            name: "" if value is False else inner.get(name, str)
+            for name, value in inner.values.items()
+        }
+
+    def local_path(self, key: str) -> Path:
+        """Relative to the config, so that it means the same from any folder."""
+        return self.file.parent / Path(self.get(key, str)).expanduser()

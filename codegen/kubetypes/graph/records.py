@@ -1,0 +1,140 @@
+"""Structs as JSON, one field a line: the body of a lock, and of a schema module."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any, Literal, get_args
+
+from .rules import rules_of
+from .structs import Field, Kind, Struct
+from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
+from .wording import wording_of
+from .words import snake_case
+
+Record = dict[str, Any]
+Text = Literal["description", "wording", "why"]
+
+_PRIMITIVES = frozenset(get_args(Primitive))
+_PLAIN_ATTRIBUTES = ("origin", "home", "inline", "same_as")
+_dumps = json.JSONEncoder(check_circular=False).encode
+
+
+def dump_structs(
+    structs: Iterable[Struct],
+    text: Text,
+    dialect: Callable[[Struct], str] | None = None,
+) -> str:
+    """A JSON object from id to struct: its facts, and one sort of text."""
+    entries = []
+    for struct in sorted(structs, key=lambda struct: struct.id):
+        record = _struct_record(struct, text)
+        if dialect and struct.home:
+            record["dialect"] = dialect(struct)
+        head = _dumps(record)[:-1]
+        fields = ",".join([_field_line(field, text) for field in struct.fields])
+        entries.append(f'\n{_dumps(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
+    return "{" + ",".join(entries) + "\n}"
+
+
+def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
+    return {id_: _load_struct(id_, record) for id_, record in records.items()}
+
+
+def _struct_record(struct: Struct, text: Text) -> Record:
+    record = {name: getattr(struct, name) for name in _PLAIN_ATTRIBUTES}
+    record["kind"] = struct.kind and _present(struct.kind._asdict())
+    record["rules"] = dict(struct.rules)
+    record[text] = _text_of(struct, text)
+    return _present(record)
+
+
+def _present(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value}
+
+
+def _load_struct(id_: str, record: Record) -> Struct:
+    group, version, name = id_.split(".", 2)
+    kind = record.get("kind")
+    return Struct(
+        id=id_,
+        fields=tuple(_load_field(*entry) for entry in record["fields"].items()),
+        rules=rules_of(record.get("rules", {})),
+        kind=kind and Kind(**{"group": "", **kind}),
+        module=f"{group}.{version}",
+        name="" if "same_as" in record else name,
+        **{
+            key: record[key]
+            for key in (*_PLAIN_ATTRIBUTES, "why", "wording")
+            if key in record
+        },
+    )
+
+
+def _text_of(described: Field | Struct, text: Text) -> str:
+    return wording_of(described) if text == "wording" else getattr(described, text, "")
+
+
+def _field_line(field: Field, text: Text) -> str:
+    # Joined by hand, as most fields share their type's text with many others.
+    members = _type_members(field.type)
+    if field.required:
+        members += ', "required": true'
+    if field.name and field.name != snake_case(field.wire):
+        members += f', "name": {_dumps(field.name)}'
+    if field.numbers:
+        members += f', "numbers": {list(field.numbers)}'
+    if field.zero_is_unset:
+        members += ', "zero_is_unset": true'
+    if field.boxed:
+        members += ', "boxed": true'
+    if value := _text_of(field, text):
+        members += f', "{text}": {_dumps(value)}'
+    return f"\n  {_dumps(field.wire)}: {{{members}}}"
+
+
+@lru_cache(maxsize=4096)
+def _type_members(type_: Type) -> str:
+    return _dumps(_type_record(type_))[1:-1]
+
+
+def _load_field(wire: str, record: Record) -> Field:
+    return Field(
+        wire,
+        _load_type(record),
+        required=record.get("required", False),
+        name=record.get("name") or snake_case(wire),
+        wording=record.get("wording", ""),
+        numbers=tuple(record.get("numbers", ())),
+        boxed=record.get("boxed", False),
+    )
+
+
+def _type_record(type_: Type) -> Record:
+    record: Record
+    match type_:
+        case Scalar():
+            record = {"type": type_.primitive}
+        case Ref():
+            record = {"ref": type_.id}
+        case ListOf():
+            record = {"list": _type_record(type_.item)}
+        case MapOf():
+            record = {"map": _type_record(type_.item)}
+        case OneOf():
+            record = {"options": [_type_record(option) for option in type_.options]}
+    if type_.rules:
+        record["rules"] = dict(type_.rules)
+    return record
+
+
+def _load_type(record: Record) -> Type:
+    rules = rules_of(record.get("rules", {}))
+    if record.get("type") in _PRIMITIVES:
+        return Scalar(record["type"], rules)
+    if "ref" in record:
+        return Ref(record["ref"], rules)
+    if "list" in record:
+        return ListOf(_load_type(record["list"]), rules)
+    if "map" in record:
+        return MapOf(_load_type(record["map"]), rules)
+    return OneOf(tuple(map(_load_type, record["options"])), rules)

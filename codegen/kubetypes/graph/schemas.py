@@ -1,0 +1,37 @@
+"""A graph as the runtime's typed schema, which a generated package loads from text."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from ..runtime.values.schema import Dialect, Record, Schemas
+from .records import dump_structs
+from .structs import Graph, Struct
+
+
+def schema_text(graph: Graph, structs: Iterable[Struct]) -> str:
+    """The records of some of the graph's structs, for a schema module."""
+    return dump_structs(structs, "description", lambda struct: _dialect(graph, struct))
+
+
+def schemas_of(graph: Graph, release: str) -> Schemas:
+    """What a package of this graph would load, for commands that need no package."""
+    records: dict[str, Record] = {}
+
+    def load(id_: str) -> Record:
+        if id_ not in records:
+            records.update(json.loads(schema_text(graph, [graph[id_]])))
+        return records[id_]
+
+    return Schemas(load, release)
+
+
+def _dialect(graph: Graph, struct: Struct) -> Dialect:
+    if not struct.home:
+        return "built-in"
+    if struct.inline:
+        root = re.split(r"[.\[{]", struct.origin)[0]
+        if f"{struct.module}.{root}" not in graph:
+            return "custom"  # Its kind was renamed, or not included.
+        struct = graph[f"{struct.module}.{root}"]
+    return "custom" if struct.kind else "openapi"

@@ -1,0 +1,21 @@
+"""Where the generator keeps its own files."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+RUNTIME = PACKAGE / "runtime"
+
+# A wheel carries these two folders inside the package; a checkout has them beside it.
+_DATA = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1]
+TEMPLATES = _DATA / "templates"
+EMBEDDED_LOCK = _DATA / "specs" / "embedded.lock"
+GO_FIELDS = _DATA / "specs" / "kubernetes-fields.tsv"
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("KUBETYPES_CACHE"):
+        return Path(folder)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("kubetypes")

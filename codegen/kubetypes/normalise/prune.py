@@ -1,0 +1,68 @@
+"""Cuts a graph to the kinds or groups that were asked for, and what they need."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from ..errors import UserError
+from ..graph import Graph, Struct, classes, refs_in
+from ..runtime.values.errors import suggest
+
+
+def prune(graph: Graph, patterns: Sequence[str]) -> Graph:
+    if not patterns:
+        return graph
+    called: dict[str, set[str]] = {}
+    for struct in classes(graph):
+        for spelling in _spellings(struct):
+            called.setdefault(spelling, set()).add(struct.id)
+    roots: set[str] = set()
+    for pattern in patterns:
+        is_exact = pattern in called
+        names = (
+            [pattern] if is_exact else [n for n in called if fnmatchcase(n, pattern)]
+        )
+        matches = {id_ for name in names for id_ in called[name]}
+        if not matches:
+            hint = suggest(pattern, called)
+            raise UserError(
+                f"the include pattern {pattern!r} matches nothing{hint}; name a kind"
+                " (Deployment), a group (apps), a module (apps.v1) or a class"
+                " (apps.v1.Deployment), with * for any text"
+            )
+        # `Probe` means the kind, if there is one, and not the core class as well.
+        is_class_name = any(graph[id_].name == pattern for id_ in matches)
+        kinds = {id_ for id_ in matches if graph[id_].kind}
+        roots |= kinds if is_class_name and kinds else matches
+    reached = reachable(graph, roots)
+    return {id_: struct for id_, struct in graph.items() if id_ in reached}
+
+
+def reachable(graph: Graph, roots: Iterable[str]) -> set[str]:
+    reached: set[str] = set()
+    pending = list(roots)
+    while pending:
+        struct = graph[pending.pop()]
+        if struct.id not in reached:
+            reached.add(struct.id)
+            pending += [id_ for field in struct.fields for id_ in refs_in(field.type)]
+            pending.append(struct.same_as or struct.id)
+    return reached
+
+
+def _spellings(struct: Struct) -> set[str]:
+    # An inline class may take a removed kind's name, so it answers only to its id.
+    names = {
+        struct.id if struct.inline else struct.name,
+        struct.id,
+        struct.module,
+        struct.module.partition(".")[0],
+    }
+    if kind := struct.kind:
+        names |= {kind.name, kind.api_version, f"{kind.api_version}/{kind.name}"}
+        if kind.group:
+            names |= {
+                kind.group,
+                f"{kind.group}/{kind.name}",
+                f"{kind.name}.{kind.group}",
+            }
+    return names

@@ -1,0 +1,132 @@
+"""`kubetypes bump`: all of it happens in memory, until `Bump.write`."""
+
+import re
+import tomllib
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ..config.edit import with_setting
+from ..config.load import Config, config_text, parse_config, read_config_bytes
+from ..config.table import Table
+from ..errors import UserError, listing
+from ..progress import Progress
+from ..report.changes import Report, combine, moves_between
+from ..report.compare import compare
+from ..runtime.values.errors import suggest
+from ..sources.source import kubernetes_source
+from .build import Build, Edit, build, write
+from .resolve import resolve_after
+from .stored import last_lock
+
+_KUBERNETES = "kubernetes"
+_VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)
+_LEADING_V = re.compile(r"^v(?=\d)")
+
+
+class Bump(NamedTuple):
+    report: Report
+    builds: list[Build]
+    edit: Edit
+    warnings: list[str]
+
+    def write(self, *, force: bool) -> None:
+        write(self.builds, force=force, edit=self.edit)
+
+
+def plan_bump(
+    file: Path, versions: Mapping[str, str], package: str | None, progress: Progress
+) -> Bump:
+    """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
+    saved = read_config_bytes(file)
+    text = config_text(saved, file)
+    bom = BOM_UTF8 if saved.startswith(BOM_UTF8) else b""
+    before = parse_config(text, file)
+    before.select(package)
+    top = Table(tomllib.loads(text), file)
+    moved: set[str] = set()
+    for name, version in versions.items():
+        if name.lower() == _KUBERNETES:
+            moved.update([package] if package else _following_top_level(top))
+            tables = ("packages", package) if package else ()
+            text = with_setting(text, tables, _KUBERNETES, _release(version))
+        else:
+            version = _source_version(top, name, version)
+            moved.update(_using(before, name, package))
+            text = with_setting(text, ("sources", name), "version", version)
+    after = parse_config(text, file)
+
+    reports, builds, warnings = {}, [], []
+    for key in sorted(moved):
+        try:
+            old = last_lock(before.packages[key], progress)
+        except UserError as error:
+            if before.packages[key].lock.is_file():
+                raise
+            # The bump may be the very correction that the config needs.
+            old, cause = None, f"it has no lock, and its old sources fail: {error}"
+            warnings.append(f"{key} is not in the report: {cause}")
+        new = resolve_after(old, after.packages[key], progress)
+        builds.append(build(after.packages[key], new, progress))
+        if old:
+            moves = moves_between(old.versions, new.versions)
+            reports[key] = Report(moves, compare(old.graph, new.graph))
+    edit = Edit(file, saved, bom + text.encode())
+    return Bump(combine(reports), builds, edit, warnings)
+
+
+def _release(version: str) -> str:
+    if release := kubernetes_source(version).version:
+        return release
+    raise UserError(f"{version!r} is not a Kubernetes version; give one such as 1.36.0")
+
+
+def _following_top_level(top: Table) -> list[str]:
+    packages = top.table("packages")
+    names = [key for key in packages.values if _KUBERNETES not in packages.table(key)]
+    if not names:
+        raise UserError(
+            f"{top.file}: each package sets its own kubernetes; choose one of"
+            f" {listing(packages.values)} with --package"
+        )
+    return names
+
+
+def _source_version(top: Table, name: str, version: str) -> str:
+    """The version as this source spells it, with a leading v or without."""
+    sources = top.table("sources")
+    if name not in sources:
+        known = [_KUBERNETES, *sources.values]
+        raise UserError(
+            f"{top.file} has no source {name!r}{suggest(name, known)};"
+            f" bump one of {listing(known)}"
+        )
+    source = sources.table(name)
+    locations = source.strings("from")
+    if not any("{version}" in location for location in locations):
+        raise source.error(
+            "from",
+            "a new version would not change it; write {version} where the version goes,"
+            " and set `version`. If its files changed, run `kubetypes generate`",
+        )
+    if not _VERSION.fullmatch(version):
+        raise UserError(f"{version!r} is not a version; give one such as 1.30.0")
+    current, bare = source.get("version", str), _LEADING_V.sub("", version)
+    if _LEADING_V.match(current) and bare[0].isdigit():
+        return f"v{bare}"
+    has_own_v = any("v{version}" in location for location in locations)
+    return bare if has_own_v or current[0].isdigit() else version
+
+
+def _using(config: Config, source: str, package: str | None) -> list[str]:
+    if package:
+        raise UserError(
+            f"every package shares the version of {source}; drop --package, or give"
+            f" {package} a source of its own"
+        )
+    return [
+        name
+        for name, found in config.packages.items()
+        if any(used.name == source for used in found.sources)
+    ]

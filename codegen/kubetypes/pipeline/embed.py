@@ -1,0 +1,26 @@
+"""Rebuilds the wheel's own lock: `python -m kubetypes.pipeline.embed 1.36.0`."""
+
+import sys
+
+from ..locations import EMBEDDED_LOCK
+from ..lock import Lock, dump_lock
+from ..normalise.overrides import Overrides
+from ..normalise.passes import normalise
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import kubernetes_source
+from .built_in import KUBERNETES, read_release
+
+
+def embedded_text(version: str) -> str:
+    downloads = Downloads({}, refresh=True)
+    source = kubernetes_source(version)
+    spec = read_release(source, [*fetch(source, downloads, lambda _: None)], downloads)
+    graph = normalise(spec.built_in, {}, {}, Overrides())
+    return dump_lock(
+        Lock(graph, {KUBERNETES: version}, downloads.pins), with_wording=True
+    )
+
+
+if __name__ == "__main__":
+    EMBEDDED_LOCK.write_bytes(embedded_text(sys.argv[1]).encode())

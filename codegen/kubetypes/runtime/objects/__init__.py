@@ -1,0 +1,1 @@
+"""The top layer: the base classes, their state, and reading and writing them."""

@@ -1,0 +1,103 @@
+"""The events of a watch, read as the class that is watched."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from ..values.errors import DecodeError, wrong_type
+from ..values.text import load_json
+from .kinds import from_dict
+from .resource import Resource
+
+R = TypeVar("R", bound=Resource)
+R_co = TypeVar("R_co", bound=Resource, covariant=True)
+
+_TYPES = ("ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR")
+
+
+@dataclass(frozen=True)
+class WatchChange(Generic[R_co]):
+    """An object was added or modified, or this was its last state."""
+
+    type: Literal["ADDED", "MODIFIED", "DELETED"]
+    object: R_co
+    resource_version: str
+    """Where to resume the watch."""
+
+
+@dataclass(frozen=True)
+class WatchBookmark:
+    """Only says how far the watch has come. It has no object to mistake for real."""
+
+    type: Literal["BOOKMARK"]
+    resource_version: str
+    annotations: dict[str, str]
+    """Has `k8s.io/initial-events-end` once a streamed list is complete."""
+
+
+class WatchError(Exception):
+    """The server ended the watch. After code 410, list again and watch from there."""
+
+    def __init__(self, status: Mapping[str, Any]) -> None:
+        super().__init__(status)
+        # Plain JSON, since a package need not have the Status class.
+        self.status = dict(status)
+        self.code: int = status.get("code") or 0
+        self.reason: str = status.get("reason") or ""
+        self.message: str = status.get("message") or ""
+
+    def __str__(self) -> str:
+        return f"the watch failed with {self.code} {self.reason}: {self.message}"
+
+
+def watch_event(
+    cls: type[R], event: str | bytes | Mapping[str, Any], *, strict: bool = False
+) -> WatchChange[R] | WatchBookmark:
+    """Read one line of a watch, or its parsed JSON. An ERROR raises WatchError.
+
+    With `Resource` as the class, the object's `apiVersion` and `kind` pick one.
+    """
+    data = load_json(event) if isinstance(event, str | bytes) else event
+    if not isinstance(data, Mapping):
+        raise wrong_type(data, dict)
+    if data.get("kind") == "Status":
+        raise WatchError(data)  # The reply to a watch that never began.
+    if data.get("type") not in _TYPES:
+        raise DecodeError(f"expected one of {', '.join(_TYPES)}", "type")
+    try:
+        # The official client puts its own model in `object`, and the JSON beside it.
+        return _read(
+            cls, data["type"], data.get("raw_object", data.get("object")), strict
+        )
+    except DecodeError as error:
+        error.inside("object")
+        raise
+
+
+def _read(
+    cls: type[R], type_: Any, body: object, strict: bool
+) -> WatchChange[R] | WatchBookmark:
+    if not isinstance(body, Mapping):
+        raise wrong_type(body, dict)
+    if type_ == "ERROR":
+        raise WatchError(body)
+    metadata = _member(body, "metadata", Mapping, {})
+    try:
+        version = _member(metadata, "resourceVersion", str, "")
+        annotations = _member(metadata, "annotations", Mapping, {})
+    except DecodeError as error:
+        error.inside("metadata")
+        raise
+    if type_ == "BOOKMARK":
+        return WatchBookmark(type_, version, dict(annotations))
+    read: Any = from_dict if cls is Resource else cls.from_dict
+    return WatchChange(type_, read(body, strict=strict), version)
+
+
+def _member(data: Mapping[str, Any], key: str, kind: type, absent: object) -> Any:
+    value = data.get(key)
+    if value is None or isinstance(value, kind):
+        return value or absent
+    raise DecodeError(wrong_type(value, type(absent)).reason, key)

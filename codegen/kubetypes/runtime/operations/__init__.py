@@ -1,0 +1,1 @@
+"""The middle layer: functions of JSON values and schema nodes. It knows no class."""

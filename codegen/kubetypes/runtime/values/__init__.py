@@ -1,0 +1,1 @@
+"""The bottom layer: JSON values, with their schemas, scalars and text forms."""

@@ -1,0 +1,91 @@
+"""Bytes to parsed documents, and digests of what was parsed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..errors import UserError
+from ..runtime.objects.decode import within_depth
+from ..runtime.values.errors import DecodeError
+from ..runtime.values.text import load_yaml_documents
+
+CRD_KIND = "CustomResourceDefinition"
+HELM_REMEDY = (
+    "render the chart first:"
+    " helm template CHART --include-crds | kubetypes generate - -o DIR"
+)
+_UNINDENTED_ACTION = re.compile(rb"^\{\{", re.MULTILINE)
+_TEMPLATE_ACTION = re.compile(rb"[\s-]*(?:[^\s:]+:.*?)?\{\{")
+
+
+class Document(NamedTuple):
+    data: dict[str, Any]
+    origin: str
+    """Names the file in messages."""
+
+    @property
+    def is_crd(self) -> bool:
+        group = str(self.data.get("apiVersion", "apiextensions.k8s.io"))
+        return self.data.get("kind") == CRD_KIND and group.startswith("apiextensions")
+
+    @property
+    def is_openapi(self) -> bool:
+        # Kustomize has an `openapi` key too, which holds a mapping.
+        version = self.data.get("swagger", self.data.get("openapi"))
+        return isinstance(version, str | int | float)
+
+    def digest(self) -> str:
+        # Of a CRD only the spec counts: a cluster keeps changing the rest.
+        return digest_of(self.data.get("spec") if self.is_crd else self.data)
+
+
+def parse(content: bytes, origin: str) -> list[Document]:
+    """The CRDs and OpenAPI documents in a file. Anything else in it is passed over."""
+    try:
+        values = [within_depth(value, 0) for value in load_yaml_documents(content)]
+    except DecodeError as error:
+        if _is_template(content, str(error)):
+            problem = f"this is an unrendered Helm template ({error}); {HELM_REMEDY}"
+            raise UserError(f"{origin}: {problem}") from None
+        raise UserError(f"{origin}: {error}") from None
+    documents = (Document(value, origin) for value in _unlisted(values))
+    return [doc for doc in documents if doc.is_crd or doc.is_openapi]
+
+
+def _is_template(content: bytes, problem: str) -> bool:
+    """Descriptions quote templates too, so an indented one counts only at the fault."""
+    if _UNINDENTED_ACTION.search(content):
+        return True
+    place = re.match(r"line (\d+)", problem)
+    if not place:
+        return False
+    near = content.split(b"\n")[max(int(place[1]) - 3, 0) : int(place[1])]
+    return any(map(_TEMPLATE_ACTION.match, near))
+
+
+def _unlisted(values: Iterable[object]) -> Iterator[dict[str, Any]]:
+    for value in values:
+        if isinstance(value, list):
+            yield from _unlisted(value)
+        elif isinstance(value, dict):
+            kind, items = str(value.get("kind")), value.get("items")
+            if not (kind.endswith("List") and isinstance(items, list)):
+                yield value
+            elif kind == f"{CRD_KIND}List":
+                # The server leaves the identity of a list's items to the list.
+                identity = {"apiVersion": value.get("apiVersion"), "kind": CRD_KIND}
+                yield from (identity | item for item in _unlisted(items))
+            else:
+                yield from _unlisted(items)
+
+
+def digest(documents: Iterable[Document]) -> str:
+    """Of the content, so that neither formatting nor order changes it."""
+    return digest_of(sorted({document.digest() for document in documents}))
+
+
+def digest_of(value: object) -> str:
+    text = json.dumps(value, sort_keys=True, check_circular=False)
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
