@@ -17,8 +17,8 @@ from ..report.compare import compare
 from ..runtime.values.errors import suggest
 from ..sources.source import kubernetes_source
 from .build import Build, Edit, build, write
+from .find_lock import last_lock
 from .resolve import resolve_after
-from .stored import last_lock
 
 _KUBERNETES = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)

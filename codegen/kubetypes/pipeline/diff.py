@@ -11,8 +11,8 @@ from ..report.changes import Report, moves_between
 from ..report.compare import compare
 from ..sources.source import STDIN, Source, kubernetes_source
 from .built_in import KUBERNETES
-from .named import named_things
-from .survey import survey
+from .lock_from_sources import lock_from_sources
+from .locks_or_sources import locks_or_sources
 
 
 def diff(
@@ -29,7 +29,7 @@ def diff(
     if sides == (STDIN, STDIN):
         raise UserError("only one side can be standard input; save the other to a file")
     releases: list[Source | None] = [*map(kubernetes_source, kubernetes)] or [None]
-    with named_things(sides) as (first, second):
+    with locks_or_sources(sides) as (first, second):
         if kubernetes and all(
             isinstance(s, Lock) or s.version for s in (first, second)
         ):
@@ -42,8 +42,8 @@ def diff(
         elif isinstance(second, Lock):
             new, old = _beside(second, first, releases[0], progress)
         else:
-            old = survey([first], releases[0], None, progress)
-            new = survey([second], releases[-1], old, progress)
+            old = lock_from_sources([first], releases[0], None, progress)
+            new = lock_from_sources([second], releases[-1], old, progress)
     changes = compare(*_included(old.graph, new.graph, include))
     return Report(moves_between(old.versions, new.versions), changes)
 
@@ -55,7 +55,7 @@ def _beside(
     own_release = kubernetes_source(lock.versions.get(KUBERNETES, ""))
     if kubernetes is None and own_release.version:
         kubernetes = own_release
-    other = survey([source], kubernetes, lock, progress)
+    other = lock_from_sources([source], kubernetes, lock, progress)
     roots = [id_ for id_, struct in other.graph.items() if struct.home]
     if not roots:
         # Kubernetes alone says nothing of the lock's CRDs.

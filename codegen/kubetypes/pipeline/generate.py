@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..config.package import Package
 from ..progress import Progress
-from .stamp import Stamp
+from .build import build, stale_files, write
+from .resolve import resolve
 
 
 class Outcome(NamedTuple):
@@ -22,24 +23,8 @@ def generate(
     force: bool = False,
     update_pins: bool = False,
 ) -> Outcome:
-    stamps = [Stamp(package) for package in packages]
-    recalled = [None if update_pins else stamp.recall() for stamp in stamps]
-    lines = [
-        f"{package.output}: {summary}; up to date"
-        for package, summary in zip(packages, recalled, strict=True)
-        if summary
-    ]
-    pending = [
-        stamp for stamp, known in zip(stamps, recalled, strict=True) if not known
-    ]
-    if not pending:
-        return Outcome(lines, [])
-
-    from .build import build, stale_files, write
-    from .resolve import resolve
-
     builds = []
-    for package in (stamp.package for stamp in pending):
+    for package in packages:
         lock = resolve(
             package, progress, update_pins=update_pins, lenient=force or check
         )
@@ -51,9 +36,10 @@ def generate(
         return Outcome([], stale)
     else:
         changes = ["up to date"] * len(builds)
-    for stamp, built, change in zip(pending, builds, changes, strict=True):
-        stamp.remember(built.summary, built.files)
-        lines.append(f"{built.package.output}: {built.summary}; {change}")
+    lines = [
+        f"{built.package.output}: {built.summary}; {change}"
+        for built, change in zip(builds, changes, strict=True)
+    ]
     return Outcome(lines, [])
 
 

@@ -9,8 +9,8 @@ from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
 from ..progress import Progress
-from .named import named_things
-from .stored import last_lock
+from .find_lock import last_lock
+from .locks_or_sources import locks_or_sources
 
 
 def graphs_to_inspect(
@@ -22,12 +22,12 @@ def graphs_to_inspect(
     if origins and (config or package):
         raise UserError("--from takes the config's place; drop --config and --package")
     if origins:
-        with named_things(origins) as things:
+        with locks_or_sources(origins) as things:
             locks = [thing for thing in things if isinstance(thing, Lock)]
             if sources := [thing for thing in things if not isinstance(thing, Lock)]:
-                from .survey import survey
+                from .lock_from_sources import lock_from_sources
 
-                locks.append(survey(sources, None, None, progress))
+                locks.append(lock_from_sources(sources, None, None, progress))
     elif config or package or DEFAULT_FILE.exists():
         packages = load_config(config or DEFAULT_FILE).select(package)
         locks = [last_lock(found, progress) for found in packages]

@@ -28,7 +28,7 @@ def refuse_conflicts(plans: Sequence[Plan]) -> None:
         )
 
 
-def leftover_drafts(folder: Path) -> list[Path]:
+def _leftover_drafts(folder: Path) -> list[Path]:
     """What a killed run left."""
     return sorted(folder.rglob(f".*{_DRAFT_SUFFIX}"))
 
@@ -38,7 +38,7 @@ def commit(plans: Sequence[Plan], others: Mapping[Path, bytes]) -> None:
     drafts = _Drafts()
     try:
         for plan in plans:
-            for leftover in leftover_drafts(plan.folder):
+            for leftover in _leftover_drafts(plan.folder):
                 _remove(leftover, plan.folder)
         changing = [plan for plan in plans if plan.writes]
         renames = [

@@ -1,4 +1,4 @@
-"""What an argument names: a lock, a generated package, a release or a source."""
+"""Reads arguments that may each be a lock, a package, a release or a source."""
 
 import os
 import sys
@@ -10,24 +10,24 @@ from ..errors import UserError
 from ..lock import Lock
 from ..sources.files import read_file, read_limited
 from ..sources.source import STDIN, Source, kubernetes_source
-from .stored import stored_lock
+from .find_lock import find_lock
 
 
 @contextmanager
-def named_things(arguments: Sequence[str]) -> Iterator[list[Lock | Source]]:
+def locks_or_sources(arguments: Sequence[str]) -> Iterator[list[Lock | Source]]:
     """The sources can be read until the context ends."""
     with ExitStack() as stack:
-        yield [_thing(argument, stack) for argument in arguments]
+        yield [_lock_or_source(argument, stack) for argument in arguments]
 
 
-def _thing(argument: str, stack: ExitStack) -> Lock | Source:
+def _lock_or_source(argument: str, stack: ExitStack) -> Lock | Source:
     if argument != STDIN and not os.path.exists(argument):
         release = kubernetes_source(argument)
         return release if release.version else Source(argument)
     path = Path(argument)
     if argument == STDIN or not (path.is_file() or path.is_dir()):
         path = stack.enter_context(_saved(argument))
-    return stored_lock(path) or Source(str(path))
+    return find_lock(path) or Source(str(path))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The graph of some sources, to look at. It needs no protos, so it fetches none."""
+"""A lock for commands that only look at sources. It is not saved, and has no protos."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ from .built_in import (
 )
 
 
-def survey(
+def lock_from_sources(
     sources: Sequence[Source],
     kubernetes: Source | None,
     like: Lock | None,

@@ -1,0 +1,53 @@
+"""Reads the schema data of a generated package, without running any of its code."""
+
+import ast
+import json
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..errors import UserError
+from ..graph import Struct
+from ..graph.records import load_structs
+from ..lock import Lock, check_references
+from ..sources.files import read_file
+from ..write.manifest import read_manifest
+
+_SOURCES_COMMENT = "# Sources: "
+
+
+def read_package_schemas(folder: Path) -> Lock:
+    """The types of a package that has no lock. It lacks the reasons for bindings."""
+    graph: dict[str, Struct] = {}
+    try:
+        for name in read_manifest(folder):
+            if PurePosixPath(name).match("*/_*_schema.py"):
+                graph |= load_structs(json.loads(_constant(folder / name, "STRUCTS")))
+        check_references(graph)
+        if graph:
+            return Lock(graph, _versions(folder), {})
+    except (UserError, SyntaxError, ValueError, LookupError, TypeError, AttributeError):
+        pass
+    raise UserError(
+        f"{folder} has neither a lock nor whole schema modules; give the lock that it"
+        " was generated with, or its sources"
+    )
+
+
+def _constant(module: Path, name: str) -> Any:
+    for statement in ast.parse(read_file(module)).body:
+        match statement:
+            case ast.Assign([ast.Name(target)], value) if target == name:
+                return ast.literal_eval(value)
+    return None
+
+
+def _versions(folder: Path) -> dict[str, str]:
+    """The root's header names each source's version."""
+    versions = {}
+    for line in read_file(folder / "__init__.py").decode().splitlines():
+        if line.startswith(_SOURCES_COMMENT):
+            for entry in line.removeprefix(_SOURCES_COMMENT).split(", "):
+                source, _, versions[source] = entry.partition(" ")
+    if release := _constant(folder / "_kinds.py", "KUBERNETES"):
+        versions["Kubernetes"] = release
+    return versions

@@ -1,0 +1,47 @@
+"""A package that was copied away from its lock is read as data."""
+
+from pathlib import Path
+
+import pytest
+
+from kubetypes.lock import read_lock
+from kubetypes.pipeline.find_lock import find_lock
+from tests.support.generating import refuse, succeed, write_yaml
+from tests.support.schemas import STRING, crd, obj
+
+
+@pytest.fixture
+def lock(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    awkward = {**STRING, "description": 'STRUCTS = r"""{\n}""" \\'}
+    source = write_yaml(Path("a.yaml"), crd(obj({"size": awkward})))
+    succeed("generate", source, "-o", "m", "--include=Widget")
+    found = read_lock(Path("m/kubetypes.lock"))
+    Path("m/kubetypes.lock").unlink()
+    return found
+
+
+def fields(lock):
+    return {id_: [f.wire for f in s.fields] for id_, s in lock.graph.items()}
+
+
+def test_it_has_the_types_of_the_lock_and_no_code_is_run(lock):
+    for module in Path("m").rglob("*.py"):
+        text = module.read_text() + "\nraise SystemExit(9)\n"
+        module.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    found = find_lock(Path("m"))
+    assert fields(found) == fields(lock)
+    assert found.versions == lock.versions
+
+
+def test_the_first_release_named_kubernetes_only_in_its_header(lock):
+    Path("m/_kinds.py").write_text("KINDS = {}\n")
+    Path("m/__init__.py").write_text("#\n# Sources: Kubernetes 1.30.0, shop 2.0\n")
+    assert find_lock(Path("m")).versions == {"Kubernetes": "1.30.0", "shop": "2.0"}
+
+
+@pytest.mark.parametrize("text", ["", "STRUCTS = (", "STRUCTS = open('x', 'w')"])
+def test_a_damaged_schema_module_is_refused(text, lock):
+    Path("m/meta/_v1_schema.py").write_text(text)
+    assert "give the lock" in refuse("explain", "Widget", "--from", "m")
+    assert not Path("x").exists()
