@@ -15,8 +15,9 @@ from typing import assert_type
 import k8s_models as k8s
 from k8s_models.apps.v1 import Deployment
 from k8s_models.cnpg.v1 import Cluster, ClusterAffinity
-from k8s_models.core.v1 import Affinity, Container, NodeAffinity, PodStatus
+from k8s_models.core.v1 import Affinity, Container, NodeAffinity, PodStatus, Toleration
 
+Toleration(operator="Exists")
 nodes = NodeAffinity()
 cluster, deployment = k8s.default(Cluster), Deployment.from_yaml("")
 cluster.spec.affinity = ClusterAffinity(node_affinity=nodes)
@@ -31,6 +32,7 @@ BAD = [
     "Container(image='a')",
     "Container('a')",
     "PodStatus(pod_ip=1)",
+    "Toleration(operator='exists')",
     "cluster.spec.instnces = 3",
     "cluster.spec.env_or_empty().clear()",
     "k8s.laod_yaml('')",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import DamagedFile, UserError
 from ..graph import Graph, refs_in
+from ..graph.go_facts import with_go_facts
 from ..graph.records import dump_structs, load_structs
 from ..sources.files import read_file
 
@@ -25,6 +26,17 @@ class Lock(NamedTuple):
     """From each download's URL to the digest of its content."""
     inputs: str = ""
     """A digest of the settings and local sources that gave this graph."""
+
+    @property
+    def release(self) -> str:
+        """Kubernetes' version. Empty for a spec that does not say which it is."""
+        version = self.versions.get("Kubernetes", "")
+        return version if version[:1].isdigit() else ""
+
+    @property
+    def full_graph(self) -> Graph:
+        """With Go's facts for the release, which are never stored."""
+        return with_go_facts(self.graph, self.release)
 
 
 def dump_lock(lock: Lock, *, with_wording: bool = False) -> str:

@@ -26,7 +26,7 @@ class Build(NamedTuple):
 
 
 def build(package: Package, lock: Lock, progress: Progress) -> Build:
-    graph = prune(lock.graph, package.narrow)
+    graph = prune(lock.full_graph, package.narrow)
     options = RenderOptions(
         versions=lock.versions,
         command=package.command,

@@ -71,7 +71,7 @@ def plan_bump(
         builds.append(build(after.packages[key], new, progress))
         if old:
             moves = moves_between(old.versions, new.versions)
-            reports[key] = Report(moves, compare(old.graph, new.graph))
+            reports[key] = Report(moves, compare(old.full_graph, new.full_graph))
     edit = Edit(file, saved, bom + text.encode())
     return Bump(combine(reports), builds, edit, warnings)
 

@@ -44,7 +44,7 @@ def diff(
         else:
             old = lock_from_sources([first], releases[0], None, progress)
             new = lock_from_sources([second], releases[-1], old, progress)
-    changes = compare(*_included(old.graph, new.graph, include))
+    changes = compare(*_included(old.full_graph, new.full_graph, include))
     return Report(moves_between(old.versions, new.versions), changes)
 
 

@@ -33,4 +33,4 @@ def graphs_to_inspect(
         locks = [last_lock(found, progress) for found in packages]
     else:
         locks = [read_lock(EMBEDDED_LOCK)]
-    return [lock.graph for lock in locks]
+    return [lock.full_graph for lock in locks]

@@ -81,9 +81,12 @@ class Annotator:
     def _scalar(self, scalar: Scalar, enum_name: str) -> str:
         if values := enum_values(scalar):
             members = ", ".join(map(literal, values))
-            name = self.scope.declare(enum_name)
-            self.enums.append(EnumView(name, f"{self.scope.use('Literal')}[{members}]"))
-            return name
+            key, aliases = (enum_name, members), self.scope.aliases
+            if key not in aliases:
+                aliases[key] = self.scope.declare(enum_name)
+                definition = f"{self.scope.use('Literal')}[{members}]"
+                self.enums.append(EnumView(aliases[key], definition))
+            return aliases[key]
         if scalar.primitive == "object":
             return f"dict[str, {self.scope.use('Any')}]"
         return _BUILTINS.get(scalar.primitive) or self.scope.use(

@@ -39,6 +39,8 @@ class Scope:
             self._taken.add(struct.name)
             self._taken.update(field.name for field in struct.fields)
         self._imported: dict[tuple[str, str], str] = {}
+        self.aliases: dict[tuple[str, str], str] = {}
+        """From an enum's wanted name and its members to the name that it has."""
 
     def use(self, name: str) -> str:
         """A name from the standard library or the runtime."""

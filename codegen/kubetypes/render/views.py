@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..graph import Field, Graph, Kind, ListOf, MapOf, Ref, Scalar, Struct
 from ..graph.rules import OPEN
-from ..graph.words import pascal_words
 from ..runtime.objects.class_fields import camel_case
 from .annotations import Annotator, EnumView
+from .enum_names import enum_name
 from .facts import class_facts, field_facts
 from .literals import docstring, literal
 from .scope import Import, Scope
@@ -117,8 +117,7 @@ def _field_view(
         value_type = annotation = "str"
         default = "KIND" if field.wire == "kind" else "API_VERSION"
     else:
-        enum_name = owner.name + "".join(pascal_words(field.wire))
-        value_type = annotation = annotator.value(type_, enum_name)
+        value_type = annotation = annotator.value(type_, enum_name(owner, field))
         default = "" if field.mandatory else "None"
     may_be_none = not is_identity and (not field.mandatory or "nullable" in type_.rules)
     if may_be_none:

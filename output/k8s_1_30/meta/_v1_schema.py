@@ -7,30 +7,30 @@
 
 STRUCTS = r"""{
 "meta.v1.ManagedFieldsEntry": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry", "fields": {
-  "apiVersion": {"type": "string", "numbers": [3]},
-  "fieldsType": {"type": "string", "numbers": [6]},
+  "apiVersion": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "fieldsType": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "fieldsV1": {"type": "any", "numbers": [7]},
-  "manager": {"type": "string", "numbers": [1]},
-  "operation": {"type": "string", "numbers": [2]},
-  "subresource": {"type": "string", "numbers": [8]},
+  "manager": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "operation": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "subresource": {"type": "string", "numbers": [8], "zero_is_unset": true},
   "time": {"type": "time", "numbers": [4]}
 }},
 "meta.v1.ObjectMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", "fields": {
-  "annotations": {"map": {"type": "string"}, "numbers": [12]},
+  "annotations": {"map": {"type": "string"}, "numbers": [12], "zero_is_unset": true},
   "creationTimestamp": {"type": "time", "numbers": [8]},
   "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [10]},
   "deletionTimestamp": {"type": "time", "numbers": [9]},
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
-  "generateName": {"type": "string", "numbers": [2]},
-  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
-  "labels": {"map": {"type": "string"}, "numbers": [11]},
-  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17]},
-  "name": {"type": "string", "numbers": [1]},
-  "namespace": {"type": "string", "numbers": [3]},
-  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13]},
-  "resourceVersion": {"type": "string", "numbers": [6]},
-  "selfLink": {"type": "string", "numbers": [4]},
-  "uid": {"type": "string", "numbers": [5]}
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14], "zero_is_unset": true},
+  "generateName": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7], "zero_is_unset": true},
+  "labels": {"map": {"type": "string"}, "numbers": [11], "zero_is_unset": true},
+  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13], "zero_is_unset": true},
+  "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "apiVersion": {"type": "string", "required": true, "numbers": [5]},

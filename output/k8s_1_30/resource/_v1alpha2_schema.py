@@ -7,21 +7,21 @@
 
 STRUCTS = r"""{
 "resource.v1alpha2.PodSchedulingContext": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContext", "kind": {"group": "resource.k8s.io", "version": "v1alpha2", "name": "PodSchedulingContext", "plural": "podschedulingcontexts", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1alpha2.PodSchedulingContextSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1alpha2.PodSchedulingContextStatus", "numbers": [3]}
 }},
 "resource.v1alpha2.PodSchedulingContextSpec": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContextSpec", "fields": {
-  "potentialNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "selectedNode": {"type": "string", "numbers": [1]}
+  "potentialNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "selectedNode": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1alpha2.PodSchedulingContextStatus": {"origin": "io.k8s.api.resource.v1alpha2.PodSchedulingContextStatus", "fields": {
-  "resourceClaims": {"list": {"ref": "resource.v1alpha2.ResourceClaimSchedulingStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [1]}
+  "resourceClaims": {"list": {"ref": "resource.v1alpha2.ResourceClaimSchedulingStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1alpha2.ResourceClaimSchedulingStatus": {"origin": "io.k8s.api.resource.v1alpha2.ResourceClaimSchedulingStatus", "fields": {
-  "name": {"type": "string", "numbers": [1]},
-  "unsuitableNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "unsuitableNodes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }}
 }"""

@@ -7,7 +7,7 @@
 
 STRUCTS = r"""{
 "admissionregistration.v1.ApplyConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.ApplyConfiguration", "fields": {
-  "expression": {"type": "string", "numbers": [1]}
+  "expression": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1.AuditAnnotation": {"origin": "io.k8s.api.admissionregistration.v1.AuditAnnotation", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
@@ -18,112 +18,112 @@ STRUCTS = r"""{
   "warning": {"type": "string", "required": true, "numbers": [3]}
 }},
 "admissionregistration.v1.JSONPatch": {"origin": "io.k8s.api.admissionregistration.v1.JSONPatch", "fields": {
-  "expression": {"type": "string", "numbers": [1]}
+  "expression": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1.MatchCondition": {"origin": "io.k8s.api.admissionregistration.v1.MatchCondition", "fields": {
   "expression": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "admissionregistration.v1.MatchResources": {"origin": "io.k8s.api.admissionregistration.v1.MatchResources", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "matchPolicy": {"type": "string", "numbers": [7]},
+  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "matchPolicy": {"type": "string", "rules": {"enum": ["Equivalent", "Exact"]}, "numbers": [7]},
   "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
   "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
-  "resourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "resourceRules": {"list": {"ref": "admissionregistration.v1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicy": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicy", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicy", "plural": "mutatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicySpec", "numbers": [2]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBinding": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBinding", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyBinding", "plural": "mutatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec", "numbers": [2]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBindingList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBindingList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyBindingList", "plural": "mutatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicyBinding"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyBindingSpec": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyBindingSpec", "fields": {
   "matchResources": {"ref": "admissionregistration.v1.MatchResources", "numbers": [3]},
   "paramRef": {"ref": "admissionregistration.v1.ParamRef", "numbers": [2]},
-  "policyName": {"type": "string", "numbers": [1]}
+  "policyName": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicyList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicyList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingAdmissionPolicyList", "plural": "mutatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.MutatingAdmissionPolicy"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.MutatingAdmissionPolicySpec": {"origin": "io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicySpec", "fields": {
-  "failurePolicy": {"type": "string", "numbers": [5]},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "failurePolicy": {"type": "string", "rules": {"enum": ["Fail", "Ignore"]}, "numbers": [5]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
   "matchConstraints": {"ref": "admissionregistration.v1.MatchResources", "numbers": [2]},
-  "mutations": {"list": {"ref": "admissionregistration.v1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "mutations": {"list": {"ref": "admissionregistration.v1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "paramKind": {"ref": "admissionregistration.v1.ParamKind", "numbers": [1]},
-  "reinvocationPolicy": {"type": "string", "numbers": [7]},
-  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "reinvocationPolicy": {"type": "string", "rules": {"enum": ["IfNeeded", "Never"]}, "numbers": [7], "zero_is_unset": true},
+  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "admissionregistration.v1.MutatingWebhook": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhook", "fields": {
   "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [8]},
   "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true, "numbers": [2]},
-  "failurePolicy": {"type": "string", "numbers": [4]},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]},
-  "matchPolicy": {"type": "string", "numbers": [9]},
+  "failurePolicy": {"type": "string", "rules": {"enum": ["Fail", "Ignore"]}, "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12], "zero_is_unset": true},
+  "matchPolicy": {"type": "string", "rules": {"enum": ["Equivalent", "Exact"]}, "numbers": [9]},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [5]},
   "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [11]},
-  "reinvocationPolicy": {"type": "string", "numbers": [10]},
-  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "sideEffects": {"type": "string", "required": true, "numbers": [6]},
+  "reinvocationPolicy": {"type": "string", "rules": {"enum": ["IfNeeded", "Never"]}, "numbers": [10]},
+  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "sideEffects": {"type": "string", "rules": {"enum": ["None", "NoneOnDryRun", "Some", "Unknown"]}, "required": true, "numbers": [6]},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]}
 }},
 "admissionregistration.v1.MutatingWebhookConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingWebhookConfiguration", "plural": "mutatingwebhookconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "webhooks": {"list": {"ref": "admissionregistration.v1.MutatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
+  "webhooks": {"list": {"ref": "admissionregistration.v1.MutatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true}
 }},
 "admissionregistration.v1.MutatingWebhookConfigurationList": {"origin": "io.k8s.api.admissionregistration.v1.MutatingWebhookConfigurationList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "MutatingWebhookConfigurationList", "plural": "mutatingwebhookconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.MutatingWebhookConfiguration"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.Mutation": {"origin": "io.k8s.api.admissionregistration.v1.Mutation", "fields": {
   "applyConfiguration": {"ref": "admissionregistration.v1.ApplyConfiguration", "numbers": [3]},
   "jsonPatch": {"ref": "admissionregistration.v1.JSONPatch", "numbers": [4]},
-  "patchType": {"type": "string", "required": true, "numbers": [2]}
+  "patchType": {"type": "string", "rules": {"enum": ["ApplyConfiguration", "JSONPatch"]}, "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1.NamedRuleWithOperations": {"origin": "io.k8s.api.admissionregistration.v1.NamedRuleWithOperations", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 1]},
-  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 2]},
-  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1]},
-  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 3]},
-  "scope": {"type": "string", "numbers": [2, 2, 4]}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 1], "zero_is_unset": true},
+  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 2], "zero_is_unset": true},
+  "operations": {"list": {"type": "string", "rules": {"enum": ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1], "zero_is_unset": true},
+  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 3], "zero_is_unset": true},
+  "scope": {"type": "string", "rules": {"enum": ["*", "Cluster", "Namespaced"]}, "numbers": [2, 2, 4]}
 }},
 "admissionregistration.v1.ParamKind": {"origin": "io.k8s.api.admissionregistration.v1.ParamKind", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "numbers": [1]},
-  "kind": {"type": "string", "numbers": [2]}
+  "apiVersion": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "kind": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "admissionregistration.v1.ParamRef": {"origin": "io.k8s.api.admissionregistration.v1.ParamRef", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "numbers": [1]},
-  "namespace": {"type": "string", "numbers": [2]},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "parameterNotFoundAction": {"type": "string", "numbers": [4]},
   "selector": {"ref": "meta.v1.LabelSelector", "numbers": [3]}
 }},
 "admissionregistration.v1.RuleWithOperations": {"origin": "io.k8s.api.admissionregistration.v1.RuleWithOperations", "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1]},
-  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2]},
-  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 3]},
-  "scope": {"type": "string", "numbers": [2, 4]}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1], "zero_is_unset": true},
+  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2], "zero_is_unset": true},
+  "operations": {"list": {"type": "string", "rules": {"enum": ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 3], "zero_is_unset": true},
+  "scope": {"type": "string", "rules": {"enum": ["*", "Cluster", "Namespaced"]}, "numbers": [2, 4]}
 }},
 "admissionregistration.v1.ServiceReference": {"origin": "io.k8s.api.admissionregistration.v1.ServiceReference", "fields": {
   "name": {"type": "string", "required": true, "numbers": [2]},
@@ -132,82 +132,82 @@ STRUCTS = r"""{
   "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]}
 }},
 "admissionregistration.v1.TypeChecking": {"origin": "io.k8s.api.admissionregistration.v1.TypeChecking", "fields": {
-  "expressionWarnings": {"list": {"ref": "admissionregistration.v1.ExpressionWarning"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "expressionWarnings": {"list": {"ref": "admissionregistration.v1.ExpressionWarning"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicy": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicy", "plural": "validatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicySpec", "numbers": [2]},
   "status": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyStatus", "numbers": [3]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBinding": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyBinding", "plural": "validatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec", "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBindingList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyBindingList", "plural": "validatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicyBinding"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec", "fields": {
   "matchResources": {"ref": "admissionregistration.v1.MatchResources", "numbers": [3]},
   "paramRef": {"ref": "admissionregistration.v1.ParamRef", "numbers": [2]},
-  "policyName": {"type": "string", "required": true, "numbers": [1]},
-  "validationActions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [4]}
+  "policyName": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
+  "validationActions": {"list": {"type": "string", "rules": {"enum": ["Audit", "Deny", "Warn"]}}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [4], "zero_is_unset": true}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingAdmissionPolicyList", "plural": "validatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.ValidatingAdmissionPolicy"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicySpec": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicySpec", "fields": {
-  "auditAnnotations": {"list": {"ref": "admissionregistration.v1.AuditAnnotation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "failurePolicy": {"type": "string", "numbers": [4]},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "auditAnnotations": {"list": {"ref": "admissionregistration.v1.AuditAnnotation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "failurePolicy": {"type": "string", "rules": {"enum": ["Fail", "Ignore"]}, "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
   "matchConstraints": {"ref": "admissionregistration.v1.MatchResources", "numbers": [2]},
   "paramKind": {"ref": "admissionregistration.v1.ParamKind", "numbers": [1]},
-  "validations": {"list": {"ref": "admissionregistration.v1.Validation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]}
+  "validations": {"list": {"ref": "admissionregistration.v1.Validation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "variables": {"list": {"ref": "admissionregistration.v1.Variable"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7], "zero_is_unset": true}
 }},
 "admissionregistration.v1.ValidatingAdmissionPolicyStatus": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [3]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [3], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1], "zero_is_unset": true},
   "typeChecking": {"ref": "admissionregistration.v1.TypeChecking", "numbers": [2]}
 }},
 "admissionregistration.v1.ValidatingWebhook": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhook", "fields": {
   "admissionReviewVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [8]},
   "clientConfig": {"ref": "admissionregistration.v1.WebhookClientConfig", "required": true, "numbers": [2]},
-  "failurePolicy": {"type": "string", "numbers": [4]},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [11]},
-  "matchPolicy": {"type": "string", "numbers": [9]},
+  "failurePolicy": {"type": "string", "rules": {"enum": ["Fail", "Ignore"]}, "numbers": [4]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [11], "zero_is_unset": true},
+  "matchPolicy": {"type": "string", "rules": {"enum": ["Equivalent", "Exact"]}, "numbers": [9]},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [5]},
   "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [10]},
-  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "sideEffects": {"type": "string", "required": true, "numbers": [6]},
+  "rules": {"list": {"ref": "admissionregistration.v1.RuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "sideEffects": {"type": "string", "rules": {"enum": ["None", "NoneOnDryRun", "Some", "Unknown"]}, "required": true, "numbers": [6]},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]}
 }},
 "admissionregistration.v1.ValidatingWebhookConfiguration": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingWebhookConfiguration", "plural": "validatingwebhookconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "webhooks": {"list": {"ref": "admissionregistration.v1.ValidatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
+  "webhooks": {"list": {"ref": "admissionregistration.v1.ValidatingWebhook"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true}
 }},
 "admissionregistration.v1.ValidatingWebhookConfigurationList": {"origin": "io.k8s.api.admissionregistration.v1.ValidatingWebhookConfigurationList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1", "name": "ValidatingWebhookConfigurationList", "plural": "validatingwebhookconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1.ValidatingWebhookConfiguration"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1.Validation": {"origin": "io.k8s.api.admissionregistration.v1.Validation", "fields": {
   "expression": {"type": "string", "required": true, "numbers": [1]},
-  "message": {"type": "string", "numbers": [2]},
-  "messageExpression": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "messageExpression": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "reason": {"type": "string", "numbers": [3]}
 }},
 "admissionregistration.v1.Variable": {"origin": "io.k8s.api.admissionregistration.v1.Variable", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
@@ -215,7 +215,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "admissionregistration.v1.WebhookClientConfig": {"origin": "io.k8s.api.admissionregistration.v1.WebhookClientConfig", "fields": {
-  "caBundle": {"type": "bytes", "numbers": [2]},
+  "caBundle": {"type": "bytes", "numbers": [2], "zero_is_unset": true},
   "service": {"ref": "admissionregistration.v1.ServiceReference", "numbers": [1]},
   "url": {"type": "string", "numbers": [3]}
 }}

@@ -7,81 +7,81 @@
 
 STRUCTS = r"""{
 "admissionregistration.v1alpha1.ApplyConfiguration": {"origin": "io.k8s.api.admissionregistration.v1alpha1.ApplyConfiguration", "fields": {
-  "expression": {"type": "string", "numbers": [1]}
+  "expression": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.JSONPatch": {"origin": "io.k8s.api.admissionregistration.v1alpha1.JSONPatch", "fields": {
-  "expression": {"type": "string", "numbers": [1]}
+  "expression": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.MatchCondition": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MatchCondition", "fields": {
   "expression": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "admissionregistration.v1alpha1.MatchResources": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MatchResources", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1alpha1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "matchPolicy": {"type": "string", "numbers": [7]},
+  "excludeResourceRules": {"list": {"ref": "admissionregistration.v1alpha1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "matchPolicy": {"type": "string", "rules": {"enum": ["Equivalent", "Exact"]}, "numbers": [7]},
   "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
   "objectSelector": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
-  "resourceRules": {"list": {"ref": "admissionregistration.v1alpha1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "resourceRules": {"list": {"ref": "admissionregistration.v1alpha1.NamedRuleWithOperations"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicy": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicy", "kind": {"group": "admissionregistration.k8s.io", "version": "v1alpha1", "name": "MutatingAdmissionPolicy", "plural": "mutatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1alpha1.MutatingAdmissionPolicySpec", "numbers": [2]}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicyBinding": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyBinding", "kind": {"group": "admissionregistration.k8s.io", "version": "v1alpha1", "name": "MutatingAdmissionPolicyBinding", "plural": "mutatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingSpec", "numbers": [2]}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingList": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1alpha1", "name": "MutatingAdmissionPolicyBindingList", "plural": "mutatingadmissionpolicybindings"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1alpha1.MutatingAdmissionPolicyBinding"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingSpec": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyBindingSpec", "fields": {
   "matchResources": {"ref": "admissionregistration.v1alpha1.MatchResources", "numbers": [3]},
   "paramRef": {"ref": "admissionregistration.v1alpha1.ParamRef", "numbers": [2]},
-  "policyName": {"type": "string", "numbers": [1]}
+  "policyName": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicyList": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicyList", "kind": {"group": "admissionregistration.k8s.io", "version": "v1alpha1", "name": "MutatingAdmissionPolicyList", "plural": "mutatingadmissionpolicies"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "admissionregistration.v1alpha1.MutatingAdmissionPolicy"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "admissionregistration.v1alpha1.MutatingAdmissionPolicySpec": {"origin": "io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicySpec", "fields": {
-  "failurePolicy": {"type": "string", "numbers": [5]},
-  "matchConditions": {"list": {"ref": "admissionregistration.v1alpha1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "failurePolicy": {"type": "string", "rules": {"enum": ["Fail", "Ignore"]}, "numbers": [5]},
+  "matchConditions": {"list": {"ref": "admissionregistration.v1alpha1.MatchCondition"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
   "matchConstraints": {"ref": "admissionregistration.v1alpha1.MatchResources", "numbers": [2]},
-  "mutations": {"list": {"ref": "admissionregistration.v1alpha1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "mutations": {"list": {"ref": "admissionregistration.v1alpha1.Mutation"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "paramKind": {"ref": "admissionregistration.v1alpha1.ParamKind", "numbers": [1]},
   "reinvocationPolicy": {"type": "string", "numbers": [7]},
-  "variables": {"list": {"ref": "admissionregistration.v1alpha1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "variables": {"list": {"ref": "admissionregistration.v1alpha1.Variable"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.Mutation": {"origin": "io.k8s.api.admissionregistration.v1alpha1.Mutation", "fields": {
   "applyConfiguration": {"ref": "admissionregistration.v1alpha1.ApplyConfiguration", "numbers": [3]},
   "jsonPatch": {"ref": "admissionregistration.v1alpha1.JSONPatch", "numbers": [4]},
-  "patchType": {"type": "string", "required": true, "numbers": [2]}
+  "patchType": {"type": "string", "rules": {"enum": ["ApplyConfiguration", "JSONPatch"]}, "required": true, "numbers": [2]}
 }},
 "admissionregistration.v1alpha1.NamedRuleWithOperations": {"origin": "io.k8s.api.admissionregistration.v1alpha1.NamedRuleWithOperations", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 1]},
-  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 2]},
-  "operations": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1]},
-  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 3]},
-  "scope": {"type": "string", "numbers": [2, 2, 4]}
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 1], "zero_is_unset": true},
+  "apiVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 2], "zero_is_unset": true},
+  "operations": {"list": {"type": "string", "rules": {"enum": ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 1], "zero_is_unset": true},
+  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2, 2, 3], "zero_is_unset": true},
+  "scope": {"type": "string", "rules": {"enum": ["*", "Cluster", "Namespaced"]}, "numbers": [2, 2, 4]}
 }},
 "admissionregistration.v1alpha1.ParamKind": {"origin": "io.k8s.api.admissionregistration.v1alpha1.ParamKind", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "numbers": [1]},
-  "kind": {"type": "string", "numbers": [2]}
+  "apiVersion": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "kind": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "admissionregistration.v1alpha1.ParamRef": {"origin": "io.k8s.api.admissionregistration.v1alpha1.ParamRef", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "numbers": [1]},
-  "namespace": {"type": "string", "numbers": [2]},
-  "parameterNotFoundAction": {"type": "string", "numbers": [4]},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "parameterNotFoundAction": {"type": "string", "rules": {"enum": ["Allow", "Deny"]}, "numbers": [4]},
   "selector": {"ref": "meta.v1.LabelSelector", "numbers": [3]}
 }},
 "admissionregistration.v1alpha1.Variable": {"origin": "io.k8s.api.admissionregistration.v1alpha1.Variable", "fields": {

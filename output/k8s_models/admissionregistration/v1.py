@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -83,13 +84,16 @@ class MatchCondition(Model):
         return self._get("name")
 
 
+MatchPolicyType = Literal["Equivalent", "Exact"]
+
+
 class MatchResources(Model):
     """`io.k8s.api.admissionregistration.v1.MatchResources`"""
 
     exclude_resource_rules: list[NamedRuleWithOperations] | None = None
     """`excludeResourceRules`"""
 
-    match_policy: str | None = None
+    match_policy: MatchPolicyType | None = None
     """`matchPolicy`"""
 
     namespace_selector: meta_v1.LabelSelector | None = None
@@ -110,7 +114,7 @@ class MatchResources(Model):
     def ensure_exclude_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("exclude_resource_rules")
 
-    def get_match_policy(self) -> str:
+    def get_match_policy(self) -> MatchPolicyType:
         return self._get("match_policy")
 
     def get_namespace_selector(self) -> meta_v1.LabelSelector:
@@ -325,10 +329,14 @@ class MutatingAdmissionPolicyList(Resource):
         return self._get("items")
 
 
+FailurePolicyType = Literal["Fail", "Ignore"]
+ReinvocationPolicyType = Literal["IfNeeded", "Never"]
+
+
 class MutatingAdmissionPolicySpec(Model):
     """`io.k8s.api.admissionregistration.v1.MutatingAdmissionPolicySpec`"""
 
-    failure_policy: str | None = None
+    failure_policy: FailurePolicyType | None = None
     """`failurePolicy`"""
 
     match_conditions: list[MatchCondition] | None = None
@@ -343,13 +351,13 @@ class MutatingAdmissionPolicySpec(Model):
     param_kind: ParamKind | None = None
     """`paramKind`"""
 
-    reinvocation_policy: str | None = None
+    reinvocation_policy: ReinvocationPolicyType | None = None
     """`reinvocationPolicy`"""
 
     variables: list[Variable] | None = None
     """`variables`"""
 
-    def get_failure_policy(self) -> str:
+    def get_failure_policy(self) -> FailurePolicyType:
         return self._get("failure_policy")
 
     def get_match_conditions(self) -> list[MatchCondition]:
@@ -382,7 +390,7 @@ class MutatingAdmissionPolicySpec(Model):
     def ensure_param_kind(self) -> ParamKind:
         return self._ensure("param_kind")
 
-    def get_reinvocation_policy(self) -> str:
+    def get_reinvocation_policy(self) -> ReinvocationPolicyType:
         return self._get("reinvocation_policy")
 
     def get_variables(self) -> list[Variable]:
@@ -393,6 +401,9 @@ class MutatingAdmissionPolicySpec(Model):
 
     def ensure_variables(self) -> list[Variable]:
         return self._ensure("variables")
+
+
+SideEffectClass = Literal["None", "NoneOnDryRun", "Some", "Unknown"]
 
 
 class MutatingWebhook(Model):
@@ -407,16 +418,16 @@ class MutatingWebhook(Model):
     name: str
     """`name`"""
 
-    side_effects: str
+    side_effects: SideEffectClass
     """`sideEffects`"""
 
-    failure_policy: str | None = None
+    failure_policy: FailurePolicyType | None = None
     """`failurePolicy`"""
 
     match_conditions: list[MatchCondition] | None = None
     """`matchConditions`: keyed by `name`"""
 
-    match_policy: str | None = None
+    match_policy: MatchPolicyType | None = None
     """`matchPolicy`"""
 
     namespace_selector: meta_v1.LabelSelector | None = None
@@ -425,7 +436,7 @@ class MutatingWebhook(Model):
     object_selector: meta_v1.LabelSelector | None = None
     """`objectSelector`"""
 
-    reinvocation_policy: str | None = None
+    reinvocation_policy: ReinvocationPolicyType | None = None
     """`reinvocationPolicy`"""
 
     rules: list[RuleWithOperations] | None = None
@@ -443,10 +454,10 @@ class MutatingWebhook(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_side_effects(self) -> str:
+    def get_side_effects(self) -> SideEffectClass:
         return self._get("side_effects")
 
-    def get_failure_policy(self) -> str:
+    def get_failure_policy(self) -> FailurePolicyType:
         return self._get("failure_policy")
 
     def get_match_conditions(self) -> list[MatchCondition]:
@@ -458,7 +469,7 @@ class MutatingWebhook(Model):
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
 
-    def get_match_policy(self) -> str:
+    def get_match_policy(self) -> MatchPolicyType:
         return self._get("match_policy")
 
     def get_namespace_selector(self) -> meta_v1.LabelSelector:
@@ -473,7 +484,7 @@ class MutatingWebhook(Model):
     def ensure_object_selector(self) -> meta_v1.LabelSelector:
         return self._ensure("object_selector")
 
-    def get_reinvocation_policy(self) -> str:
+    def get_reinvocation_policy(self) -> ReinvocationPolicyType:
         return self._get("reinvocation_policy")
 
     def get_rules(self) -> list[RuleWithOperations]:
@@ -573,10 +584,13 @@ class MutatingWebhookConfigurationList(Resource):
         return self._get("items")
 
 
+MutationPatchType = Literal["ApplyConfiguration", "JSONPatch"]
+
+
 class Mutation(Model):
     """`io.k8s.api.admissionregistration.v1.Mutation`"""
 
-    patch_type: str
+    patch_type: MutationPatchType
     """`patchType`"""
 
     apply_configuration: ApplyConfiguration | None = None
@@ -585,7 +599,7 @@ class Mutation(Model):
     json_patch: JSONPatch | None = None
     """`jsonPatch`"""
 
-    def get_patch_type(self) -> str:
+    def get_patch_type(self) -> MutationPatchType:
         return self._get("patch_type")
 
     def get_apply_configuration(self) -> ApplyConfiguration:
@@ -601,6 +615,10 @@ class Mutation(Model):
         return self._ensure("json_patch")
 
 
+OperationType = Literal["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]
+ScopeType = Literal["*", "Cluster", "Namespaced"]
+
+
 class NamedRuleWithOperations(Model):
     """`io.k8s.api.admissionregistration.v1.NamedRuleWithOperations`"""
 
@@ -610,7 +628,7 @@ class NamedRuleWithOperations(Model):
     api_versions: list[str] | None = None
     """`apiVersions`"""
 
-    operations: list[str] | None = None
+    operations: list[OperationType] | None = None
     """`operations`"""
 
     resource_names: list[str] | None = None
@@ -619,7 +637,7 @@ class NamedRuleWithOperations(Model):
     resources: list[str] | None = None
     """`resources`"""
 
-    scope: str | None = None
+    scope: ScopeType | None = None
     """`scope`"""
 
     def get_api_groups(self) -> list[str]:
@@ -640,13 +658,13 @@ class NamedRuleWithOperations(Model):
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
 
-    def get_operations(self) -> list[str]:
+    def get_operations(self) -> list[OperationType]:
         return self._get("operations")
 
-    def operations_or_empty(self) -> Sequence[str]:
+    def operations_or_empty(self) -> Sequence[OperationType]:
         return self.operations or NO_ITEMS
 
-    def ensure_operations(self) -> list[str]:
+    def ensure_operations(self) -> list[OperationType]:
         return self._ensure("operations")
 
     def get_resource_names(self) -> list[str]:
@@ -667,7 +685,7 @@ class NamedRuleWithOperations(Model):
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
 
-    def get_scope(self) -> str:
+    def get_scope(self) -> ScopeType:
         return self._get("scope")
 
 
@@ -727,13 +745,13 @@ class RuleWithOperations(Model):
     api_versions: list[str] | None = None
     """`apiVersions`"""
 
-    operations: list[str] | None = None
+    operations: list[OperationType] | None = None
     """`operations`"""
 
     resources: list[str] | None = None
     """`resources`"""
 
-    scope: str | None = None
+    scope: ScopeType | None = None
     """`scope`"""
 
     def get_api_groups(self) -> list[str]:
@@ -754,13 +772,13 @@ class RuleWithOperations(Model):
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
 
-    def get_operations(self) -> list[str]:
+    def get_operations(self) -> list[OperationType]:
         return self._get("operations")
 
-    def operations_or_empty(self) -> Sequence[str]:
+    def operations_or_empty(self) -> Sequence[OperationType]:
         return self.operations or NO_ITEMS
 
-    def ensure_operations(self) -> list[str]:
+    def ensure_operations(self) -> list[OperationType]:
         return self._ensure("operations")
 
     def get_resources(self) -> list[str]:
@@ -772,7 +790,7 @@ class RuleWithOperations(Model):
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
 
-    def get_scope(self) -> str:
+    def get_scope(self) -> ScopeType:
         return self._get("scope")
 
 
@@ -950,13 +968,16 @@ class ValidatingAdmissionPolicyBindingList(Resource):
         return self._get("items")
 
 
+ValidatingAdmissionPolicyBindingSpecValidationActions = Literal["Audit", "Deny", "Warn"]
+
+
 class ValidatingAdmissionPolicyBindingSpec(Model):
     """`io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec`"""
 
     policy_name: str
     """`policyName`"""
 
-    validation_actions: list[str]
+    validation_actions: list[ValidatingAdmissionPolicyBindingSpecValidationActions]
     """`validationActions`: a set"""
 
     match_resources: MatchResources | None = None
@@ -968,7 +989,9 @@ class ValidatingAdmissionPolicyBindingSpec(Model):
     def get_policy_name(self) -> str:
         return self._get("policy_name")
 
-    def get_validation_actions(self) -> list[str]:
+    def get_validation_actions(
+        self,
+    ) -> list[ValidatingAdmissionPolicyBindingSpecValidationActions]:
         return self._get("validation_actions")
 
     def get_match_resources(self) -> MatchResources:
@@ -1028,7 +1051,7 @@ class ValidatingAdmissionPolicySpec(Model):
     audit_annotations: list[AuditAnnotation] | None = None
     """`auditAnnotations`"""
 
-    failure_policy: str | None = None
+    failure_policy: FailurePolicyType | None = None
     """`failurePolicy`"""
 
     match_conditions: list[MatchCondition] | None = None
@@ -1055,7 +1078,7 @@ class ValidatingAdmissionPolicySpec(Model):
     def ensure_audit_annotations(self) -> list[AuditAnnotation]:
         return self._ensure("audit_annotations")
 
-    def get_failure_policy(self) -> str:
+    def get_failure_policy(self) -> FailurePolicyType:
         return self._get("failure_policy")
 
     def get_match_conditions(self) -> list[MatchCondition]:
@@ -1141,16 +1164,16 @@ class ValidatingWebhook(Model):
     name: str
     """`name`"""
 
-    side_effects: str
+    side_effects: SideEffectClass
     """`sideEffects`"""
 
-    failure_policy: str | None = None
+    failure_policy: FailurePolicyType | None = None
     """`failurePolicy`"""
 
     match_conditions: list[MatchCondition] | None = None
     """`matchConditions`: keyed by `name`"""
 
-    match_policy: str | None = None
+    match_policy: MatchPolicyType | None = None
     """`matchPolicy`"""
 
     namespace_selector: meta_v1.LabelSelector | None = None
@@ -1174,10 +1197,10 @@ class ValidatingWebhook(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_side_effects(self) -> str:
+    def get_side_effects(self) -> SideEffectClass:
         return self._get("side_effects")
 
-    def get_failure_policy(self) -> str:
+    def get_failure_policy(self) -> FailurePolicyType:
         return self._get("failure_policy")
 
     def get_match_conditions(self) -> list[MatchCondition]:
@@ -1189,7 +1212,7 @@ class ValidatingWebhook(Model):
     def ensure_match_conditions(self) -> list[MatchCondition]:
         return self._ensure("match_conditions")
 
-    def get_match_policy(self) -> str:
+    def get_match_policy(self) -> MatchPolicyType:
         return self._get("match_policy")
 
     def get_namespace_selector(self) -> meta_v1.LabelSelector:

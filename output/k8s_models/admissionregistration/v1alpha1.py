@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -51,13 +52,16 @@ class MatchCondition(Model):
         return self._get("name")
 
 
+MatchPolicyType = Literal["Equivalent", "Exact"]
+
+
 class MatchResources(Model):
     """`io.k8s.api.admissionregistration.v1alpha1.MatchResources`"""
 
     exclude_resource_rules: list[NamedRuleWithOperations] | None = None
     """`excludeResourceRules`"""
 
-    match_policy: str | None = None
+    match_policy: MatchPolicyType | None = None
     """`matchPolicy`"""
 
     namespace_selector: meta_v1.LabelSelector | None = None
@@ -78,7 +82,7 @@ class MatchResources(Model):
     def ensure_exclude_resource_rules(self) -> list[NamedRuleWithOperations]:
         return self._ensure("exclude_resource_rules")
 
-    def get_match_policy(self) -> str:
+    def get_match_policy(self) -> MatchPolicyType:
         return self._get("match_policy")
 
     def get_namespace_selector(self) -> meta_v1.LabelSelector:
@@ -295,10 +299,13 @@ class MutatingAdmissionPolicyList(Resource):
         return self._get("items")
 
 
+FailurePolicyType = Literal["Fail", "Ignore"]
+
+
 class MutatingAdmissionPolicySpec(Model):
     """`io.k8s.api.admissionregistration.v1alpha1.MutatingAdmissionPolicySpec`"""
 
-    failure_policy: str | None = None
+    failure_policy: FailurePolicyType | None = None
     """`failurePolicy`"""
 
     match_conditions: list[MatchCondition] | None = None
@@ -319,7 +326,7 @@ class MutatingAdmissionPolicySpec(Model):
     variables: list[Variable] | None = None
     """`variables`"""
 
-    def get_failure_policy(self) -> str:
+    def get_failure_policy(self) -> FailurePolicyType:
         return self._get("failure_policy")
 
     def get_match_conditions(self) -> list[MatchCondition]:
@@ -365,10 +372,13 @@ class MutatingAdmissionPolicySpec(Model):
         return self._ensure("variables")
 
 
+MutationPatchType = Literal["ApplyConfiguration", "JSONPatch"]
+
+
 class Mutation(Model):
     """`io.k8s.api.admissionregistration.v1alpha1.Mutation`"""
 
-    patch_type: str
+    patch_type: MutationPatchType
     """`patchType`"""
 
     apply_configuration: ApplyConfiguration | None = None
@@ -377,7 +387,7 @@ class Mutation(Model):
     json_patch: JSONPatch | None = None
     """`jsonPatch`"""
 
-    def get_patch_type(self) -> str:
+    def get_patch_type(self) -> MutationPatchType:
         return self._get("patch_type")
 
     def get_apply_configuration(self) -> ApplyConfiguration:
@@ -393,6 +403,10 @@ class Mutation(Model):
         return self._ensure("json_patch")
 
 
+OperationType = Literal["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]
+ScopeType = Literal["*", "Cluster", "Namespaced"]
+
+
 class NamedRuleWithOperations(Model):
     """`io.k8s.api.admissionregistration.v1alpha1.NamedRuleWithOperations`"""
 
@@ -402,7 +416,7 @@ class NamedRuleWithOperations(Model):
     api_versions: list[str] | None = None
     """`apiVersions`"""
 
-    operations: list[str] | None = None
+    operations: list[OperationType] | None = None
     """`operations`"""
 
     resource_names: list[str] | None = None
@@ -411,7 +425,7 @@ class NamedRuleWithOperations(Model):
     resources: list[str] | None = None
     """`resources`"""
 
-    scope: str | None = None
+    scope: ScopeType | None = None
     """`scope`"""
 
     def get_api_groups(self) -> list[str]:
@@ -432,13 +446,13 @@ class NamedRuleWithOperations(Model):
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
 
-    def get_operations(self) -> list[str]:
+    def get_operations(self) -> list[OperationType]:
         return self._get("operations")
 
-    def operations_or_empty(self) -> Sequence[str]:
+    def operations_or_empty(self) -> Sequence[OperationType]:
         return self.operations or NO_ITEMS
 
-    def ensure_operations(self) -> list[str]:
+    def ensure_operations(self) -> list[OperationType]:
         return self._ensure("operations")
 
     def get_resource_names(self) -> list[str]:
@@ -459,7 +473,7 @@ class NamedRuleWithOperations(Model):
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
 
-    def get_scope(self) -> str:
+    def get_scope(self) -> ScopeType:
         return self._get("scope")
 
 
@@ -479,6 +493,9 @@ class ParamKind(Model):
         return self._get("kind")
 
 
+ParamRefParameterNotFoundAction = Literal["Allow", "Deny"]
+
+
 class ParamRef(Model):
     """`io.k8s.api.admissionregistration.v1alpha1.ParamRef`"""
 
@@ -488,7 +505,7 @@ class ParamRef(Model):
     namespace: str | None = None
     """`namespace`"""
 
-    parameter_not_found_action: str | None = None
+    parameter_not_found_action: ParamRefParameterNotFoundAction | None = None
     """`parameterNotFoundAction`"""
 
     selector: meta_v1.LabelSelector | None = None
@@ -500,7 +517,7 @@ class ParamRef(Model):
     def get_namespace(self) -> str:
         return self._get("namespace")
 
-    def get_parameter_not_found_action(self) -> str:
+    def get_parameter_not_found_action(self) -> ParamRefParameterNotFoundAction:
         return self._get("parameter_not_found_action")
 
     def get_selector(self) -> meta_v1.LabelSelector:

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -365,10 +366,13 @@ class MutatingAdmissionPolicySpec(Model):
         return self._ensure("variables")
 
 
+MutationPatchType = Literal["ApplyConfiguration", "JSONPatch"]
+
+
 class Mutation(Model):
     """`io.k8s.api.admissionregistration.v1beta1.Mutation`"""
 
-    patch_type: str
+    patch_type: MutationPatchType
     """`patchType`"""
 
     apply_configuration: ApplyConfiguration | None = None
@@ -377,7 +381,7 @@ class Mutation(Model):
     json_patch: JSONPatch | None = None
     """`jsonPatch`"""
 
-    def get_patch_type(self) -> str:
+    def get_patch_type(self) -> MutationPatchType:
         return self._get("patch_type")
 
     def get_apply_configuration(self) -> ApplyConfiguration:
@@ -393,6 +397,10 @@ class Mutation(Model):
         return self._ensure("json_patch")
 
 
+OperationType = Literal["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]
+ScopeType = Literal["*", "Cluster", "Namespaced"]
+
+
 class NamedRuleWithOperations(Model):
     """`io.k8s.api.admissionregistration.v1beta1.NamedRuleWithOperations`"""
 
@@ -402,7 +410,7 @@ class NamedRuleWithOperations(Model):
     api_versions: list[str] | None = None
     """`apiVersions`"""
 
-    operations: list[str] | None = None
+    operations: list[OperationType] | None = None
     """`operations`"""
 
     resource_names: list[str] | None = None
@@ -411,7 +419,7 @@ class NamedRuleWithOperations(Model):
     resources: list[str] | None = None
     """`resources`"""
 
-    scope: str | None = None
+    scope: ScopeType | None = None
     """`scope`"""
 
     def get_api_groups(self) -> list[str]:
@@ -432,13 +440,13 @@ class NamedRuleWithOperations(Model):
     def ensure_api_versions(self) -> list[str]:
         return self._ensure("api_versions")
 
-    def get_operations(self) -> list[str]:
+    def get_operations(self) -> list[OperationType]:
         return self._get("operations")
 
-    def operations_or_empty(self) -> Sequence[str]:
+    def operations_or_empty(self) -> Sequence[OperationType]:
         return self.operations or NO_ITEMS
 
-    def ensure_operations(self) -> list[str]:
+    def ensure_operations(self) -> list[OperationType]:
         return self._ensure("operations")
 
     def get_resource_names(self) -> list[str]:
@@ -459,7 +467,7 @@ class NamedRuleWithOperations(Model):
     def ensure_resources(self) -> list[str]:
         return self._ensure("resources")
 
-    def get_scope(self) -> str:
+    def get_scope(self) -> ScopeType:
         return self._get("scope")
 
 

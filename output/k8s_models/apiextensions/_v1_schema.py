@@ -7,11 +7,11 @@
 
 STRUCTS = r"""{
 "apiextensions.v1.CustomResourceColumnDefinition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceColumnDefinition", "fields": {
-  "description": {"type": "string", "numbers": [4]},
-  "format": {"type": "string", "numbers": [3]},
+  "description": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "format": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "jsonPath": {"type": "string", "required": true, "numbers": [6]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "type": {"type": "string", "required": true, "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceConversion": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceConversion", "fields": {
@@ -19,55 +19,55 @@ STRUCTS = r"""{
   "webhook": {"ref": "apiextensions.v1.WebhookConversion", "numbers": [2]}
 }},
 "apiextensions.v1.CustomResourceDefinition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinition", "kind": {"group": "apiextensions.k8s.io", "version": "v1", "name": "CustomResourceDefinition", "plural": "customresourcedefinitions"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apiextensions.v1.CustomResourceDefinitionSpec", "required": true, "numbers": [2]},
   "status": {"ref": "apiextensions.v1.CustomResourceDefinitionStatus", "numbers": [3]}
 }},
 "apiextensions.v1.CustomResourceDefinitionCondition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [6]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [6], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiextensions.v1.CustomResourceDefinitionList": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionList", "kind": {"group": "apiextensions.k8s.io", "version": "v1", "name": "CustomResourceDefinitionList", "plural": "customresourcedefinitions"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apiextensions.v1.CustomResourceDefinition"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apiextensions.v1.CustomResourceDefinitionNames": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionNames", "fields": {
-  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [4]},
-  "listKind": {"type": "string", "numbers": [5]},
+  "listKind": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "plural": {"type": "string", "required": true, "numbers": [1]},
-  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "singular": {"type": "string", "numbers": [2]}
+  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "singular": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "apiextensions.v1.CustomResourceDefinitionSpec": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionSpec", "fields": {
   "conversion": {"ref": "apiextensions.v1.CustomResourceConversion", "numbers": [9]},
   "group": {"type": "string", "required": true, "numbers": [1]},
   "names": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "required": true, "numbers": [3]},
-  "preserveUnknownFields": {"type": "boolean", "numbers": [10]},
+  "preserveUnknownFields": {"type": "boolean", "numbers": [10], "zero_is_unset": true},
   "scope": {"type": "string", "required": true, "numbers": [4]},
   "versions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionVersion"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [7]}
 }},
 "apiextensions.v1.CustomResourceDefinitionStatus": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionStatus", "fields": {
   "acceptedNames": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "numbers": [2]},
   "conditions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [1]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4], "zero_is_unset": true},
   "storedVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "apiextensions.v1.CustomResourceDefinitionVersion": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion", "fields": {
-  "additionalPrinterColumns": {"list": {"ref": "apiextensions.v1.CustomResourceColumnDefinition"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
-  "deprecated": {"type": "boolean", "numbers": [7]},
+  "additionalPrinterColumns": {"list": {"ref": "apiextensions.v1.CustomResourceColumnDefinition"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
+  "deprecated": {"type": "boolean", "numbers": [7], "zero_is_unset": true},
   "deprecationWarning": {"type": "string", "numbers": [8]},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "schema": {"ref": "apiextensions.v1.CustomResourceValidation", "numbers": [4]},
-  "selectableFields": {"list": {"ref": "apiextensions.v1.SelectableField"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]},
+  "selectableFields": {"list": {"ref": "apiextensions.v1.SelectableField"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true},
   "served": {"type": "boolean", "required": true, "numbers": [2]},
   "storage": {"type": "boolean", "required": true, "numbers": [3]},
   "subresources": {"ref": "apiextensions.v1.CustomResourceSubresources", "numbers": [5]}
@@ -87,27 +87,27 @@ STRUCTS = r"""{
   "openAPIV3Schema": {"ref": "apiextensions.v1.JSONSchemaProps", "numbers": [1]}
 }},
 "apiextensions.v1.ExternalDocumentation": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ExternalDocumentation", "fields": {
-  "description": {"type": "string", "numbers": [1]},
-  "url": {"type": "string", "numbers": [2]}
+  "description": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "url": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "apiextensions.v1.JSONSchemaProps": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps", "fields": {
   "$ref": {"type": "string", "numbers": [3]},
-  "$schema": {"type": "string", "numbers": [2]},
+  "$schema": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "additionalItems": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}], "numbers": [33]},
   "additionalProperties": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"type": "boolean"}], "numbers": [30]},
-  "allOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25]},
-  "anyOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [27]},
+  "allOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25], "zero_is_unset": true},
+  "anyOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [27], "zero_is_unset": true},
   "default": {"type": "any", "numbers": [8]},
   "definitions": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [34]},
   "dependencies": {"map": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"type": "string"}}]}, "numbers": [32]},
-  "description": {"type": "string", "numbers": [4]},
-  "enum": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [20]},
+  "description": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "enum": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [20], "zero_is_unset": true},
   "example": {"type": "any", "numbers": [36]},
-  "exclusiveMaximum": {"type": "boolean", "numbers": [10]},
-  "exclusiveMinimum": {"type": "boolean", "numbers": [12]},
+  "exclusiveMaximum": {"type": "boolean", "numbers": [10], "zero_is_unset": true},
+  "exclusiveMinimum": {"type": "boolean", "numbers": [12], "zero_is_unset": true},
   "externalDocs": {"ref": "apiextensions.v1.ExternalDocumentation", "numbers": [35]},
-  "format": {"type": "string", "numbers": [6]},
-  "id": {"type": "string", "numbers": [1]},
+  "format": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "id": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "items": {"options": [{"ref": "apiextensions.v1.JSONSchemaProps"}, {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}}], "numbers": [24]},
   "maxItems": {"type": "integer", "rules": {"format": "int64"}, "numbers": [16]},
   "maxLength": {"type": "integer", "rules": {"format": "int64"}, "numbers": [13]},
@@ -119,18 +119,18 @@ STRUCTS = r"""{
   "minimum": {"type": "number", "rules": {"format": "double"}, "numbers": [11]},
   "multipleOf": {"type": "number", "rules": {"format": "double"}, "numbers": [19]},
   "not": {"ref": "apiextensions.v1.JSONSchemaProps", "name": "not_", "numbers": [28]},
-  "nullable": {"type": "boolean", "numbers": [37]},
-  "oneOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [26]},
-  "pattern": {"type": "string", "numbers": [15]},
-  "patternProperties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [31]},
-  "properties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [29]},
-  "required": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23]},
-  "title": {"type": "string", "numbers": [7]},
-  "type": {"type": "string", "numbers": [5]},
-  "uniqueItems": {"type": "boolean", "numbers": [18]},
-  "x-kubernetes-embedded-resource": {"type": "boolean", "numbers": [39]},
-  "x-kubernetes-int-or-string": {"type": "boolean", "numbers": [40]},
-  "x-kubernetes-list-map-keys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [41]},
+  "nullable": {"type": "boolean", "numbers": [37], "zero_is_unset": true},
+  "oneOf": {"list": {"ref": "apiextensions.v1.JSONSchemaProps"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [26], "zero_is_unset": true},
+  "pattern": {"type": "string", "numbers": [15], "zero_is_unset": true},
+  "patternProperties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [31], "zero_is_unset": true},
+  "properties": {"map": {"ref": "apiextensions.v1.JSONSchemaProps"}, "numbers": [29], "zero_is_unset": true},
+  "required": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23], "zero_is_unset": true},
+  "title": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "type": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "uniqueItems": {"type": "boolean", "numbers": [18], "zero_is_unset": true},
+  "x-kubernetes-embedded-resource": {"type": "boolean", "numbers": [39], "zero_is_unset": true},
+  "x-kubernetes-int-or-string": {"type": "boolean", "numbers": [40], "zero_is_unset": true},
+  "x-kubernetes-list-map-keys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [41], "zero_is_unset": true},
   "x-kubernetes-list-type": {"type": "string", "numbers": [42]},
   "x-kubernetes-map-type": {"type": "string", "numbers": [43]},
   "x-kubernetes-preserve-unknown-fields": {"type": "boolean", "numbers": [38]},
@@ -146,15 +146,15 @@ STRUCTS = r"""{
   "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]}
 }},
 "apiextensions.v1.ValidationRule": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ValidationRule", "fields": {
-  "fieldPath": {"type": "string", "numbers": [5]},
-  "message": {"type": "string", "numbers": [2]},
-  "messageExpression": {"type": "string", "numbers": [3]},
+  "fieldPath": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "messageExpression": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "optionalOldSelf": {"type": "boolean", "numbers": [6]},
-  "reason": {"type": "string", "numbers": [4]},
+  "reason": {"type": "string", "rules": {"enum": ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"]}, "numbers": [4]},
   "rule": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiextensions.v1.WebhookClientConfig": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.WebhookClientConfig", "fields": {
-  "caBundle": {"type": "bytes", "numbers": [2]},
+  "caBundle": {"type": "bytes", "numbers": [2], "zero_is_unset": true},
   "service": {"ref": "apiextensions.v1.ServiceReference", "numbers": [1]},
   "url": {"type": "string", "numbers": [3]}
 }},

@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -889,6 +889,14 @@ class ServiceReference(Model):
         return self._get("port")
 
 
+ValidationRuleReason = Literal[
+    "FieldValueDuplicate",
+    "FieldValueForbidden",
+    "FieldValueInvalid",
+    "FieldValueRequired",
+]
+
+
 class ValidationRule(Model):
     """`io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ValidationRule`"""
 
@@ -907,7 +915,7 @@ class ValidationRule(Model):
     optional_old_self: bool | None = None
     """`optionalOldSelf`"""
 
-    reason: str | None = None
+    reason: ValidationRuleReason | None = None
     """`reason`"""
 
     def get_rule(self) -> str:
@@ -925,7 +933,7 @@ class ValidationRule(Model):
     def get_optional_old_self(self) -> bool:
         return self._get("optional_old_self")
 
-    def get_reason(self) -> str:
+    def get_reason(self) -> ValidationRuleReason:
         return self._get("reason")
 
 

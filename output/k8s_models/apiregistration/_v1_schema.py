@@ -7,40 +7,40 @@
 
 STRUCTS = r"""{
 "apiregistration.v1.APIService": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIService", "kind": {"group": "apiregistration.k8s.io", "version": "v1", "name": "APIService", "plural": "apiservices"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apiregistration.v1.APIServiceSpec", "numbers": [2]},
   "status": {"ref": "apiregistration.v1.APIServiceStatus", "numbers": [3]}
 }},
 "apiregistration.v1.APIServiceCondition": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiregistration.v1.APIServiceList": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceList", "kind": {"group": "apiregistration.k8s.io", "version": "v1", "name": "APIServiceList", "plural": "apiservices"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apiregistration.v1.APIService"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apiregistration.v1.APIServiceSpec": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceSpec", "fields": {
-  "caBundle": {"type": "bytes", "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "group": {"type": "string", "numbers": [2]},
+  "caBundle": {"type": "bytes", "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "group": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "groupPriorityMinimum": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [7]},
-  "insecureSkipTLSVerify": {"type": "boolean", "numbers": [4]},
+  "insecureSkipTLSVerify": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "service": {"ref": "apiregistration.v1.ServiceReference", "numbers": [1]},
-  "version": {"type": "string", "numbers": [3]},
+  "version": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "versionPriority": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [8]}
 }},
 "apiregistration.v1.APIServiceStatus": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceStatus", "fields": {
-  "conditions": {"list": {"ref": "apiregistration.v1.APIServiceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "apiregistration.v1.APIServiceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
 "apiregistration.v1.ServiceReference": {"origin": "io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.ServiceReference", "fields": {
-  "name": {"type": "string", "numbers": [2]},
-  "namespace": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]}
 }}
 }"""

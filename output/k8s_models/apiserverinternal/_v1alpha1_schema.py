@@ -7,37 +7,37 @@
 
 STRUCTS = r"""{
 "apiserverinternal.v1alpha1.ServerStorageVersion": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.ServerStorageVersion", "fields": {
-  "apiServerID": {"type": "string", "required": true, "numbers": [1]},
-  "decodableVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]},
-  "encodingVersion": {"type": "string", "required": true, "numbers": [2]},
-  "servedVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [4]}
+  "apiServerID": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
+  "decodableVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3], "zero_is_unset": true},
+  "encodingVersion": {"type": "string", "required": true, "numbers": [2], "zero_is_unset": true},
+  "servedVersions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [4], "zero_is_unset": true}
 }},
 "apiserverinternal.v1alpha1.StorageVersion": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.StorageVersion", "kind": {"group": "internal.apiserver.k8s.io", "version": "v1alpha1", "name": "StorageVersion", "plural": "storageversions"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true, "numbers": [1]},
   "spec": {"ref": "apiserverinternal.v1alpha1.StorageVersionSpec", "numbers": [2]},
   "status": {"ref": "apiserverinternal.v1alpha1.StorageVersionStatus", "numbers": [3]}
 }},
 "apiserverinternal.v1alpha1.StorageVersionCondition": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "required": true, "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
+  "message": {"type": "string", "required": true, "numbers": [6], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3], "zero_is_unset": true},
   "reason": {"type": "string", "required": true, "numbers": [5]},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apiserverinternal.v1alpha1.StorageVersionList": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionList", "kind": {"group": "internal.apiserver.k8s.io", "version": "v1alpha1", "name": "StorageVersionList", "plural": "storageversions"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apiserverinternal.v1alpha1.StorageVersion"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apiserverinternal.v1alpha1.StorageVersionSpec": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionSpec", "fields": {
 }},
 "apiserverinternal.v1alpha1.StorageVersionStatus": {"origin": "io.k8s.api.apiserverinternal.v1alpha1.StorageVersionStatus", "fields": {
   "commonEncodingVersion": {"type": "string", "numbers": [2]},
-  "conditions": {"list": {"ref": "apiserverinternal.v1alpha1.StorageVersionCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [3]},
-  "storageVersions": {"list": {"ref": "apiserverinternal.v1alpha1.ServerStorageVersion"}, "rules": {"x-kubernetes-list-map-keys": ["apiServerID"], "x-kubernetes-list-type": "map"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "apiserverinternal.v1alpha1.StorageVersionCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [3], "zero_is_unset": true},
+  "storageVersions": {"list": {"ref": "apiserverinternal.v1alpha1.ServerStorageVersion"}, "rules": {"x-kubernetes-list-map-keys": ["apiServerID"], "x-kubernetes-list-type": "map"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

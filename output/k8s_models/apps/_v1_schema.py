@@ -7,40 +7,40 @@
 
 STRUCTS = r"""{
 "apps.v1.ControllerRevision": {"origin": "io.k8s.api.apps.v1.ControllerRevision", "kind": {"group": "apps", "version": "v1", "name": "ControllerRevision", "plural": "controllerrevisions", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "data": {"type": "any", "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "revision": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [3]}
 }},
 "apps.v1.ControllerRevisionList": {"origin": "io.k8s.api.apps.v1.ControllerRevisionList", "kind": {"group": "apps", "version": "v1", "name": "ControllerRevisionList", "plural": "controllerrevisions", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apps.v1.ControllerRevision"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apps.v1.DaemonSet": {"origin": "io.k8s.api.apps.v1.DaemonSet", "kind": {"group": "apps", "version": "v1", "name": "DaemonSet", "plural": "daemonsets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apps.v1.DaemonSetSpec", "numbers": [2]},
   "status": {"ref": "apps.v1.DaemonSetStatus", "numbers": [3]}
 }},
 "apps.v1.DaemonSetCondition": {"origin": "io.k8s.api.apps.v1.DaemonSetCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apps.v1.DaemonSetList": {"origin": "io.k8s.api.apps.v1.DaemonSetList", "kind": {"group": "apps", "version": "v1", "name": "DaemonSetList", "plural": "daemonsets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apps.v1.DaemonSet"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apps.v1.DaemonSetSpec": {"origin": "io.k8s.api.apps.v1.DaemonSetSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "revisionHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
   "selector": {"ref": "meta.v1.LabelSelector", "required": true, "numbers": [1]},
   "template": {"ref": "core.v1.PodTemplateSpec", "required": true, "numbers": [2]},
@@ -48,23 +48,23 @@ STRUCTS = r"""{
 }},
 "apps.v1.DaemonSetStatus": {"origin": "io.k8s.api.apps.v1.DaemonSetStatus", "fields": {
   "collisionCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
-  "conditions": {"list": {"ref": "apps.v1.DaemonSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [10]},
+  "conditions": {"list": {"ref": "apps.v1.DaemonSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [10], "zero_is_unset": true},
   "currentNumberScheduled": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
   "desiredNumberScheduled": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "numberAvailable": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
+  "numberAvailable": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7], "zero_is_unset": true},
   "numberMisscheduled": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]},
   "numberReady": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [4]},
-  "numberUnavailable": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
-  "updatedNumberScheduled": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]}
+  "numberUnavailable": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
+  "updatedNumberScheduled": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6], "zero_is_unset": true}
 }},
 "apps.v1.DaemonSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.DaemonSetUpdateStrategy", "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateDaemonSet", "numbers": [2]},
-  "type": {"type": "string", "numbers": [1]}
+  "type": {"type": "string", "rules": {"enum": ["OnDelete", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }},
 "apps.v1.Deployment": {"origin": "io.k8s.api.apps.v1.Deployment", "kind": {"group": "apps", "version": "v1", "name": "Deployment", "plural": "deployments", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apps.v1.DeploymentSpec", "numbers": [2]},
   "status": {"ref": "apps.v1.DeploymentStatus", "numbers": [3]}
@@ -72,20 +72,20 @@ STRUCTS = r"""{
 "apps.v1.DeploymentCondition": {"origin": "io.k8s.api.apps.v1.DeploymentCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [7]},
   "lastUpdateTime": {"type": "time", "numbers": [6]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apps.v1.DeploymentList": {"origin": "io.k8s.api.apps.v1.DeploymentList", "kind": {"group": "apps", "version": "v1", "name": "DeploymentList", "plural": "deployments", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apps.v1.Deployment"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apps.v1.DeploymentSpec": {"origin": "io.k8s.api.apps.v1.DeploymentSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "paused": {"type": "boolean", "numbers": [7]},
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
+  "paused": {"type": "boolean", "numbers": [7], "zero_is_unset": true},
   "progressDeadlineSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
   "revisionHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
@@ -94,52 +94,52 @@ STRUCTS = r"""{
   "template": {"ref": "core.v1.PodTemplateSpec", "required": true, "numbers": [3]}
 }},
 "apps.v1.DeploymentStatus": {"origin": "io.k8s.api.apps.v1.DeploymentStatus", "fields": {
-  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "collisionCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
-  "conditions": {"list": {"ref": "apps.v1.DeploymentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
-  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
-  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "conditions": {"list": {"ref": "apps.v1.DeploymentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1], "zero_is_unset": true},
+  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7], "zero_is_unset": true},
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
   "terminatingReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
-  "unavailableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]}
+  "unavailableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
+  "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true}
 }},
 "apps.v1.DeploymentStrategy": {"origin": "io.k8s.api.apps.v1.DeploymentStrategy", "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateDeployment", "numbers": [2]},
-  "type": {"type": "string", "numbers": [1]}
+  "type": {"type": "string", "rules": {"enum": ["Recreate", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }},
 "apps.v1.ReplicaSet": {"origin": "io.k8s.api.apps.v1.ReplicaSet", "kind": {"group": "apps", "version": "v1", "name": "ReplicaSet", "plural": "replicasets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apps.v1.ReplicaSetSpec", "numbers": [2]},
   "status": {"ref": "apps.v1.ReplicaSetStatus", "numbers": [3]}
 }},
 "apps.v1.ReplicaSetCondition": {"origin": "io.k8s.api.apps.v1.ReplicaSetCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apps.v1.ReplicaSetList": {"origin": "io.k8s.api.apps.v1.ReplicaSetList", "kind": {"group": "apps", "version": "v1", "name": "ReplicaSetList", "plural": "replicasets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apps.v1.ReplicaSet"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apps.v1.ReplicaSetSpec": {"origin": "io.k8s.api.apps.v1.ReplicaSetSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
   "selector": {"ref": "meta.v1.LabelSelector", "required": true, "numbers": [2]},
   "template": {"ref": "core.v1.PodTemplateSpec", "numbers": [3]}
 }},
 "apps.v1.ReplicaSetStatus": {"origin": "io.k8s.api.apps.v1.ReplicaSetStatus", "fields": {
-  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "conditions": {"list": {"ref": "apps.v1.ReplicaSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
-  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
-  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
+  "conditions": {"list": {"ref": "apps.v1.ReplicaSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
+  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3], "zero_is_unset": true},
+  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
   "terminatingReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]}
 }},
@@ -156,59 +156,59 @@ STRUCTS = r"""{
   "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "apps.v1.StatefulSet": {"origin": "io.k8s.api.apps.v1.StatefulSet", "kind": {"group": "apps", "version": "v1", "name": "StatefulSet", "plural": "statefulsets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "apps.v1.StatefulSetSpec", "numbers": [2]},
   "status": {"ref": "apps.v1.StatefulSetStatus", "numbers": [3]}
 }},
 "apps.v1.StatefulSetCondition": {"origin": "io.k8s.api.apps.v1.StatefulSetCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "apps.v1.StatefulSetList": {"origin": "io.k8s.api.apps.v1.StatefulSetList", "kind": {"group": "apps", "version": "v1", "name": "StatefulSetList", "plural": "statefulsets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "apps.v1.StatefulSet"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "apps.v1.StatefulSetOrdinals": {"origin": "io.k8s.api.apps.v1.StatefulSetOrdinals", "fields": {
   "start": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
 }},
 "apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy": {"origin": "io.k8s.api.apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy", "fields": {
-  "whenDeleted": {"type": "string", "numbers": [1]},
-  "whenScaled": {"type": "string", "numbers": [2]}
+  "whenDeleted": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "whenScaled": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "apps.v1.StatefulSetSpec": {"origin": "io.k8s.api.apps.v1.StatefulSetSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9], "zero_is_unset": true},
   "ordinals": {"ref": "apps.v1.StatefulSetOrdinals", "numbers": [11]},
   "persistentVolumeClaimRetentionPolicy": {"ref": "apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy", "numbers": [10]},
-  "podManagementPolicy": {"type": "string", "numbers": [6]},
+  "podManagementPolicy": {"type": "string", "rules": {"enum": ["OrderedReady", "Parallel"]}, "numbers": [6], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
   "revisionHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
   "selector": {"ref": "meta.v1.LabelSelector", "required": true, "numbers": [2]},
   "serviceName": {"type": "string", "numbers": [5]},
   "template": {"ref": "core.v1.PodTemplateSpec", "required": true, "numbers": [3]},
   "updateStrategy": {"ref": "apps.v1.StatefulSetUpdateStrategy", "numbers": [7]},
-  "volumeClaimTemplates": {"list": {"ref": "core.v1.PersistentVolumeClaim"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
+  "volumeClaimTemplates": {"list": {"ref": "core.v1.PersistentVolumeClaim"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true}
 }},
 "apps.v1.StatefulSetStatus": {"origin": "io.k8s.api.apps.v1.StatefulSetStatus", "fields": {
   "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [11]},
   "collisionCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
-  "conditions": {"list": {"ref": "apps.v1.StatefulSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [10]},
-  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
-  "currentRevision": {"type": "string", "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
-  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "conditions": {"list": {"ref": "apps.v1.StatefulSetCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [10], "zero_is_unset": true},
+  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
+  "currentRevision": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1], "zero_is_unset": true},
+  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]},
-  "updateRevision": {"type": "string", "numbers": [7]},
-  "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]}
+  "updateRevision": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true}
 }},
 "apps.v1.StatefulSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.StatefulSetUpdateStrategy", "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateStatefulSetStrategy", "numbers": [2]},
-  "type": {"type": "string", "numbers": [1]}
+  "type": {"type": "string", "rules": {"enum": ["OnDelete", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

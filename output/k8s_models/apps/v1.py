@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -329,13 +329,16 @@ class DaemonSetStatus(Model):
         return self._get("updated_number_scheduled")
 
 
+DaemonSetUpdateStrategyType = Literal["OnDelete", "RollingUpdate"]
+
+
 class DaemonSetUpdateStrategy(Model):
     """`io.k8s.api.apps.v1.DaemonSetUpdateStrategy`"""
 
     rolling_update: RollingUpdateDaemonSet | None = None
     """`rollingUpdate`"""
 
-    type: str | None = None
+    type: DaemonSetUpdateStrategyType | None = None
     """`type`"""
 
     def get_rolling_update(self) -> RollingUpdateDaemonSet:
@@ -344,7 +347,7 @@ class DaemonSetUpdateStrategy(Model):
     def ensure_rolling_update(self) -> RollingUpdateDaemonSet:
         return self._ensure("rolling_update")
 
-    def get_type(self) -> str:
+    def get_type(self) -> DaemonSetUpdateStrategyType:
         return self._get("type")
 
 
@@ -595,13 +598,16 @@ class DeploymentStatus(Model):
         return self._get("updated_replicas")
 
 
+DeploymentStrategyType = Literal["Recreate", "RollingUpdate"]
+
+
 class DeploymentStrategy(Model):
     """`io.k8s.api.apps.v1.DeploymentStrategy`"""
 
     rolling_update: RollingUpdateDeployment | None = None
     """`rollingUpdate`"""
 
-    type: str | None = None
+    type: DeploymentStrategyType | None = None
     """`type`"""
 
     def get_rolling_update(self) -> RollingUpdateDeployment:
@@ -610,7 +616,7 @@ class DeploymentStrategy(Model):
     def ensure_rolling_update(self) -> RollingUpdateDeployment:
         return self._ensure("rolling_update")
 
-    def get_type(self) -> str:
+    def get_type(self) -> DeploymentStrategyType:
         return self._get("type")
 
 
@@ -1015,6 +1021,9 @@ class StatefulSetPersistentVolumeClaimRetentionPolicy(Model):
         return self._get("when_scaled")
 
 
+StatefulSetSpecPodManagementPolicy = Literal["OrderedReady", "Parallel"]
+
+
 class StatefulSetSpec(Model):
     """`io.k8s.api.apps.v1.StatefulSetSpec`"""
 
@@ -1035,7 +1044,7 @@ class StatefulSetSpec(Model):
     ) = None
     """`persistentVolumeClaimRetentionPolicy`"""
 
-    pod_management_policy: str | None = None
+    pod_management_policy: StatefulSetSpecPodManagementPolicy | None = None
     """`podManagementPolicy`"""
 
     replicas: int | None = None
@@ -1078,7 +1087,7 @@ class StatefulSetSpec(Model):
     ) -> StatefulSetPersistentVolumeClaimRetentionPolicy:
         return self._ensure("persistent_volume_claim_retention_policy")
 
-    def get_pod_management_policy(self) -> str:
+    def get_pod_management_policy(self) -> StatefulSetSpecPodManagementPolicy:
         return self._get("pod_management_policy")
 
     def get_replicas(self) -> int:
@@ -1178,13 +1187,16 @@ class StatefulSetStatus(Model):
         return self._get("updated_replicas")
 
 
+StatefulSetUpdateStrategyType = Literal["OnDelete", "RollingUpdate"]
+
+
 class StatefulSetUpdateStrategy(Model):
     """`io.k8s.api.apps.v1.StatefulSetUpdateStrategy`"""
 
     rolling_update: RollingUpdateStatefulSetStrategy | None = None
     """`rollingUpdate`"""
 
-    type: str | None = None
+    type: StatefulSetUpdateStrategyType | None = None
     """`type`"""
 
     def get_rolling_update(self) -> RollingUpdateStatefulSetStrategy:
@@ -1193,5 +1205,5 @@ class StatefulSetUpdateStrategy(Model):
     def ensure_rolling_update(self) -> RollingUpdateStatefulSetStrategy:
         return self._ensure("rolling_update")
 
-    def get_type(self) -> str:
+    def get_type(self) -> StatefulSetUpdateStrategyType:
         return self._get("type")

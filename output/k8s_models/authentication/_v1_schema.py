@@ -7,14 +7,14 @@
 
 STRUCTS = r"""{
 "authentication.v1.BoundObjectReference": {"origin": "io.k8s.api.authentication.v1.BoundObjectReference", "fields": {
-  "apiVersion": {"type": "string", "numbers": [2]},
-  "kind": {"type": "string", "numbers": [1]},
-  "name": {"type": "string", "numbers": [3]},
-  "uid": {"type": "string", "numbers": [4]}
+  "apiVersion": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "kind": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [4], "zero_is_unset": true}
 }},
 "authentication.v1.SelfSubjectReview": {"origin": "io.k8s.api.authentication.v1.SelfSubjectReview", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "SelfSubjectReview", "plural": "selfsubjectreviews"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "status": {"ref": "authentication.v1.SelfSubjectReviewStatus", "numbers": [2]}
 }},
@@ -22,8 +22,8 @@ STRUCTS = r"""{
   "userInfo": {"ref": "authentication.v1.UserInfo", "numbers": [1]}
 }},
 "authentication.v1.TokenRequest": {"origin": "io.k8s.api.authentication.v1.TokenRequest", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "TokenRequest"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authentication.v1.TokenRequestSpec", "numbers": [2]},
   "status": {"ref": "authentication.v1.TokenRequestStatus", "numbers": [3]}
@@ -38,26 +38,26 @@ STRUCTS = r"""{
   "token": {"type": "string", "numbers": [1]}
 }},
 "authentication.v1.TokenReview": {"origin": "io.k8s.api.authentication.v1.TokenReview", "kind": {"group": "authentication.k8s.io", "version": "v1", "name": "TokenReview", "plural": "tokenreviews"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authentication.v1.TokenReviewSpec", "required": true, "numbers": [2]},
   "status": {"ref": "authentication.v1.TokenReviewStatus", "numbers": [3]}
 }},
 "authentication.v1.TokenReviewSpec": {"origin": "io.k8s.api.authentication.v1.TokenReviewSpec", "fields": {
-  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "token": {"type": "string", "required": true, "numbers": [1]}
+  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "token": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true}
 }},
 "authentication.v1.TokenReviewStatus": {"origin": "io.k8s.api.authentication.v1.TokenReviewStatus", "fields": {
-  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "authenticated": {"type": "boolean", "numbers": [1]},
-  "error": {"type": "string", "numbers": [3]},
+  "audiences": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "authenticated": {"type": "boolean", "numbers": [1], "zero_is_unset": true},
+  "error": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "user": {"ref": "authentication.v1.UserInfo", "numbers": [2]}
 }},
 "authentication.v1.UserInfo": {"origin": "io.k8s.api.authentication.v1.UserInfo", "fields": {
-  "extra": {"map": {"list": {"type": "string"}}, "numbers": [4], "boxed": true},
-  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "uid": {"type": "string", "numbers": [2]},
-  "username": {"type": "string", "numbers": [1]}
+  "extra": {"map": {"list": {"type": "string"}}, "numbers": [4], "zero_is_unset": true, "boxed": true},
+  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "username": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }}
 }"""

@@ -7,48 +7,48 @@
 
 STRUCTS = r"""{
 "authorization.v1.FieldSelectorAttributes": {"origin": "io.k8s.api.authorization.v1.FieldSelectorAttributes", "fields": {
-  "rawSelector": {"type": "string", "numbers": [1]},
-  "requirements": {"list": {"ref": "meta.v1.FieldSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "rawSelector": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "requirements": {"list": {"ref": "meta.v1.FieldSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "authorization.v1.LabelSelectorAttributes": {"origin": "io.k8s.api.authorization.v1.LabelSelectorAttributes", "fields": {
-  "rawSelector": {"type": "string", "numbers": [1]},
-  "requirements": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "rawSelector": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "requirements": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "authorization.v1.LocalSubjectAccessReview": {"origin": "io.k8s.api.authorization.v1.LocalSubjectAccessReview", "kind": {"group": "authorization.k8s.io", "version": "v1", "name": "LocalSubjectAccessReview", "plural": "localsubjectaccessreviews", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authorization.v1.SubjectAccessReviewSpec", "required": true, "numbers": [2]},
   "status": {"ref": "authorization.v1.SubjectAccessReviewStatus", "numbers": [3]}
 }},
 "authorization.v1.NonResourceAttributes": {"origin": "io.k8s.api.authorization.v1.NonResourceAttributes", "fields": {
-  "path": {"type": "string", "numbers": [1]},
-  "verb": {"type": "string", "numbers": [2]}
+  "path": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "verb": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "authorization.v1.NonResourceRule": {"origin": "io.k8s.api.authorization.v1.NonResourceRule", "fields": {
-  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "authorization.v1.ResourceAttributes": {"origin": "io.k8s.api.authorization.v1.ResourceAttributes", "fields": {
   "fieldSelector": {"ref": "authorization.v1.FieldSelectorAttributes", "numbers": [8]},
-  "group": {"type": "string", "numbers": [3]},
+  "group": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "labelSelector": {"ref": "authorization.v1.LabelSelectorAttributes", "numbers": [9]},
-  "name": {"type": "string", "numbers": [7]},
-  "namespace": {"type": "string", "numbers": [1]},
-  "resource": {"type": "string", "numbers": [5]},
-  "subresource": {"type": "string", "numbers": [6]},
-  "verb": {"type": "string", "numbers": [2]},
-  "version": {"type": "string", "numbers": [4]}
+  "name": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "resource": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "subresource": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "verb": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "version": {"type": "string", "numbers": [4], "zero_is_unset": true}
 }},
 "authorization.v1.ResourceRule": {"origin": "io.k8s.api.authorization.v1.ResourceRule", "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "authorization.v1.SelfSubjectAccessReview": {"origin": "io.k8s.api.authorization.v1.SelfSubjectAccessReview", "kind": {"group": "authorization.k8s.io", "version": "v1", "name": "SelfSubjectAccessReview", "plural": "selfsubjectaccessreviews"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authorization.v1.SelfSubjectAccessReviewSpec", "required": true, "numbers": [2]},
   "status": {"ref": "authorization.v1.SubjectAccessReviewStatus", "numbers": [3]}
@@ -58,38 +58,38 @@ STRUCTS = r"""{
   "resourceAttributes": {"ref": "authorization.v1.ResourceAttributes", "numbers": [1]}
 }},
 "authorization.v1.SelfSubjectRulesReview": {"origin": "io.k8s.api.authorization.v1.SelfSubjectRulesReview", "kind": {"group": "authorization.k8s.io", "version": "v1", "name": "SelfSubjectRulesReview", "plural": "selfsubjectrulesreviews"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authorization.v1.SelfSubjectRulesReviewSpec", "required": true, "numbers": [2]},
   "status": {"ref": "authorization.v1.SubjectRulesReviewStatus", "numbers": [3]}
 }},
 "authorization.v1.SelfSubjectRulesReviewSpec": {"origin": "io.k8s.api.authorization.v1.SelfSubjectRulesReviewSpec", "fields": {
-  "namespace": {"type": "string", "numbers": [1]}
+  "namespace": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "authorization.v1.SubjectAccessReview": {"origin": "io.k8s.api.authorization.v1.SubjectAccessReview", "kind": {"group": "authorization.k8s.io", "version": "v1", "name": "SubjectAccessReview", "plural": "subjectaccessreviews"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "authorization.v1.SubjectAccessReviewSpec", "required": true, "numbers": [2]},
   "status": {"ref": "authorization.v1.SubjectAccessReviewStatus", "numbers": [3]}
 }},
 "authorization.v1.SubjectAccessReviewSpec": {"origin": "io.k8s.api.authorization.v1.SubjectAccessReviewSpec", "fields": {
-  "extra": {"map": {"list": {"type": "string"}}, "numbers": [5], "boxed": true},
-  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "extra": {"map": {"list": {"type": "string"}}, "numbers": [5], "zero_is_unset": true, "boxed": true},
+  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "nonResourceAttributes": {"ref": "authorization.v1.NonResourceAttributes", "numbers": [2]},
   "resourceAttributes": {"ref": "authorization.v1.ResourceAttributes", "numbers": [1]},
-  "uid": {"type": "string", "numbers": [6]},
-  "user": {"type": "string", "numbers": [3]}
+  "uid": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "user": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "authorization.v1.SubjectAccessReviewStatus": {"origin": "io.k8s.api.authorization.v1.SubjectAccessReviewStatus", "fields": {
   "allowed": {"type": "boolean", "required": true, "numbers": [1]},
-  "denied": {"type": "boolean", "numbers": [4]},
-  "evaluationError": {"type": "string", "numbers": [3]},
-  "reason": {"type": "string", "numbers": [2]}
+  "denied": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
+  "evaluationError": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "authorization.v1.SubjectRulesReviewStatus": {"origin": "io.k8s.api.authorization.v1.SubjectRulesReviewStatus", "fields": {
-  "evaluationError": {"type": "string", "numbers": [4]},
+  "evaluationError": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "incomplete": {"type": "boolean", "required": true, "numbers": [3]},
   "nonResourceRules": {"list": {"ref": "authorization.v1.NonResourceRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]},
   "resourceRules": {"list": {"ref": "authorization.v1.ResourceRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}

@@ -7,21 +7,21 @@
 
 STRUCTS = r"""{
 "autoscaling.v1.CrossVersionObjectReference": {"origin": "io.k8s.api.autoscaling.v1.CrossVersionObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "numbers": [3]},
+  "apiVersion": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [1]},
   "name": {"type": "string", "required": true, "numbers": [2]}
 }},
 "autoscaling.v1.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v1", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "autoscaling.v1.HorizontalPodAutoscalerSpec", "required": true, "numbers": [2]},
   "status": {"ref": "autoscaling.v1.HorizontalPodAutoscalerStatus", "numbers": [3]}
 }},
 "autoscaling.v1.HorizontalPodAutoscalerList": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerList", "kind": {"group": "autoscaling", "version": "v1", "name": "HorizontalPodAutoscalerList", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "autoscaling.v1.HorizontalPodAutoscaler"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "autoscaling.v1.HorizontalPodAutoscalerSpec": {"origin": "io.k8s.api.autoscaling.v1.HorizontalPodAutoscalerSpec", "fields": {
@@ -38,17 +38,17 @@ STRUCTS = r"""{
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
 }},
 "autoscaling.v1.Scale": {"origin": "io.k8s.api.autoscaling.v1.Scale", "kind": {"group": "autoscaling", "version": "v1", "name": "Scale"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "autoscaling.v1.ScaleSpec", "numbers": [2]},
   "status": {"ref": "autoscaling.v1.ScaleStatus", "numbers": [3]}
 }},
 "autoscaling.v1.ScaleSpec": {"origin": "io.k8s.api.autoscaling.v1.ScaleSpec", "fields": {
-  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}
+  "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1], "zero_is_unset": true}
 }},
 "autoscaling.v1.ScaleStatus": {"origin": "io.k8s.api.autoscaling.v1.ScaleStatus", "fields": {
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
-  "selector": {"type": "string", "numbers": [2]}
+  "selector": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }}
 }"""

@@ -17,7 +17,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.CrossVersionObjectReference": {"origin": "io.k8s.api.autoscaling.v2.CrossVersionObjectReference", "fields": {
-  "apiVersion": {"type": "string", "numbers": [3]},
+  "apiVersion": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [1]},
   "name": {"type": "string", "required": true, "numbers": [2]}
 }},
@@ -35,14 +35,14 @@ STRUCTS = r"""{
   "value": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]}
 }},
 "autoscaling.v2.HPAScalingRules": {"origin": "io.k8s.api.autoscaling.v2.HPAScalingRules", "fields": {
-  "policies": {"list": {"ref": "autoscaling.v2.HPAScalingPolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "policies": {"list": {"ref": "autoscaling.v2.HPAScalingPolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "selectPolicy": {"type": "string", "numbers": [1]},
   "stabilizationWindowSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
   "tolerance": {"type": "quantity", "numbers": [4]}
 }},
 "autoscaling.v2.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "autoscaling.v2.HorizontalPodAutoscalerSpec", "required": true, "numbers": [2]},
   "status": {"ref": "autoscaling.v2.HorizontalPodAutoscalerStatus", "numbers": [3]}
@@ -53,28 +53,28 @@ STRUCTS = r"""{
 }},
 "autoscaling.v2.HorizontalPodAutoscalerCondition": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerList": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerList", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscalerList", "plural": "horizontalpodautoscalers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscaler"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerSpec": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec", "fields": {
   "behavior": {"ref": "autoscaling.v2.HorizontalPodAutoscalerBehavior", "numbers": [5]},
   "maxReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "metrics": {"list": {"ref": "autoscaling.v2.MetricSpec"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "metrics": {"list": {"ref": "autoscaling.v2.MetricSpec"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "minReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "scaleTargetRef": {"ref": "autoscaling.v2.CrossVersionObjectReference", "required": true, "numbers": [1]}
 }},
 "autoscaling.v2.HorizontalPodAutoscalerStatus": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus", "fields": {
-  "conditions": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscalerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "conditions": {"list": {"ref": "autoscaling.v2.HorizontalPodAutoscalerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
   "currentMetrics": {"list": {"ref": "autoscaling.v2.MetricStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "currentReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true},
   "desiredReplicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [4]},
   "lastScaleTime": {"type": "time", "numbers": [2]},
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}

@@ -7,20 +7,20 @@
 
 STRUCTS = r"""{
 "batch.v1.CronJob": {"origin": "io.k8s.api.batch.v1.CronJob", "kind": {"group": "batch", "version": "v1", "name": "CronJob", "plural": "cronjobs", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "batch.v1.CronJobSpec", "required": true, "numbers": [2]},
   "status": {"ref": "batch.v1.CronJobStatus", "numbers": [3]}
 }},
 "batch.v1.CronJobList": {"origin": "io.k8s.api.batch.v1.CronJobList", "kind": {"group": "batch", "version": "v1", "name": "CronJobList", "plural": "cronjobs", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "batch.v1.CronJob"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "batch.v1.CronJobSpec": {"origin": "io.k8s.api.batch.v1.CronJobSpec", "fields": {
-  "concurrencyPolicy": {"type": "string", "numbers": [3]},
+  "concurrencyPolicy": {"type": "string", "rules": {"enum": ["Allow", "Forbid", "Replace"]}, "numbers": [3], "zero_is_unset": true},
   "failedJobsHistoryLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
   "jobTemplate": {"ref": "batch.v1.JobTemplateSpec", "required": true, "numbers": [5]},
   "schedule": {"type": "string", "required": true, "numbers": [1]},
@@ -30,13 +30,13 @@ STRUCTS = r"""{
   "timeZone": {"type": "string", "numbers": [8]}
 }},
 "batch.v1.CronJobStatus": {"origin": "io.k8s.api.batch.v1.CronJobStatus", "fields": {
-  "active": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "active": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
   "lastScheduleTime": {"type": "time", "numbers": [4]},
   "lastSuccessfulTime": {"type": "time", "numbers": [5]}
 }},
 "batch.v1.Job": {"origin": "io.k8s.api.batch.v1.Job", "kind": {"group": "batch", "version": "v1", "name": "Job", "plural": "jobs", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "batch.v1.JobSpec", "numbers": [2]},
   "status": {"ref": "batch.v1.JobStatus", "numbers": [3]}
@@ -44,29 +44,29 @@ STRUCTS = r"""{
 "batch.v1.JobCondition": {"origin": "io.k8s.api.batch.v1.JobCondition", "fields": {
   "lastProbeTime": {"type": "time", "numbers": [3]},
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [6]},
-  "reason": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "batch.v1.JobList": {"origin": "io.k8s.api.batch.v1.JobList", "kind": {"group": "batch", "version": "v1", "name": "JobList", "plural": "jobs", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "batch.v1.Job"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "batch.v1.JobSpec": {"origin": "io.k8s.api.batch.v1.JobSpec", "fields": {
   "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
   "backoffLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
   "backoffLimitPerIndex": {"type": "integer", "rules": {"format": "int32"}, "numbers": [12]},
-  "completionMode": {"type": "string", "numbers": [9]},
+  "completionMode": {"type": "string", "rules": {"enum": ["Indexed", "NonIndexed"]}, "numbers": [9]},
   "completions": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "managedBy": {"type": "string", "numbers": [15]},
   "manualSelector": {"type": "boolean", "numbers": [5]},
   "maxFailedIndexes": {"type": "integer", "rules": {"format": "int32"}, "numbers": [13]},
   "parallelism": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
   "podFailurePolicy": {"ref": "batch.v1.PodFailurePolicy", "numbers": [11]},
-  "podReplacementPolicy": {"type": "string", "numbers": [14]},
+  "podReplacementPolicy": {"type": "string", "rules": {"enum": ["Failed", "TerminatingOrFailed"]}, "numbers": [14]},
   "selector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
   "successPolicy": {"ref": "batch.v1.SuccessPolicy", "numbers": [16]},
   "suspend": {"type": "boolean", "numbers": [10]},
@@ -74,15 +74,15 @@ STRUCTS = r"""{
   "ttlSecondsAfterFinished": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]}
 }},
 "batch.v1.JobStatus": {"origin": "io.k8s.api.batch.v1.JobStatus", "fields": {
-  "active": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
-  "completedIndexes": {"type": "string", "numbers": [7]},
+  "active": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
+  "completedIndexes": {"type": "string", "numbers": [7], "zero_is_unset": true},
   "completionTime": {"type": "time", "numbers": [3]},
-  "conditions": {"list": {"ref": "batch.v1.JobCondition"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
-  "failed": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "conditions": {"list": {"ref": "batch.v1.JobCondition"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true},
+  "failed": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6], "zero_is_unset": true},
   "failedIndexes": {"type": "string", "numbers": [10]},
   "ready": {"type": "integer", "rules": {"format": "int32"}, "numbers": [9]},
   "startTime": {"type": "time", "numbers": [2]},
-  "succeeded": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "succeeded": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "terminating": {"type": "integer", "rules": {"format": "int32"}, "numbers": [11]},
   "uncountedTerminatedPods": {"ref": "batch.v1.UncountedTerminatedPods", "numbers": [8]}
 }},
@@ -95,7 +95,7 @@ STRUCTS = r"""{
 }},
 "batch.v1.PodFailurePolicyOnExitCodesRequirement": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnExitCodesRequirement", "fields": {
   "containerName": {"type": "string", "numbers": [1]},
-  "operator": {"type": "string", "required": true, "numbers": [2]},
+  "operator": {"type": "string", "rules": {"enum": ["In", "NotIn"]}, "required": true, "numbers": [2]},
   "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]}
 }},
 "batch.v1.PodFailurePolicyOnPodConditionsPattern": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnPodConditionsPattern", "fields": {
@@ -103,9 +103,9 @@ STRUCTS = r"""{
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "batch.v1.PodFailurePolicyRule": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyRule", "fields": {
-  "action": {"type": "string", "required": true, "numbers": [1]},
+  "action": {"type": "string", "rules": {"enum": ["Count", "FailIndex", "FailJob", "Ignore"]}, "required": true, "numbers": [1]},
   "onExitCodes": {"ref": "batch.v1.PodFailurePolicyOnExitCodesRequirement", "numbers": [2]},
-  "onPodConditions": {"list": {"ref": "batch.v1.PodFailurePolicyOnPodConditionsPattern"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "onPodConditions": {"list": {"ref": "batch.v1.PodFailurePolicyOnPodConditionsPattern"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "batch.v1.SuccessPolicy": {"origin": "io.k8s.api.batch.v1.SuccessPolicy", "fields": {
   "rules": {"list": {"ref": "batch.v1.SuccessPolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
@@ -115,7 +115,7 @@ STRUCTS = r"""{
   "succeededIndexes": {"type": "string", "numbers": [1]}
 }},
 "batch.v1.UncountedTerminatedPods": {"origin": "io.k8s.api.batch.v1.UncountedTerminatedPods", "fields": {
-  "failed": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]},
-  "succeeded": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [1]}
+  "failed": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2], "zero_is_unset": true},
+  "succeeded": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -102,6 +103,9 @@ class CronJobList(Resource):
         return self._get("items")
 
 
+CronJobSpecConcurrencyPolicy = Literal["Allow", "Forbid", "Replace"]
+
+
 class CronJobSpec(Model):
     """`io.k8s.api.batch.v1.CronJobSpec`"""
 
@@ -111,7 +115,7 @@ class CronJobSpec(Model):
     schedule: str
     """`schedule`"""
 
-    concurrency_policy: str | None = None
+    concurrency_policy: CronJobSpecConcurrencyPolicy | None = None
     """`concurrencyPolicy`"""
 
     failed_jobs_history_limit: int | None = None
@@ -135,7 +139,7 @@ class CronJobSpec(Model):
     def get_schedule(self) -> str:
         return self._get("schedule")
 
-    def get_concurrency_policy(self) -> str:
+    def get_concurrency_policy(self) -> CronJobSpecConcurrencyPolicy:
         return self._get("concurrency_policy")
 
     def get_failed_jobs_history_limit(self) -> int:
@@ -310,6 +314,10 @@ class JobList(Resource):
         return self._get("items")
 
 
+JobSpecCompletionMode = Literal["Indexed", "NonIndexed"]
+JobSpecPodReplacementPolicy = Literal["Failed", "TerminatingOrFailed"]
+
+
 class JobSpec(Model):
     """`io.k8s.api.batch.v1.JobSpec`"""
 
@@ -325,7 +333,7 @@ class JobSpec(Model):
     backoff_limit_per_index: int | None = None
     """`backoffLimitPerIndex`: int32"""
 
-    completion_mode: str | None = None
+    completion_mode: JobSpecCompletionMode | None = None
     """`completionMode`"""
 
     completions: int | None = None
@@ -346,7 +354,7 @@ class JobSpec(Model):
     pod_failure_policy: PodFailurePolicy | None = None
     """`podFailurePolicy`"""
 
-    pod_replacement_policy: str | None = None
+    pod_replacement_policy: JobSpecPodReplacementPolicy | None = None
     """`podReplacementPolicy`"""
 
     selector: meta_v1.LabelSelector | None = None
@@ -373,7 +381,7 @@ class JobSpec(Model):
     def get_backoff_limit_per_index(self) -> int:
         return self._get("backoff_limit_per_index")
 
-    def get_completion_mode(self) -> str:
+    def get_completion_mode(self) -> JobSpecCompletionMode:
         return self._get("completion_mode")
 
     def get_completions(self) -> int:
@@ -397,7 +405,7 @@ class JobSpec(Model):
     def ensure_pod_failure_policy(self) -> PodFailurePolicy:
         return self._ensure("pod_failure_policy")
 
-    def get_pod_replacement_policy(self) -> str:
+    def get_pod_replacement_policy(self) -> JobSpecPodReplacementPolicy:
         return self._get("pod_replacement_policy")
 
     def get_selector(self) -> meta_v1.LabelSelector:
@@ -530,10 +538,13 @@ class PodFailurePolicy(Model):
         return self._get("rules")
 
 
+PodFailurePolicyOnExitCodesRequirementOperator = Literal["In", "NotIn"]
+
+
 class PodFailurePolicyOnExitCodesRequirement(Model):
     """`io.k8s.api.batch.v1.PodFailurePolicyOnExitCodesRequirement`"""
 
-    operator: str
+    operator: PodFailurePolicyOnExitCodesRequirementOperator
     """`operator`"""
 
     values: list[int]
@@ -542,7 +553,7 @@ class PodFailurePolicyOnExitCodesRequirement(Model):
     container_name: str | None = None
     """`containerName`"""
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> PodFailurePolicyOnExitCodesRequirementOperator:
         return self._get("operator")
 
     def get_values(self) -> list[int]:
@@ -568,10 +579,13 @@ class PodFailurePolicyOnPodConditionsPattern(Model):
         return self._get("status")
 
 
+PodFailurePolicyRuleAction = Literal["Count", "FailIndex", "FailJob", "Ignore"]
+
+
 class PodFailurePolicyRule(Model):
     """`io.k8s.api.batch.v1.PodFailurePolicyRule`"""
 
-    action: str
+    action: PodFailurePolicyRuleAction
     """`action`"""
 
     on_exit_codes: PodFailurePolicyOnExitCodesRequirement | None = None
@@ -580,7 +594,7 @@ class PodFailurePolicyRule(Model):
     on_pod_conditions: list[PodFailurePolicyOnPodConditionsPattern] | None = None
     """`onPodConditions`"""
 
-    def get_action(self) -> str:
+    def get_action(self) -> PodFailurePolicyRuleAction:
         return self._get("action")
 
     def get_on_exit_codes(self) -> PodFailurePolicyOnExitCodesRequirement:

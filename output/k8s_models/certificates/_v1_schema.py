@@ -7,8 +7,8 @@
 
 STRUCTS = r"""{
 "certificates.v1.CertificateSigningRequest": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequest", "kind": {"group": "certificates.k8s.io", "version": "v1", "name": "CertificateSigningRequest", "plural": "certificatesigningrequests"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "certificates.v1.CertificateSigningRequestSpec", "required": true, "numbers": [2]},
   "status": {"ref": "certificates.v1.CertificateSigningRequestStatus", "numbers": [3]}
@@ -16,29 +16,29 @@ STRUCTS = r"""{
 "certificates.v1.CertificateSigningRequestCondition": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [5]},
   "lastUpdateTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [3]},
-  "reason": {"type": "string", "numbers": [2]},
+  "message": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [6]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "certificates.v1.CertificateSigningRequestList": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestList", "kind": {"group": "certificates.k8s.io", "version": "v1", "name": "CertificateSigningRequestList", "plural": "certificatesigningrequests"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "certificates.v1.CertificateSigningRequest"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1.CertificateSigningRequestSpec": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestSpec", "fields": {
   "expirationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
-  "extra": {"map": {"list": {"type": "string"}}, "numbers": [6], "boxed": true},
-  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "extra": {"map": {"list": {"type": "string"}}, "numbers": [6], "zero_is_unset": true, "boxed": true},
+  "groups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "request": {"type": "bytes", "required": true, "numbers": [1]},
   "signerName": {"type": "string", "required": true, "numbers": [7]},
-  "uid": {"type": "string", "numbers": [3]},
-  "usages": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "username": {"type": "string", "numbers": [2]}
+  "uid": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "usages": {"list": {"type": "string", "rules": {"enum": ["any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "username": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "certificates.v1.CertificateSigningRequestStatus": {"origin": "io.k8s.api.certificates.v1.CertificateSigningRequestStatus", "fields": {
-  "certificate": {"type": "bytes", "numbers": [2]},
-  "conditions": {"list": {"ref": "certificates.v1.CertificateSigningRequestCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [1]}
+  "certificate": {"type": "bytes", "numbers": [2], "zero_is_unset": true},
+  "conditions": {"list": {"ref": "certificates.v1.CertificateSigningRequestCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

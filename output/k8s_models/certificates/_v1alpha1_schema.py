@@ -7,19 +7,19 @@
 
 STRUCTS = r"""{
 "certificates.v1alpha1.ClusterTrustBundle": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundle", "kind": {"group": "certificates.k8s.io", "version": "v1alpha1", "name": "ClusterTrustBundle", "plural": "clustertrustbundles"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "certificates.v1alpha1.ClusterTrustBundleSpec", "required": true, "numbers": [2]}
 }},
 "certificates.v1alpha1.ClusterTrustBundleList": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleList", "kind": {"group": "certificates.k8s.io", "version": "v1alpha1", "name": "ClusterTrustBundleList", "plural": "clustertrustbundles"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "certificates.v1alpha1.ClusterTrustBundle"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1alpha1.ClusterTrustBundleSpec": {"origin": "io.k8s.api.certificates.v1alpha1.ClusterTrustBundleSpec", "fields": {
-  "signerName": {"type": "string", "numbers": [1]},
+  "signerName": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "trustBundle": {"type": "string", "required": true, "numbers": [2]}
 }}
 }"""

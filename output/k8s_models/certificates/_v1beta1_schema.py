@@ -7,32 +7,32 @@
 
 STRUCTS = r"""{
 "certificates.v1beta1.ClusterTrustBundle": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundle", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "ClusterTrustBundle", "plural": "clustertrustbundles"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "certificates.v1beta1.ClusterTrustBundleSpec", "required": true, "numbers": [2]}
 }},
 "certificates.v1beta1.ClusterTrustBundleList": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundleList", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "ClusterTrustBundleList", "plural": "clustertrustbundles"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "certificates.v1beta1.ClusterTrustBundle"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1beta1.ClusterTrustBundleSpec": {"origin": "io.k8s.api.certificates.v1beta1.ClusterTrustBundleSpec", "fields": {
-  "signerName": {"type": "string", "numbers": [1]},
+  "signerName": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "trustBundle": {"type": "string", "required": true, "numbers": [2]}
 }},
 "certificates.v1beta1.PodCertificateRequest": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequest", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "PodCertificateRequest", "plural": "podcertificaterequests", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "certificates.v1beta1.PodCertificateRequestSpec", "required": true, "numbers": [2]},
   "status": {"ref": "certificates.v1beta1.PodCertificateRequestStatus", "numbers": [3]}
 }},
 "certificates.v1beta1.PodCertificateRequestList": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestList", "kind": {"group": "certificates.k8s.io", "version": "v1beta1", "name": "PodCertificateRequestList", "plural": "podcertificaterequests", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "certificates.v1beta1.PodCertificateRequest"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "certificates.v1beta1.PodCertificateRequestSpec": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestSpec", "fields": {
@@ -47,12 +47,12 @@ STRUCTS = r"""{
   "serviceAccountUID": {"type": "string", "required": true, "numbers": [5]},
   "signerName": {"type": "string", "required": true, "numbers": [1]},
   "stubPKCS10Request": {"type": "bytes", "required": true, "numbers": [12]},
-  "unverifiedUserAnnotations": {"map": {"type": "string"}, "numbers": [11]}
+  "unverifiedUserAnnotations": {"map": {"type": "string"}, "numbers": [11], "zero_is_unset": true}
 }},
 "certificates.v1beta1.PodCertificateRequestStatus": {"origin": "io.k8s.api.certificates.v1beta1.PodCertificateRequestStatus", "fields": {
   "beginRefreshAt": {"type": "time", "numbers": [5]},
-  "certificateChain": {"type": "string", "numbers": [2]},
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
+  "certificateChain": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true},
   "notAfter": {"type": "time", "numbers": [6]},
   "notBefore": {"type": "time", "numbers": [4]}
 }}

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
 from .._runtime.objects.model import Model
@@ -141,6 +142,33 @@ class CertificateSigningRequestList(Resource):
         return self._get("items")
 
 
+CertificateSigningRequestSpecUsages = Literal[
+    "any",
+    "cert sign",
+    "client auth",
+    "code signing",
+    "content commitment",
+    "crl sign",
+    "data encipherment",
+    "decipher only",
+    "digital signature",
+    "email protection",
+    "encipher only",
+    "ipsec end system",
+    "ipsec tunnel",
+    "ipsec user",
+    "key agreement",
+    "key encipherment",
+    "microsoft sgc",
+    "netscape sgc",
+    "ocsp signing",
+    "s/mime",
+    "server auth",
+    "signing",
+    "timestamping",
+]
+
+
 class CertificateSigningRequestSpec(Model):
     """`io.k8s.api.certificates.v1.CertificateSigningRequestSpec`"""
 
@@ -162,7 +190,7 @@ class CertificateSigningRequestSpec(Model):
     uid: str | None = None
     """`uid`"""
 
-    usages: list[str] | None = None
+    usages: list[CertificateSigningRequestSpecUsages] | None = None
     """`usages`"""
 
     username: str | None = None
@@ -198,13 +226,13 @@ class CertificateSigningRequestSpec(Model):
     def get_uid(self) -> str:
         return self._get("uid")
 
-    def get_usages(self) -> list[str]:
+    def get_usages(self) -> list[CertificateSigningRequestSpecUsages]:
         return self._get("usages")
 
-    def usages_or_empty(self) -> Sequence[str]:
+    def usages_or_empty(self) -> Sequence[CertificateSigningRequestSpecUsages]:
         return self.usages or NO_ITEMS
 
-    def ensure_usages(self) -> list[str]:
+    def ensure_usages(self) -> list[CertificateSigningRequestSpecUsages]:
         return self._ensure("usages")
 
     def get_username(self) -> str:

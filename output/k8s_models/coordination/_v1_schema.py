@@ -7,15 +7,15 @@
 
 STRUCTS = r"""{
 "coordination.v1.Lease": {"origin": "io.k8s.api.coordination.v1.Lease", "kind": {"group": "coordination.k8s.io", "version": "v1", "name": "Lease", "plural": "leases", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "coordination.v1.LeaseSpec", "numbers": [2]}
 }},
 "coordination.v1.LeaseList": {"origin": "io.k8s.api.coordination.v1.LeaseList", "kind": {"group": "coordination.k8s.io", "version": "v1", "name": "LeaseList", "plural": "leases", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "coordination.v1.Lease"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "coordination.v1.LeaseSpec": {"origin": "io.k8s.api.coordination.v1.LeaseSpec", "fields": {

@@ -7,23 +7,23 @@
 
 STRUCTS = r"""{
 "coordination.v1alpha2.LeaseCandidate": {"origin": "io.k8s.api.coordination.v1alpha2.LeaseCandidate", "kind": {"group": "coordination.k8s.io", "version": "v1alpha2", "name": "LeaseCandidate", "plural": "leasecandidates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "coordination.v1alpha2.LeaseCandidateSpec", "required": true, "numbers": [2]}
 }},
 "coordination.v1alpha2.LeaseCandidateList": {"origin": "io.k8s.api.coordination.v1alpha2.LeaseCandidateList", "kind": {"group": "coordination.k8s.io", "version": "v1alpha2", "name": "LeaseCandidateList", "plural": "leasecandidates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "coordination.v1alpha2.LeaseCandidate"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "coordination.v1alpha2.LeaseCandidateSpec": {"origin": "io.k8s.api.coordination.v1alpha2.LeaseCandidateSpec", "fields": {
   "binaryVersion": {"type": "string", "required": true, "numbers": [4]},
-  "emulationVersion": {"type": "string", "numbers": [5]},
+  "emulationVersion": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "leaseName": {"type": "string", "required": true, "numbers": [1]},
   "pingTime": {"type": "micro-time", "numbers": [2]},
   "renewTime": {"type": "micro-time", "numbers": [3]},
-  "strategy": {"type": "string", "required": true, "numbers": [6]}
+  "strategy": {"type": "string", "required": true, "numbers": [6], "zero_is_unset": true}
 }}
 }"""

@@ -7,9 +7,9 @@
 
 STRUCTS = r"""{
 "core.v1.AWSElasticBlockStoreVolumeSource": {"origin": "io.k8s.api.core.v1.AWSElasticBlockStoreVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Affinity": {"origin": "io.k8s.api.core.v1.Affinity", "fields": {
@@ -19,34 +19,34 @@ STRUCTS = r"""{
 }},
 "core.v1.AppArmorProfile": {"origin": "io.k8s.api.core.v1.AppArmorProfile", "fields": {
   "localhostProfile": {"type": "string", "numbers": [2]},
-  "type": {"type": "string", "required": true, "numbers": [1]}
+  "type": {"type": "string", "rules": {"enum": ["Localhost", "RuntimeDefault", "Unconfined"]}, "required": true, "numbers": [1]}
 }},
 "core.v1.AttachedVolume": {"origin": "io.k8s.api.core.v1.AttachedVolume", "fields": {
   "devicePath": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.AzureDiskVolumeSource": {"origin": "io.k8s.api.core.v1.AzureDiskVolumeSource", "fields": {
-  "cachingMode": {"type": "string", "numbers": [3]},
+  "cachingMode": {"type": "string", "rules": {"enum": ["None", "ReadOnly", "ReadWrite"]}, "numbers": [3]},
   "diskName": {"type": "string", "required": true, "numbers": [1]},
   "diskURI": {"type": "string", "required": true, "numbers": [2]},
   "fsType": {"type": "string", "numbers": [4]},
-  "kind": {"type": "string", "numbers": [6]},
+  "kind": {"type": "string", "rules": {"enum": ["Dedicated", "Managed", "Shared"]}, "numbers": [6]},
   "readOnly": {"type": "boolean", "numbers": [5]}
 }},
 "core.v1.AzureFilePersistentVolumeSource": {"origin": "io.k8s.api.core.v1.AzureFilePersistentVolumeSource", "fields": {
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "secretName": {"type": "string", "required": true, "numbers": [1]},
   "secretNamespace": {"type": "string", "numbers": [4]},
   "shareName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.AzureFileVolumeSource": {"origin": "io.k8s.api.core.v1.AzureFileVolumeSource", "fields": {
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "secretName": {"type": "string", "required": true, "numbers": [1]},
   "shareName": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.Binding": {"origin": "io.k8s.api.core.v1.Binding", "kind": {"version": "v1", "name": "Binding", "plural": "bindings", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "target": {"ref": "core.v1.ObjectReference", "required": true, "numbers": [2]}
 }},
@@ -54,12 +54,12 @@ STRUCTS = r"""{
   "controllerExpandSecretRef": {"ref": "core.v1.SecretReference", "numbers": [9]},
   "controllerPublishSecretRef": {"ref": "core.v1.SecretReference", "numbers": [6]},
   "driver": {"type": "string", "required": true, "numbers": [1]},
-  "fsType": {"type": "string", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "nodeExpandSecretRef": {"ref": "core.v1.SecretReference", "numbers": [10]},
   "nodePublishSecretRef": {"ref": "core.v1.SecretReference", "numbers": [8]},
   "nodeStageSecretRef": {"ref": "core.v1.SecretReference", "numbers": [7]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
-  "volumeAttributes": {"map": {"type": "string"}, "numbers": [5]},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
+  "volumeAttributes": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true},
   "volumeHandle": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.CSIVolumeSource": {"origin": "io.k8s.api.core.v1.CSIVolumeSource", "fields": {
@@ -67,37 +67,37 @@ STRUCTS = r"""{
   "fsType": {"type": "string", "numbers": [3]},
   "nodePublishSecretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
   "readOnly": {"type": "boolean", "numbers": [2]},
-  "volumeAttributes": {"map": {"type": "string"}, "numbers": [4]}
+  "volumeAttributes": {"map": {"type": "string"}, "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.Capabilities": {"origin": "io.k8s.api.core.v1.Capabilities", "fields": {
-  "add": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "drop": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "add": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "drop": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.CephFSPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.CephFSPersistentVolumeSource", "fields": {
   "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
-  "path": {"type": "string", "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [6]},
-  "secretFile": {"type": "string", "numbers": [4]},
+  "path": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [6], "zero_is_unset": true},
+  "secretFile": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "numbers": [5]},
-  "user": {"type": "string", "numbers": [3]}
+  "user": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.CephFSVolumeSource": {"origin": "io.k8s.api.core.v1.CephFSVolumeSource", "fields": {
   "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
-  "path": {"type": "string", "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [6]},
-  "secretFile": {"type": "string", "numbers": [4]},
+  "path": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [6], "zero_is_unset": true},
+  "secretFile": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
-  "user": {"type": "string", "numbers": [3]}
+  "user": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.CinderPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.CinderPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "numbers": [4]},
   "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.CinderVolumeSource": {"origin": "io.k8s.api.core.v1.CinderVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [4]},
   "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
@@ -112,90 +112,90 @@ STRUCTS = r"""{
   "signerName": {"type": "string", "numbers": [2]}
 }},
 "core.v1.ComponentCondition": {"origin": "io.k8s.api.core.v1.ComponentCondition", "fields": {
-  "error": {"type": "string", "numbers": [4]},
-  "message": {"type": "string", "numbers": [3]},
+  "error": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "message": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ComponentStatus": {"origin": "io.k8s.api.core.v1.ComponentStatus", "kind": {"version": "v1", "name": "ComponentStatus", "plural": "componentstatuses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "conditions": {"list": {"ref": "core.v1.ComponentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "conditions": {"list": {"ref": "core.v1.ComponentCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
 }},
 "core.v1.ComponentStatusList": {"origin": "io.k8s.api.core.v1.ComponentStatusList", "kind": {"version": "v1", "name": "ComponentStatusList", "plural": "componentstatuses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.ComponentStatus"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMap": {"origin": "io.k8s.api.core.v1.ConfigMap", "kind": {"version": "v1", "name": "ConfigMap", "plural": "configmaps", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "binaryData": {"map": {"type": "bytes"}, "numbers": [3]},
-  "data": {"map": {"type": "string"}, "numbers": [2]},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "binaryData": {"map": {"type": "bytes"}, "numbers": [3], "zero_is_unset": true},
+  "data": {"map": {"type": "string"}, "numbers": [2], "zero_is_unset": true},
   "immutable": {"type": "boolean", "numbers": [4]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMapEnvSource": {"origin": "io.k8s.api.core.v1.ConfigMapEnvSource", "fields": {
-  "name": {"type": "string", "numbers": [1, 1]},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.ConfigMapKeySelector": {"origin": "io.k8s.api.core.v1.ConfigMapKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "key": {"type": "string", "required": true, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1, 1]},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.ConfigMapList": {"origin": "io.k8s.api.core.v1.ConfigMapList", "kind": {"version": "v1", "name": "ConfigMapList", "plural": "configmaps", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.ConfigMap"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ConfigMapNodeConfigSource": {"origin": "io.k8s.api.core.v1.ConfigMapNodeConfigSource", "fields": {
   "kubeletConfigKey": {"type": "string", "required": true, "numbers": [5]},
   "name": {"type": "string", "required": true, "numbers": [2]},
   "namespace": {"type": "string", "required": true, "numbers": [1]},
-  "resourceVersion": {"type": "string", "numbers": [4]},
-  "uid": {"type": "string", "numbers": [3]}
+  "resourceVersion": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.ConfigMapProjection": {"origin": "io.k8s.api.core.v1.ConfigMapProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1, 1]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.ConfigMapVolumeSource": {"origin": "io.k8s.api.core.v1.ConfigMapVolumeSource", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1, 1]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.Container": {"origin": "io.k8s.api.core.v1.Container", "fields": {
-  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]},
-  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19]},
-  "image": {"type": "string", "numbers": [2]},
-  "imagePullPolicy": {"type": "string", "numbers": [14]},
+  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7], "zero_is_unset": true},
+  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19], "zero_is_unset": true},
+  "image": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "imagePullPolicy": {"type": "string", "rules": {"enum": ["Always", "IfNotPresent", "Never"]}, "numbers": [14], "zero_is_unset": true},
   "lifecycle": {"ref": "core.v1.Lifecycle", "numbers": [12]},
   "livenessProbe": {"ref": "core.v1.Probe", "numbers": [10]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
+  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
   "readinessProbe": {"ref": "core.v1.Probe", "numbers": [11]},
-  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23]},
+  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [23], "zero_is_unset": true},
   "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [8]},
   "restartPolicy": {"type": "string", "numbers": [24]},
-  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25]},
+  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [25], "zero_is_unset": true},
   "securityContext": {"ref": "core.v1.SecurityContext", "numbers": [15]},
   "startupProbe": {"ref": "core.v1.Probe", "numbers": [22]},
-  "stdin": {"type": "boolean", "numbers": [16]},
-  "stdinOnce": {"type": "boolean", "numbers": [17]},
-  "terminationMessagePath": {"type": "string", "numbers": [13]},
-  "terminationMessagePolicy": {"type": "string", "numbers": [20]},
-  "tty": {"type": "boolean", "numbers": [18]},
-  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [21]},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [9]},
-  "workingDir": {"type": "string", "numbers": [5]}
+  "stdin": {"type": "boolean", "numbers": [16], "zero_is_unset": true},
+  "stdinOnce": {"type": "boolean", "numbers": [17], "zero_is_unset": true},
+  "terminationMessagePath": {"type": "string", "numbers": [13], "zero_is_unset": true},
+  "terminationMessagePolicy": {"type": "string", "rules": {"enum": ["FallbackToLogsOnError", "File"]}, "numbers": [20], "zero_is_unset": true},
+  "tty": {"type": "boolean", "numbers": [18], "zero_is_unset": true},
+  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [21], "zero_is_unset": true},
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [9], "zero_is_unset": true},
+  "workingDir": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "core.v1.ContainerExtendedResourceRequest": {"origin": "io.k8s.api.core.v1.ContainerExtendedResourceRequest", "fields": {
   "containerName": {"type": "string", "required": true, "numbers": [1]},
@@ -204,26 +204,26 @@ STRUCTS = r"""{
 }},
 "core.v1.ContainerImage": {"origin": "io.k8s.api.core.v1.ContainerImage", "fields": {
   "names": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "sizeBytes": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]}
+  "sizeBytes": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ContainerPort": {"origin": "io.k8s.api.core.v1.ContainerPort", "fields": {
   "containerPort": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "hostIP": {"type": "string", "numbers": [5]},
-  "hostPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1]},
-  "protocol": {"type": "string", "rules": {"default": "TCP"}, "numbers": [4]}
+  "hostIP": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "hostPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "protocol": {"type": "string", "rules": {"default": "TCP", "enum": ["SCTP", "TCP", "UDP"]}, "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.ContainerResizePolicy": {"origin": "io.k8s.api.core.v1.ContainerResizePolicy", "fields": {
   "resourceName": {"type": "string", "required": true, "numbers": [1]},
   "restartPolicy": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ContainerRestartRule": {"origin": "io.k8s.api.core.v1.ContainerRestartRule", "fields": {
-  "action": {"type": "string", "required": true, "numbers": [1]},
+  "action": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
   "exitCodes": {"ref": "core.v1.ContainerRestartRuleOnExitCodes", "numbers": [2]}
 }},
 "core.v1.ContainerRestartRuleOnExitCodes": {"origin": "io.k8s.api.core.v1.ContainerRestartRuleOnExitCodes", "fields": {
-  "operator": {"type": "string", "required": true, "numbers": [1]},
-  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]}
+  "operator": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
+  "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ContainerState": {"origin": "io.k8s.api.core.v1.ContainerState", "fields": {
   "running": {"ref": "core.v1.ContainerStateRunning", "numbers": [2]},
@@ -234,22 +234,22 @@ STRUCTS = r"""{
   "startedAt": {"type": "time", "numbers": [1]}
 }},
 "core.v1.ContainerStateTerminated": {"origin": "io.k8s.api.core.v1.ContainerStateTerminated", "fields": {
-  "containerID": {"type": "string", "numbers": [7]},
+  "containerID": {"type": "string", "numbers": [7], "zero_is_unset": true},
   "exitCode": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
   "finishedAt": {"type": "time", "numbers": [6]},
-  "message": {"type": "string", "numbers": [4]},
-  "reason": {"type": "string", "numbers": [3]},
-  "signal": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
+  "message": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "signal": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
   "startedAt": {"type": "time", "numbers": [5]}
 }},
 "core.v1.ContainerStateWaiting": {"origin": "io.k8s.api.core.v1.ContainerStateWaiting", "fields": {
-  "message": {"type": "string", "numbers": [2]},
-  "reason": {"type": "string", "numbers": [1]}
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.ContainerStatus": {"origin": "io.k8s.api.core.v1.ContainerStatus", "fields": {
   "allocatedResources": {"map": {"type": "quantity"}, "numbers": [10]},
-  "allocatedResourcesStatus": {"list": {"ref": "core.v1.ResourceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
-  "containerID": {"type": "string", "numbers": [8]},
+  "allocatedResourcesStatus": {"list": {"ref": "core.v1.ResourceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14], "zero_is_unset": true},
+  "containerID": {"type": "string", "numbers": [8], "zero_is_unset": true},
   "image": {"type": "string", "required": true, "numbers": [6]},
   "imageID": {"type": "string", "required": true, "numbers": [7]},
   "lastState": {"ref": "core.v1.ContainerState", "numbers": [3]},
@@ -259,9 +259,9 @@ STRUCTS = r"""{
   "restartCount": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [5]},
   "started": {"type": "boolean", "numbers": [9]},
   "state": {"ref": "core.v1.ContainerState", "numbers": [2]},
-  "stopSignal": {"type": "string", "numbers": [15]},
+  "stopSignal": {"type": "string", "rules": {"enum": ["SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ"]}, "numbers": [15]},
   "user": {"ref": "core.v1.ContainerUser", "numbers": [13]},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMountStatus"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]}
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMountStatus"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12], "zero_is_unset": true}
 }},
 "core.v1.ContainerUser": {"origin": "io.k8s.api.core.v1.ContainerUser", "fields": {
   "linux": {"ref": "core.v1.LinuxContainerUser", "numbers": [1]}
@@ -270,7 +270,7 @@ STRUCTS = r"""{
   "Port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.DownwardAPIProjection": {"origin": "io.k8s.api.core.v1.DownwardAPIProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.DownwardAPIVolumeFile": {"origin": "io.k8s.api.core.v1.DownwardAPIVolumeFile", "fields": {
   "fieldRef": {"ref": "core.v1.ObjectFieldSelector", "numbers": [2]},
@@ -280,49 +280,49 @@ STRUCTS = r"""{
 }},
 "core.v1.DownwardAPIVolumeSource": {"origin": "io.k8s.api.core.v1.DownwardAPIVolumeSource", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "items": {"list": {"ref": "core.v1.DownwardAPIVolumeFile"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.EmptyDirVolumeSource": {"origin": "io.k8s.api.core.v1.EmptyDirVolumeSource", "fields": {
-  "medium": {"type": "string", "numbers": [1]},
+  "medium": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "sizeLimit": {"type": "quantity", "numbers": [2]}
 }},
 "core.v1.EndpointAddress": {"origin": "io.k8s.api.core.v1.EndpointAddress", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "hostname": {"type": "string", "numbers": [3]},
+  "hostname": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "ip": {"type": "string", "required": true, "numbers": [1]},
   "nodeName": {"type": "string", "numbers": [4]},
   "targetRef": {"ref": "core.v1.ObjectReference", "numbers": [2]}
 }},
 "core.v1.EndpointPort": {"origin": "io.k8s.api.core.v1.EndpointPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "appProtocol": {"type": "string", "numbers": [4]},
-  "name": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [2]},
-  "protocol": {"type": "string", "numbers": [3]}
+  "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.EndpointSubset": {"origin": "io.k8s.api.core.v1.EndpointSubset", "fields": {
-  "addresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "notReadyAddresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "ports": {"list": {"ref": "core.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "addresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "notReadyAddresses": {"list": {"ref": "core.v1.EndpointAddress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "ports": {"list": {"ref": "core.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.Endpoints": {"origin": "io.k8s.api.core.v1.Endpoints", "kind": {"version": "v1", "name": "Endpoints", "plural": "endpoints", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "subsets": {"list": {"ref": "core.v1.EndpointSubset"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "subsets": {"list": {"ref": "core.v1.EndpointSubset"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.EndpointsList": {"origin": "io.k8s.api.core.v1.EndpointsList", "kind": {"version": "v1", "name": "EndpointsList", "plural": "endpoints", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Endpoints"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.EnvFromSource": {"origin": "io.k8s.api.core.v1.EnvFromSource", "fields": {
   "configMapRef": {"ref": "core.v1.ConfigMapEnvSource", "numbers": [2]},
-  "prefix": {"type": "string", "numbers": [1]},
+  "prefix": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretEnvSource", "numbers": [3]}
 }},
 "core.v1.EnvVar": {"origin": "io.k8s.api.core.v1.EnvVar", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "value": {"type": "string", "numbers": [2]},
+  "value": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "valueFrom": {"ref": "core.v1.EnvVarSource", "numbers": [3]}
 }},
 "core.v1.EnvVarSource": {"origin": "io.k8s.api.core.v1.EnvVarSource", "fields": {
@@ -333,78 +333,78 @@ STRUCTS = r"""{
   "secretKeyRef": {"ref": "core.v1.SecretKeySelector", "numbers": [4]}
 }},
 "core.v1.EphemeralContainer": {"origin": "io.k8s.api.core.v1.EphemeralContainer", "fields": {
-  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 4]},
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 3]},
-  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 7]},
-  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 19]},
-  "image": {"type": "string", "numbers": [1, 2]},
-  "imagePullPolicy": {"type": "string", "numbers": [1, 14]},
+  "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 4], "zero_is_unset": true},
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 3], "zero_is_unset": true},
+  "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 7], "zero_is_unset": true},
+  "envFrom": {"list": {"ref": "core.v1.EnvFromSource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 19], "zero_is_unset": true},
+  "image": {"type": "string", "numbers": [1, 2], "zero_is_unset": true},
+  "imagePullPolicy": {"type": "string", "rules": {"enum": ["Always", "IfNotPresent", "Never"]}, "numbers": [1, 14], "zero_is_unset": true},
   "lifecycle": {"ref": "core.v1.Lifecycle", "numbers": [1, 12]},
   "livenessProbe": {"ref": "core.v1.Probe", "numbers": [1, 10]},
   "name": {"type": "string", "required": true, "numbers": [1, 1]},
-  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 6]},
+  "ports": {"list": {"ref": "core.v1.ContainerPort"}, "rules": {"x-kubernetes-list-map-keys": ["containerPort", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "containerPort", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 6], "zero_is_unset": true},
   "readinessProbe": {"ref": "core.v1.Probe", "numbers": [1, 11]},
-  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 23]},
+  "resizePolicy": {"list": {"ref": "core.v1.ContainerResizePolicy"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 23], "zero_is_unset": true},
   "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [1, 8]},
   "restartPolicy": {"type": "string", "numbers": [1, 24]},
-  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 25]},
+  "restartPolicyRules": {"list": {"ref": "core.v1.ContainerRestartRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 25], "zero_is_unset": true},
   "securityContext": {"ref": "core.v1.SecurityContext", "numbers": [1, 15]},
   "startupProbe": {"ref": "core.v1.Probe", "numbers": [1, 22]},
-  "stdin": {"type": "boolean", "numbers": [1, 16]},
-  "stdinOnce": {"type": "boolean", "numbers": [1, 17]},
-  "targetContainerName": {"type": "string", "numbers": [2]},
-  "terminationMessagePath": {"type": "string", "numbers": [1, 13]},
-  "terminationMessagePolicy": {"type": "string", "numbers": [1, 20]},
-  "tty": {"type": "boolean", "numbers": [1, 18]},
-  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 21]},
-  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 9]},
-  "workingDir": {"type": "string", "numbers": [1, 5]}
+  "stdin": {"type": "boolean", "numbers": [1, 16], "zero_is_unset": true},
+  "stdinOnce": {"type": "boolean", "numbers": [1, 17], "zero_is_unset": true},
+  "targetContainerName": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "terminationMessagePath": {"type": "string", "numbers": [1, 13], "zero_is_unset": true},
+  "terminationMessagePolicy": {"type": "string", "rules": {"enum": ["FallbackToLogsOnError", "File"]}, "numbers": [1, 20], "zero_is_unset": true},
+  "tty": {"type": "boolean", "numbers": [1, 18], "zero_is_unset": true},
+  "volumeDevices": {"list": {"ref": "core.v1.VolumeDevice"}, "rules": {"x-kubernetes-list-map-keys": ["devicePath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "devicePath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 21], "zero_is_unset": true},
+  "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 9], "zero_is_unset": true},
+  "workingDir": {"type": "string", "numbers": [1, 5], "zero_is_unset": true}
 }},
 "core.v1.EphemeralVolumeSource": {"origin": "io.k8s.api.core.v1.EphemeralVolumeSource", "fields": {
   "volumeClaimTemplate": {"ref": "core.v1.PersistentVolumeClaimTemplate", "numbers": [1]}
 }},
 "core.v1.Event": {"origin": "io.k8s.api.core.v1.Event", "kind": {"version": "v1", "name": "Event", "plural": "events", "namespaced": true}, "fields": {
-  "action": {"type": "string", "numbers": [12]},
-  "apiVersion": {"type": "string"},
-  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
+  "action": {"type": "string", "numbers": [12], "zero_is_unset": true},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8], "zero_is_unset": true},
   "eventTime": {"type": "micro-time", "numbers": [10]},
   "firstTimestamp": {"type": "time", "numbers": [6]},
   "involvedObject": {"ref": "core.v1.ObjectReference", "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "lastTimestamp": {"type": "time", "numbers": [7]},
-  "message": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true, "numbers": [1]},
-  "reason": {"type": "string", "numbers": [3]},
+  "reason": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "related": {"ref": "core.v1.ObjectReference", "numbers": [13]},
   "reportingComponent": {"type": "string", "numbers": [14]},
   "reportingInstance": {"type": "string", "numbers": [15]},
   "series": {"ref": "core.v1.EventSeries", "numbers": [11]},
   "source": {"ref": "core.v1.EventSource", "numbers": [5]},
-  "type": {"type": "string", "numbers": [9]}
+  "type": {"type": "string", "numbers": [9], "zero_is_unset": true}
 }},
 "core.v1.EventList": {"origin": "io.k8s.api.core.v1.EventList", "kind": {"version": "v1", "name": "EventList", "plural": "events", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Event"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.EventSeries": {"origin": "io.k8s.api.core.v1.EventSeries", "fields": {
-  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
+  "count": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1], "zero_is_unset": true},
   "lastObservedTime": {"type": "micro-time", "numbers": [2]}
 }},
 "core.v1.EventSource": {"origin": "io.k8s.api.core.v1.EventSource", "fields": {
-  "component": {"type": "string", "numbers": [1]},
-  "host": {"type": "string", "numbers": [2]}
+  "component": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "host": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ExecAction": {"origin": "io.k8s.api.core.v1.ExecAction", "fields": {
-  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.FCVolumeSource": {"origin": "io.k8s.api.core.v1.FCVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "lun": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
-  "targetWWNs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "wwids": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]}
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
+  "targetWWNs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "wwids": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true}
 }},
 "core.v1.FileKeySelector": {"origin": "io.k8s.api.core.v1.FileKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "key": {"type": "string", "required": true, "numbers": [3]},
@@ -414,61 +414,61 @@ STRUCTS = r"""{
 }},
 "core.v1.FlexPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.FlexPersistentVolumeSource", "fields": {
   "driver": {"type": "string", "required": true, "numbers": [1]},
-  "fsType": {"type": "string", "numbers": [2]},
-  "options": {"map": {"type": "string"}, "numbers": [5]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "options": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "numbers": [3]}
 }},
 "core.v1.FlexVolumeSource": {"origin": "io.k8s.api.core.v1.FlexVolumeSource", "fields": {
   "driver": {"type": "string", "required": true, "numbers": [1]},
-  "fsType": {"type": "string", "numbers": [2]},
-  "options": {"map": {"type": "string"}, "numbers": [5]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "options": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [3]}
 }},
 "core.v1.FlockerVolumeSource": {"origin": "io.k8s.api.core.v1.FlockerVolumeSource", "fields": {
-  "datasetName": {"type": "string", "numbers": [1]},
-  "datasetUUID": {"type": "string", "numbers": [2]}
+  "datasetName": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "datasetUUID": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.GCEPersistentDiskVolumeSource": {"origin": "io.k8s.api.core.v1.GCEPersistentDiskVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "partition": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true},
   "pdName": {"type": "string", "required": true, "numbers": [1]},
-  "readOnly": {"type": "boolean", "numbers": [4]}
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.GRPCAction": {"origin": "io.k8s.api.core.v1.GRPCAction", "fields": {
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
   "service": {"type": "string", "numbers": [2]}
 }},
 "core.v1.GitRepoVolumeSource": {"origin": "io.k8s.api.core.v1.GitRepoVolumeSource", "fields": {
-  "directory": {"type": "string", "numbers": [3]},
+  "directory": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "repository": {"type": "string", "required": true, "numbers": [1]},
-  "revision": {"type": "string", "numbers": [2]}
+  "revision": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.GlusterfsPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.GlusterfsPersistentVolumeSource", "fields": {
   "endpoints": {"type": "string", "required": true, "numbers": [1]},
   "endpointsNamespace": {"type": "string", "numbers": [4]},
   "path": {"type": "string", "required": true, "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]}
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.GlusterfsVolumeSource": {"origin": "io.k8s.api.core.v1.GlusterfsVolumeSource", "fields": {
   "endpoints": {"type": "string", "required": true, "numbers": [1]},
   "path": {"type": "string", "required": true, "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]}
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.HTTPGetAction": {"origin": "io.k8s.api.core.v1.HTTPGetAction", "fields": {
-  "host": {"type": "string", "numbers": [3]},
-  "httpHeaders": {"list": {"ref": "core.v1.HTTPHeader"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "path": {"type": "string", "numbers": [1]},
+  "host": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "httpHeaders": {"list": {"ref": "core.v1.HTTPHeader"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "path": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "port": {"type": "int-or-string", "required": true, "numbers": [2]},
-  "scheme": {"type": "string", "numbers": [4]}
+  "scheme": {"type": "string", "rules": {"enum": ["HTTP", "HTTPS"]}, "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.HTTPHeader": {"origin": "io.k8s.api.core.v1.HTTPHeader", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]},
   "value": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.HostAlias": {"origin": "io.k8s.api.core.v1.HostAlias", "fields": {
-  "hostnames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "hostnames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "ip": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.HostIP": {"origin": "io.k8s.api.core.v1.HostIP", "fields": {
@@ -476,40 +476,40 @@ STRUCTS = r"""{
 }},
 "core.v1.HostPathVolumeSource": {"origin": "io.k8s.api.core.v1.HostPathVolumeSource", "fields": {
   "path": {"type": "string", "required": true, "numbers": [1]},
-  "type": {"type": "string", "numbers": [2]}
+  "type": {"type": "string", "rules": {"enum": ["", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket"]}, "numbers": [2]}
 }},
 "core.v1.ISCSIPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.ISCSIPersistentVolumeSource", "fields": {
-  "chapAuthDiscovery": {"type": "boolean", "numbers": [8]},
-  "chapAuthSession": {"type": "boolean", "numbers": [11]},
-  "fsType": {"type": "string", "numbers": [5]},
+  "chapAuthDiscovery": {"type": "boolean", "numbers": [8], "zero_is_unset": true},
+  "chapAuthSession": {"type": "boolean", "numbers": [11], "zero_is_unset": true},
+  "fsType": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "initiatorName": {"type": "string", "numbers": [12]},
   "iqn": {"type": "string", "required": true, "numbers": [2]},
-  "iscsiInterface": {"type": "string", "numbers": [4]},
+  "iscsiInterface": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
-  "readOnly": {"type": "boolean", "numbers": [6]},
+  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [6], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "numbers": [10]},
   "targetPortal": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ISCSIVolumeSource": {"origin": "io.k8s.api.core.v1.ISCSIVolumeSource", "fields": {
-  "chapAuthDiscovery": {"type": "boolean", "numbers": [8]},
-  "chapAuthSession": {"type": "boolean", "numbers": [11]},
-  "fsType": {"type": "string", "numbers": [5]},
+  "chapAuthDiscovery": {"type": "boolean", "numbers": [8], "zero_is_unset": true},
+  "chapAuthSession": {"type": "boolean", "numbers": [11], "zero_is_unset": true},
+  "fsType": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "initiatorName": {"type": "string", "numbers": [12]},
   "iqn": {"type": "string", "required": true, "numbers": [2]},
-  "iscsiInterface": {"type": "string", "numbers": [4]},
+  "iscsiInterface": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "lun": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
-  "readOnly": {"type": "boolean", "numbers": [6]},
+  "portals": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [6], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [10]},
   "targetPortal": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ImageVolumeSource": {"origin": "io.k8s.api.core.v1.ImageVolumeSource", "fields": {
-  "pullPolicy": {"type": "string", "numbers": [2]},
-  "reference": {"type": "string", "numbers": [1]}
+  "pullPolicy": {"type": "string", "rules": {"enum": ["Always", "IfNotPresent", "Never"]}, "numbers": [2], "zero_is_unset": true},
+  "reference": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.ImageVolumeStatus": {"origin": "io.k8s.api.core.v1.ImageVolumeStatus", "fields": {
-  "imageRef": {"type": "string", "required": true, "numbers": [1]}
+  "imageRef": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.KeyToPath": {"origin": "io.k8s.api.core.v1.KeyToPath", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
@@ -519,7 +519,7 @@ STRUCTS = r"""{
 "core.v1.Lifecycle": {"origin": "io.k8s.api.core.v1.Lifecycle", "fields": {
   "postStart": {"ref": "core.v1.LifecycleHandler", "numbers": [1]},
   "preStop": {"ref": "core.v1.LifecycleHandler", "numbers": [2]},
-  "stopSignal": {"type": "string", "numbers": [3]}
+  "stopSignal": {"type": "string", "rules": {"enum": ["SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ"]}, "numbers": [3]}
 }},
 "core.v1.LifecycleHandler": {"origin": "io.k8s.api.core.v1.LifecycleHandler", "fields": {
   "exec": {"ref": "core.v1.ExecAction", "numbers": [1]},
@@ -528,8 +528,8 @@ STRUCTS = r"""{
   "tcpSocket": {"ref": "core.v1.TCPSocketAction", "numbers": [3]}
 }},
 "core.v1.LimitRange": {"origin": "io.k8s.api.core.v1.LimitRange", "kind": {"version": "v1", "name": "LimitRange", "plural": "limitranges", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.LimitRangeSpec", "numbers": [2]}
 }},
@@ -542,9 +542,9 @@ STRUCTS = r"""{
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.LimitRangeList": {"origin": "io.k8s.api.core.v1.LimitRangeList", "kind": {"version": "v1", "name": "LimitRangeList", "plural": "limitranges", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.LimitRange"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.LimitRangeSpec": {"origin": "io.k8s.api.core.v1.LimitRangeSpec", "fields": {
@@ -552,64 +552,64 @@ STRUCTS = r"""{
 }},
 "core.v1.LinuxContainerUser": {"origin": "io.k8s.api.core.v1.LinuxContainerUser", "fields": {
   "gid": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [2]},
-  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "uid": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [1]}
 }},
 "core.v1.LoadBalancerIngress": {"origin": "io.k8s.api.core.v1.LoadBalancerIngress", "fields": {
-  "hostname": {"type": "string", "numbers": [2]},
-  "ip": {"type": "string", "numbers": [1]},
+  "hostname": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "ip": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "ipMode": {"type": "string", "numbers": [3]},
-  "ports": {"list": {"ref": "core.v1.PortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
+  "ports": {"list": {"ref": "core.v1.PortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.LoadBalancerStatus": {"origin": "io.k8s.api.core.v1.LoadBalancerStatus", "fields": {
-  "ingress": {"list": {"ref": "core.v1.LoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "ingress": {"list": {"ref": "core.v1.LoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.LocalObjectReference": {"origin": "io.k8s.api.core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "rules": {"default": ""}, "numbers": [1]}
+  "name": {"type": "string", "rules": {"default": ""}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.LocalVolumeSource": {"origin": "io.k8s.api.core.v1.LocalVolumeSource", "fields": {
   "fsType": {"type": "string", "numbers": [2]},
   "path": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ModifyVolumeStatus": {"origin": "io.k8s.api.core.v1.ModifyVolumeStatus", "fields": {
-  "status": {"type": "string", "required": true, "numbers": [2]},
-  "targetVolumeAttributesClassName": {"type": "string", "numbers": [1]}
+  "status": {"type": "string", "rules": {"enum": ["InProgress", "Infeasible", "Pending"]}, "required": true, "numbers": [2]},
+  "targetVolumeAttributesClassName": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.NFSVolumeSource": {"origin": "io.k8s.api.core.v1.NFSVolumeSource", "fields": {
   "path": {"type": "string", "required": true, "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "server": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Namespace": {"origin": "io.k8s.api.core.v1.Namespace", "kind": {"version": "v1", "name": "Namespace", "plural": "namespaces"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.NamespaceSpec", "numbers": [2]},
   "status": {"ref": "core.v1.NamespaceStatus", "numbers": [3]}
 }},
 "core.v1.NamespaceCondition": {"origin": "io.k8s.api.core.v1.NamespaceCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [6]},
-  "reason": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.NamespaceList": {"origin": "io.k8s.api.core.v1.NamespaceList", "kind": {"version": "v1", "name": "NamespaceList", "plural": "namespaces"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Namespace"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.NamespaceSpec": {"origin": "io.k8s.api.core.v1.NamespaceSpec", "fields": {
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.NamespaceStatus": {"origin": "io.k8s.api.core.v1.NamespaceStatus", "fields": {
-  "conditions": {"list": {"ref": "core.v1.NamespaceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
-  "phase": {"type": "string", "numbers": [1]}
+  "conditions": {"list": {"ref": "core.v1.NamespaceCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true},
+  "phase": {"type": "string", "rules": {"enum": ["Active", "Terminating"]}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.Node": {"origin": "io.k8s.api.core.v1.Node", "kind": {"version": "v1", "name": "Node", "plural": "nodes"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.NodeSpec", "numbers": [2]},
   "status": {"ref": "core.v1.NodeStatus", "numbers": [3]}
@@ -619,19 +619,19 @@ STRUCTS = r"""{
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.NodeAffinity": {"origin": "io.k8s.api.core.v1.NodeAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PreferredSchedulingTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PreferredSchedulingTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "requiredDuringSchedulingIgnoredDuringExecution": {"ref": "core.v1.NodeSelector", "numbers": [1]}
 }},
 "core.v1.NodeAllocatableResourceClaimStatus": {"origin": "io.k8s.api.core.v1.NodeAllocatableResourceClaimStatus", "fields": {
-  "containers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2]},
+  "containers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [2], "zero_is_unset": true},
   "resourceClaimName": {"type": "string", "required": true, "numbers": [1]},
   "resources": {"map": {"type": "quantity"}, "required": true, "numbers": [3]}
 }},
 "core.v1.NodeCondition": {"origin": "io.k8s.api.core.v1.NodeCondition", "fields": {
   "lastHeartbeatTime": {"type": "time", "numbers": [3]},
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [6]},
-  "reason": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
@@ -641,7 +641,7 @@ STRUCTS = r"""{
 "core.v1.NodeConfigStatus": {"origin": "io.k8s.api.core.v1.NodeConfigStatus", "fields": {
   "active": {"ref": "core.v1.NodeConfigSource", "numbers": [2]},
   "assigned": {"ref": "core.v1.NodeConfigSource", "numbers": [1]},
-  "error": {"type": "string", "numbers": [4]},
+  "error": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "lastKnownGood": {"ref": "core.v1.NodeConfigSource", "numbers": [3]}
 }},
 "core.v1.NodeDaemonEndpoints": {"origin": "io.k8s.api.core.v1.NodeDaemonEndpoints", "fields": {
@@ -651,9 +651,9 @@ STRUCTS = r"""{
   "supplementalGroupsPolicy": {"type": "boolean", "numbers": [1]}
 }},
 "core.v1.NodeList": {"origin": "io.k8s.api.core.v1.NodeList", "kind": {"version": "v1", "name": "NodeList", "plural": "nodes"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Node"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.NodeRuntimeHandler": {"origin": "io.k8s.api.core.v1.NodeRuntimeHandler", "fields": {
@@ -669,37 +669,37 @@ STRUCTS = r"""{
 }},
 "core.v1.NodeSelectorRequirement": {"origin": "io.k8s.api.core.v1.NodeSelectorRequirement", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
-  "operator": {"type": "string", "required": true, "numbers": [2]},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "operator": {"type": "string", "rules": {"enum": ["DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn"]}, "required": true, "numbers": [2]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.NodeSelectorTerm": {"origin": "io.k8s.api.core.v1.NodeSelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "matchFields": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "matchExpressions": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "matchFields": {"list": {"ref": "core.v1.NodeSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.NodeSpec": {"origin": "io.k8s.api.core.v1.NodeSpec", "fields": {
   "configSource": {"ref": "core.v1.NodeConfigSource", "numbers": [6]},
-  "externalID": {"type": "string", "numbers": [2]},
-  "podCIDR": {"type": "string", "numbers": [1]},
-  "podCIDRs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]},
-  "providerID": {"type": "string", "numbers": [3]},
-  "taints": {"list": {"ref": "core.v1.Taint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "unschedulable": {"type": "boolean", "numbers": [4]}
+  "externalID": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "podCIDR": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "podCIDRs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7], "zero_is_unset": true},
+  "providerID": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "taints": {"list": {"ref": "core.v1.Taint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "unschedulable": {"type": "boolean", "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.NodeStatus": {"origin": "io.k8s.api.core.v1.NodeStatus", "fields": {
-  "addresses": {"list": {"ref": "core.v1.NodeAddress"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [5]},
+  "addresses": {"list": {"ref": "core.v1.NodeAddress"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [5], "zero_is_unset": true},
   "allocatable": {"map": {"type": "quantity"}, "numbers": [2]},
   "capacity": {"map": {"type": "quantity"}, "numbers": [1]},
-  "conditions": {"list": {"ref": "core.v1.NodeCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4]},
+  "conditions": {"list": {"ref": "core.v1.NodeCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4], "zero_is_unset": true},
   "config": {"ref": "core.v1.NodeConfigStatus", "numbers": [11]},
   "daemonEndpoints": {"ref": "core.v1.NodeDaemonEndpoints", "numbers": [6]},
-  "declaredFeatures": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [14]},
+  "declaredFeatures": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [14], "zero_is_unset": true},
   "features": {"ref": "core.v1.NodeFeatures", "numbers": [13]},
-  "images": {"list": {"ref": "core.v1.ContainerImage"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "images": {"list": {"ref": "core.v1.ContainerImage"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
   "nodeInfo": {"ref": "core.v1.NodeSystemInfo", "numbers": [7]},
-  "phase": {"type": "string", "numbers": [3]},
-  "runtimeHandlers": {"list": {"ref": "core.v1.NodeRuntimeHandler"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [12]},
-  "volumesAttached": {"list": {"ref": "core.v1.AttachedVolume"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
-  "volumesInUse": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]}
+  "phase": {"type": "string", "rules": {"enum": ["Pending", "Running", "Terminated"]}, "numbers": [3], "zero_is_unset": true},
+  "runtimeHandlers": {"list": {"ref": "core.v1.NodeRuntimeHandler"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [12], "zero_is_unset": true},
+  "volumesAttached": {"list": {"ref": "core.v1.AttachedVolume"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10], "zero_is_unset": true},
+  "volumesInUse": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true}
 }},
 "core.v1.NodeSwapStatus": {"origin": "io.k8s.api.core.v1.NodeSwapStatus", "fields": {
   "capacity": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
@@ -718,28 +718,28 @@ STRUCTS = r"""{
   "systemUUID": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ObjectFieldSelector": {"origin": "io.k8s.api.core.v1.ObjectFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "numbers": [1]},
+  "apiVersion": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "fieldPath": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ObjectReference": {"origin": "io.k8s.api.core.v1.ObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiVersion": {"type": "string", "numbers": [5]},
-  "fieldPath": {"type": "string", "numbers": [7]},
-  "kind": {"type": "string", "numbers": [1]},
-  "name": {"type": "string", "numbers": [3]},
-  "namespace": {"type": "string", "numbers": [2]},
-  "resourceVersion": {"type": "string", "numbers": [6]},
-  "uid": {"type": "string", "numbers": [4]}
+  "apiVersion": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "fieldPath": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "kind": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.PersistentVolume": {"origin": "io.k8s.api.core.v1.PersistentVolume", "kind": {"version": "v1", "name": "PersistentVolume", "plural": "persistentvolumes"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.PersistentVolumeSpec", "numbers": [2]},
   "status": {"ref": "core.v1.PersistentVolumeStatus", "numbers": [3]}
 }},
 "core.v1.PersistentVolumeClaim": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaim", "kind": {"version": "v1", "name": "PersistentVolumeClaim", "plural": "persistentvolumeclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.PersistentVolumeClaimSpec", "numbers": [2]},
   "status": {"ref": "core.v1.PersistentVolumeClaimStatus", "numbers": [3]}
@@ -747,37 +747,37 @@ STRUCTS = r"""{
 "core.v1.PersistentVolumeClaimCondition": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimCondition", "fields": {
   "lastProbeTime": {"type": "time", "numbers": [3]},
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [6]},
-  "reason": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PersistentVolumeClaimList": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimList", "kind": {"version": "v1", "name": "PersistentVolumeClaimList", "plural": "persistentvolumeclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.PersistentVolumeClaim"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PersistentVolumeClaimSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimSpec", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
+  "accessModes": {"list": {"type": "string", "rules": {"enum": ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
   "dataSource": {"ref": "core.v1.TypedLocalObjectReference", "numbers": [7]},
   "dataSourceRef": {"ref": "core.v1.TypedObjectReference", "numbers": [8]},
   "resources": {"ref": "core.v1.VolumeResourceRequirements", "numbers": [2]},
   "selector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
   "storageClassName": {"type": "string", "numbers": [5]},
   "volumeAttributesClassName": {"type": "string", "numbers": [9]},
-  "volumeMode": {"type": "string", "numbers": [6]},
-  "volumeName": {"type": "string", "numbers": [3]}
+  "volumeMode": {"type": "string", "rules": {"enum": ["Block", "Filesystem"]}, "numbers": [6]},
+  "volumeName": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.PersistentVolumeClaimStatus": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimStatus", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "allocatedResourceStatuses": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "granular"}, "numbers": [7]},
+  "accessModes": {"list": {"type": "string", "rules": {"enum": ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "allocatedResourceStatuses": {"map": {"type": "string", "rules": {"enum": ["ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending"]}}, "rules": {"x-kubernetes-map-type": "granular"}, "numbers": [7], "zero_is_unset": true},
   "allocatedResources": {"map": {"type": "quantity"}, "numbers": [5]},
   "capacity": {"map": {"type": "quantity"}, "numbers": [3]},
-  "conditions": {"list": {"ref": "core.v1.PersistentVolumeClaimCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4]},
+  "conditions": {"list": {"ref": "core.v1.PersistentVolumeClaimCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [4], "zero_is_unset": true},
   "currentVolumeAttributesClassName": {"type": "string", "numbers": [8]},
   "modifyVolumeStatus": {"ref": "core.v1.ModifyVolumeStatus", "numbers": [9]},
-  "phase": {"type": "string", "numbers": [1]}
+  "phase": {"type": "string", "rules": {"enum": ["Bound", "Lost", "Pending"]}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.PersistentVolumeClaimTemplate": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimTemplate", "fields": {
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -785,16 +785,16 @@ STRUCTS = r"""{
 }},
 "core.v1.PersistentVolumeClaimVolumeSource": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimVolumeSource", "fields": {
   "claimName": {"type": "string", "required": true, "numbers": [1]},
-  "readOnly": {"type": "boolean", "numbers": [2]}
+  "readOnly": {"type": "boolean", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.PersistentVolumeList": {"origin": "io.k8s.api.core.v1.PersistentVolumeList", "kind": {"version": "v1", "name": "PersistentVolumeList", "plural": "persistentvolumes"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.PersistentVolume"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PersistentVolumeSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeSpec", "fields": {
-  "accessModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "accessModes": {"list": {"type": "string", "rules": {"enum": ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource", "numbers": [2, 2]},
   "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource", "numbers": [2, 16]},
   "azureFile": {"ref": "core.v1.AzureFilePersistentVolumeSource", "numbers": [2, 13]},
@@ -811,79 +811,79 @@ STRUCTS = r"""{
   "hostPath": {"ref": "core.v1.HostPathVolumeSource", "numbers": [2, 3]},
   "iscsi": {"ref": "core.v1.ISCSIPersistentVolumeSource", "numbers": [2, 7]},
   "local": {"ref": "core.v1.LocalVolumeSource", "numbers": [2, 20]},
-  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "nfs": {"ref": "core.v1.NFSVolumeSource", "numbers": [2, 5]},
   "nodeAffinity": {"ref": "core.v1.VolumeNodeAffinity", "numbers": [9]},
-  "persistentVolumeReclaimPolicy": {"type": "string", "numbers": [5]},
+  "persistentVolumeReclaimPolicy": {"type": "string", "rules": {"enum": ["Delete", "Recycle", "Retain"]}, "numbers": [5], "zero_is_unset": true},
   "photonPersistentDisk": {"ref": "core.v1.PhotonPersistentDiskVolumeSource", "numbers": [2, 17]},
   "portworxVolume": {"ref": "core.v1.PortworxVolumeSource", "numbers": [2, 18]},
   "quobyte": {"ref": "core.v1.QuobyteVolumeSource", "numbers": [2, 15]},
   "rbd": {"ref": "core.v1.RBDPersistentVolumeSource", "numbers": [2, 6]},
   "scaleIO": {"ref": "core.v1.ScaleIOPersistentVolumeSource", "numbers": [2, 19]},
-  "storageClassName": {"type": "string", "numbers": [6]},
+  "storageClassName": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "storageos": {"ref": "core.v1.StorageOSPersistentVolumeSource", "numbers": [2, 21]},
   "volumeAttributesClassName": {"type": "string", "numbers": [10]},
-  "volumeMode": {"type": "string", "numbers": [8]},
+  "volumeMode": {"type": "string", "rules": {"enum": ["Block", "Filesystem"]}, "numbers": [8]},
   "vsphereVolume": {"ref": "core.v1.VsphereVirtualDiskVolumeSource", "numbers": [2, 14]}
 }},
 "core.v1.PersistentVolumeStatus": {"origin": "io.k8s.api.core.v1.PersistentVolumeStatus", "fields": {
   "lastPhaseTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [2]},
-  "phase": {"type": "string", "numbers": [1]},
-  "reason": {"type": "string", "numbers": [3]}
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "phase": {"type": "string", "rules": {"enum": ["Available", "Bound", "Failed", "Pending", "Released"]}, "numbers": [1], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.PhotonPersistentDiskVolumeSource": {"origin": "io.k8s.api.core.v1.PhotonPersistentDiskVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "pdID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.Pod": {"origin": "io.k8s.api.core.v1.Pod", "kind": {"version": "v1", "name": "Pod", "plural": "pods", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.PodSpec", "numbers": [2]},
   "status": {"ref": "core.v1.PodStatus", "numbers": [3]}
 }},
 "core.v1.PodAffinity": {"origin": "io.k8s.api.core.v1.PodAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.PodAffinityTerm": {"origin": "io.k8s.api.core.v1.PodAffinityTerm", "fields": {
   "labelSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
-  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "mismatchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "mismatchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "namespaceSelector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
-  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "topologyKey": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.PodAntiAffinity": {"origin": "io.k8s.api.core.v1.PodAntiAffinity", "fields": {
-  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "preferredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.WeightedPodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "requiredDuringSchedulingIgnoredDuringExecution": {"list": {"ref": "core.v1.PodAffinityTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.PodCertificateProjection": {"origin": "io.k8s.api.core.v1.PodCertificateProjection", "fields": {
-  "certificateChainPath": {"type": "string", "numbers": [6]},
-  "credentialBundlePath": {"type": "string", "numbers": [4]},
-  "keyPath": {"type": "string", "numbers": [5]},
-  "keyType": {"type": "string", "required": true, "numbers": [2]},
+  "certificateChainPath": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "credentialBundlePath": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "keyPath": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "keyType": {"type": "string", "required": true, "numbers": [2], "zero_is_unset": true},
   "maxExpirationSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "signerName": {"type": "string", "required": true, "numbers": [1]},
-  "userAnnotations": {"map": {"type": "string"}, "numbers": [7]}
+  "signerName": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
+  "userAnnotations": {"map": {"type": "string"}, "numbers": [7], "zero_is_unset": true}
 }},
 "core.v1.PodCondition": {"origin": "io.k8s.api.core.v1.PodCondition", "fields": {
   "lastProbeTime": {"type": "time", "numbers": [3]},
   "lastTransitionTime": {"type": "time", "numbers": [4]},
-  "message": {"type": "string", "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
-  "reason": {"type": "string", "numbers": [5]},
+  "message": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodDNSConfig": {"origin": "io.k8s.api.core.v1.PodDNSConfig", "fields": {
-  "nameservers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "options": {"list": {"ref": "core.v1.PodDNSConfigOption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "searches": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "nameservers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "options": {"list": {"ref": "core.v1.PodDNSConfigOption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "searches": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.PodDNSConfigOption": {"origin": "io.k8s.api.core.v1.PodDNSConfigOption", "fields": {
-  "name": {"type": "string", "numbers": [1]},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "value": {"type": "string", "numbers": [2]}
 }},
 "core.v1.PodExtendedResourceClaimStatus": {"origin": "io.k8s.api.core.v1.PodExtendedResourceClaimStatus", "fields": {
@@ -894,9 +894,9 @@ STRUCTS = r"""{
   "ip": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PodList": {"origin": "io.k8s.api.core.v1.PodList", "kind": {"version": "v1", "name": "PodList", "plural": "pods", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Pod"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PodOS": {"origin": "io.k8s.api.core.v1.PodOS", "fields": {
@@ -923,16 +923,16 @@ STRUCTS = r"""{
 "core.v1.PodSecurityContext": {"origin": "io.k8s.api.core.v1.PodSecurityContext", "fields": {
   "appArmorProfile": {"ref": "core.v1.AppArmorProfile", "numbers": [11]},
   "fsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
-  "fsGroupChangePolicy": {"type": "string", "numbers": [9]},
+  "fsGroupChangePolicy": {"type": "string", "rules": {"enum": ["Always", "OnRootMismatch"]}, "numbers": [9]},
   "runAsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [6]},
   "runAsNonRoot": {"type": "boolean", "numbers": [3]},
   "runAsUser": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]},
   "seLinuxChangePolicy": {"type": "string", "numbers": [13]},
   "seLinuxOptions": {"ref": "core.v1.SELinuxOptions", "numbers": [1]},
   "seccompProfile": {"ref": "core.v1.SeccompProfile", "numbers": [10]},
-  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "supplementalGroupsPolicy": {"type": "string", "numbers": [12]},
-  "sysctls": {"list": {"ref": "core.v1.Sysctl"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "supplementalGroups": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "supplementalGroupsPolicy": {"type": "string", "rules": {"enum": ["Merge", "Strict"]}, "numbers": [12]},
+  "sysctls": {"list": {"ref": "core.v1.Sysctl"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [8]}
 }},
 "core.v1.PodSpec": {"origin": "io.k8s.api.core.v1.PodSpec", "fields": {
@@ -941,77 +941,77 @@ STRUCTS = r"""{
   "automountServiceAccountToken": {"type": "boolean", "numbers": [21]},
   "containers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true, "numbers": [2]},
   "dnsConfig": {"ref": "core.v1.PodDNSConfig", "numbers": [26]},
-  "dnsPolicy": {"type": "string", "numbers": [6]},
+  "dnsPolicy": {"type": "string", "rules": {"enum": ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]}, "numbers": [6], "zero_is_unset": true},
   "enableServiceLinks": {"type": "boolean", "numbers": [30]},
-  "ephemeralContainers": {"list": {"ref": "core.v1.EphemeralContainer"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [34]},
-  "hostAliases": {"list": {"ref": "core.v1.HostAlias"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [23]},
-  "hostIPC": {"type": "boolean", "numbers": [13]},
-  "hostNetwork": {"type": "boolean", "numbers": [11]},
-  "hostPID": {"type": "boolean", "numbers": [12]},
+  "ephemeralContainers": {"list": {"ref": "core.v1.EphemeralContainer"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [34], "zero_is_unset": true},
+  "hostAliases": {"list": {"ref": "core.v1.HostAlias"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [23], "zero_is_unset": true},
+  "hostIPC": {"type": "boolean", "numbers": [13], "zero_is_unset": true},
+  "hostNetwork": {"type": "boolean", "numbers": [11], "zero_is_unset": true},
+  "hostPID": {"type": "boolean", "numbers": [12], "zero_is_unset": true},
   "hostUsers": {"type": "boolean", "numbers": [37]},
-  "hostname": {"type": "string", "numbers": [16]},
+  "hostname": {"type": "string", "numbers": [16], "zero_is_unset": true},
   "hostnameOverride": {"type": "string", "numbers": [41]},
-  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [15]},
-  "initContainers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [20]},
-  "nodeName": {"type": "string", "numbers": [10]},
-  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [7]},
+  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [15], "zero_is_unset": true},
+  "initContainers": {"list": {"ref": "core.v1.Container"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [20], "zero_is_unset": true},
+  "nodeName": {"type": "string", "numbers": [10], "zero_is_unset": true},
+  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "os": {"ref": "core.v1.PodOS", "numbers": [36]},
   "overhead": {"map": {"type": "quantity"}, "numbers": [32]},
-  "preemptionPolicy": {"type": "string", "numbers": [31]},
+  "preemptionPolicy": {"type": "string", "rules": {"enum": ["Never", "PreemptLowerPriority"]}, "numbers": [31]},
   "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [25]},
-  "priorityClassName": {"type": "string", "numbers": [24]},
-  "readinessGates": {"list": {"ref": "core.v1.PodReadinessGate"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [28]},
-  "resourceClaims": {"list": {"ref": "core.v1.PodResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [39]},
+  "priorityClassName": {"type": "string", "numbers": [24], "zero_is_unset": true},
+  "readinessGates": {"list": {"ref": "core.v1.PodReadinessGate"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [28], "zero_is_unset": true},
+  "resourceClaims": {"list": {"ref": "core.v1.PodResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [39], "zero_is_unset": true},
   "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [40]},
-  "restartPolicy": {"type": "string", "numbers": [3]},
+  "restartPolicy": {"type": "string", "rules": {"enum": ["Always", "Never", "OnFailure"]}, "numbers": [3], "zero_is_unset": true},
   "runtimeClassName": {"type": "string", "numbers": [29]},
-  "schedulerName": {"type": "string", "numbers": [19]},
-  "schedulingGates": {"list": {"ref": "core.v1.PodSchedulingGate"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [38]},
+  "schedulerName": {"type": "string", "numbers": [19], "zero_is_unset": true},
+  "schedulingGates": {"list": {"ref": "core.v1.PodSchedulingGate"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [38], "zero_is_unset": true},
   "schedulingGroup": {"ref": "core.v1.PodSchedulingGroup", "numbers": [43]},
   "securityContext": {"ref": "core.v1.PodSecurityContext", "numbers": [14]},
-  "serviceAccount": {"type": "string", "numbers": [9]},
-  "serviceAccountName": {"type": "string", "numbers": [8]},
+  "serviceAccount": {"type": "string", "numbers": [9], "zero_is_unset": true},
+  "serviceAccountName": {"type": "string", "numbers": [8], "zero_is_unset": true},
   "setHostnameAsFQDN": {"type": "boolean", "numbers": [35]},
   "shareProcessNamespace": {"type": "boolean", "numbers": [27]},
-  "subdomain": {"type": "string", "numbers": [17]},
+  "subdomain": {"type": "string", "numbers": [17], "zero_is_unset": true},
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
-  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [22]},
-  "topologySpreadConstraints": {"list": {"ref": "core.v1.TopologySpreadConstraint"}, "rules": {"x-kubernetes-list-map-keys": ["topologyKey", "whenUnsatisfiable"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "topologyKey", "x-kubernetes-patch-strategy": "merge"}, "numbers": [33]},
-  "volumes": {"list": {"ref": "core.v1.Volume"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [1]}
+  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [22], "zero_is_unset": true},
+  "topologySpreadConstraints": {"list": {"ref": "core.v1.TopologySpreadConstraint"}, "rules": {"x-kubernetes-list-map-keys": ["topologyKey", "whenUnsatisfiable"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "topologyKey", "x-kubernetes-patch-strategy": "merge"}, "numbers": [33], "zero_is_unset": true},
+  "volumes": {"list": {"ref": "core.v1.Volume"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.PodStatus": {"origin": "io.k8s.api.core.v1.PodStatus", "fields": {
   "allocatedResources": {"map": {"type": "quantity"}, "numbers": [19]},
-  "conditions": {"list": {"ref": "core.v1.PodCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
-  "containerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
-  "ephemeralContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [13]},
+  "conditions": {"list": {"ref": "core.v1.PodCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true},
+  "containerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
+  "ephemeralContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [13], "zero_is_unset": true},
   "extendedResourceClaimStatus": {"ref": "core.v1.PodExtendedResourceClaimStatus", "numbers": [18]},
-  "hostIP": {"type": "string", "numbers": [5]},
-  "hostIPs": {"list": {"ref": "core.v1.HostIP"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [16]},
-  "initContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
-  "message": {"type": "string", "numbers": [3]},
-  "nodeAllocatableResourceClaimStatuses": {"list": {"ref": "core.v1.NodeAllocatableResourceClaimStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [21]},
-  "nominatedNodeName": {"type": "string", "numbers": [11]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [17]},
-  "phase": {"type": "string", "numbers": [1]},
-  "podIP": {"type": "string", "numbers": [6]},
-  "podIPs": {"list": {"ref": "core.v1.PodIP"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12]},
-  "qosClass": {"type": "string", "numbers": [9]},
-  "reason": {"type": "string", "numbers": [4]},
-  "resize": {"type": "string", "numbers": [14]},
-  "resourceClaimStatuses": {"list": {"ref": "core.v1.PodResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [15]},
+  "hostIP": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "hostIPs": {"list": {"ref": "core.v1.HostIP"}, "rules": {"x-kubernetes-list-type": "atomic", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [16], "zero_is_unset": true},
+  "initContainerStatuses": {"list": {"ref": "core.v1.ContainerStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10], "zero_is_unset": true},
+  "message": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "nodeAllocatableResourceClaimStatuses": {"list": {"ref": "core.v1.NodeAllocatableResourceClaimStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [21], "zero_is_unset": true},
+  "nominatedNodeName": {"type": "string", "numbers": [11], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [17], "zero_is_unset": true},
+  "phase": {"type": "string", "rules": {"enum": ["Failed", "Pending", "Running", "Succeeded", "Unknown"]}, "numbers": [1], "zero_is_unset": true},
+  "podIP": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "podIPs": {"list": {"ref": "core.v1.PodIP"}, "rules": {"x-kubernetes-list-map-keys": ["ip"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "ip", "x-kubernetes-patch-strategy": "merge"}, "numbers": [12], "zero_is_unset": true},
+  "qosClass": {"type": "string", "rules": {"enum": ["BestEffort", "Burstable", "Guaranteed"]}, "numbers": [9], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "resize": {"type": "string", "numbers": [14], "zero_is_unset": true},
+  "resourceClaimStatuses": {"list": {"ref": "core.v1.PodResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [15], "zero_is_unset": true},
   "resources": {"ref": "core.v1.ResourceRequirements", "numbers": [20]},
   "startTime": {"type": "time", "numbers": [7]}
 }},
 "core.v1.PodTemplate": {"origin": "io.k8s.api.core.v1.PodTemplate", "kind": {"version": "v1", "name": "PodTemplate", "plural": "podtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "template": {"ref": "core.v1.PodTemplateSpec", "numbers": [2]}
 }},
 "core.v1.PodTemplateList": {"origin": "io.k8s.api.core.v1.PodTemplateList", "kind": {"version": "v1", "name": "PodTemplateList", "plural": "podtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.PodTemplate"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.PodTemplateSpec": {"origin": "io.k8s.api.core.v1.PodTemplateSpec", "fields": {
@@ -1021,11 +1021,11 @@ STRUCTS = r"""{
 "core.v1.PortStatus": {"origin": "io.k8s.api.core.v1.PortStatus", "fields": {
   "error": {"type": "string", "numbers": [3]},
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
-  "protocol": {"type": "string", "required": true, "numbers": [2]}
+  "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "required": true, "numbers": [2]}
 }},
 "core.v1.PortworxVolumeSource": {"origin": "io.k8s.api.core.v1.PortworxVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "volumeID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.PreferredSchedulingTerm": {"origin": "io.k8s.api.core.v1.PreferredSchedulingTerm", "fields": {
@@ -1034,214 +1034,214 @@ STRUCTS = r"""{
 }},
 "core.v1.Probe": {"origin": "io.k8s.api.core.v1.Probe", "fields": {
   "exec": {"ref": "core.v1.ExecAction", "numbers": [1, 1]},
-  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "failureThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6], "zero_is_unset": true},
   "grpc": {"ref": "core.v1.GRPCAction", "numbers": [1, 4]},
   "httpGet": {"ref": "core.v1.HTTPGetAction", "numbers": [1, 2]},
-  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
-  "successThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "initialDelaySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
+  "periodSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
+  "successThreshold": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "tcpSocket": {"ref": "core.v1.TCPSocketAction", "numbers": [1, 3]},
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
-  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]}
+  "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.ProjectedVolumeSource": {"origin": "io.k8s.api.core.v1.ProjectedVolumeSource", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "sources": {"list": {"ref": "core.v1.VolumeProjection"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "core.v1.QuobyteVolumeSource": {"origin": "io.k8s.api.core.v1.QuobyteVolumeSource", "fields": {
-  "group": {"type": "string", "numbers": [5]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "group": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "registry": {"type": "string", "required": true, "numbers": [1]},
-  "tenant": {"type": "string", "numbers": [6]},
-  "user": {"type": "string", "numbers": [4]},
+  "tenant": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "user": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "volume": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.RBDPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.RBDPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "image": {"type": "string", "required": true, "numbers": [2]},
-  "keyring": {"type": "string", "numbers": [6]},
+  "keyring": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
-  "pool": {"type": "string", "numbers": [4]},
-  "readOnly": {"type": "boolean", "numbers": [8]},
+  "pool": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [8], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "numbers": [7]},
-  "user": {"type": "string", "numbers": [5]}
+  "user": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "core.v1.RBDVolumeSource": {"origin": "io.k8s.api.core.v1.RBDVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "image": {"type": "string", "required": true, "numbers": [2]},
-  "keyring": {"type": "string", "numbers": [6]},
+  "keyring": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "monitors": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
-  "pool": {"type": "string", "numbers": [4]},
-  "readOnly": {"type": "boolean", "numbers": [8]},
+  "pool": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [8], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [7]},
-  "user": {"type": "string", "numbers": [5]}
+  "user": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "core.v1.ReplicationController": {"origin": "io.k8s.api.core.v1.ReplicationController", "kind": {"version": "v1", "name": "ReplicationController", "plural": "replicationcontrollers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.ReplicationControllerSpec", "numbers": [2]},
   "status": {"ref": "core.v1.ReplicationControllerStatus", "numbers": [3]}
 }},
 "core.v1.ReplicationControllerCondition": {"origin": "io.k8s.api.core.v1.ReplicationControllerCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ReplicationControllerList": {"origin": "io.k8s.api.core.v1.ReplicationControllerList", "kind": {"version": "v1", "name": "ReplicationControllerList", "plural": "replicationcontrollers", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.ReplicationController"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ReplicationControllerSpec": {"origin": "io.k8s.api.core.v1.ReplicationControllerSpec", "fields": {
-  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "minReadySeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]},
-  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2]},
+  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "template": {"ref": "core.v1.PodTemplateSpec", "numbers": [3]}
 }},
 "core.v1.ReplicationControllerStatus": {"origin": "io.k8s.api.core.v1.ReplicationControllerStatus", "fields": {
-  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "conditions": {"list": {"ref": "core.v1.ReplicationControllerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6]},
-  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
-  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
+  "availableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
+  "conditions": {"list": {"ref": "core.v1.ReplicationControllerCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [6], "zero_is_unset": true},
+  "fullyLabeledReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3], "zero_is_unset": true},
+  "readyReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4], "zero_is_unset": true},
   "replicas": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "core.v1.ResourceClaim": {"origin": "io.k8s.api.core.v1.ResourceClaim", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "request": {"type": "string", "numbers": [2]}
+  "request": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ResourceFieldSelector": {"origin": "io.k8s.api.core.v1.ResourceFieldSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "containerName": {"type": "string", "numbers": [1]},
+  "containerName": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "divisor": {"type": "quantity", "numbers": [3]},
   "resource": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.ResourceHealth": {"origin": "io.k8s.api.core.v1.ResourceHealth", "fields": {
-  "health": {"type": "string", "numbers": [2]},
+  "health": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "message": {"type": "string", "numbers": [6]},
   "resourceID": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.ResourceQuota": {"origin": "io.k8s.api.core.v1.ResourceQuota", "kind": {"version": "v1", "name": "ResourceQuota", "plural": "resourcequotas", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.ResourceQuotaSpec", "numbers": [2]},
   "status": {"ref": "core.v1.ResourceQuotaStatus", "numbers": [3]}
 }},
 "core.v1.ResourceQuotaList": {"origin": "io.k8s.api.core.v1.ResourceQuotaList", "kind": {"version": "v1", "name": "ResourceQuotaList", "plural": "resourcequotas", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.ResourceQuota"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ResourceQuotaSpec": {"origin": "io.k8s.api.core.v1.ResourceQuotaSpec", "fields": {
   "hard": {"map": {"type": "quantity"}, "numbers": [1]},
   "scopeSelector": {"ref": "core.v1.ScopeSelector", "numbers": [3]},
-  "scopes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "scopes": {"list": {"type": "string", "rules": {"enum": ["BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ResourceQuotaStatus": {"origin": "io.k8s.api.core.v1.ResourceQuotaStatus", "fields": {
   "hard": {"map": {"type": "quantity"}, "numbers": [1]},
   "used": {"map": {"type": "quantity"}, "numbers": [2]}
 }},
 "core.v1.ResourceRequirements": {"origin": "io.k8s.api.core.v1.ResourceRequirements", "fields": {
-  "claims": {"list": {"ref": "core.v1.ResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [3]},
+  "claims": {"list": {"ref": "core.v1.ResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}, "numbers": [3], "zero_is_unset": true},
   "limits": {"map": {"type": "quantity"}, "numbers": [1]},
   "requests": {"map": {"type": "quantity"}, "numbers": [2]}
 }},
 "core.v1.ResourceStatus": {"origin": "io.k8s.api.core.v1.ResourceStatus", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "resources": {"list": {"ref": "core.v1.ResourceHealth"}, "rules": {"x-kubernetes-list-map-keys": ["resourceID"], "x-kubernetes-list-type": "map"}, "numbers": [2]}
+  "resources": {"list": {"ref": "core.v1.ResourceHealth"}, "rules": {"x-kubernetes-list-map-keys": ["resourceID"], "x-kubernetes-list-type": "map"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.SELinuxOptions": {"origin": "io.k8s.api.core.v1.SELinuxOptions", "fields": {
-  "level": {"type": "string", "numbers": [4]},
-  "role": {"type": "string", "numbers": [2]},
-  "type": {"type": "string", "numbers": [3]},
-  "user": {"type": "string", "numbers": [1]}
+  "level": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "role": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "type": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "user": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.ScaleIOPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.ScaleIOPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [9]},
+  "fsType": {"type": "string", "numbers": [9], "zero_is_unset": true},
   "gateway": {"type": "string", "required": true, "numbers": [1]},
-  "protectionDomain": {"type": "string", "numbers": [5]},
-  "readOnly": {"type": "boolean", "numbers": [10]},
+  "protectionDomain": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [10], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.SecretReference", "required": true, "numbers": [3]},
-  "sslEnabled": {"type": "boolean", "numbers": [4]},
-  "storageMode": {"type": "string", "numbers": [7]},
-  "storagePool": {"type": "string", "numbers": [6]},
+  "sslEnabled": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
+  "storageMode": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "storagePool": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "system": {"type": "string", "required": true, "numbers": [2]},
-  "volumeName": {"type": "string", "numbers": [8]}
+  "volumeName": {"type": "string", "numbers": [8], "zero_is_unset": true}
 }},
 "core.v1.ScaleIOVolumeSource": {"origin": "io.k8s.api.core.v1.ScaleIOVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [9]},
+  "fsType": {"type": "string", "numbers": [9], "zero_is_unset": true},
   "gateway": {"type": "string", "required": true, "numbers": [1]},
-  "protectionDomain": {"type": "string", "numbers": [5]},
-  "readOnly": {"type": "boolean", "numbers": [10]},
+  "protectionDomain": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [10], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "required": true, "numbers": [3]},
-  "sslEnabled": {"type": "boolean", "numbers": [4]},
-  "storageMode": {"type": "string", "numbers": [7]},
-  "storagePool": {"type": "string", "numbers": [6]},
+  "sslEnabled": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
+  "storageMode": {"type": "string", "numbers": [7], "zero_is_unset": true},
+  "storagePool": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "system": {"type": "string", "required": true, "numbers": [2]},
-  "volumeName": {"type": "string", "numbers": [8]}
+  "volumeName": {"type": "string", "numbers": [8], "zero_is_unset": true}
 }},
 "core.v1.ScopeSelector": {"origin": "io.k8s.api.core.v1.ScopeSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "core.v1.ScopedResourceSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "matchExpressions": {"list": {"ref": "core.v1.ScopedResourceSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.ScopedResourceSelectorRequirement": {"origin": "io.k8s.api.core.v1.ScopedResourceSelectorRequirement", "fields": {
-  "operator": {"type": "string", "required": true, "numbers": [2]},
-  "scopeName": {"type": "string", "required": true, "numbers": [1]},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "operator": {"type": "string", "rules": {"enum": ["DoesNotExist", "Exists", "In", "NotIn"]}, "required": true, "numbers": [2]},
+  "scopeName": {"type": "string", "rules": {"enum": ["BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass"]}, "required": true, "numbers": [1]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.SeccompProfile": {"origin": "io.k8s.api.core.v1.SeccompProfile", "fields": {
   "localhostProfile": {"type": "string", "numbers": [2]},
-  "type": {"type": "string", "required": true, "numbers": [1]}
+  "type": {"type": "string", "rules": {"enum": ["Localhost", "RuntimeDefault", "Unconfined"]}, "required": true, "numbers": [1]}
 }},
 "core.v1.Secret": {"origin": "io.k8s.api.core.v1.Secret", "kind": {"version": "v1", "name": "Secret", "plural": "secrets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "data": {"map": {"type": "bytes"}, "numbers": [2]},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "data": {"map": {"type": "bytes"}, "numbers": [2], "zero_is_unset": true},
   "immutable": {"type": "boolean", "numbers": [5]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "stringData": {"map": {"type": "string"}, "numbers": [4]},
-  "type": {"type": "string", "numbers": [3]}
+  "stringData": {"map": {"type": "string"}, "numbers": [4], "zero_is_unset": true},
+  "type": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.SecretEnvSource": {"origin": "io.k8s.api.core.v1.SecretEnvSource", "fields": {
-  "name": {"type": "string", "numbers": [1, 1]},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [2]}
 }},
 "core.v1.SecretKeySelector": {"origin": "io.k8s.api.core.v1.SecretKeySelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "key": {"type": "string", "required": true, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1, 1]},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [3]}
 }},
 "core.v1.SecretList": {"origin": "io.k8s.api.core.v1.SecretList", "kind": {"version": "v1", "name": "SecretList", "plural": "secrets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Secret"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.SecretProjection": {"origin": "io.k8s.api.core.v1.SecretProjection", "fields": {
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "name": {"type": "string", "numbers": [1, 1]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [4]}
 }},
 "core.v1.SecretReference": {"origin": "io.k8s.api.core.v1.SecretReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "numbers": [1]},
-  "namespace": {"type": "string", "numbers": [2]}
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.SecretVolumeSource": {"origin": "io.k8s.api.core.v1.SecretVolumeSource", "fields": {
   "defaultMode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "items": {"list": {"ref": "core.v1.KeyToPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [4]},
-  "secretName": {"type": "string", "numbers": [1]}
+  "secretName": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.SecurityContext": {"origin": "io.k8s.api.core.v1.SecurityContext", "fields": {
   "allowPrivilegeEscalation": {"type": "boolean", "numbers": [7]},
   "appArmorProfile": {"ref": "core.v1.AppArmorProfile", "numbers": [12]},
   "capabilities": {"ref": "core.v1.Capabilities", "numbers": [1]},
   "privileged": {"type": "boolean", "numbers": [2]},
-  "procMount": {"type": "string", "numbers": [9]},
+  "procMount": {"type": "string", "rules": {"enum": ["Default", "Unmasked"]}, "numbers": [9]},
   "readOnlyRootFilesystem": {"type": "boolean", "numbers": [6]},
   "runAsGroup": {"type": "integer", "rules": {"format": "int64"}, "numbers": [8]},
   "runAsNonRoot": {"type": "boolean", "numbers": [5]},
@@ -1251,69 +1251,69 @@ STRUCTS = r"""{
   "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [10]}
 }},
 "core.v1.Service": {"origin": "io.k8s.api.core.v1.Service", "kind": {"version": "v1", "name": "Service", "plural": "services", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.ServiceSpec", "numbers": [2]},
   "status": {"ref": "core.v1.ServiceStatus", "numbers": [3]}
 }},
 "core.v1.ServiceAccount": {"origin": "io.k8s.api.core.v1.ServiceAccount", "kind": {"version": "v1", "name": "ServiceAccount", "plural": "serviceaccounts", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "automountServiceAccountToken": {"type": "boolean", "numbers": [4]},
-  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "kind": {"type": "string"},
+  "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "secrets": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
+  "secrets": {"list": {"ref": "core.v1.ObjectReference"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.ServiceAccountList": {"origin": "io.k8s.api.core.v1.ServiceAccountList", "kind": {"version": "v1", "name": "ServiceAccountList", "plural": "serviceaccounts", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.ServiceAccount"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ServiceAccountTokenProjection": {"origin": "io.k8s.api.core.v1.ServiceAccountTokenProjection", "fields": {
-  "audience": {"type": "string", "numbers": [1]},
+  "audience": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]},
   "path": {"type": "string", "required": true, "numbers": [3]}
 }},
 "core.v1.ServiceList": {"origin": "io.k8s.api.core.v1.ServiceList", "kind": {"version": "v1", "name": "ServiceList", "plural": "services", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "core.v1.Service"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "core.v1.ServicePort": {"origin": "io.k8s.api.core.v1.ServicePort", "fields": {
   "appProtocol": {"type": "string", "numbers": [6]},
-  "name": {"type": "string", "numbers": [1]},
-  "nodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "nodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [3]},
-  "protocol": {"type": "string", "rules": {"default": "TCP"}, "numbers": [2]},
+  "protocol": {"type": "string", "rules": {"default": "TCP", "enum": ["SCTP", "TCP", "UDP"]}, "numbers": [2], "zero_is_unset": true},
   "targetPort": {"type": "int-or-string", "numbers": [4]}
 }},
 "core.v1.ServiceSpec": {"origin": "io.k8s.api.core.v1.ServiceSpec", "fields": {
   "allocateLoadBalancerNodePorts": {"type": "boolean", "numbers": [20]},
-  "clusterIP": {"type": "string", "numbers": [3]},
-  "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [18]},
-  "externalIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "externalName": {"type": "string", "numbers": [10]},
-  "externalTrafficPolicy": {"type": "string", "numbers": [11]},
-  "healthCheckNodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [12]},
-  "internalTrafficPolicy": {"type": "string", "numbers": [22]},
-  "ipFamilies": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19]},
-  "ipFamilyPolicy": {"type": "string", "numbers": [17]},
+  "clusterIP": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [18], "zero_is_unset": true},
+  "externalIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "externalName": {"type": "string", "numbers": [10], "zero_is_unset": true},
+  "externalTrafficPolicy": {"type": "string", "rules": {"enum": ["Cluster", "Local"]}, "numbers": [11], "zero_is_unset": true},
+  "healthCheckNodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [12], "zero_is_unset": true},
+  "internalTrafficPolicy": {"type": "string", "rules": {"enum": ["Cluster", "Local"]}, "numbers": [22]},
+  "ipFamilies": {"list": {"type": "string", "rules": {"enum": ["", "IPv4", "IPv6"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [19], "zero_is_unset": true},
+  "ipFamilyPolicy": {"type": "string", "rules": {"enum": ["PreferDualStack", "RequireDualStack", "SingleStack"]}, "numbers": [17]},
   "loadBalancerClass": {"type": "string", "numbers": [21]},
-  "loadBalancerIP": {"type": "string", "numbers": [8]},
-  "loadBalancerSourceRanges": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]},
-  "ports": {"list": {"ref": "core.v1.ServicePort"}, "rules": {"x-kubernetes-list-map-keys": ["port", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "port", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
-  "publishNotReadyAddresses": {"type": "boolean", "numbers": [13]},
-  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2]},
-  "sessionAffinity": {"type": "string", "numbers": [7]},
+  "loadBalancerIP": {"type": "string", "numbers": [8], "zero_is_unset": true},
+  "loadBalancerSourceRanges": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true},
+  "ports": {"list": {"ref": "core.v1.ServicePort"}, "rules": {"x-kubernetes-list-map-keys": ["port", "protocol"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "port", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true},
+  "publishNotReadyAddresses": {"type": "boolean", "numbers": [13], "zero_is_unset": true},
+  "selector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "sessionAffinity": {"type": "string", "rules": {"enum": ["ClientIP", "None"]}, "numbers": [7], "zero_is_unset": true},
   "sessionAffinityConfig": {"ref": "core.v1.SessionAffinityConfig", "numbers": [14]},
   "trafficDistribution": {"type": "string", "numbers": [23]},
-  "type": {"type": "string", "numbers": [4]}
+  "type": {"type": "string", "rules": {"enum": ["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]}, "numbers": [4], "zero_is_unset": true}
 }},
 "core.v1.ServiceStatus": {"origin": "io.k8s.api.core.v1.ServiceStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true},
   "loadBalancer": {"ref": "core.v1.LoadBalancerStatus", "numbers": [1]}
 }},
 "core.v1.SessionAffinityConfig": {"origin": "io.k8s.api.core.v1.SessionAffinityConfig", "fields": {
@@ -1323,56 +1323,56 @@ STRUCTS = r"""{
   "seconds": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [1]}
 }},
 "core.v1.StorageOSPersistentVolumeSource": {"origin": "io.k8s.api.core.v1.StorageOSPersistentVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [3]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.ObjectReference", "numbers": [5]},
-  "volumeName": {"type": "string", "numbers": [1]},
-  "volumeNamespace": {"type": "string", "numbers": [2]}
+  "volumeName": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "volumeNamespace": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.StorageOSVolumeSource": {"origin": "io.k8s.api.core.v1.StorageOSVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [3]},
-  "readOnly": {"type": "boolean", "numbers": [4]},
+  "fsType": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "readOnly": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [5]},
-  "volumeName": {"type": "string", "numbers": [1]},
-  "volumeNamespace": {"type": "string", "numbers": [2]}
+  "volumeName": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "volumeNamespace": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.Sysctl": {"origin": "io.k8s.api.core.v1.Sysctl", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]},
   "value": {"type": "string", "required": true, "numbers": [2]}
 }},
 "core.v1.TCPSocketAction": {"origin": "io.k8s.api.core.v1.TCPSocketAction", "fields": {
-  "host": {"type": "string", "numbers": [2]},
+  "host": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "port": {"type": "int-or-string", "required": true, "numbers": [1]}
 }},
 "core.v1.Taint": {"origin": "io.k8s.api.core.v1.Taint", "fields": {
-  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "PreferNoSchedule"]}, "required": true, "numbers": [3]},
   "key": {"type": "string", "required": true, "numbers": [1]},
   "timeAdded": {"type": "time", "numbers": [4]},
-  "value": {"type": "string", "numbers": [2]}
+  "value": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "core.v1.Toleration": {"origin": "io.k8s.api.core.v1.Toleration", "fields": {
-  "effect": {"type": "string", "numbers": [4]},
-  "key": {"type": "string", "numbers": [1]},
-  "operator": {"type": "string", "numbers": [2]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "PreferNoSchedule"]}, "numbers": [4], "zero_is_unset": true},
+  "key": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "operator": {"type": "string", "rules": {"enum": ["Equal", "Exists", "Gt", "Lt"]}, "numbers": [2], "zero_is_unset": true},
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
-  "value": {"type": "string", "numbers": [3]}
+  "value": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "core.v1.TopologySelectorLabelRequirement": {"origin": "io.k8s.api.core.v1.TopologySelectorLabelRequirement", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
   "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "core.v1.TopologySelectorTerm": {"origin": "io.k8s.api.core.v1.TopologySelectorTerm", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchLabelExpressions": {"list": {"ref": "core.v1.TopologySelectorLabelRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "matchLabelExpressions": {"list": {"ref": "core.v1.TopologySelectorLabelRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "core.v1.TopologySpreadConstraint": {"origin": "io.k8s.api.core.v1.TopologySpreadConstraint", "fields": {
   "labelSelector": {"ref": "meta.v1.LabelSelector", "numbers": [4]},
-  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "matchLabelKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
   "maxSkew": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
   "minDomains": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "nodeAffinityPolicy": {"type": "string", "numbers": [6]},
-  "nodeTaintsPolicy": {"type": "string", "numbers": [7]},
+  "nodeAffinityPolicy": {"type": "string", "rules": {"enum": ["Honor", "Ignore"]}, "numbers": [6]},
+  "nodeTaintsPolicy": {"type": "string", "rules": {"enum": ["Honor", "Ignore"]}, "numbers": [7]},
   "topologyKey": {"type": "string", "required": true, "numbers": [2]},
-  "whenUnsatisfiable": {"type": "string", "required": true, "numbers": [3]}
+  "whenUnsatisfiable": {"type": "string", "rules": {"enum": ["DoNotSchedule", "ScheduleAnyway"]}, "required": true, "numbers": [3]}
 }},
 "core.v1.TypedLocalObjectReference": {"origin": "io.k8s.api.core.v1.TypedLocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "apiGroup": {"type": "string", "numbers": [1]},
@@ -1424,17 +1424,17 @@ STRUCTS = r"""{
 }},
 "core.v1.VolumeMount": {"origin": "io.k8s.api.core.v1.VolumeMount", "fields": {
   "mountPath": {"type": "string", "required": true, "numbers": [3]},
-  "mountPropagation": {"type": "string", "numbers": [5]},
+  "mountPropagation": {"type": "string", "rules": {"enum": ["Bidirectional", "HostToContainer", "None"]}, "numbers": [5]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "readOnly": {"type": "boolean", "numbers": [2]},
+  "readOnly": {"type": "boolean", "numbers": [2], "zero_is_unset": true},
   "recursiveReadOnly": {"type": "string", "numbers": [7]},
-  "subPath": {"type": "string", "numbers": [4]},
-  "subPathExpr": {"type": "string", "numbers": [6]}
+  "subPath": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "subPathExpr": {"type": "string", "numbers": [6], "zero_is_unset": true}
 }},
 "core.v1.VolumeMountStatus": {"origin": "io.k8s.api.core.v1.VolumeMountStatus", "fields": {
   "mountPath": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "readOnly": {"type": "boolean", "numbers": [3]},
+  "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "recursiveReadOnly": {"type": "string", "numbers": [4]},
   "volumeStatus": {"ref": "core.v1.VolumeStatus", "numbers": [5]}
 }},
@@ -1457,9 +1457,9 @@ STRUCTS = r"""{
   "image": {"ref": "core.v1.ImageVolumeStatus", "numbers": [1]}
 }},
 "core.v1.VsphereVirtualDiskVolumeSource": {"origin": "io.k8s.api.core.v1.VsphereVirtualDiskVolumeSource", "fields": {
-  "fsType": {"type": "string", "numbers": [2]},
-  "storagePolicyID": {"type": "string", "numbers": [4]},
-  "storagePolicyName": {"type": "string", "numbers": [3]},
+  "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "storagePolicyID": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "storagePolicyName": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "volumePath": {"type": "string", "required": true, "numbers": [1]}
 }},
 "core.v1.WeightedPodAffinityTerm": {"origin": "io.k8s.api.core.v1.WeightedPodAffinityTerm", "fields": {

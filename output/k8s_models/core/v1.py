@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -76,16 +77,19 @@ class Affinity(Model):
         return self._ensure("pod_anti_affinity")
 
 
+AppArmorProfileType = Literal["Localhost", "RuntimeDefault", "Unconfined"]
+
+
 class AppArmorProfile(Model):
     """`io.k8s.api.core.v1.AppArmorProfile`"""
 
-    type: str
+    type: AppArmorProfileType
     """`type`"""
 
     localhost_profile: str | None = None
     """`localhostProfile`"""
 
-    def get_type(self) -> str:
+    def get_type(self) -> AppArmorProfileType:
         return self._get("type")
 
     def get_localhost_profile(self) -> str:
@@ -108,10 +112,14 @@ class AttachedVolume(Model):
         return self._get("name")
 
 
+AzureDiskVolumeSourceKind = Literal["Dedicated", "Managed", "Shared"]
+AzureDiskVolumeSourceCachingMode = Literal["None", "ReadOnly", "ReadWrite"]
+
+
 class AzureDiskVolumeSource(Model):
     """`io.k8s.api.core.v1.AzureDiskVolumeSource`"""
 
-    kind: str | None = None
+    kind: AzureDiskVolumeSourceKind | None = None
     """`kind`"""
 
     disk_name: str
@@ -120,7 +128,7 @@ class AzureDiskVolumeSource(Model):
     disk_uri: str = json_field("diskURI")
     """`diskURI`"""
 
-    caching_mode: str | None = None
+    caching_mode: AzureDiskVolumeSourceCachingMode | None = None
     """`cachingMode`"""
 
     fs_type: str | None = None
@@ -129,7 +137,7 @@ class AzureDiskVolumeSource(Model):
     read_only: bool | None = None
     """`readOnly`"""
 
-    def get_kind(self) -> str:
+    def get_kind(self) -> AzureDiskVolumeSourceKind:
         return self._get("kind")
 
     def get_disk_name(self) -> str:
@@ -138,7 +146,7 @@ class AzureDiskVolumeSource(Model):
     def get_disk_uri(self) -> str:
         return self._get("disk_uri")
 
-    def get_caching_mode(self) -> str:
+    def get_caching_mode(self) -> AzureDiskVolumeSourceCachingMode:
         return self._get("caching_mode")
 
     def get_fs_type(self) -> str:
@@ -931,6 +939,10 @@ class ConfigMapVolumeSource(Model):
         return self._get("optional")
 
 
+PullPolicy = Literal["Always", "IfNotPresent", "Never"]
+TerminationMessagePolicy = Literal["FallbackToLogsOnError", "File"]
+
+
 class Container(Model):
     """`io.k8s.api.core.v1.Container`"""
 
@@ -952,7 +964,7 @@ class Container(Model):
     image: str | None = None
     """`image`"""
 
-    image_pull_policy: str | None = None
+    image_pull_policy: PullPolicy | None = None
     """`imagePullPolicy`"""
 
     lifecycle: Lifecycle | None = None
@@ -994,7 +1006,7 @@ class Container(Model):
     termination_message_path: str | None = None
     """`terminationMessagePath`"""
 
-    termination_message_policy: str | None = None
+    termination_message_policy: TerminationMessagePolicy | None = None
     """`terminationMessagePolicy`"""
 
     tty: bool | None = None
@@ -1051,7 +1063,7 @@ class Container(Model):
     def get_image(self) -> str:
         return self._get("image")
 
-    def get_image_pull_policy(self) -> str:
+    def get_image_pull_policy(self) -> PullPolicy:
         return self._get("image_pull_policy")
 
     def get_lifecycle(self) -> Lifecycle:
@@ -1129,7 +1141,7 @@ class Container(Model):
     def get_termination_message_path(self) -> str:
         return self._get("termination_message_path")
 
-    def get_termination_message_policy(self) -> str:
+    def get_termination_message_policy(self) -> TerminationMessagePolicy:
         return self._get("termination_message_policy")
 
     def get_tty(self) -> bool:
@@ -1201,6 +1213,9 @@ class ContainerImage(Model):
         return self._get("size_bytes")
 
 
+Protocol = Literal["SCTP", "TCP", "UDP"]
+
+
 class ContainerPort(Model):
     """`io.k8s.api.core.v1.ContainerPort`"""
 
@@ -1216,7 +1231,7 @@ class ContainerPort(Model):
     name: str | None = None
     """`name`"""
 
-    protocol: str | None = None
+    protocol: Protocol | None = None
     """`protocol`: default
     "TCP"
     """
@@ -1233,7 +1248,7 @@ class ContainerPort(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
 
 
@@ -1397,6 +1412,75 @@ class ContainerStateWaiting(Model):
         return self._get("reason")
 
 
+Signal = Literal[
+    "SIGABRT",
+    "SIGALRM",
+    "SIGBUS",
+    "SIGCHLD",
+    "SIGCLD",
+    "SIGCONT",
+    "SIGFPE",
+    "SIGHUP",
+    "SIGILL",
+    "SIGINT",
+    "SIGIO",
+    "SIGIOT",
+    "SIGKILL",
+    "SIGPIPE",
+    "SIGPOLL",
+    "SIGPROF",
+    "SIGPWR",
+    "SIGQUIT",
+    "SIGRTMAX",
+    "SIGRTMAX-1",
+    "SIGRTMAX-10",
+    "SIGRTMAX-11",
+    "SIGRTMAX-12",
+    "SIGRTMAX-13",
+    "SIGRTMAX-14",
+    "SIGRTMAX-2",
+    "SIGRTMAX-3",
+    "SIGRTMAX-4",
+    "SIGRTMAX-5",
+    "SIGRTMAX-6",
+    "SIGRTMAX-7",
+    "SIGRTMAX-8",
+    "SIGRTMAX-9",
+    "SIGRTMIN",
+    "SIGRTMIN+1",
+    "SIGRTMIN+10",
+    "SIGRTMIN+11",
+    "SIGRTMIN+12",
+    "SIGRTMIN+13",
+    "SIGRTMIN+14",
+    "SIGRTMIN+15",
+    "SIGRTMIN+2",
+    "SIGRTMIN+3",
+    "SIGRTMIN+4",
+    "SIGRTMIN+5",
+    "SIGRTMIN+6",
+    "SIGRTMIN+7",
+    "SIGRTMIN+8",
+    "SIGRTMIN+9",
+    "SIGSEGV",
+    "SIGSTKFLT",
+    "SIGSTOP",
+    "SIGSYS",
+    "SIGTERM",
+    "SIGTRAP",
+    "SIGTSTP",
+    "SIGTTIN",
+    "SIGTTOU",
+    "SIGURG",
+    "SIGUSR1",
+    "SIGUSR2",
+    "SIGVTALRM",
+    "SIGWINCH",
+    "SIGXCPU",
+    "SIGXFSZ",
+]
+
+
 class ContainerStatus(Model):
     """`io.k8s.api.core.v1.ContainerStatus`"""
 
@@ -1436,7 +1520,7 @@ class ContainerStatus(Model):
     state: ContainerState | None = None
     """`state`"""
 
-    stop_signal: str | None = None
+    stop_signal: Signal | None = None
     """`stopSignal`"""
 
     user: ContainerUser | None = None
@@ -1502,7 +1586,7 @@ class ContainerStatus(Model):
     def ensure_state(self) -> ContainerState:
         return self._ensure("state")
 
-    def get_stop_signal(self) -> str:
+    def get_stop_signal(self) -> Signal:
         return self._get("stop_signal")
 
     def get_user(self) -> ContainerUser:
@@ -1675,7 +1759,7 @@ class EndpointPort(Model):
     name: str | None = None
     """`name`"""
 
-    protocol: str | None = None
+    protocol: Protocol | None = None
     """`protocol`"""
 
     def get_port(self) -> int:
@@ -1687,7 +1771,7 @@ class EndpointPort(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
 
 
@@ -1936,7 +2020,7 @@ class EphemeralContainer(Model):
     image: str | None = None
     """`image`"""
 
-    image_pull_policy: str | None = None
+    image_pull_policy: PullPolicy | None = None
     """`imagePullPolicy`"""
 
     lifecycle: Lifecycle | None = None
@@ -1981,7 +2065,7 @@ class EphemeralContainer(Model):
     termination_message_path: str | None = None
     """`terminationMessagePath`"""
 
-    termination_message_policy: str | None = None
+    termination_message_policy: TerminationMessagePolicy | None = None
     """`terminationMessagePolicy`"""
 
     tty: bool | None = None
@@ -2038,7 +2122,7 @@ class EphemeralContainer(Model):
     def get_image(self) -> str:
         return self._get("image")
 
-    def get_image_pull_policy(self) -> str:
+    def get_image_pull_policy(self) -> PullPolicy:
         return self._get("image_pull_policy")
 
     def get_lifecycle(self) -> Lifecycle:
@@ -2119,7 +2203,7 @@ class EphemeralContainer(Model):
     def get_termination_message_path(self) -> str:
         return self._get("termination_message_path")
 
-    def get_termination_message_policy(self) -> str:
+    def get_termination_message_policy(self) -> TerminationMessagePolicy:
         return self._get("termination_message_policy")
 
     def get_tty(self) -> bool:
@@ -2660,6 +2744,9 @@ class GlusterfsVolumeSource(Model):
         return self._get("read_only")
 
 
+HTTPGetActionScheme = Literal["HTTP", "HTTPS"]
+
+
 class HTTPGetAction(Model):
     """`io.k8s.api.core.v1.HTTPGetAction`"""
 
@@ -2675,7 +2762,7 @@ class HTTPGetAction(Model):
     path: str | None = None
     """`path`"""
 
-    scheme: str | None = None
+    scheme: HTTPGetActionScheme | None = None
     """`scheme`"""
 
     def get_port(self) -> IntOrString:
@@ -2696,7 +2783,7 @@ class HTTPGetAction(Model):
     def get_path(self) -> str:
         return self._get("path")
 
-    def get_scheme(self) -> str:
+    def get_scheme(self) -> HTTPGetActionScheme:
         return self._get("scheme")
 
 
@@ -2748,19 +2835,31 @@ class HostIP(Model):
         return self._get("ip")
 
 
+HostPathVolumeSourceType = Literal[
+    "",
+    "BlockDevice",
+    "CharDevice",
+    "Directory",
+    "DirectoryOrCreate",
+    "File",
+    "FileOrCreate",
+    "Socket",
+]
+
+
 class HostPathVolumeSource(Model):
     """`io.k8s.api.core.v1.HostPathVolumeSource`"""
 
     path: str
     """`path`"""
 
-    type: str | None = None
+    type: HostPathVolumeSourceType | None = None
     """`type`"""
 
     def get_path(self) -> str:
         return self._get("path")
 
-    def get_type(self) -> str:
+    def get_type(self) -> HostPathVolumeSourceType:
         return self._get("type")
 
 
@@ -2925,13 +3024,13 @@ class ISCSIVolumeSource(Model):
 class ImageVolumeSource(Model):
     """`io.k8s.api.core.v1.ImageVolumeSource`"""
 
-    pull_policy: str | None = None
+    pull_policy: PullPolicy | None = None
     """`pullPolicy`"""
 
     reference: str | None = None
     """`reference`"""
 
-    def get_pull_policy(self) -> str:
+    def get_pull_policy(self) -> PullPolicy:
         return self._get("pull_policy")
 
     def get_reference(self) -> str:
@@ -2979,7 +3078,7 @@ class Lifecycle(Model):
     pre_stop: LifecycleHandler | None = None
     """`preStop`"""
 
-    stop_signal: str | None = None
+    stop_signal: Signal | None = None
     """`stopSignal`"""
 
     def get_post_start(self) -> LifecycleHandler:
@@ -2994,7 +3093,7 @@ class Lifecycle(Model):
     def ensure_pre_stop(self) -> LifecycleHandler:
         return self._ensure("pre_stop")
 
-    def get_stop_signal(self) -> str:
+    def get_stop_signal(self) -> Signal:
         return self._get("stop_signal")
 
 
@@ -3303,16 +3402,19 @@ class LocalVolumeSource(Model):
         return self._get("fs_type")
 
 
+ModifyVolumeStatusStatus = Literal["InProgress", "Infeasible", "Pending"]
+
+
 class ModifyVolumeStatus(Model):
     """`io.k8s.api.core.v1.ModifyVolumeStatus`"""
 
-    status: str
+    status: ModifyVolumeStatusStatus
     """`status`"""
 
     target_volume_attributes_class_name: str | None = None
     """`targetVolumeAttributesClassName`"""
 
-    def get_status(self) -> str:
+    def get_status(self) -> ModifyVolumeStatusStatus:
         return self._get("status")
 
     def get_target_volume_attributes_class_name(self) -> str:
@@ -3479,13 +3581,16 @@ class NamespaceSpec(Model):
         return self._ensure("finalizers")
 
 
+NamespaceStatusPhase = Literal["Active", "Terminating"]
+
+
 class NamespaceStatus(Model):
     """`io.k8s.api.core.v1.NamespaceStatus`"""
 
     conditions: list[NamespaceCondition] | None = None
     """`conditions`: keyed by `type`"""
 
-    phase: str | None = None
+    phase: NamespaceStatusPhase | None = None
     """`phase`"""
 
     def get_conditions(self) -> list[NamespaceCondition]:
@@ -3497,7 +3602,7 @@ class NamespaceStatus(Model):
     def ensure_conditions(self) -> list[NamespaceCondition]:
         return self._ensure("conditions")
 
-    def get_phase(self) -> str:
+    def get_phase(self) -> NamespaceStatusPhase:
         return self._get("phase")
 
 
@@ -3826,13 +3931,18 @@ class NodeSelector(Model):
         return self._get("node_selector_terms")
 
 
+NodeSelectorRequirementOperator = Literal[
+    "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn"
+]
+
+
 class NodeSelectorRequirement(Model):
     """`io.k8s.api.core.v1.NodeSelectorRequirement`"""
 
     key: str
     """`key`"""
 
-    operator: str
+    operator: NodeSelectorRequirementOperator
     """`operator`"""
 
     values: list[str] | None = None
@@ -3841,7 +3951,7 @@ class NodeSelectorRequirement(Model):
     def get_key(self) -> str:
         return self._get("key")
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> NodeSelectorRequirementOperator:
         return self._get("operator")
 
     def get_values(self) -> list[str]:
@@ -3943,6 +4053,9 @@ class NodeSpec(Model):
         return self._get("unschedulable")
 
 
+NodeStatusPhase = Literal["Pending", "Running", "Terminated"]
+
+
 class NodeStatus(Model):
     """`io.k8s.api.core.v1.NodeStatus`"""
 
@@ -3976,7 +4089,7 @@ class NodeStatus(Model):
     node_info: NodeSystemInfo | None = None
     """`nodeInfo`"""
 
-    phase: str | None = None
+    phase: NodeStatusPhase | None = None
     """`phase`"""
 
     runtime_handlers: list[NodeRuntimeHandler] | None = None
@@ -4066,7 +4179,7 @@ class NodeStatus(Model):
     def ensure_node_info(self) -> NodeSystemInfo:
         return self._ensure("node_info")
 
-    def get_phase(self) -> str:
+    def get_phase(self) -> NodeStatusPhase:
         return self._get("phase")
 
     def get_runtime_handlers(self) -> list[NodeRuntimeHandler]:
@@ -4420,10 +4533,16 @@ class PersistentVolumeClaimList(Resource):
         return self._get("items")
 
 
+PersistentVolumeAccessMode = Literal[
+    "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"
+]
+PersistentVolumeMode = Literal["Block", "Filesystem"]
+
+
 class PersistentVolumeClaimSpec(Model):
     """`io.k8s.api.core.v1.PersistentVolumeClaimSpec`"""
 
-    access_modes: list[str] | None = None
+    access_modes: list[PersistentVolumeAccessMode] | None = None
     """`accessModes`"""
 
     data_source: TypedLocalObjectReference | None = None
@@ -4444,19 +4563,19 @@ class PersistentVolumeClaimSpec(Model):
     volume_attributes_class_name: str | None = None
     """`volumeAttributesClassName`"""
 
-    volume_mode: str | None = None
+    volume_mode: PersistentVolumeMode | None = None
     """`volumeMode`"""
 
     volume_name: str | None = None
     """`volumeName`"""
 
-    def get_access_modes(self) -> list[str]:
+    def get_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._get("access_modes")
 
-    def access_modes_or_empty(self) -> Sequence[str]:
+    def access_modes_or_empty(self) -> Sequence[PersistentVolumeAccessMode]:
         return self.access_modes or NO_ITEMS
 
-    def ensure_access_modes(self) -> list[str]:
+    def ensure_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._ensure("access_modes")
 
     def get_data_source(self) -> TypedLocalObjectReference:
@@ -4489,20 +4608,32 @@ class PersistentVolumeClaimSpec(Model):
     def get_volume_attributes_class_name(self) -> str:
         return self._get("volume_attributes_class_name")
 
-    def get_volume_mode(self) -> str:
+    def get_volume_mode(self) -> PersistentVolumeMode:
         return self._get("volume_mode")
 
     def get_volume_name(self) -> str:
         return self._get("volume_name")
 
 
+PersistentVolumeClaimStatusAllocatedResourceStatuses = Literal[
+    "ControllerResizeInProgress",
+    "ControllerResizeInfeasible",
+    "NodeResizeInProgress",
+    "NodeResizeInfeasible",
+    "NodeResizePending",
+]
+PersistentVolumeClaimStatusPhase = Literal["Bound", "Lost", "Pending"]
+
+
 class PersistentVolumeClaimStatus(Model):
     """`io.k8s.api.core.v1.PersistentVolumeClaimStatus`"""
 
-    access_modes: list[str] | None = None
+    access_modes: list[PersistentVolumeAccessMode] | None = None
     """`accessModes`"""
 
-    allocated_resource_statuses: dict[str, str] | None = None
+    allocated_resource_statuses: (
+        dict[str, PersistentVolumeClaimStatusAllocatedResourceStatuses] | None
+    ) = None
     """`allocatedResourceStatuses`"""
 
     allocated_resources: dict[str, Quantity] | None = None
@@ -4520,25 +4651,31 @@ class PersistentVolumeClaimStatus(Model):
     modify_volume_status: ModifyVolumeStatus | None = None
     """`modifyVolumeStatus`"""
 
-    phase: str | None = None
+    phase: PersistentVolumeClaimStatusPhase | None = None
     """`phase`"""
 
-    def get_access_modes(self) -> list[str]:
+    def get_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._get("access_modes")
 
-    def access_modes_or_empty(self) -> Sequence[str]:
+    def access_modes_or_empty(self) -> Sequence[PersistentVolumeAccessMode]:
         return self.access_modes or NO_ITEMS
 
-    def ensure_access_modes(self) -> list[str]:
+    def ensure_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._ensure("access_modes")
 
-    def get_allocated_resource_statuses(self) -> dict[str, str]:
+    def get_allocated_resource_statuses(
+        self,
+    ) -> dict[str, PersistentVolumeClaimStatusAllocatedResourceStatuses]:
         return self._get("allocated_resource_statuses")
 
-    def allocated_resource_statuses_or_empty(self) -> Mapping[str, str]:
+    def allocated_resource_statuses_or_empty(
+        self,
+    ) -> Mapping[str, PersistentVolumeClaimStatusAllocatedResourceStatuses]:
         return self.allocated_resource_statuses or NO_ENTRIES
 
-    def ensure_allocated_resource_statuses(self) -> dict[str, str]:
+    def ensure_allocated_resource_statuses(
+        self,
+    ) -> dict[str, PersistentVolumeClaimStatusAllocatedResourceStatuses]:
         return self._ensure("allocated_resource_statuses")
 
     def get_allocated_resources(self) -> dict[str, Quantity]:
@@ -4577,7 +4714,7 @@ class PersistentVolumeClaimStatus(Model):
     def ensure_modify_volume_status(self) -> ModifyVolumeStatus:
         return self._ensure("modify_volume_status")
 
-    def get_phase(self) -> str:
+    def get_phase(self) -> PersistentVolumeClaimStatusPhase:
         return self._get("phase")
 
 
@@ -4654,10 +4791,15 @@ class PersistentVolumeList(Resource):
         return self._get("items")
 
 
+PersistentVolumeSpecPersistentVolumeReclaimPolicy = Literal[
+    "Delete", "Recycle", "Retain"
+]
+
+
 class PersistentVolumeSpec(Model):
     """`io.k8s.api.core.v1.PersistentVolumeSpec`"""
 
-    access_modes: list[str] | None = None
+    access_modes: list[PersistentVolumeAccessMode] | None = None
     """`accessModes`"""
 
     aws_elastic_block_store: AWSElasticBlockStoreVolumeSource | None = None
@@ -4717,7 +4859,9 @@ class PersistentVolumeSpec(Model):
     node_affinity: VolumeNodeAffinity | None = None
     """`nodeAffinity`"""
 
-    persistent_volume_reclaim_policy: str | None = None
+    persistent_volume_reclaim_policy: (
+        PersistentVolumeSpecPersistentVolumeReclaimPolicy | None
+    ) = None
     """`persistentVolumeReclaimPolicy`"""
 
     photon_persistent_disk: PhotonPersistentDiskVolumeSource | None = None
@@ -4744,19 +4888,19 @@ class PersistentVolumeSpec(Model):
     volume_attributes_class_name: str | None = None
     """`volumeAttributesClassName`"""
 
-    volume_mode: str | None = None
+    volume_mode: PersistentVolumeMode | None = None
     """`volumeMode`"""
 
     vsphere_volume: VsphereVirtualDiskVolumeSource | None = None
     """`vsphereVolume`"""
 
-    def get_access_modes(self) -> list[str]:
+    def get_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._get("access_modes")
 
-    def access_modes_or_empty(self) -> Sequence[str]:
+    def access_modes_or_empty(self) -> Sequence[PersistentVolumeAccessMode]:
         return self.access_modes or NO_ITEMS
 
-    def ensure_access_modes(self) -> list[str]:
+    def ensure_access_modes(self) -> list[PersistentVolumeAccessMode]:
         return self._ensure("access_modes")
 
     def get_aws_elastic_block_store(self) -> AWSElasticBlockStoreVolumeSource:
@@ -4879,7 +5023,9 @@ class PersistentVolumeSpec(Model):
     def ensure_node_affinity(self) -> VolumeNodeAffinity:
         return self._ensure("node_affinity")
 
-    def get_persistent_volume_reclaim_policy(self) -> str:
+    def get_persistent_volume_reclaim_policy(
+        self,
+    ) -> PersistentVolumeSpecPersistentVolumeReclaimPolicy:
         return self._get("persistent_volume_reclaim_policy")
 
     def get_photon_persistent_disk(self) -> PhotonPersistentDiskVolumeSource:
@@ -4924,7 +5070,7 @@ class PersistentVolumeSpec(Model):
     def get_volume_attributes_class_name(self) -> str:
         return self._get("volume_attributes_class_name")
 
-    def get_volume_mode(self) -> str:
+    def get_volume_mode(self) -> PersistentVolumeMode:
         return self._get("volume_mode")
 
     def get_vsphere_volume(self) -> VsphereVirtualDiskVolumeSource:
@@ -4932,6 +5078,11 @@ class PersistentVolumeSpec(Model):
 
     def ensure_vsphere_volume(self) -> VsphereVirtualDiskVolumeSource:
         return self._ensure("vsphere_volume")
+
+
+PersistentVolumeStatusPhase = Literal[
+    "Available", "Bound", "Failed", "Pending", "Released"
+]
 
 
 class PersistentVolumeStatus(Model):
@@ -4943,7 +5094,7 @@ class PersistentVolumeStatus(Model):
     message: str | None = None
     """`message`"""
 
-    phase: str | None = None
+    phase: PersistentVolumeStatusPhase | None = None
     """`phase`"""
 
     reason: str | None = None
@@ -4955,7 +5106,7 @@ class PersistentVolumeStatus(Model):
     def get_message(self) -> str:
         return self._get("message")
 
-    def get_phase(self) -> str:
+    def get_phase(self) -> PersistentVolumeStatusPhase:
         return self._get("phase")
 
     def get_reason(self) -> str:
@@ -5476,6 +5627,10 @@ class PodSchedulingGroup(Model):
         return self._get("pod_group_name")
 
 
+PodSecurityContextFsGroupChangePolicy = Literal["Always", "OnRootMismatch"]
+PodSecurityContextSupplementalGroupsPolicy = Literal["Merge", "Strict"]
+
+
 class PodSecurityContext(Model):
     """`io.k8s.api.core.v1.PodSecurityContext`"""
 
@@ -5485,7 +5640,7 @@ class PodSecurityContext(Model):
     fs_group: int | None = None
     """`fsGroup`: int64"""
 
-    fs_group_change_policy: str | None = None
+    fs_group_change_policy: PodSecurityContextFsGroupChangePolicy | None = None
     """`fsGroupChangePolicy`"""
 
     run_as_group: int | None = None
@@ -5509,7 +5664,7 @@ class PodSecurityContext(Model):
     supplemental_groups: list[int] | None = None
     """`supplementalGroups`: each: int64"""
 
-    supplemental_groups_policy: str | None = None
+    supplemental_groups_policy: PodSecurityContextSupplementalGroupsPolicy | None = None
     """`supplementalGroupsPolicy`"""
 
     sysctls: list[Sysctl] | None = None
@@ -5527,7 +5682,7 @@ class PodSecurityContext(Model):
     def get_fs_group(self) -> int:
         return self._get("fs_group")
 
-    def get_fs_group_change_policy(self) -> str:
+    def get_fs_group_change_policy(self) -> PodSecurityContextFsGroupChangePolicy:
         return self._get("fs_group_change_policy")
 
     def get_run_as_group(self) -> int:
@@ -5563,7 +5718,9 @@ class PodSecurityContext(Model):
     def ensure_supplemental_groups(self) -> list[int]:
         return self._ensure("supplemental_groups")
 
-    def get_supplemental_groups_policy(self) -> str:
+    def get_supplemental_groups_policy(
+        self,
+    ) -> PodSecurityContextSupplementalGroupsPolicy:
         return self._get("supplemental_groups_policy")
 
     def get_sysctls(self) -> list[Sysctl]:
@@ -5580,6 +5737,11 @@ class PodSecurityContext(Model):
 
     def ensure_windows_options(self) -> WindowsSecurityContextOptions:
         return self._ensure("windows_options")
+
+
+PodSpecDnsPolicy = Literal["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]
+PodSpecPreemptionPolicy = Literal["Never", "PreemptLowerPriority"]
+PodSpecRestartPolicy = Literal["Always", "Never", "OnFailure"]
 
 
 class PodSpec(Model):
@@ -5600,7 +5762,7 @@ class PodSpec(Model):
     dns_config: PodDNSConfig | None = None
     """`dnsConfig`"""
 
-    dns_policy: str | None = None
+    dns_policy: PodSpecDnsPolicy | None = None
     """`dnsPolicy`"""
 
     enable_service_links: bool | None = None
@@ -5648,7 +5810,7 @@ class PodSpec(Model):
     overhead: dict[str, Quantity] | None = None
     """`overhead`"""
 
-    preemption_policy: str | None = None
+    preemption_policy: PodSpecPreemptionPolicy | None = None
     """`preemptionPolicy`"""
 
     priority: int | None = None
@@ -5666,7 +5828,7 @@ class PodSpec(Model):
     resources: ResourceRequirements | None = None
     """`resources`"""
 
-    restart_policy: str | None = None
+    restart_policy: PodSpecRestartPolicy | None = None
     """`restartPolicy`"""
 
     runtime_class_name: str | None = None
@@ -5732,7 +5894,7 @@ class PodSpec(Model):
     def ensure_dns_config(self) -> PodDNSConfig:
         return self._ensure("dns_config")
 
-    def get_dns_policy(self) -> str:
+    def get_dns_policy(self) -> PodSpecDnsPolicy:
         return self._get("dns_policy")
 
     def get_enable_service_links(self) -> bool:
@@ -5819,7 +5981,7 @@ class PodSpec(Model):
     def ensure_overhead(self) -> dict[str, Quantity]:
         return self._ensure("overhead")
 
-    def get_preemption_policy(self) -> str:
+    def get_preemption_policy(self) -> PodSpecPreemptionPolicy:
         return self._get("preemption_policy")
 
     def get_priority(self) -> int:
@@ -5852,7 +6014,7 @@ class PodSpec(Model):
     def ensure_resources(self) -> ResourceRequirements:
         return self._ensure("resources")
 
-    def get_restart_policy(self) -> str:
+    def get_restart_policy(self) -> PodSpecRestartPolicy:
         return self._get("restart_policy")
 
     def get_runtime_class_name(self) -> str:
@@ -5930,6 +6092,10 @@ class PodSpec(Model):
         return self._ensure("volumes")
 
 
+PodStatusPhase = Literal["Failed", "Pending", "Running", "Succeeded", "Unknown"]
+PodStatusQosClass = Literal["BestEffort", "Burstable", "Guaranteed"]
+
+
 class PodStatus(Model):
     """`io.k8s.api.core.v1.PodStatus`"""
 
@@ -5971,7 +6137,7 @@ class PodStatus(Model):
     observed_generation: int | None = None
     """`observedGeneration`: int64"""
 
-    phase: str | None = None
+    phase: PodStatusPhase | None = None
     """`phase`"""
 
     pod_ip: str | None = json_field("podIP", default=None)
@@ -5980,7 +6146,7 @@ class PodStatus(Model):
     pod_ips: list[PodIP] | None = json_field("podIPs", default=None)
     """`podIPs`: keyed by `ip`"""
 
-    qos_class: str | None = None
+    qos_class: PodStatusQosClass | None = None
     """`qosClass`"""
 
     reason: str | None = None
@@ -6085,7 +6251,7 @@ class PodStatus(Model):
     def get_observed_generation(self) -> int:
         return self._get("observed_generation")
 
-    def get_phase(self) -> str:
+    def get_phase(self) -> PodStatusPhase:
         return self._get("phase")
 
     def get_pod_ip(self) -> str:
@@ -6100,7 +6266,7 @@ class PodStatus(Model):
     def ensure_pod_ips(self) -> list[PodIP]:
         return self._ensure("pod_ips")
 
-    def get_qos_class(self) -> str:
+    def get_qos_class(self) -> PodStatusQosClass:
         return self._get("qos_class")
 
     def get_reason(self) -> str:
@@ -6235,7 +6401,7 @@ class PortStatus(Model):
     port: int
     """`port`: int32"""
 
-    protocol: str
+    protocol: Protocol
     """`protocol`"""
 
     error: str | None = None
@@ -6244,7 +6410,7 @@ class PortStatus(Model):
     def get_port(self) -> int:
         return self._get("port")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
 
     def get_error(self) -> str:
@@ -6890,6 +7056,17 @@ class ResourceQuotaList(Resource):
         return self._get("items")
 
 
+ResourceQuotaScope = Literal[
+    "BestEffort",
+    "CrossNamespacePodAffinity",
+    "NotBestEffort",
+    "NotTerminating",
+    "PriorityClass",
+    "Terminating",
+    "VolumeAttributesClass",
+]
+
+
 class ResourceQuotaSpec(Model):
     """`io.k8s.api.core.v1.ResourceQuotaSpec`"""
 
@@ -6899,7 +7076,7 @@ class ResourceQuotaSpec(Model):
     scope_selector: ScopeSelector | None = None
     """`scopeSelector`"""
 
-    scopes: list[str] | None = None
+    scopes: list[ResourceQuotaScope] | None = None
     """`scopes`"""
 
     def get_hard(self) -> dict[str, Quantity]:
@@ -6917,13 +7094,13 @@ class ResourceQuotaSpec(Model):
     def ensure_scope_selector(self) -> ScopeSelector:
         return self._ensure("scope_selector")
 
-    def get_scopes(self) -> list[str]:
+    def get_scopes(self) -> list[ResourceQuotaScope]:
         return self._get("scopes")
 
-    def scopes_or_empty(self) -> Sequence[str]:
+    def scopes_or_empty(self) -> Sequence[ResourceQuotaScope]:
         return self.scopes or NO_ITEMS
 
-    def ensure_scopes(self) -> list[str]:
+    def ensure_scopes(self) -> list[ResourceQuotaScope]:
         return self._ensure("scopes")
 
 
@@ -7189,22 +7366,27 @@ class ScopeSelector(Model):
         return self._ensure("match_expressions")
 
 
+ScopedResourceSelectorRequirementOperator = Literal[
+    "DoesNotExist", "Exists", "In", "NotIn"
+]
+
+
 class ScopedResourceSelectorRequirement(Model):
     """`io.k8s.api.core.v1.ScopedResourceSelectorRequirement`"""
 
-    operator: str
+    operator: ScopedResourceSelectorRequirementOperator
     """`operator`"""
 
-    scope_name: str
+    scope_name: ResourceQuotaScope
     """`scopeName`"""
 
     values: list[str] | None = None
     """`values`"""
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> ScopedResourceSelectorRequirementOperator:
         return self._get("operator")
 
-    def get_scope_name(self) -> str:
+    def get_scope_name(self) -> ResourceQuotaScope:
         return self._get("scope_name")
 
     def get_values(self) -> list[str]:
@@ -7217,16 +7399,19 @@ class ScopedResourceSelectorRequirement(Model):
         return self._ensure("values")
 
 
+SeccompProfileType = Literal["Localhost", "RuntimeDefault", "Unconfined"]
+
+
 class SeccompProfile(Model):
     """`io.k8s.api.core.v1.SeccompProfile`"""
 
-    type: str
+    type: SeccompProfileType
     """`type`"""
 
     localhost_profile: str | None = None
     """`localhostProfile`"""
 
-    def get_type(self) -> str:
+    def get_type(self) -> SeccompProfileType:
         return self._get("type")
 
     def get_localhost_profile(self) -> str:
@@ -7455,6 +7640,9 @@ class SecretVolumeSource(Model):
         return self._get("secret_name")
 
 
+SecurityContextProcMount = Literal["Default", "Unmasked"]
+
+
 class SecurityContext(Model):
     """`io.k8s.api.core.v1.SecurityContext`"""
 
@@ -7470,7 +7658,7 @@ class SecurityContext(Model):
     privileged: bool | None = None
     """`privileged`"""
 
-    proc_mount: str | None = None
+    proc_mount: SecurityContextProcMount | None = None
     """`procMount`"""
 
     read_only_root_filesystem: bool | None = None
@@ -7512,7 +7700,7 @@ class SecurityContext(Model):
     def get_privileged(self) -> bool:
         return self._get("privileged")
 
-    def get_proc_mount(self) -> str:
+    def get_proc_mount(self) -> SecurityContextProcMount:
         return self._get("proc_mount")
 
     def get_read_only_root_filesystem(self) -> bool:
@@ -7771,7 +7959,7 @@ class ServicePort(Model):
     node_port: int | None = None
     """`nodePort`: int32"""
 
-    protocol: str | None = None
+    protocol: Protocol | None = None
     """`protocol`: default
     "TCP"
     """
@@ -7791,11 +7979,21 @@ class ServicePort(Model):
     def get_node_port(self) -> int:
         return self._get("node_port")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
 
     def get_target_port(self) -> IntOrString:
         return self._get("target_port")
+
+
+ServiceSpecExternalTrafficPolicy = Literal["Cluster", "Local"]
+ServiceSpecInternalTrafficPolicy = Literal["Cluster", "Local"]
+ServiceSpecIpFamilies = Literal["", "IPv4", "IPv6"]
+ServiceSpecIpFamilyPolicy = Literal[
+    "PreferDualStack", "RequireDualStack", "SingleStack"
+]
+ServiceSpecSessionAffinity = Literal["ClientIP", "None"]
+ServiceSpecType = Literal["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]
 
 
 class ServiceSpec(Model):
@@ -7816,19 +8014,19 @@ class ServiceSpec(Model):
     external_name: str | None = None
     """`externalName`"""
 
-    external_traffic_policy: str | None = None
+    external_traffic_policy: ServiceSpecExternalTrafficPolicy | None = None
     """`externalTrafficPolicy`"""
 
     health_check_node_port: int | None = None
     """`healthCheckNodePort`: int32"""
 
-    internal_traffic_policy: str | None = None
+    internal_traffic_policy: ServiceSpecInternalTrafficPolicy | None = None
     """`internalTrafficPolicy`"""
 
-    ip_families: list[str] | None = None
+    ip_families: list[ServiceSpecIpFamilies] | None = None
     """`ipFamilies`"""
 
-    ip_family_policy: str | None = None
+    ip_family_policy: ServiceSpecIpFamilyPolicy | None = None
     """`ipFamilyPolicy`"""
 
     load_balancer_class: str | None = None
@@ -7849,7 +8047,7 @@ class ServiceSpec(Model):
     selector: dict[str, str] | None = None
     """`selector`"""
 
-    session_affinity: str | None = None
+    session_affinity: ServiceSpecSessionAffinity | None = None
     """`sessionAffinity`"""
 
     session_affinity_config: SessionAffinityConfig | None = None
@@ -7858,7 +8056,7 @@ class ServiceSpec(Model):
     traffic_distribution: str | None = None
     """`trafficDistribution`"""
 
-    type: str | None = None
+    type: ServiceSpecType | None = None
     """`type`"""
 
     def get_allocate_load_balancer_node_ports(self) -> bool:
@@ -7888,25 +8086,25 @@ class ServiceSpec(Model):
     def get_external_name(self) -> str:
         return self._get("external_name")
 
-    def get_external_traffic_policy(self) -> str:
+    def get_external_traffic_policy(self) -> ServiceSpecExternalTrafficPolicy:
         return self._get("external_traffic_policy")
 
     def get_health_check_node_port(self) -> int:
         return self._get("health_check_node_port")
 
-    def get_internal_traffic_policy(self) -> str:
+    def get_internal_traffic_policy(self) -> ServiceSpecInternalTrafficPolicy:
         return self._get("internal_traffic_policy")
 
-    def get_ip_families(self) -> list[str]:
+    def get_ip_families(self) -> list[ServiceSpecIpFamilies]:
         return self._get("ip_families")
 
-    def ip_families_or_empty(self) -> Sequence[str]:
+    def ip_families_or_empty(self) -> Sequence[ServiceSpecIpFamilies]:
         return self.ip_families or NO_ITEMS
 
-    def ensure_ip_families(self) -> list[str]:
+    def ensure_ip_families(self) -> list[ServiceSpecIpFamilies]:
         return self._ensure("ip_families")
 
-    def get_ip_family_policy(self) -> str:
+    def get_ip_family_policy(self) -> ServiceSpecIpFamilyPolicy:
         return self._get("ip_family_policy")
 
     def get_load_balancer_class(self) -> str:
@@ -7945,7 +8143,7 @@ class ServiceSpec(Model):
     def ensure_selector(self) -> dict[str, str]:
         return self._ensure("selector")
 
-    def get_session_affinity(self) -> str:
+    def get_session_affinity(self) -> ServiceSpecSessionAffinity:
         return self._get("session_affinity")
 
     def get_session_affinity_config(self) -> SessionAffinityConfig:
@@ -7957,7 +8155,7 @@ class ServiceSpec(Model):
     def get_traffic_distribution(self) -> str:
         return self._get("traffic_distribution")
 
-    def get_type(self) -> str:
+    def get_type(self) -> ServiceSpecType:
         return self._get("type")
 
 
@@ -8115,10 +8313,13 @@ class TCPSocketAction(Model):
         return self._get("host")
 
 
+TaintEffect = Literal["NoExecute", "NoSchedule", "PreferNoSchedule"]
+
+
 class Taint(Model):
     """`io.k8s.api.core.v1.Taint`"""
 
-    effect: str
+    effect: TaintEffect
     """`effect`"""
 
     key: str
@@ -8130,7 +8331,7 @@ class Taint(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
@@ -8143,16 +8344,19 @@ class Taint(Model):
         return self._get("value")
 
 
+TolerationOperator = Literal["Equal", "Exists", "Gt", "Lt"]
+
+
 class Toleration(Model):
     """`io.k8s.api.core.v1.Toleration`"""
 
-    effect: str | None = None
+    effect: TaintEffect | None = None
     """`effect`"""
 
     key: str | None = None
     """`key`"""
 
-    operator: str | None = None
+    operator: TolerationOperator | None = None
     """`operator`"""
 
     toleration_seconds: int | None = None
@@ -8161,13 +8365,13 @@ class Toleration(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
         return self._get("key")
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> TolerationOperator:
         return self._get("operator")
 
     def get_toleration_seconds(self) -> int:
@@ -8211,6 +8415,10 @@ class TopologySelectorTerm(Model):
         return self._ensure("match_label_expressions")
 
 
+TopologySpreadConstraintWhenUnsatisfiable = Literal["DoNotSchedule", "ScheduleAnyway"]
+NodeInclusionPolicy = Literal["Honor", "Ignore"]
+
+
 class TopologySpreadConstraint(Model):
     """`io.k8s.api.core.v1.TopologySpreadConstraint`"""
 
@@ -8220,7 +8428,7 @@ class TopologySpreadConstraint(Model):
     topology_key: str
     """`topologyKey`"""
 
-    when_unsatisfiable: str
+    when_unsatisfiable: TopologySpreadConstraintWhenUnsatisfiable
     """`whenUnsatisfiable`"""
 
     label_selector: meta_v1.LabelSelector | None = None
@@ -8232,10 +8440,10 @@ class TopologySpreadConstraint(Model):
     min_domains: int | None = None
     """`minDomains`: int32"""
 
-    node_affinity_policy: str | None = None
+    node_affinity_policy: NodeInclusionPolicy | None = None
     """`nodeAffinityPolicy`"""
 
-    node_taints_policy: str | None = None
+    node_taints_policy: NodeInclusionPolicy | None = None
     """`nodeTaintsPolicy`"""
 
     def get_max_skew(self) -> int:
@@ -8244,7 +8452,7 @@ class TopologySpreadConstraint(Model):
     def get_topology_key(self) -> str:
         return self._get("topology_key")
 
-    def get_when_unsatisfiable(self) -> str:
+    def get_when_unsatisfiable(self) -> TopologySpreadConstraintWhenUnsatisfiable:
         return self._get("when_unsatisfiable")
 
     def get_label_selector(self) -> meta_v1.LabelSelector:
@@ -8265,10 +8473,10 @@ class TopologySpreadConstraint(Model):
     def get_min_domains(self) -> int:
         return self._get("min_domains")
 
-    def get_node_affinity_policy(self) -> str:
+    def get_node_affinity_policy(self) -> NodeInclusionPolicy:
         return self._get("node_affinity_policy")
 
-    def get_node_taints_policy(self) -> str:
+    def get_node_taints_policy(self) -> NodeInclusionPolicy:
         return self._get("node_taints_policy")
 
 
@@ -8620,6 +8828,9 @@ class VolumeDevice(Model):
         return self._get("name")
 
 
+VolumeMountMountPropagation = Literal["Bidirectional", "HostToContainer", "None"]
+
+
 class VolumeMount(Model):
     """`io.k8s.api.core.v1.VolumeMount`"""
 
@@ -8629,7 +8840,7 @@ class VolumeMount(Model):
     name: str
     """`name`"""
 
-    mount_propagation: str | None = None
+    mount_propagation: VolumeMountMountPropagation | None = None
     """`mountPropagation`"""
 
     read_only: bool | None = None
@@ -8650,7 +8861,7 @@ class VolumeMount(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_mount_propagation(self) -> str:
+    def get_mount_propagation(self) -> VolumeMountMountPropagation:
         return self._get("mount_propagation")
 
     def get_read_only(self) -> bool:

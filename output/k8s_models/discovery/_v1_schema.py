@@ -9,7 +9,7 @@ STRUCTS = r"""{
 "discovery.v1.Endpoint": {"origin": "io.k8s.api.discovery.v1.Endpoint", "fields": {
   "addresses": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]},
   "conditions": {"ref": "discovery.v1.EndpointConditions", "numbers": [2]},
-  "deprecatedTopology": {"map": {"type": "string"}, "numbers": [5]},
+  "deprecatedTopology": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true},
   "hints": {"ref": "discovery.v1.EndpointHints", "numbers": [8]},
   "hostname": {"type": "string", "numbers": [3]},
   "nodeName": {"type": "string", "numbers": [6]},
@@ -22,27 +22,27 @@ STRUCTS = r"""{
   "terminating": {"type": "boolean", "numbers": [3]}
 }},
 "discovery.v1.EndpointHints": {"origin": "io.k8s.api.discovery.v1.EndpointHints", "fields": {
-  "forNodes": {"list": {"ref": "discovery.v1.ForNode"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "forZones": {"list": {"ref": "discovery.v1.ForZone"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "forNodes": {"list": {"ref": "discovery.v1.ForNode"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "forZones": {"list": {"ref": "discovery.v1.ForZone"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "discovery.v1.EndpointPort": {"origin": "io.k8s.api.discovery.v1.EndpointPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "appProtocol": {"type": "string", "numbers": [4]},
   "name": {"type": "string", "numbers": [1]},
   "port": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "protocol": {"type": "string", "numbers": [2]}
+  "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "numbers": [2]}
 }},
 "discovery.v1.EndpointSlice": {"origin": "io.k8s.api.discovery.v1.EndpointSlice", "kind": {"group": "discovery.k8s.io", "version": "v1", "name": "EndpointSlice", "plural": "endpointslices", "namespaced": true}, "fields": {
-  "addressType": {"type": "string", "required": true, "numbers": [4]},
-  "apiVersion": {"type": "string"},
+  "addressType": {"type": "string", "rules": {"enum": ["FQDN", "IPv4", "IPv6"]}, "required": true, "numbers": [4]},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "endpoints": {"list": {"ref": "discovery.v1.Endpoint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "ports": {"list": {"ref": "discovery.v1.EndpointPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "discovery.v1.EndpointSliceList": {"origin": "io.k8s.api.discovery.v1.EndpointSliceList", "kind": {"group": "discovery.k8s.io", "version": "v1", "name": "EndpointSliceList", "plural": "endpointslices", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "discovery.v1.EndpointSlice"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "discovery.v1.ForNode": {"origin": "io.k8s.api.discovery.v1.ForNode", "fields": {

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
 from .._runtime.objects.model import Model
@@ -133,6 +134,9 @@ class EndpointHints(Model):
         return self._ensure("for_zones")
 
 
+Protocol = Literal["SCTP", "TCP", "UDP"]
+
+
 class EndpointPort(Model):
     """`io.k8s.api.discovery.v1.EndpointPort`"""
 
@@ -145,7 +149,7 @@ class EndpointPort(Model):
     port: int | None = None
     """`port`: int32"""
 
-    protocol: str | None = None
+    protocol: Protocol | None = None
     """`protocol`"""
 
     def get_app_protocol(self) -> str:
@@ -157,8 +161,11 @@ class EndpointPort(Model):
     def get_port(self) -> int:
         return self._get("port")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
+
+
+EndpointSliceAddressType = Literal["FQDN", "IPv4", "IPv6"]
 
 
 class EndpointSlice(Resource):
@@ -180,7 +187,7 @@ class EndpointSlice(Resource):
     metadata: meta_v1.ObjectMeta | None = None
     """`metadata`"""
 
-    address_type: str
+    address_type: EndpointSliceAddressType
     """`addressType`"""
 
     endpoints: list[Endpoint] | None = None
@@ -201,7 +208,7 @@ class EndpointSlice(Resource):
     def ensure_metadata(self) -> meta_v1.ObjectMeta:
         return self._ensure("metadata")
 
-    def get_address_type(self) -> str:
+    def get_address_type(self) -> EndpointSliceAddressType:
         return self._get("address_type")
 
     def get_endpoints(self) -> list[Endpoint]:

@@ -7,28 +7,28 @@
 
 STRUCTS = r"""{
 "events.v1.Event": {"origin": "io.k8s.api.events.v1.Event", "kind": {"group": "events.k8s.io", "version": "v1", "name": "Event", "plural": "events", "namespaced": true}, "fields": {
-  "action": {"type": "string", "numbers": [6]},
-  "apiVersion": {"type": "string"},
-  "deprecatedCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [15]},
+  "action": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "deprecatedCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [15], "zero_is_unset": true},
   "deprecatedFirstTimestamp": {"type": "time", "numbers": [13]},
   "deprecatedLastTimestamp": {"type": "time", "numbers": [14]},
   "deprecatedSource": {"ref": "core.v1.EventSource", "numbers": [12]},
   "eventTime": {"type": "micro-time", "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "note": {"type": "string", "numbers": [10]},
-  "reason": {"type": "string", "numbers": [7]},
+  "note": {"type": "string", "numbers": [10], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [7], "zero_is_unset": true},
   "regarding": {"ref": "core.v1.ObjectReference", "numbers": [8]},
   "related": {"ref": "core.v1.ObjectReference", "numbers": [9]},
-  "reportingController": {"type": "string", "numbers": [4]},
-  "reportingInstance": {"type": "string", "numbers": [5]},
+  "reportingController": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "reportingInstance": {"type": "string", "numbers": [5], "zero_is_unset": true},
   "series": {"ref": "events.v1.EventSeries", "numbers": [3]},
-  "type": {"type": "string", "numbers": [11]}
+  "type": {"type": "string", "numbers": [11], "zero_is_unset": true}
 }},
 "events.v1.EventList": {"origin": "io.k8s.api.events.v1.EventList", "kind": {"group": "events.k8s.io", "version": "v1", "name": "EventList", "plural": "events", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "events.v1.Event"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "events.v1.EventSeries": {"origin": "io.k8s.api.events.v1.EventSeries", "fields": {

@@ -14,33 +14,33 @@ STRUCTS = r"""{
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.FlowSchema": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchema", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "FlowSchema", "plural": "flowschemas"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "flowcontrol.v1.FlowSchemaSpec", "numbers": [2]},
   "status": {"ref": "flowcontrol.v1.FlowSchemaStatus", "numbers": [3]}
 }},
 "flowcontrol.v1.FlowSchemaCondition": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
-  "status": {"type": "string", "numbers": [2]},
-  "type": {"type": "string", "numbers": [1]}
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "status": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "type": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "flowcontrol.v1.FlowSchemaList": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaList", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "FlowSchemaList", "plural": "flowschemas"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "flowcontrol.v1.FlowSchema"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "flowcontrol.v1.FlowSchemaSpec": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaSpec", "fields": {
   "distinguisherMethod": {"ref": "flowcontrol.v1.FlowDistinguisherMethod", "numbers": [3]},
   "matchingPrecedence": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "priorityLevelConfiguration": {"ref": "flowcontrol.v1.PriorityLevelConfigurationReference", "required": true, "numbers": [1]},
-  "rules": {"list": {"ref": "flowcontrol.v1.PolicyRulesWithSubjects"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
+  "rules": {"list": {"ref": "flowcontrol.v1.PolicyRulesWithSubjects"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true}
 }},
 "flowcontrol.v1.FlowSchemaStatus": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaStatus", "fields": {
-  "conditions": {"list": {"ref": "flowcontrol.v1.FlowSchemaCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "flowcontrol.v1.FlowSchemaCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
 "flowcontrol.v1.GroupSubject": {"origin": "io.k8s.api.flowcontrol.v1.GroupSubject", "fields": {
   "name": {"type": "string", "required": true, "numbers": [1]}
@@ -60,28 +60,28 @@ STRUCTS = r"""{
   "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PolicyRulesWithSubjects": {"origin": "io.k8s.api.flowcontrol.v1.PolicyRulesWithSubjects", "fields": {
-  "nonResourceRules": {"list": {"ref": "flowcontrol.v1.NonResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "resourceRules": {"list": {"ref": "flowcontrol.v1.ResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "nonResourceRules": {"list": {"ref": "flowcontrol.v1.NonResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "resourceRules": {"list": {"ref": "flowcontrol.v1.ResourcePolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "subjects": {"list": {"ref": "flowcontrol.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfiguration", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "PriorityLevelConfiguration", "plural": "prioritylevelconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "flowcontrol.v1.PriorityLevelConfigurationSpec", "numbers": [2]},
   "status": {"ref": "flowcontrol.v1.PriorityLevelConfigurationStatus", "numbers": [3]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationCondition": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationCondition", "fields": {
   "lastTransitionTime": {"type": "time", "numbers": [3]},
-  "message": {"type": "string", "numbers": [5]},
-  "reason": {"type": "string", "numbers": [4]},
-  "status": {"type": "string", "numbers": [2]},
-  "type": {"type": "string", "numbers": [1]}
+  "message": {"type": "string", "numbers": [5], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "status": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "type": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationList": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationList", "kind": {"group": "flowcontrol.apiserver.k8s.io", "version": "v1", "name": "PriorityLevelConfigurationList", "plural": "prioritylevelconfigurations"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfiguration"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationReference": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationReference", "fields": {
@@ -93,7 +93,7 @@ STRUCTS = r"""{
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "flowcontrol.v1.PriorityLevelConfigurationStatus": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationStatus", "fields": {
-  "conditions": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfigurationCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfigurationCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
 "flowcontrol.v1.QueuingConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.QueuingConfiguration", "fields": {
   "handSize": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
@@ -102,7 +102,7 @@ STRUCTS = r"""{
 }},
 "flowcontrol.v1.ResourcePolicyRule": {"origin": "io.k8s.api.flowcontrol.v1.ResourcePolicyRule", "fields": {
   "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [2]},
-  "clusterScope": {"type": "boolean", "numbers": [4]},
+  "clusterScope": {"type": "boolean", "numbers": [4], "zero_is_unset": true},
   "namespaces": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [5]},
   "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]},
   "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]}

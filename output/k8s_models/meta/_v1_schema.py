@@ -7,56 +7,56 @@
 
 STRUCTS = r"""{
 "meta.v1.APIGroup": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroup", "kind": {"version": "v1", "name": "APIGroup"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "preferredVersion": {"ref": "meta.v1.GroupVersionForDiscovery", "numbers": [3]},
-  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "versions": {"list": {"ref": "meta.v1.GroupVersionForDiscovery"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "meta.v1.APIGroupList": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIGroupList", "kind": {"version": "v1", "name": "APIGroupList"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "groups": {"list": {"ref": "meta.v1.APIGroup"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]},
-  "kind": {"type": "string"}
+  "kind": {"type": "string", "zero_is_unset": true}
 }},
 "meta.v1.APIResource": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIResource", "fields": {
-  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
-  "group": {"type": "string", "numbers": [8]},
+  "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
+  "group": {"type": "string", "numbers": [8], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [3]},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "namespaced": {"type": "boolean", "required": true, "numbers": [2]},
-  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "shortNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
   "singularName": {"type": "string", "required": true, "numbers": [6]},
-  "storageVersionHash": {"type": "string", "numbers": [10]},
+  "storageVersionHash": {"type": "string", "numbers": [10], "zero_is_unset": true},
   "verbs": {"list": {"type": "string"}, "required": true, "numbers": [4], "boxed": true},
-  "version": {"type": "string", "numbers": [9]}
+  "version": {"type": "string", "numbers": [9], "zero_is_unset": true}
 }},
 "meta.v1.APIResourceList": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIResourceList", "kind": {"version": "v1", "name": "APIResourceList"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "groupVersion": {"type": "string", "required": true, "numbers": [1]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "resources": {"list": {"ref": "meta.v1.APIResource"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]}
 }},
 "meta.v1.APIVersions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.APIVersions", "kind": {"version": "v1", "name": "APIVersions"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "serverAddressByClientCIDRs": {"list": {"ref": "meta.v1.ServerAddressByClientCIDR"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [2]},
   "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "meta.v1.Condition": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Condition", "fields": {
   "lastTransitionTime": {"type": "time", "required": true, "numbers": [4]},
   "message": {"type": "string", "required": true, "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3]},
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [3], "zero_is_unset": true},
   "reason": {"type": "string", "required": true, "numbers": [5]},
   "status": {"type": "string", "required": true, "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},
 "meta.v1.DeleteOptions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions", "kind": {"version": "v1", "name": "DeleteOptions", "in_every_group": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "dryRun": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "dryRun": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
   "gracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
   "ignoreStoreReadErrorWithClusterBreakingPotential": {"type": "boolean", "numbers": [6]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "orphanDependents": {"type": "boolean", "numbers": [3]},
   "preconditions": {"ref": "meta.v1.Preconditions", "numbers": [2]},
   "propagationPolicy": {"type": "string", "numbers": [4]}
@@ -64,7 +64,7 @@ STRUCTS = r"""{
 "meta.v1.FieldSelectorRequirement": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
   "operator": {"type": "string", "required": true, "numbers": [2]},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "meta.v1.GroupResource": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.GroupResource", "fields": {
   "group": {"type": "string", "required": true, "numbers": [1]},
@@ -75,46 +75,46 @@ STRUCTS = r"""{
   "version": {"type": "string", "required": true, "numbers": [2]}
 }},
 "meta.v1.LabelSelector": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "matchExpressions": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "matchLabels": {"map": {"type": "string"}, "numbers": [1]}
+  "matchExpressions": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "matchLabels": {"map": {"type": "string"}, "numbers": [1], "zero_is_unset": true}
 }},
 "meta.v1.LabelSelectorRequirement": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement", "fields": {
   "key": {"type": "string", "required": true, "numbers": [1]},
-  "operator": {"type": "string", "required": true, "numbers": [2]},
-  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "operator": {"type": "string", "rules": {"enum": ["DoesNotExist", "Exists", "In", "NotIn"]}, "required": true, "numbers": [2]},
+  "values": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "meta.v1.ListMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta", "fields": {
-  "continue": {"type": "string", "name": "continue_", "numbers": [3]},
+  "continue": {"type": "string", "name": "continue_", "numbers": [3], "zero_is_unset": true},
   "remainingItemCount": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
-  "resourceVersion": {"type": "string", "numbers": [2]},
-  "selfLink": {"type": "string", "numbers": [1]},
+  "resourceVersion": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "shardInfo": {"ref": "meta.v1.ShardInfo", "numbers": [5]}
 }},
 "meta.v1.ManagedFieldsEntry": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry", "fields": {
-  "apiVersion": {"type": "string", "numbers": [3]},
-  "fieldsType": {"type": "string", "numbers": [6]},
+  "apiVersion": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "fieldsType": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "fieldsV1": {"type": "any", "numbers": [7]},
-  "manager": {"type": "string", "numbers": [1]},
-  "operation": {"type": "string", "numbers": [2]},
-  "subresource": {"type": "string", "numbers": [8]},
+  "manager": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "operation": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "subresource": {"type": "string", "numbers": [8], "zero_is_unset": true},
   "time": {"type": "time", "numbers": [4]}
 }},
 "meta.v1.ObjectMeta": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", "fields": {
-  "annotations": {"map": {"type": "string"}, "numbers": [12]},
+  "annotations": {"map": {"type": "string"}, "numbers": [12], "zero_is_unset": true},
   "creationTimestamp": {"type": "time", "numbers": [8]},
   "deletionGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [10]},
   "deletionTimestamp": {"type": "time", "numbers": [9]},
-  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14]},
-  "generateName": {"type": "string", "numbers": [2]},
-  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7]},
-  "labels": {"map": {"type": "string"}, "numbers": [11]},
-  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17]},
-  "name": {"type": "string", "numbers": [1]},
-  "namespace": {"type": "string", "numbers": [3]},
-  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13]},
-  "resourceVersion": {"type": "string", "numbers": [6]},
-  "selfLink": {"type": "string", "numbers": [4]},
-  "uid": {"type": "string", "numbers": [5]}
+  "finalizers": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set", "x-kubernetes-patch-strategy": "merge"}, "numbers": [14], "zero_is_unset": true},
+  "generateName": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "generation": {"type": "integer", "rules": {"format": "int64"}, "numbers": [7], "zero_is_unset": true},
+  "labels": {"map": {"type": "string"}, "numbers": [11], "zero_is_unset": true},
+  "managedFields": {"list": {"ref": "meta.v1.ManagedFieldsEntry"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [17], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13], "zero_is_unset": true},
+  "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "apiVersion": {"type": "string", "required": true, "numbers": [5]},
@@ -138,27 +138,27 @@ STRUCTS = r"""{
   "selector": {"type": "string", "required": true, "numbers": [1]}
 }},
 "meta.v1.Status": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Status", "kind": {"version": "v1", "name": "Status"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "code": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "code": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6], "zero_is_unset": true},
   "details": {"ref": "meta.v1.StatusDetails", "numbers": [5]},
-  "kind": {"type": "string"},
-  "message": {"type": "string", "numbers": [3]},
+  "kind": {"type": "string", "zero_is_unset": true},
+  "message": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]},
-  "reason": {"type": "string", "numbers": [4]},
-  "status": {"type": "string", "numbers": [2]}
+  "reason": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "status": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "meta.v1.StatusCause": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.StatusCause", "fields": {
-  "field": {"type": "string", "numbers": [3]},
-  "message": {"type": "string", "numbers": [2]},
-  "reason": {"type": "string", "numbers": [1]}
+  "field": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "reason": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
 "meta.v1.StatusDetails": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.StatusDetails", "fields": {
-  "causes": {"list": {"ref": "meta.v1.StatusCause"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "group": {"type": "string", "numbers": [2]},
-  "kind": {"type": "string", "numbers": [3]},
-  "name": {"type": "string", "numbers": [1]},
-  "retryAfterSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "uid": {"type": "string", "numbers": [6]}
+  "causes": {"list": {"ref": "meta.v1.StatusCause"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "group": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "kind": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "retryAfterSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
+  "uid": {"type": "string", "numbers": [6], "zero_is_unset": true}
 }},
 "meta.v1.WatchEvent": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent", "kind": {"version": "v1", "name": "WatchEvent", "in_every_group": true}, "fields": {
   "object": {"type": "any", "required": true, "numbers": [2]},

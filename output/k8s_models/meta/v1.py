@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -451,13 +451,16 @@ class LabelSelector(Model):
         return self._ensure("match_labels")
 
 
+LabelSelectorRequirementOperator = Literal["DoesNotExist", "Exists", "In", "NotIn"]
+
+
 class LabelSelectorRequirement(Model):
     """`io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement`"""
 
     key: str
     """`key`"""
 
-    operator: str
+    operator: LabelSelectorRequirementOperator
     """`operator`"""
 
     values: list[str] | None = None
@@ -466,7 +469,7 @@ class LabelSelectorRequirement(Model):
     def get_key(self) -> str:
         return self._get("key")
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> LabelSelectorRequirementOperator:
         return self._get("operator")
 
     def get_values(self) -> list[str]:

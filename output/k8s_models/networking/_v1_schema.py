@@ -8,22 +8,22 @@
 STRUCTS = r"""{
 "networking.v1.HTTPIngressPath": {"origin": "io.k8s.api.networking.v1.HTTPIngressPath", "fields": {
   "backend": {"ref": "networking.v1.IngressBackend", "required": true, "numbers": [2]},
-  "path": {"type": "string", "numbers": [1]},
-  "pathType": {"type": "string", "required": true, "numbers": [3]}
+  "path": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "pathType": {"type": "string", "rules": {"enum": ["Exact", "ImplementationSpecific", "Prefix"]}, "required": true, "numbers": [3]}
 }},
 "networking.v1.HTTPIngressRuleValue": {"origin": "io.k8s.api.networking.v1.HTTPIngressRuleValue", "fields": {
   "paths": {"list": {"ref": "networking.v1.HTTPIngressPath"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "networking.v1.IPAddress": {"origin": "io.k8s.api.networking.v1.IPAddress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IPAddress", "plural": "ipaddresses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1.IPAddressSpec", "required": true, "numbers": [2]}
 }},
 "networking.v1.IPAddressList": {"origin": "io.k8s.api.networking.v1.IPAddressList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IPAddressList", "plural": "ipaddresses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1.IPAddress"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IPAddressSpec": {"origin": "io.k8s.api.networking.v1.IPAddressSpec", "fields": {
@@ -31,11 +31,11 @@ STRUCTS = r"""{
 }},
 "networking.v1.IPBlock": {"origin": "io.k8s.api.networking.v1.IPBlock", "fields": {
   "cidr": {"type": "string", "required": true, "numbers": [1]},
-  "except": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "except_", "numbers": [2]}
+  "except": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "except_", "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.Ingress": {"origin": "io.k8s.api.networking.v1.Ingress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "Ingress", "plural": "ingresses", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1.IngressSpec", "numbers": [2]},
   "status": {"ref": "networking.v1.IngressStatus", "numbers": [3]}
@@ -45,15 +45,15 @@ STRUCTS = r"""{
   "service": {"ref": "networking.v1.IngressServiceBackend", "numbers": [4]}
 }},
 "networking.v1.IngressClass": {"origin": "io.k8s.api.networking.v1.IngressClass", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressClass", "plural": "ingressclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1.IngressClassSpec", "numbers": [2]}
 }},
 "networking.v1.IngressClassList": {"origin": "io.k8s.api.networking.v1.IngressClassList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressClassList", "plural": "ingressclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1.IngressClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IngressClassParametersReference": {"origin": "io.k8s.api.networking.v1.IngressClassParametersReference", "fields": {
@@ -64,30 +64,30 @@ STRUCTS = r"""{
   "scope": {"type": "string", "numbers": [4]}
 }},
 "networking.v1.IngressClassSpec": {"origin": "io.k8s.api.networking.v1.IngressClassSpec", "fields": {
-  "controller": {"type": "string", "numbers": [1]},
+  "controller": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "parameters": {"ref": "networking.v1.IngressClassParametersReference", "numbers": [2]}
 }},
 "networking.v1.IngressList": {"origin": "io.k8s.api.networking.v1.IngressList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "IngressList", "plural": "ingresses", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1.Ingress"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.IngressLoadBalancerIngress": {"origin": "io.k8s.api.networking.v1.IngressLoadBalancerIngress", "fields": {
-  "hostname": {"type": "string", "numbers": [2]},
-  "ip": {"type": "string", "numbers": [1]},
-  "ports": {"list": {"ref": "networking.v1.IngressPortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
+  "hostname": {"type": "string", "numbers": [2], "zero_is_unset": true},
+  "ip": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "ports": {"list": {"ref": "networking.v1.IngressPortStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true}
 }},
 "networking.v1.IngressLoadBalancerStatus": {"origin": "io.k8s.api.networking.v1.IngressLoadBalancerStatus", "fields": {
-  "ingress": {"list": {"ref": "networking.v1.IngressLoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "ingress": {"list": {"ref": "networking.v1.IngressLoadBalancerIngress"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "networking.v1.IngressPortStatus": {"origin": "io.k8s.api.networking.v1.IngressPortStatus", "fields": {
   "error": {"type": "string", "numbers": [3]},
   "port": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]},
-  "protocol": {"type": "string", "required": true, "numbers": [2]}
+  "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "required": true, "numbers": [2]}
 }},
 "networking.v1.IngressRule": {"origin": "io.k8s.api.networking.v1.IngressRule", "fields": {
-  "host": {"type": "string", "numbers": [1]},
+  "host": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "http": {"ref": "networking.v1.HTTPIngressRuleValue", "numbers": [2, 1]}
 }},
 "networking.v1.IngressServiceBackend": {"origin": "io.k8s.api.networking.v1.IngressServiceBackend", "fields": {
@@ -97,34 +97,34 @@ STRUCTS = r"""{
 "networking.v1.IngressSpec": {"origin": "io.k8s.api.networking.v1.IngressSpec", "fields": {
   "defaultBackend": {"ref": "networking.v1.IngressBackend", "numbers": [1]},
   "ingressClassName": {"type": "string", "numbers": [4]},
-  "rules": {"list": {"ref": "networking.v1.IngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "tls": {"list": {"ref": "networking.v1.IngressTLS"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "rules": {"list": {"ref": "networking.v1.IngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "tls": {"list": {"ref": "networking.v1.IngressTLS"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.IngressStatus": {"origin": "io.k8s.api.networking.v1.IngressStatus", "fields": {
   "loadBalancer": {"ref": "networking.v1.IngressLoadBalancerStatus", "numbers": [1]}
 }},
 "networking.v1.IngressTLS": {"origin": "io.k8s.api.networking.v1.IngressTLS", "fields": {
-  "hosts": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "secretName": {"type": "string", "numbers": [2]}
+  "hosts": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "secretName": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.NetworkPolicy": {"origin": "io.k8s.api.networking.v1.NetworkPolicy", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "NetworkPolicy", "plural": "networkpolicies", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1.NetworkPolicySpec", "numbers": [2]}
 }},
 "networking.v1.NetworkPolicyEgressRule": {"origin": "io.k8s.api.networking.v1.NetworkPolicyEgressRule", "fields": {
-  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]},
-  "to": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "to": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.NetworkPolicyIngressRule": {"origin": "io.k8s.api.networking.v1.NetworkPolicyIngressRule", "fields": {
-  "from": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "from_", "numbers": [2]},
-  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "from": {"list": {"ref": "networking.v1.NetworkPolicyPeer"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "from_", "numbers": [2], "zero_is_unset": true},
+  "ports": {"list": {"ref": "networking.v1.NetworkPolicyPort"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "networking.v1.NetworkPolicyList": {"origin": "io.k8s.api.networking.v1.NetworkPolicyList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "NetworkPolicyList", "plural": "networkpolicies", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1.NetworkPolicy"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.NetworkPolicyPeer": {"origin": "io.k8s.api.networking.v1.NetworkPolicyPeer", "fields": {
@@ -135,41 +135,41 @@ STRUCTS = r"""{
 "networking.v1.NetworkPolicyPort": {"origin": "io.k8s.api.networking.v1.NetworkPolicyPort", "fields": {
   "endPort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
   "port": {"type": "int-or-string", "numbers": [2]},
-  "protocol": {"type": "string", "numbers": [1]}
+  "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "numbers": [1]}
 }},
 "networking.v1.NetworkPolicySpec": {"origin": "io.k8s.api.networking.v1.NetworkPolicySpec", "fields": {
-  "egress": {"list": {"ref": "networking.v1.NetworkPolicyEgressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "ingress": {"list": {"ref": "networking.v1.NetworkPolicyIngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "egress": {"list": {"ref": "networking.v1.NetworkPolicyEgressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "ingress": {"list": {"ref": "networking.v1.NetworkPolicyIngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "podSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},
-  "policyTypes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]}
+  "policyTypes": {"list": {"type": "string", "rules": {"enum": ["Egress", "Ingress"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true}
 }},
 "networking.v1.ParentReference": {"origin": "io.k8s.api.networking.v1.ParentReference", "fields": {
-  "group": {"type": "string", "numbers": [1]},
-  "name": {"type": "string", "required": true, "numbers": [4]},
-  "namespace": {"type": "string", "numbers": [3]},
-  "resource": {"type": "string", "required": true, "numbers": [2]}
+  "group": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "name": {"type": "string", "required": true, "numbers": [4], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "resource": {"type": "string", "required": true, "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.ServiceBackendPort": {"origin": "io.k8s.api.networking.v1.ServiceBackendPort", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "name": {"type": "string", "numbers": [1]},
-  "number": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]}
+  "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "number": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1.ServiceCIDR": {"origin": "io.k8s.api.networking.v1.ServiceCIDR", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "ServiceCIDR", "plural": "servicecidrs"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1.ServiceCIDRSpec", "numbers": [2]},
   "status": {"ref": "networking.v1.ServiceCIDRStatus", "numbers": [3]}
 }},
 "networking.v1.ServiceCIDRList": {"origin": "io.k8s.api.networking.v1.ServiceCIDRList", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "ServiceCIDRList", "plural": "servicecidrs"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1.ServiceCIDR"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1.ServiceCIDRSpec": {"origin": "io.k8s.api.networking.v1.ServiceCIDRSpec", "fields": {
-  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "networking.v1.ServiceCIDRStatus": {"origin": "io.k8s.api.networking.v1.ServiceCIDRStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

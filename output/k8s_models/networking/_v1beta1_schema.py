@@ -7,43 +7,43 @@
 
 STRUCTS = r"""{
 "networking.v1beta1.IPAddress": {"origin": "io.k8s.api.networking.v1beta1.IPAddress", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "IPAddress", "plural": "ipaddresses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1beta1.IPAddressSpec", "required": true, "numbers": [2]}
 }},
 "networking.v1beta1.IPAddressList": {"origin": "io.k8s.api.networking.v1beta1.IPAddressList", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "IPAddressList", "plural": "ipaddresses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1beta1.IPAddress"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1beta1.IPAddressSpec": {"origin": "io.k8s.api.networking.v1beta1.IPAddressSpec", "fields": {
   "parentRef": {"ref": "networking.v1beta1.ParentReference", "required": true, "numbers": [1]}
 }},
 "networking.v1beta1.ParentReference": {"origin": "io.k8s.api.networking.v1beta1.ParentReference", "fields": {
-  "group": {"type": "string", "numbers": [1]},
-  "name": {"type": "string", "required": true, "numbers": [4]},
-  "namespace": {"type": "string", "numbers": [3]},
-  "resource": {"type": "string", "required": true, "numbers": [2]}
+  "group": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "name": {"type": "string", "required": true, "numbers": [4], "zero_is_unset": true},
+  "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "resource": {"type": "string", "required": true, "numbers": [2], "zero_is_unset": true}
 }},
 "networking.v1beta1.ServiceCIDR": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDR", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "ServiceCIDR", "plural": "servicecidrs"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "networking.v1beta1.ServiceCIDRSpec", "numbers": [2]},
   "status": {"ref": "networking.v1beta1.ServiceCIDRStatus", "numbers": [3]}
 }},
 "networking.v1beta1.ServiceCIDRList": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRList", "kind": {"group": "networking.k8s.io", "version": "v1beta1", "name": "ServiceCIDRList", "plural": "servicecidrs"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "networking.v1beta1.ServiceCIDR"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "networking.v1beta1.ServiceCIDRSpec": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRSpec", "fields": {
-  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "cidrs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "networking.v1beta1.ServiceCIDRStatus": {"origin": "io.k8s.api.networking.v1beta1.ServiceCIDRStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

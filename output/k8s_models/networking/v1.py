@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -16,6 +17,8 @@ from .._runtime.values.scalars import IntOrString
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1
 
+HTTPIngressPathPathType = Literal["Exact", "ImplementationSpecific", "Prefix"]
+
 
 class HTTPIngressPath(Model):
     """`io.k8s.api.networking.v1.HTTPIngressPath`"""
@@ -23,7 +26,7 @@ class HTTPIngressPath(Model):
     backend: IngressBackend
     """`backend`"""
 
-    path_type: str
+    path_type: HTTPIngressPathPathType
     """`pathType`"""
 
     path: str | None = None
@@ -32,7 +35,7 @@ class HTTPIngressPath(Model):
     def get_backend(self) -> IngressBackend:
         return self._get("backend")
 
-    def get_path_type(self) -> str:
+    def get_path_type(self) -> HTTPIngressPathPathType:
         return self._get("path_type")
 
     def get_path(self) -> str:
@@ -443,13 +446,16 @@ class IngressLoadBalancerStatus(Model):
         return self._ensure("ingress")
 
 
+Protocol = Literal["SCTP", "TCP", "UDP"]
+
+
 class IngressPortStatus(Model):
     """`io.k8s.api.networking.v1.IngressPortStatus`"""
 
     port: int
     """`port`: int32"""
 
-    protocol: str
+    protocol: Protocol
     """`protocol`"""
 
     error: str | None = None
@@ -458,7 +464,7 @@ class IngressPortStatus(Model):
     def get_port(self) -> int:
         return self._get("port")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
 
     def get_error(self) -> str:
@@ -756,7 +762,7 @@ class NetworkPolicyPort(Model):
     port: IntOrString | None = None
     """`port`"""
 
-    protocol: str | None = None
+    protocol: Protocol | None = None
     """`protocol`"""
 
     def get_end_port(self) -> int:
@@ -765,8 +771,11 @@ class NetworkPolicyPort(Model):
     def get_port(self) -> IntOrString:
         return self._get("port")
 
-    def get_protocol(self) -> str:
+    def get_protocol(self) -> Protocol:
         return self._get("protocol")
+
+
+NetworkPolicySpecPolicyTypes = Literal["Egress", "Ingress"]
 
 
 class NetworkPolicySpec(Model):
@@ -781,7 +790,7 @@ class NetworkPolicySpec(Model):
     pod_selector: meta_v1.LabelSelector | None = None
     """`podSelector`"""
 
-    policy_types: list[str] | None = None
+    policy_types: list[NetworkPolicySpecPolicyTypes] | None = None
     """`policyTypes`"""
 
     def get_egress(self) -> list[NetworkPolicyEgressRule]:
@@ -808,13 +817,13 @@ class NetworkPolicySpec(Model):
     def ensure_pod_selector(self) -> meta_v1.LabelSelector:
         return self._ensure("pod_selector")
 
-    def get_policy_types(self) -> list[str]:
+    def get_policy_types(self) -> list[NetworkPolicySpecPolicyTypes]:
         return self._get("policy_types")
 
-    def policy_types_or_empty(self) -> Sequence[str]:
+    def policy_types_or_empty(self) -> Sequence[NetworkPolicySpecPolicyTypes]:
         return self.policy_types or NO_ITEMS
 
-    def ensure_policy_types(self) -> list[str]:
+    def ensure_policy_types(self) -> list[NetworkPolicySpecPolicyTypes]:
         return self._ensure("policy_types")
 
 

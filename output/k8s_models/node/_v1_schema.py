@@ -10,21 +10,21 @@ STRUCTS = r"""{
   "podFixed": {"map": {"type": "quantity"}, "numbers": [1]}
 }},
 "node.v1.RuntimeClass": {"origin": "io.k8s.api.node.v1.RuntimeClass", "kind": {"group": "node.k8s.io", "version": "v1", "name": "RuntimeClass", "plural": "runtimeclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "handler": {"type": "string", "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "overhead": {"ref": "node.v1.Overhead", "numbers": [3]},
   "scheduling": {"ref": "node.v1.Scheduling", "numbers": [4]}
 }},
 "node.v1.RuntimeClassList": {"origin": "io.k8s.api.node.v1.RuntimeClassList", "kind": {"group": "node.k8s.io", "version": "v1", "name": "RuntimeClassList", "plural": "runtimeclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "node.v1.RuntimeClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "node.v1.Scheduling": {"origin": "io.k8s.api.node.v1.Scheduling", "fields": {
-  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [1]},
-  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "nodeSelector": {"map": {"type": "string"}, "rules": {"x-kubernetes-map-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
+  "tolerations": {"list": {"ref": "core.v1.Toleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }}
 }"""

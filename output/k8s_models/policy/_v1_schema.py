@@ -7,37 +7,37 @@
 
 STRUCTS = r"""{
 "policy.v1.Eviction": {"origin": "io.k8s.api.policy.v1.Eviction", "kind": {"group": "policy", "version": "v1", "name": "Eviction"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "deleteOptions": {"ref": "meta.v1.DeleteOptions", "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
 }},
 "policy.v1.PodDisruptionBudget": {"origin": "io.k8s.api.policy.v1.PodDisruptionBudget", "kind": {"group": "policy", "version": "v1", "name": "PodDisruptionBudget", "plural": "poddisruptionbudgets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "policy.v1.PodDisruptionBudgetSpec", "numbers": [2]},
   "status": {"ref": "policy.v1.PodDisruptionBudgetStatus", "numbers": [3]}
 }},
 "policy.v1.PodDisruptionBudgetList": {"origin": "io.k8s.api.policy.v1.PodDisruptionBudgetList", "kind": {"group": "policy", "version": "v1", "name": "PodDisruptionBudgetList", "plural": "poddisruptionbudgets", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "policy.v1.PodDisruptionBudget"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "policy.v1.PodDisruptionBudgetSpec": {"origin": "io.k8s.api.policy.v1.PodDisruptionBudgetSpec", "fields": {
   "maxUnavailable": {"type": "int-or-string", "numbers": [3]},
   "minAvailable": {"type": "int-or-string", "numbers": [1]},
   "selector": {"ref": "meta.v1.LabelSelector", "rules": {"x-kubernetes-patch-strategy": "replace"}, "numbers": [2]},
-  "unhealthyPodEvictionPolicy": {"type": "string", "numbers": [4]}
+  "unhealthyPodEvictionPolicy": {"type": "string", "rules": {"enum": ["AlwaysAllow", "IfHealthyBudget"]}, "numbers": [4]}
 }},
 "policy.v1.PodDisruptionBudgetStatus": {"origin": "io.k8s.api.policy.v1.PodDisruptionBudgetStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7]},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7], "zero_is_unset": true},
   "currentHealthy": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
   "desiredHealthy": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
-  "disruptedPods": {"map": {"type": "time"}, "numbers": [2]},
+  "disruptedPods": {"map": {"type": "time"}, "numbers": [2], "zero_is_unset": true},
   "disruptionsAllowed": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
   "expectedPods": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
-  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]}
+  "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1], "zero_is_unset": true}
 }}
 }"""

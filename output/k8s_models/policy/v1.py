@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
 from .._runtime.objects.model import Model
@@ -145,6 +146,11 @@ class PodDisruptionBudgetList(Resource):
         return self._get("items")
 
 
+PodDisruptionBudgetSpecUnhealthyPodEvictionPolicy = Literal[
+    "AlwaysAllow", "IfHealthyBudget"
+]
+
+
 class PodDisruptionBudgetSpec(Model):
     """`io.k8s.api.policy.v1.PodDisruptionBudgetSpec`"""
 
@@ -157,7 +163,9 @@ class PodDisruptionBudgetSpec(Model):
     selector: meta_v1.LabelSelector | None = None
     """`selector`"""
 
-    unhealthy_pod_eviction_policy: str | None = None
+    unhealthy_pod_eviction_policy: (
+        PodDisruptionBudgetSpecUnhealthyPodEvictionPolicy | None
+    ) = None
     """`unhealthyPodEvictionPolicy`"""
 
     def get_max_unavailable(self) -> IntOrString:
@@ -172,7 +180,9 @@ class PodDisruptionBudgetSpec(Model):
     def ensure_selector(self) -> meta_v1.LabelSelector:
         return self._ensure("selector")
 
-    def get_unhealthy_pod_eviction_policy(self) -> str:
+    def get_unhealthy_pod_eviction_policy(
+        self,
+    ) -> PodDisruptionBudgetSpecUnhealthyPodEvictionPolicy:
         return self._get("unhealthy_pod_eviction_policy")
 
 

@@ -7,64 +7,64 @@
 
 STRUCTS = r"""{
 "rbac.v1.AggregationRule": {"origin": "io.k8s.api.rbac.v1.AggregationRule", "fields": {
-  "clusterRoleSelectors": {"list": {"ref": "meta.v1.LabelSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "clusterRoleSelectors": {"list": {"ref": "meta.v1.LabelSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "rbac.v1.ClusterRole": {"origin": "io.k8s.api.rbac.v1.ClusterRole", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "ClusterRole", "plural": "clusterroles"}, "fields": {
   "aggregationRule": {"ref": "rbac.v1.AggregationRule", "numbers": [3]},
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "rules": {"list": {"ref": "rbac.v1.PolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "rbac.v1.ClusterRoleBinding": {"origin": "io.k8s.api.rbac.v1.ClusterRoleBinding", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "ClusterRoleBinding", "plural": "clusterrolebindings"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "roleRef": {"ref": "rbac.v1.RoleRef", "required": true, "numbers": [3]},
-  "subjects": {"list": {"ref": "rbac.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "subjects": {"list": {"ref": "rbac.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "rbac.v1.ClusterRoleBindingList": {"origin": "io.k8s.api.rbac.v1.ClusterRoleBindingList", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "ClusterRoleBindingList", "plural": "clusterrolebindings"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "rbac.v1.ClusterRoleBinding"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "rbac.v1.ClusterRoleList": {"origin": "io.k8s.api.rbac.v1.ClusterRoleList", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "ClusterRoleList", "plural": "clusterroles"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "rbac.v1.ClusterRole"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "rbac.v1.PolicyRule": {"origin": "io.k8s.api.rbac.v1.PolicyRule", "fields": {
-  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
-  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "apiGroups": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "nonResourceURLs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "resourceNames": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
+  "resources": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "verbs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [1]}
 }},
 "rbac.v1.Role": {"origin": "io.k8s.api.rbac.v1.Role", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "Role", "plural": "roles", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "rules": {"list": {"ref": "rbac.v1.PolicyRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
 }},
 "rbac.v1.RoleBinding": {"origin": "io.k8s.api.rbac.v1.RoleBinding", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "RoleBinding", "plural": "rolebindings", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "roleRef": {"ref": "rbac.v1.RoleRef", "required": true, "numbers": [3]},
-  "subjects": {"list": {"ref": "rbac.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "subjects": {"list": {"ref": "rbac.v1.Subject"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "rbac.v1.RoleBindingList": {"origin": "io.k8s.api.rbac.v1.RoleBindingList", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "RoleBindingList", "plural": "rolebindings", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "rbac.v1.RoleBinding"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "rbac.v1.RoleList": {"origin": "io.k8s.api.rbac.v1.RoleList", "kind": {"group": "rbac.authorization.k8s.io", "version": "v1", "name": "RoleList", "plural": "roles", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "rbac.v1.Role"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "rbac.v1.RoleRef": {"origin": "io.k8s.api.rbac.v1.RoleRef", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
@@ -73,9 +73,9 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [3]}
 }},
 "rbac.v1.Subject": {"origin": "io.k8s.api.rbac.v1.Subject", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
-  "apiGroup": {"type": "string", "numbers": [2]},
+  "apiGroup": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [1]},
   "name": {"type": "string", "required": true, "numbers": [3]},
-  "namespace": {"type": "string", "numbers": [4]}
+  "namespace": {"type": "string", "numbers": [4], "zero_is_unset": true}
 }}
 }"""

@@ -7,22 +7,22 @@
 
 STRUCTS = r"""{
 "resource.v1alpha3.DeviceTaint": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaint", "fields": {
-  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "None"]}, "required": true, "numbers": [3]},
   "key": {"type": "string", "required": true, "numbers": [1]},
   "timeAdded": {"type": "time", "numbers": [4]},
-  "value": {"type": "string", "numbers": [2]}
+  "value": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1alpha3.DeviceTaintRule": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRule", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "DeviceTaintRule", "plural": "devicetaintrules"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1alpha3.DeviceTaintRuleSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1alpha3.DeviceTaintRuleStatus", "numbers": [3]}
 }},
 "resource.v1alpha3.DeviceTaintRuleList": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleList", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "DeviceTaintRuleList", "plural": "devicetaintrules"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1alpha3.DeviceTaintRule"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1alpha3.DeviceTaintRuleSpec": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleSpec", "fields": {
@@ -30,7 +30,7 @@ STRUCTS = r"""{
   "taint": {"ref": "resource.v1alpha3.DeviceTaint", "required": true, "numbers": [2]}
 }},
 "resource.v1alpha3.DeviceTaintRuleStatus": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintRuleStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1alpha3.DeviceTaintSelector": {"origin": "io.k8s.api.resource.v1alpha3.DeviceTaintSelector", "fields": {
   "device": {"type": "string", "numbers": [4]},
@@ -40,26 +40,26 @@ STRUCTS = r"""{
 "resource.v1alpha3.PoolStatus": {"origin": "io.k8s.api.resource.v1alpha3.PoolStatus", "fields": {
   "allocatedDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5]},
   "availableDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6]},
-  "driver": {"type": "string", "required": true, "numbers": [1]},
+  "driver": {"type": "string", "required": true, "numbers": [1], "zero_is_unset": true},
   "generation": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [9]},
   "nodeName": {"type": "string", "numbers": [3]},
-  "poolName": {"type": "string", "required": true, "numbers": [2]},
+  "poolName": {"type": "string", "required": true, "numbers": [2], "zero_is_unset": true},
   "resourceSliceCount": {"type": "integer", "rules": {"format": "int32"}, "numbers": [8]},
   "totalDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [4]},
   "unavailableDevices": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
   "validationError": {"type": "string", "numbers": [10]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequest": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequest", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "ResourcePoolStatusRequest", "plural": "resourcepoolstatusrequests"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true, "numbers": [1]},
   "spec": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1alpha3.ResourcePoolStatusRequestStatus", "numbers": [3]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestList": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestList", "kind": {"group": "resource.k8s.io", "version": "v1alpha3", "name": "ResourcePoolStatusRequestList", "plural": "resourcepoolstatusrequests"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1alpha3.ResourcePoolStatusRequest"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestSpec": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestSpec", "fields": {
@@ -68,8 +68,8 @@ STRUCTS = r"""{
   "poolName": {"type": "string", "numbers": [2]}
 }},
 "resource.v1alpha3.ResourcePoolStatusRequestStatus": {"origin": "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [3]},
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [3], "zero_is_unset": true},
   "poolCount": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [6]},
-  "pools": {"list": {"ref": "resource.v1alpha3.PoolStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "pools": {"list": {"ref": "resource.v1alpha3.PoolStatus"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }}
 }"""

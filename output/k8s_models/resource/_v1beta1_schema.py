@@ -23,16 +23,16 @@ STRUCTS = r"""{
 "resource.v1beta1.BasicDevice": {"origin": "io.k8s.api.resource.v1beta1.BasicDevice", "fields": {
   "allNodes": {"type": "boolean", "numbers": [6]},
   "allowMultipleAllocations": {"type": "boolean", "numbers": [11]},
-  "attributes": {"map": {"ref": "resource.v1beta1.DeviceAttribute"}, "numbers": [1]},
-  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]},
-  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
+  "attributes": {"map": {"ref": "resource.v1beta1.DeviceAttribute"}, "numbers": [1], "zero_is_unset": true},
+  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true},
+  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10], "zero_is_unset": true},
   "bindsToNode": {"type": "boolean", "numbers": [8]},
-  "capacity": {"map": {"ref": "resource.v1beta1.DeviceCapacity"}, "numbers": [2]},
-  "consumesCounters": {"list": {"ref": "resource.v1beta1.DeviceCounterConsumption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "nodeAllocatableResourceMappings": {"map": {"ref": "resource.v1beta1.NodeAllocatableResourceMapping"}, "numbers": [12]},
+  "capacity": {"map": {"ref": "resource.v1beta1.DeviceCapacity"}, "numbers": [2], "zero_is_unset": true},
+  "consumesCounters": {"list": {"ref": "resource.v1beta1.DeviceCounterConsumption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "nodeAllocatableResourceMappings": {"map": {"ref": "resource.v1beta1.NodeAllocatableResourceMapping"}, "numbers": [12], "zero_is_unset": true},
   "nodeName": {"type": "string", "numbers": [4]},
   "nodeSelector": {"ref": "core.v1.NodeSelector", "numbers": [5]},
-  "taints": {"list": {"ref": "resource.v1beta1.DeviceTaint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]}
+  "taints": {"list": {"ref": "resource.v1beta1.DeviceTaint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true}
 }},
 "resource.v1beta1.CELDeviceSelector": {"origin": "io.k8s.api.resource.v1beta1.CELDeviceSelector", "fields": {
   "expression": {"type": "string", "required": true, "numbers": [1]}
@@ -40,7 +40,7 @@ STRUCTS = r"""{
 "resource.v1beta1.CapacityRequestPolicy": {"origin": "io.k8s.api.resource.v1beta1.CapacityRequestPolicy", "fields": {
   "default": {"type": "quantity", "numbers": [1]},
   "validRange": {"ref": "resource.v1beta1.CapacityRequestPolicyRange", "numbers": [4]},
-  "validValues": {"list": {"type": "quantity"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "validValues": {"list": {"type": "quantity"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "resource.v1beta1.CapacityRequestPolicyRange": {"origin": "io.k8s.api.resource.v1beta1.CapacityRequestPolicyRange", "fields": {
   "max": {"type": "quantity", "numbers": [2]},
@@ -48,13 +48,13 @@ STRUCTS = r"""{
   "step": {"type": "quantity", "numbers": [3]}
 }},
 "resource.v1beta1.CapacityRequirements": {"origin": "io.k8s.api.resource.v1beta1.CapacityRequirements", "fields": {
-  "requests": {"map": {"type": "quantity"}, "numbers": [1]}
+  "requests": {"map": {"type": "quantity"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta1.Counter": {"origin": "io.k8s.api.resource.v1beta1.Counter", "fields": {
   "value": {"type": "quantity", "required": true, "numbers": [1]}
 }},
 "resource.v1beta1.CounterSet": {"origin": "io.k8s.api.resource.v1beta1.CounterSet", "fields": {
-  "counters": {"map": {"ref": "resource.v1beta1.Counter"}, "required": true, "numbers": [2]},
+  "counters": {"map": {"ref": "resource.v1beta1.Counter"}, "required": true, "numbers": [2], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "resource.v1beta1.Device": {"origin": "io.k8s.api.resource.v1beta1.Device", "fields": {
@@ -63,39 +63,39 @@ STRUCTS = r"""{
 }},
 "resource.v1beta1.DeviceAllocationConfiguration": {"origin": "io.k8s.api.resource.v1beta1.DeviceAllocationConfiguration", "fields": {
   "opaque": {"ref": "resource.v1beta1.OpaqueDeviceConfiguration", "numbers": [3, 1]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "source": {"type": "string", "required": true, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "source": {"type": "string", "rules": {"enum": ["FromClaim", "FromClass"]}, "required": true, "numbers": [1]}
 }},
 "resource.v1beta1.DeviceAllocationResult": {"origin": "io.k8s.api.resource.v1beta1.DeviceAllocationResult", "fields": {
-  "config": {"list": {"ref": "resource.v1beta1.DeviceAllocationConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "results": {"list": {"ref": "resource.v1beta1.DeviceRequestAllocationResult"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "config": {"list": {"ref": "resource.v1beta1.DeviceAllocationConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "results": {"list": {"ref": "resource.v1beta1.DeviceRequestAllocationResult"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceAttribute": {"origin": "io.k8s.api.resource.v1beta1.DeviceAttribute", "fields": {
   "bool": {"type": "boolean", "name": "bool_", "numbers": [3]},
-  "bools": {"list": {"type": "boolean"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "bools": {"list": {"type": "boolean"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "int": {"type": "integer", "rules": {"format": "int64"}, "name": "int_", "numbers": [2]},
-  "ints": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "ints": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "string": {"type": "string", "numbers": [4]},
-  "strings": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "strings": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
   "version": {"type": "string", "numbers": [5]},
-  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]}
+  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceCapacity": {"origin": "io.k8s.api.resource.v1beta1.DeviceCapacity", "fields": {
   "requestPolicy": {"ref": "resource.v1beta1.CapacityRequestPolicy", "numbers": [2]},
   "value": {"type": "quantity", "required": true, "numbers": [1]}
 }},
 "resource.v1beta1.DeviceClaim": {"origin": "io.k8s.api.resource.v1beta1.DeviceClaim", "fields": {
-  "config": {"list": {"ref": "resource.v1beta1.DeviceClaimConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "constraints": {"list": {"ref": "resource.v1beta1.DeviceConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "config": {"list": {"ref": "resource.v1beta1.DeviceClaimConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "constraints": {"list": {"ref": "resource.v1beta1.DeviceConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "requests": {"list": {"ref": "resource.v1beta1.DeviceRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "resource.v1beta1.DeviceClaimConfiguration": {"origin": "io.k8s.api.resource.v1beta1.DeviceClaimConfiguration", "fields": {
   "opaque": {"ref": "resource.v1beta1.OpaqueDeviceConfiguration", "numbers": [2, 1]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceClass": {"origin": "io.k8s.api.resource.v1beta1.DeviceClass", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "DeviceClass", "plural": "deviceclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta1.DeviceClassSpec", "required": true, "numbers": [2]}
 }},
@@ -103,77 +103,77 @@ STRUCTS = r"""{
   "opaque": {"ref": "resource.v1beta1.OpaqueDeviceConfiguration", "numbers": [1, 1]}
 }},
 "resource.v1beta1.DeviceClassList": {"origin": "io.k8s.api.resource.v1beta1.DeviceClassList", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "DeviceClassList", "plural": "deviceclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta1.DeviceClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta1.DeviceClassSpec": {"origin": "io.k8s.api.resource.v1beta1.DeviceClassSpec", "fields": {
-  "config": {"list": {"ref": "resource.v1beta1.DeviceClassConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "config": {"list": {"ref": "resource.v1beta1.DeviceClassConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "extendedResourceName": {"type": "string", "numbers": [4]},
-  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceConstraint": {"origin": "io.k8s.api.resource.v1beta1.DeviceConstraint", "fields": {
   "distinctAttribute": {"type": "string", "numbers": [3]},
   "matchAttribute": {"type": "string", "numbers": [2]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceCounterConsumption": {"origin": "io.k8s.api.resource.v1beta1.DeviceCounterConsumption", "fields": {
   "counterSet": {"type": "string", "required": true, "numbers": [1]},
-  "counters": {"map": {"ref": "resource.v1beta1.Counter"}, "required": true, "numbers": [2]}
+  "counters": {"map": {"ref": "resource.v1beta1.Counter"}, "required": true, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceRequest": {"origin": "io.k8s.api.resource.v1beta1.DeviceRequest", "fields": {
   "adminAccess": {"type": "boolean", "numbers": [6]},
-  "allocationMode": {"type": "string", "numbers": [4]},
+  "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [4], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1beta1.CapacityRequirements", "numbers": [9]},
-  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
   "deviceClassName": {"type": "string", "numbers": [2]},
-  "firstAvailable": {"list": {"ref": "resource.v1beta1.DeviceSubRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "firstAvailable": {"list": {"ref": "resource.v1beta1.DeviceSubRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]}
+  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceRequestAllocationResult": {"origin": "io.k8s.api.resource.v1beta1.DeviceRequestAllocationResult", "fields": {
   "adminAccess": {"type": "boolean", "numbers": [5]},
-  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
-  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
-  "consumedCapacity": {"map": {"type": "quantity"}, "numbers": [10]},
+  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
+  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
+  "consumedCapacity": {"map": {"type": "quantity"}, "numbers": [10], "zero_is_unset": true},
   "device": {"type": "string", "required": true, "numbers": [4]},
   "driver": {"type": "string", "required": true, "numbers": [2]},
   "pool": {"type": "string", "required": true, "numbers": [3]},
   "request": {"type": "string", "required": true, "numbers": [1]},
   "shareID": {"type": "string", "numbers": [9]},
-  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]}
+  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceSelector": {"origin": "io.k8s.api.resource.v1beta1.DeviceSelector", "fields": {
   "cel": {"ref": "resource.v1beta1.CELDeviceSelector", "numbers": [1]}
 }},
 "resource.v1beta1.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1beta1.DeviceSubRequest", "fields": {
-  "allocationMode": {"type": "string", "numbers": [4]},
+  "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [4], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1beta1.CapacityRequirements", "numbers": [8]},
-  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
   "deviceClassName": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]}
+  "selectors": {"list": {"ref": "resource.v1beta1.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "tolerations": {"list": {"ref": "resource.v1beta1.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceTaint": {"origin": "io.k8s.api.resource.v1beta1.DeviceTaint", "fields": {
-  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "None"]}, "required": true, "numbers": [3]},
   "key": {"type": "string", "required": true, "numbers": [1]},
   "timeAdded": {"type": "time", "numbers": [4]},
-  "value": {"type": "string", "numbers": [2]}
+  "value": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta1.DeviceToleration": {"origin": "io.k8s.api.resource.v1beta1.DeviceToleration", "fields": {
-  "effect": {"type": "string", "numbers": [4]},
-  "key": {"type": "string", "numbers": [1]},
-  "operator": {"type": "string", "numbers": [2]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "None"]}, "numbers": [4], "zero_is_unset": true},
+  "key": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "operator": {"type": "string", "rules": {"enum": ["Equal", "Exists"]}, "numbers": [2], "zero_is_unset": true},
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
-  "value": {"type": "string", "numbers": [3]}
+  "value": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "resource.v1beta1.NetworkDeviceData": {"origin": "io.k8s.api.resource.v1beta1.NetworkDeviceData", "fields": {
-  "hardwareAddress": {"type": "string", "numbers": [3]},
-  "interfaceName": {"type": "string", "numbers": [1]},
-  "ips": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "hardwareAddress": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "interfaceName": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "ips": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta1.NodeAllocatableResourceMapping": {"origin": "io.k8s.api.resource.v1beta1.NodeAllocatableResourceMapping", "fields": {
   "allocationMultiplier": {"type": "quantity", "numbers": [2]},
@@ -184,22 +184,22 @@ STRUCTS = r"""{
   "parameters": {"type": "any", "required": true, "numbers": [2]}
 }},
 "resource.v1beta1.ResourceClaim": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaim", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceClaim", "plural": "resourceclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta1.ResourceClaimSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1beta1.ResourceClaimStatus", "numbers": [3]}
 }},
 "resource.v1beta1.ResourceClaimConsumerReference": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimConsumerReference", "fields": {
-  "apiGroup": {"type": "string", "numbers": [1]},
+  "apiGroup": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [4]},
   "resource": {"type": "string", "required": true, "numbers": [3]},
   "uid": {"type": "string", "required": true, "numbers": [5]}
 }},
 "resource.v1beta1.ResourceClaimList": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimList", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceClaimList", "plural": "resourceclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta1.ResourceClaim"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta1.ResourceClaimSpec": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimSpec", "fields": {
@@ -207,19 +207,19 @@ STRUCTS = r"""{
 }},
 "resource.v1beta1.ResourceClaimStatus": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimStatus", "fields": {
   "allocation": {"ref": "resource.v1beta1.AllocationResult", "numbers": [1]},
-  "devices": {"list": {"ref": "resource.v1beta1.AllocatedDeviceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["driver", "device", "pool", "shareID"], "x-kubernetes-list-type": "map"}, "numbers": [4]},
-  "reservedFor": {"list": {"ref": "resource.v1beta1.ResourceClaimConsumerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
+  "devices": {"list": {"ref": "resource.v1beta1.AllocatedDeviceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["driver", "device", "pool", "shareID"], "x-kubernetes-list-type": "map"}, "numbers": [4], "zero_is_unset": true},
+  "reservedFor": {"list": {"ref": "resource.v1beta1.ResourceClaimConsumerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta1.ResourceClaimTemplate": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimTemplate", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceClaimTemplate", "plural": "resourceclaimtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta1.ResourceClaimTemplateSpec", "required": true, "numbers": [2]}
 }},
 "resource.v1beta1.ResourceClaimTemplateList": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimTemplateList", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceClaimTemplateList", "plural": "resourceclaimtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta1.ResourceClaimTemplate"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta1.ResourceClaimTemplateSpec": {"origin": "io.k8s.api.resource.v1beta1.ResourceClaimTemplateSpec", "fields": {
@@ -232,25 +232,25 @@ STRUCTS = r"""{
   "resourceSliceCount": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [3]}
 }},
 "resource.v1beta1.ResourceSlice": {"origin": "io.k8s.api.resource.v1beta1.ResourceSlice", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceSlice", "plural": "resourceslices"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta1.ResourceSliceSpec", "required": true, "numbers": [2]}
 }},
 "resource.v1beta1.ResourceSliceList": {"origin": "io.k8s.api.resource.v1beta1.ResourceSliceList", "kind": {"group": "resource.k8s.io", "version": "v1beta1", "name": "ResourceSliceList", "plural": "resourceslices"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta1.ResourceSlice"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta1.ResourceSliceSpec": {"origin": "io.k8s.api.resource.v1beta1.ResourceSliceSpec", "fields": {
-  "allNodes": {"type": "boolean", "numbers": [5]},
-  "devices": {"list": {"ref": "resource.v1beta1.Device"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "allNodes": {"type": "boolean", "numbers": [5], "zero_is_unset": true},
+  "devices": {"list": {"ref": "resource.v1beta1.Device"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "driver": {"type": "string", "required": true, "numbers": [1]},
-  "nodeName": {"type": "string", "numbers": [3]},
+  "nodeName": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "nodeSelector": {"ref": "core.v1.NodeSelector", "numbers": [4]},
   "perDeviceNodeSelection": {"type": "boolean", "numbers": [7]},
   "pool": {"ref": "resource.v1beta1.ResourcePool", "required": true, "numbers": [2]},
-  "sharedCounters": {"list": {"ref": "resource.v1beta1.CounterSet"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]}
+  "sharedCounters": {"list": {"ref": "resource.v1beta1.CounterSet"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true}
 }}
 }"""

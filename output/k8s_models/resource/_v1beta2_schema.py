@@ -26,7 +26,7 @@ STRUCTS = r"""{
 "resource.v1beta2.CapacityRequestPolicy": {"origin": "io.k8s.api.resource.v1beta2.CapacityRequestPolicy", "fields": {
   "default": {"type": "quantity", "numbers": [1]},
   "validRange": {"ref": "resource.v1beta2.CapacityRequestPolicyRange", "numbers": [4]},
-  "validValues": {"list": {"type": "quantity"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
+  "validValues": {"list": {"type": "quantity"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true}
 }},
 "resource.v1beta2.CapacityRequestPolicyRange": {"origin": "io.k8s.api.resource.v1beta2.CapacityRequestPolicyRange", "fields": {
   "max": {"type": "quantity", "numbers": [2]},
@@ -34,65 +34,65 @@ STRUCTS = r"""{
   "step": {"type": "quantity", "numbers": [3]}
 }},
 "resource.v1beta2.CapacityRequirements": {"origin": "io.k8s.api.resource.v1beta2.CapacityRequirements", "fields": {
-  "requests": {"map": {"type": "quantity"}, "numbers": [1]}
+  "requests": {"map": {"type": "quantity"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.Counter": {"origin": "io.k8s.api.resource.v1beta2.Counter", "fields": {
   "value": {"type": "quantity", "required": true, "numbers": [1]}
 }},
 "resource.v1beta2.CounterSet": {"origin": "io.k8s.api.resource.v1beta2.CounterSet", "fields": {
-  "counters": {"map": {"ref": "resource.v1beta2.Counter"}, "required": true, "numbers": [2]},
+  "counters": {"map": {"ref": "resource.v1beta2.Counter"}, "required": true, "numbers": [2], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "resource.v1beta2.Device": {"origin": "io.k8s.api.resource.v1beta2.Device", "fields": {
   "allNodes": {"type": "boolean", "numbers": [7]},
   "allowMultipleAllocations": {"type": "boolean", "numbers": [12]},
-  "attributes": {"map": {"ref": "resource.v1beta2.DeviceAttribute"}, "numbers": [2]},
-  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10]},
-  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [11]},
+  "attributes": {"map": {"ref": "resource.v1beta2.DeviceAttribute"}, "numbers": [2], "zero_is_unset": true},
+  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [10], "zero_is_unset": true},
+  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [11], "zero_is_unset": true},
   "bindsToNode": {"type": "boolean", "numbers": [9]},
-  "capacity": {"map": {"ref": "resource.v1beta2.DeviceCapacity"}, "numbers": [3]},
-  "consumesCounters": {"list": {"ref": "resource.v1beta2.DeviceCounterConsumption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4]},
+  "capacity": {"map": {"ref": "resource.v1beta2.DeviceCapacity"}, "numbers": [3], "zero_is_unset": true},
+  "consumesCounters": {"list": {"ref": "resource.v1beta2.DeviceCounterConsumption"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "nodeAllocatableResourceMappings": {"map": {"ref": "resource.v1beta2.NodeAllocatableResourceMapping"}, "numbers": [13]},
+  "nodeAllocatableResourceMappings": {"map": {"ref": "resource.v1beta2.NodeAllocatableResourceMapping"}, "numbers": [13], "zero_is_unset": true},
   "nodeName": {"type": "string", "numbers": [5]},
   "nodeSelector": {"ref": "core.v1.NodeSelector", "numbers": [6]},
-  "taints": {"list": {"ref": "resource.v1beta2.DeviceTaint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]}
+  "taints": {"list": {"ref": "resource.v1beta2.DeviceTaint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceAllocationConfiguration": {"origin": "io.k8s.api.resource.v1beta2.DeviceAllocationConfiguration", "fields": {
   "opaque": {"ref": "resource.v1beta2.OpaqueDeviceConfiguration", "numbers": [3, 1]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "source": {"type": "string", "required": true, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "source": {"type": "string", "rules": {"enum": ["FromClaim", "FromClass"]}, "required": true, "numbers": [1]}
 }},
 "resource.v1beta2.DeviceAllocationResult": {"origin": "io.k8s.api.resource.v1beta2.DeviceAllocationResult", "fields": {
-  "config": {"list": {"ref": "resource.v1beta2.DeviceAllocationConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "results": {"list": {"ref": "resource.v1beta2.DeviceRequestAllocationResult"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "config": {"list": {"ref": "resource.v1beta2.DeviceAllocationConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "results": {"list": {"ref": "resource.v1beta2.DeviceRequestAllocationResult"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceAttribute": {"origin": "io.k8s.api.resource.v1beta2.DeviceAttribute", "fields": {
   "bool": {"type": "boolean", "name": "bool_", "numbers": [3]},
-  "bools": {"list": {"type": "boolean"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
+  "bools": {"list": {"type": "boolean"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "int": {"type": "integer", "rules": {"format": "int64"}, "name": "int_", "numbers": [2]},
-  "ints": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "ints": {"list": {"type": "integer", "rules": {"format": "int64"}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "string": {"type": "string", "numbers": [4]},
-  "strings": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
+  "strings": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
   "version": {"type": "string", "numbers": [5]},
-  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9]}
+  "versions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [9], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceCapacity": {"origin": "io.k8s.api.resource.v1beta2.DeviceCapacity", "fields": {
   "requestPolicy": {"ref": "resource.v1beta2.CapacityRequestPolicy", "numbers": [2]},
   "value": {"type": "quantity", "required": true, "numbers": [1]}
 }},
 "resource.v1beta2.DeviceClaim": {"origin": "io.k8s.api.resource.v1beta2.DeviceClaim", "fields": {
-  "config": {"list": {"ref": "resource.v1beta2.DeviceClaimConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "constraints": {"list": {"ref": "resource.v1beta2.DeviceConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "config": {"list": {"ref": "resource.v1beta2.DeviceClaimConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "constraints": {"list": {"ref": "resource.v1beta2.DeviceConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "requests": {"list": {"ref": "resource.v1beta2.DeviceRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
 }},
 "resource.v1beta2.DeviceClaimConfiguration": {"origin": "io.k8s.api.resource.v1beta2.DeviceClaimConfiguration", "fields": {
   "opaque": {"ref": "resource.v1beta2.OpaqueDeviceConfiguration", "numbers": [2, 1]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceClass": {"origin": "io.k8s.api.resource.v1beta2.DeviceClass", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "DeviceClass", "plural": "deviceclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta2.DeviceClassSpec", "required": true, "numbers": [2]}
 }},
@@ -100,71 +100,71 @@ STRUCTS = r"""{
   "opaque": {"ref": "resource.v1beta2.OpaqueDeviceConfiguration", "numbers": [1, 1]}
 }},
 "resource.v1beta2.DeviceClassList": {"origin": "io.k8s.api.resource.v1beta2.DeviceClassList", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "DeviceClassList", "plural": "deviceclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta2.DeviceClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta2.DeviceClassSpec": {"origin": "io.k8s.api.resource.v1beta2.DeviceClassSpec", "fields": {
-  "config": {"list": {"ref": "resource.v1beta2.DeviceClassConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "config": {"list": {"ref": "resource.v1beta2.DeviceClassConfiguration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "extendedResourceName": {"type": "string", "numbers": [4]},
-  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceConstraint": {"origin": "io.k8s.api.resource.v1beta2.DeviceConstraint", "fields": {
   "distinctAttribute": {"type": "string", "numbers": [3]},
   "matchAttribute": {"type": "string", "numbers": [2]},
-  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "requests": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceCounterConsumption": {"origin": "io.k8s.api.resource.v1beta2.DeviceCounterConsumption", "fields": {
   "counterSet": {"type": "string", "required": true, "numbers": [1]},
-  "counters": {"map": {"ref": "resource.v1beta2.Counter"}, "required": true, "numbers": [2]}
+  "counters": {"map": {"ref": "resource.v1beta2.Counter"}, "required": true, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceRequest": {"origin": "io.k8s.api.resource.v1beta2.DeviceRequest", "fields": {
   "exactly": {"ref": "resource.v1beta2.ExactDeviceRequest", "numbers": [2]},
-  "firstAvailable": {"list": {"ref": "resource.v1beta2.DeviceSubRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "firstAvailable": {"list": {"ref": "resource.v1beta2.DeviceSubRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [1]}
 }},
 "resource.v1beta2.DeviceRequestAllocationResult": {"origin": "io.k8s.api.resource.v1beta2.DeviceRequestAllocationResult", "fields": {
   "adminAccess": {"type": "boolean", "numbers": [5]},
-  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7]},
-  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
-  "consumedCapacity": {"map": {"type": "quantity"}, "numbers": [10]},
+  "bindingConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
+  "bindingFailureConditions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
+  "consumedCapacity": {"map": {"type": "quantity"}, "numbers": [10], "zero_is_unset": true},
   "device": {"type": "string", "required": true, "numbers": [4]},
   "driver": {"type": "string", "required": true, "numbers": [2]},
   "pool": {"type": "string", "required": true, "numbers": [3]},
   "request": {"type": "string", "required": true, "numbers": [1]},
   "shareID": {"type": "string", "numbers": [9]},
-  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]}
+  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceSelector": {"origin": "io.k8s.api.resource.v1beta2.DeviceSelector", "fields": {
   "cel": {"ref": "resource.v1beta2.CELDeviceSelector", "numbers": [1]}
 }},
 "resource.v1beta2.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1beta2.DeviceSubRequest", "fields": {
-  "allocationMode": {"type": "string", "numbers": [4]},
+  "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [4], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1beta2.CapacityRequirements", "numbers": [7]},
-  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
+  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
   "deviceClassName": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [1]},
-  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
-  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]}
+  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
+  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceTaint": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaint", "fields": {
-  "effect": {"type": "string", "required": true, "numbers": [3]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "None"]}, "required": true, "numbers": [3]},
   "key": {"type": "string", "required": true, "numbers": [1]},
   "timeAdded": {"type": "time", "numbers": [4]},
-  "value": {"type": "string", "numbers": [2]}
+  "value": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceTaintRule": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaintRule", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "DeviceTaintRule", "plural": "devicetaintrules"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta2.DeviceTaintRuleSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1beta2.DeviceTaintRuleStatus", "numbers": [3]}
 }},
 "resource.v1beta2.DeviceTaintRuleList": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaintRuleList", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "DeviceTaintRuleList", "plural": "devicetaintrules"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta2.DeviceTaintRule"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta2.DeviceTaintRuleSpec": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaintRuleSpec", "fields": {
@@ -172,7 +172,7 @@ STRUCTS = r"""{
   "taint": {"ref": "resource.v1beta2.DeviceTaint", "required": true, "numbers": [2]}
 }},
 "resource.v1beta2.DeviceTaintRuleStatus": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaintRuleStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
 "resource.v1beta2.DeviceTaintSelector": {"origin": "io.k8s.api.resource.v1beta2.DeviceTaintSelector", "fields": {
   "device": {"type": "string", "numbers": [4]},
@@ -180,25 +180,25 @@ STRUCTS = r"""{
   "pool": {"type": "string", "numbers": [3]}
 }},
 "resource.v1beta2.DeviceToleration": {"origin": "io.k8s.api.resource.v1beta2.DeviceToleration", "fields": {
-  "effect": {"type": "string", "numbers": [4]},
-  "key": {"type": "string", "numbers": [1]},
-  "operator": {"type": "string", "numbers": [2]},
+  "effect": {"type": "string", "rules": {"enum": ["NoExecute", "NoSchedule", "None"]}, "numbers": [4], "zero_is_unset": true},
+  "key": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "operator": {"type": "string", "rules": {"enum": ["Equal", "Exists"]}, "numbers": [2], "zero_is_unset": true},
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
-  "value": {"type": "string", "numbers": [3]}
+  "value": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
 "resource.v1beta2.ExactDeviceRequest": {"origin": "io.k8s.api.resource.v1beta2.ExactDeviceRequest", "fields": {
   "adminAccess": {"type": "boolean", "numbers": [5]},
-  "allocationMode": {"type": "string", "numbers": [3]},
+  "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [3], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1beta2.CapacityRequirements", "numbers": [7]},
-  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
+  "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4], "zero_is_unset": true},
   "deviceClassName": {"type": "string", "required": true, "numbers": [1]},
-  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
-  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]}
+  "selectors": {"list": {"ref": "resource.v1beta2.DeviceSelector"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
+  "tolerations": {"list": {"ref": "resource.v1beta2.DeviceToleration"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true}
 }},
 "resource.v1beta2.NetworkDeviceData": {"origin": "io.k8s.api.resource.v1beta2.NetworkDeviceData", "fields": {
-  "hardwareAddress": {"type": "string", "numbers": [3]},
-  "interfaceName": {"type": "string", "numbers": [1]},
-  "ips": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]}
+  "hardwareAddress": {"type": "string", "numbers": [3], "zero_is_unset": true},
+  "interfaceName": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "ips": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta2.NodeAllocatableResourceMapping": {"origin": "io.k8s.api.resource.v1beta2.NodeAllocatableResourceMapping", "fields": {
   "allocationMultiplier": {"type": "quantity", "numbers": [2]},
@@ -209,22 +209,22 @@ STRUCTS = r"""{
   "parameters": {"type": "any", "required": true, "numbers": [2]}
 }},
 "resource.v1beta2.ResourceClaim": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaim", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceClaim", "plural": "resourceclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta2.ResourceClaimSpec", "required": true, "numbers": [2]},
   "status": {"ref": "resource.v1beta2.ResourceClaimStatus", "numbers": [3]}
 }},
 "resource.v1beta2.ResourceClaimConsumerReference": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimConsumerReference", "fields": {
-  "apiGroup": {"type": "string", "numbers": [1]},
+  "apiGroup": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "name": {"type": "string", "required": true, "numbers": [4]},
   "resource": {"type": "string", "required": true, "numbers": [3]},
   "uid": {"type": "string", "required": true, "numbers": [5]}
 }},
 "resource.v1beta2.ResourceClaimList": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimList", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceClaimList", "plural": "resourceclaims", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta2.ResourceClaim"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta2.ResourceClaimSpec": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimSpec", "fields": {
@@ -232,19 +232,19 @@ STRUCTS = r"""{
 }},
 "resource.v1beta2.ResourceClaimStatus": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimStatus", "fields": {
   "allocation": {"ref": "resource.v1beta2.AllocationResult", "numbers": [1]},
-  "devices": {"list": {"ref": "resource.v1beta2.AllocatedDeviceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["driver", "device", "pool", "shareID"], "x-kubernetes-list-type": "map"}, "numbers": [4]},
-  "reservedFor": {"list": {"ref": "resource.v1beta2.ResourceClaimConsumerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2]}
+  "devices": {"list": {"ref": "resource.v1beta2.AllocatedDeviceStatus"}, "rules": {"x-kubernetes-list-map-keys": ["driver", "device", "pool", "shareID"], "x-kubernetes-list-type": "map"}, "numbers": [4], "zero_is_unset": true},
+  "reservedFor": {"list": {"ref": "resource.v1beta2.ResourceClaimConsumerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [2], "zero_is_unset": true}
 }},
 "resource.v1beta2.ResourceClaimTemplate": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimTemplate", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceClaimTemplate", "plural": "resourceclaimtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta2.ResourceClaimTemplateSpec", "required": true, "numbers": [2]}
 }},
 "resource.v1beta2.ResourceClaimTemplateList": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimTemplateList", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceClaimTemplateList", "plural": "resourceclaimtemplates", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta2.ResourceClaimTemplate"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta2.ResourceClaimTemplateSpec": {"origin": "io.k8s.api.resource.v1beta2.ResourceClaimTemplateSpec", "fields": {
@@ -257,25 +257,25 @@ STRUCTS = r"""{
   "resourceSliceCount": {"type": "integer", "rules": {"format": "int64"}, "required": true, "numbers": [3]}
 }},
 "resource.v1beta2.ResourceSlice": {"origin": "io.k8s.api.resource.v1beta2.ResourceSlice", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceSlice", "plural": "resourceslices"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "resource.v1beta2.ResourceSliceSpec", "required": true, "numbers": [2]}
 }},
 "resource.v1beta2.ResourceSliceList": {"origin": "io.k8s.api.resource.v1beta2.ResourceSliceList", "kind": {"group": "resource.k8s.io", "version": "v1beta2", "name": "ResourceSliceList", "plural": "resourceslices"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "resource.v1beta2.ResourceSlice"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "resource.v1beta2.ResourceSliceSpec": {"origin": "io.k8s.api.resource.v1beta2.ResourceSliceSpec", "fields": {
   "allNodes": {"type": "boolean", "numbers": [5]},
-  "devices": {"list": {"ref": "resource.v1beta2.Device"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
+  "devices": {"list": {"ref": "resource.v1beta2.Device"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "driver": {"type": "string", "required": true, "numbers": [1]},
   "nodeName": {"type": "string", "numbers": [3]},
   "nodeSelector": {"ref": "core.v1.NodeSelector", "numbers": [4]},
   "perDeviceNodeSelection": {"type": "boolean", "numbers": [7]},
   "pool": {"ref": "resource.v1beta2.ResourcePool", "required": true, "numbers": [2]},
-  "sharedCounters": {"list": {"ref": "resource.v1beta2.CounterSet"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]}
+  "sharedCounters": {"list": {"ref": "resource.v1beta2.CounterSet"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true}
 }}
 }"""

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -15,11 +16,13 @@ from .._runtime.objects.resource import Resource
 from .._runtime.values.scalars import Time
 from ..meta import v1 as meta_v1
 
+TaintEffect = Literal["NoExecute", "NoSchedule", "None"]
+
 
 class DeviceTaint(Model):
     """`io.k8s.api.resource.v1alpha3.DeviceTaint`"""
 
-    effect: str
+    effect: TaintEffect
     """`effect`"""
 
     key: str
@@ -31,7 +34,7 @@ class DeviceTaint(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:

@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -355,10 +355,13 @@ class Device(Model):
         return self._ensure("basic")
 
 
+DeviceAllocationConfigurationSource = Literal["FromClaim", "FromClass"]
+
+
 class DeviceAllocationConfiguration(Model):
     """`io.k8s.api.resource.v1beta1.DeviceAllocationConfiguration`"""
 
-    source: str
+    source: DeviceAllocationConfigurationSource
     """`source`"""
 
     opaque: OpaqueDeviceConfiguration | None = None
@@ -367,7 +370,7 @@ class DeviceAllocationConfiguration(Model):
     requests: list[str] | None = None
     """`requests`"""
 
-    def get_source(self) -> str:
+    def get_source(self) -> DeviceAllocationConfigurationSource:
         return self._get("source")
 
     def get_opaque(self) -> OpaqueDeviceConfiguration:
@@ -741,6 +744,9 @@ class DeviceCounterConsumption(Model):
         return self._get("counters")
 
 
+DeviceAllocationMode = Literal["All", "ExactCount"]
+
+
 class DeviceRequest(Model):
     """`io.k8s.api.resource.v1beta1.DeviceRequest`"""
 
@@ -750,7 +756,7 @@ class DeviceRequest(Model):
     admin_access: bool | None = None
     """`adminAccess`"""
 
-    allocation_mode: str | None = None
+    allocation_mode: DeviceAllocationMode | None = None
     """`allocationMode`"""
 
     capacity: CapacityRequirements | None = None
@@ -777,7 +783,7 @@ class DeviceRequest(Model):
     def get_admin_access(self) -> bool:
         return self._get("admin_access")
 
-    def get_allocation_mode(self) -> str:
+    def get_allocation_mode(self) -> DeviceAllocationMode:
         return self._get("allocation_mode")
 
     def get_capacity(self) -> CapacityRequirements:
@@ -930,7 +936,7 @@ class DeviceSubRequest(Model):
     name: str
     """`name`"""
 
-    allocation_mode: str | None = None
+    allocation_mode: DeviceAllocationMode | None = None
     """`allocationMode`"""
 
     capacity: CapacityRequirements | None = None
@@ -951,7 +957,7 @@ class DeviceSubRequest(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_allocation_mode(self) -> str:
+    def get_allocation_mode(self) -> DeviceAllocationMode:
         return self._get("allocation_mode")
 
     def get_capacity(self) -> CapacityRequirements:
@@ -982,10 +988,13 @@ class DeviceSubRequest(Model):
         return self._ensure("tolerations")
 
 
+TaintEffect = Literal["NoExecute", "NoSchedule", "None"]
+
+
 class DeviceTaint(Model):
     """`io.k8s.api.resource.v1beta1.DeviceTaint`"""
 
-    effect: str
+    effect: TaintEffect
     """`effect`"""
 
     key: str
@@ -997,7 +1006,7 @@ class DeviceTaint(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
@@ -1010,16 +1019,19 @@ class DeviceTaint(Model):
         return self._get("value")
 
 
+DeviceTolerationOperator = Literal["Equal", "Exists"]
+
+
 class DeviceToleration(Model):
     """`io.k8s.api.resource.v1beta1.DeviceToleration`"""
 
-    effect: str | None = None
+    effect: TaintEffect | None = None
     """`effect`"""
 
     key: str | None = None
     """`key`"""
 
-    operator: str | None = None
+    operator: DeviceTolerationOperator | None = None
     """`operator`"""
 
     toleration_seconds: int | None = None
@@ -1028,13 +1040,13 @@ class DeviceToleration(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
         return self._get("key")
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> DeviceTolerationOperator:
         return self._get("operator")
 
     def get_toleration_seconds(self) -> int:

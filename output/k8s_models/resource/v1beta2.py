@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -342,10 +342,13 @@ class Device(Model):
         return self._ensure("taints")
 
 
+DeviceAllocationConfigurationSource = Literal["FromClaim", "FromClass"]
+
+
 class DeviceAllocationConfiguration(Model):
     """`io.k8s.api.resource.v1beta2.DeviceAllocationConfiguration`"""
 
-    source: str
+    source: DeviceAllocationConfigurationSource
     """`source`"""
 
     opaque: OpaqueDeviceConfiguration | None = None
@@ -354,7 +357,7 @@ class DeviceAllocationConfiguration(Model):
     requests: list[str] | None = None
     """`requests`"""
 
-    def get_source(self) -> str:
+    def get_source(self) -> DeviceAllocationConfigurationSource:
         return self._get("source")
 
     def get_opaque(self) -> OpaqueDeviceConfiguration:
@@ -860,6 +863,9 @@ class DeviceSelector(Model):
         return self._ensure("cel")
 
 
+DeviceAllocationMode = Literal["All", "ExactCount"]
+
+
 class DeviceSubRequest(Model):
     """`io.k8s.api.resource.v1beta2.DeviceSubRequest`"""
 
@@ -869,7 +875,7 @@ class DeviceSubRequest(Model):
     name: str
     """`name`"""
 
-    allocation_mode: str | None = None
+    allocation_mode: DeviceAllocationMode | None = None
     """`allocationMode`"""
 
     capacity: CapacityRequirements | None = None
@@ -890,7 +896,7 @@ class DeviceSubRequest(Model):
     def get_name(self) -> str:
         return self._get("name")
 
-    def get_allocation_mode(self) -> str:
+    def get_allocation_mode(self) -> DeviceAllocationMode:
         return self._get("allocation_mode")
 
     def get_capacity(self) -> CapacityRequirements:
@@ -921,10 +927,13 @@ class DeviceSubRequest(Model):
         return self._ensure("tolerations")
 
 
+TaintEffect = Literal["NoExecute", "NoSchedule", "None"]
+
+
 class DeviceTaint(Model):
     """`io.k8s.api.resource.v1beta2.DeviceTaint`"""
 
-    effect: str
+    effect: TaintEffect
     """`effect`"""
 
     key: str
@@ -936,7 +945,7 @@ class DeviceTaint(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
@@ -1091,16 +1100,19 @@ class DeviceTaintSelector(Model):
         return self._get("pool")
 
 
+DeviceTolerationOperator = Literal["Equal", "Exists"]
+
+
 class DeviceToleration(Model):
     """`io.k8s.api.resource.v1beta2.DeviceToleration`"""
 
-    effect: str | None = None
+    effect: TaintEffect | None = None
     """`effect`"""
 
     key: str | None = None
     """`key`"""
 
-    operator: str | None = None
+    operator: DeviceTolerationOperator | None = None
     """`operator`"""
 
     toleration_seconds: int | None = None
@@ -1109,13 +1121,13 @@ class DeviceToleration(Model):
     value: str | None = None
     """`value`"""
 
-    def get_effect(self) -> str:
+    def get_effect(self) -> TaintEffect:
         return self._get("effect")
 
     def get_key(self) -> str:
         return self._get("key")
 
-    def get_operator(self) -> str:
+    def get_operator(self) -> DeviceTolerationOperator:
         return self._get("operator")
 
     def get_toleration_seconds(self) -> int:
@@ -1134,7 +1146,7 @@ class ExactDeviceRequest(Model):
     admin_access: bool | None = None
     """`adminAccess`"""
 
-    allocation_mode: str | None = None
+    allocation_mode: DeviceAllocationMode | None = None
     """`allocationMode`"""
 
     capacity: CapacityRequirements | None = None
@@ -1155,7 +1167,7 @@ class ExactDeviceRequest(Model):
     def get_admin_access(self) -> bool:
         return self._get("admin_access")
 
-    def get_allocation_mode(self) -> str:
+    def get_allocation_mode(self) -> DeviceAllocationMode:
         return self._get("allocation_mode")
 
     def get_capacity(self) -> CapacityRequirements:

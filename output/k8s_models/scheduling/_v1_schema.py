@@ -7,18 +7,18 @@
 
 STRUCTS = r"""{
 "scheduling.v1.PriorityClass": {"origin": "io.k8s.api.scheduling.v1.PriorityClass", "kind": {"group": "scheduling.k8s.io", "version": "v1", "name": "PriorityClass", "plural": "priorityclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "description": {"type": "string", "numbers": [4]},
-  "globalDefault": {"type": "boolean", "numbers": [3]},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "description": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "globalDefault": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "preemptionPolicy": {"type": "string", "numbers": [5]},
+  "preemptionPolicy": {"type": "string", "rules": {"enum": ["Never", "PreemptLowerPriority"]}, "numbers": [5]},
   "value": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]}
 }},
 "scheduling.v1.PriorityClassList": {"origin": "io.k8s.api.scheduling.v1.PriorityClassList", "kind": {"group": "scheduling.k8s.io", "version": "v1", "name": "PriorityClassList", "plural": "priorityclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "scheduling.v1.PriorityClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }}
 }"""

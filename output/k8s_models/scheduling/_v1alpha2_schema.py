@@ -12,16 +12,16 @@ STRUCTS = r"""{
   "minCount": {"type": "integer", "rules": {"format": "int32"}, "required": true, "numbers": [1]}
 }},
 "scheduling.v1alpha2.PodGroup": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroup", "kind": {"group": "scheduling.k8s.io", "version": "v1alpha2", "name": "PodGroup", "plural": "podgroups", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "scheduling.v1alpha2.PodGroupSpec", "required": true, "numbers": [2]},
   "status": {"ref": "scheduling.v1alpha2.PodGroupStatus", "numbers": [3]}
 }},
 "scheduling.v1alpha2.PodGroupList": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupList", "kind": {"group": "scheduling.k8s.io", "version": "v1alpha2", "name": "PodGroupList", "plural": "podgroups", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "scheduling.v1alpha2.PodGroup"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "scheduling.v1alpha2.PodGroupResourceClaim": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupResourceClaim", "fields": {
@@ -34,31 +34,31 @@ STRUCTS = r"""{
   "resourceClaimName": {"type": "string", "numbers": [2]}
 }},
 "scheduling.v1alpha2.PodGroupSchedulingConstraints": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupSchedulingConstraints", "fields": {
-  "topology": {"list": {"ref": "scheduling.v1alpha2.TopologyConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1]}
+  "topology": {"list": {"ref": "scheduling.v1alpha2.TopologyConstraint"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true}
 }},
 "scheduling.v1alpha2.PodGroupSchedulingPolicy": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupSchedulingPolicy", "fields": {
   "basic": {"ref": "scheduling.v1alpha2.BasicSchedulingPolicy", "numbers": [1]},
   "gang": {"ref": "scheduling.v1alpha2.GangSchedulingPolicy", "numbers": [2]}
 }},
 "scheduling.v1alpha2.PodGroupSpec": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupSpec", "fields": {
-  "disruptionMode": {"type": "string", "numbers": [5]},
+  "disruptionMode": {"type": "string", "rules": {"enum": ["Pod", "PodGroup"]}, "numbers": [5]},
   "podGroupTemplateRef": {"ref": "scheduling.v1alpha2.PodGroupTemplateReference", "numbers": [1]},
   "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
-  "priorityClassName": {"type": "string", "numbers": [6]},
-  "resourceClaims": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [4]},
+  "priorityClassName": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "resourceClaims": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [4], "zero_is_unset": true},
   "schedulingConstraints": {"ref": "scheduling.v1alpha2.PodGroupSchedulingConstraints", "numbers": [3]},
   "schedulingPolicy": {"ref": "scheduling.v1alpha2.PodGroupSchedulingPolicy", "required": true, "numbers": [2]}
 }},
 "scheduling.v1alpha2.PodGroupStatus": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
-  "resourceClaimStatuses": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [2]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true},
+  "resourceClaimStatuses": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaimStatus"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [2], "zero_is_unset": true}
 }},
 "scheduling.v1alpha2.PodGroupTemplate": {"origin": "io.k8s.api.scheduling.v1alpha2.PodGroupTemplate", "fields": {
-  "disruptionMode": {"type": "string", "numbers": [5]},
+  "disruptionMode": {"type": "string", "rules": {"enum": ["Pod", "PodGroup"]}, "numbers": [5]},
   "name": {"type": "string", "required": true, "numbers": [1]},
   "priority": {"type": "integer", "rules": {"format": "int32"}, "numbers": [7]},
-  "priorityClassName": {"type": "string", "numbers": [6]},
-  "resourceClaims": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [4]},
+  "priorityClassName": {"type": "string", "numbers": [6], "zero_is_unset": true},
+  "resourceClaims": {"list": {"ref": "scheduling.v1alpha2.PodGroupResourceClaim"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge,retainKeys"}, "numbers": [4], "zero_is_unset": true},
   "schedulingConstraints": {"ref": "scheduling.v1alpha2.PodGroupSchedulingConstraints", "numbers": [3]},
   "schedulingPolicy": {"ref": "scheduling.v1alpha2.PodGroupSchedulingPolicy", "required": true, "numbers": [2]}
 }},
@@ -69,20 +69,20 @@ STRUCTS = r"""{
   "key": {"type": "string", "required": true, "numbers": [1]}
 }},
 "scheduling.v1alpha2.TypedLocalObjectReference": {"origin": "io.k8s.api.scheduling.v1alpha2.TypedLocalObjectReference", "fields": {
-  "apiGroup": {"type": "string", "numbers": [1]},
+  "apiGroup": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [3]}
 }},
 "scheduling.v1alpha2.Workload": {"origin": "io.k8s.api.scheduling.v1alpha2.Workload", "kind": {"group": "scheduling.k8s.io", "version": "v1alpha2", "name": "Workload", "plural": "workloads", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "scheduling.v1alpha2.WorkloadSpec", "required": true, "numbers": [2]}
 }},
 "scheduling.v1alpha2.WorkloadList": {"origin": "io.k8s.api.scheduling.v1alpha2.WorkloadList", "kind": {"group": "scheduling.k8s.io", "version": "v1alpha2", "name": "WorkloadList", "plural": "workloads", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "scheduling.v1alpha2.Workload"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "scheduling.v1alpha2.WorkloadPodGroupTemplateReference": {"origin": "io.k8s.api.scheduling.v1alpha2.WorkloadPodGroupTemplateReference", "fields": {

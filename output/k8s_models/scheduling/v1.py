@@ -7,8 +7,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .._runtime.objects.resource import Resource
 from ..meta import v1 as meta_v1
+
+PriorityClassPreemptionPolicy = Literal["Never", "PreemptLowerPriority"]
 
 
 class PriorityClass(Resource):
@@ -36,7 +40,7 @@ class PriorityClass(Resource):
     global_default: bool | None = None
     """`globalDefault`"""
 
-    preemption_policy: str | None = None
+    preemption_policy: PriorityClassPreemptionPolicy | None = None
     """`preemptionPolicy`"""
 
     value: int | None = None
@@ -60,7 +64,7 @@ class PriorityClass(Resource):
     def get_global_default(self) -> bool:
         return self._get("global_default")
 
-    def get_preemption_policy(self) -> str:
+    def get_preemption_policy(self) -> PriorityClassPreemptionPolicy:
         return self._get("preemption_policy")
 
     def get_value(self) -> int:

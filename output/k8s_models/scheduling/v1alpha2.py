@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from .._runtime.objects.empty import NO_ITEMS
 from .._runtime.objects.model import Model
@@ -190,13 +191,16 @@ class PodGroupSchedulingPolicy(Model):
         return self._ensure("gang")
 
 
+DisruptionMode = Literal["Pod", "PodGroup"]
+
+
 class PodGroupSpec(Model):
     """`io.k8s.api.scheduling.v1alpha2.PodGroupSpec`"""
 
     scheduling_policy: PodGroupSchedulingPolicy
     """`schedulingPolicy`"""
 
-    disruption_mode: str | None = None
+    disruption_mode: DisruptionMode | None = None
     """`disruptionMode`"""
 
     pod_group_template_ref: PodGroupTemplateReference | None = None
@@ -217,7 +221,7 @@ class PodGroupSpec(Model):
     def get_scheduling_policy(self) -> PodGroupSchedulingPolicy:
         return self._get("scheduling_policy")
 
-    def get_disruption_mode(self) -> str:
+    def get_disruption_mode(self) -> DisruptionMode:
         return self._get("disruption_mode")
 
     def get_pod_group_template_ref(self) -> PodGroupTemplateReference:
@@ -285,7 +289,7 @@ class PodGroupTemplate(Model):
     scheduling_policy: PodGroupSchedulingPolicy
     """`schedulingPolicy`"""
 
-    disruption_mode: str | None = None
+    disruption_mode: DisruptionMode | None = None
     """`disruptionMode`"""
 
     priority: int | None = None
@@ -306,7 +310,7 @@ class PodGroupTemplate(Model):
     def get_scheduling_policy(self) -> PodGroupSchedulingPolicy:
         return self._get("scheduling_policy")
 
-    def get_disruption_mode(self) -> str:
+    def get_disruption_mode(self) -> DisruptionMode:
         return self._get("disruption_mode")
 
     def get_priority(self) -> int:

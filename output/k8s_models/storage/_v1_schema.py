@@ -7,15 +7,15 @@
 
 STRUCTS = r"""{
 "storage.v1.CSIDriver": {"origin": "io.k8s.api.storage.v1.CSIDriver", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIDriver", "plural": "csidrivers"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "storage.v1.CSIDriverSpec", "required": true, "numbers": [2]}
 }},
 "storage.v1.CSIDriverList": {"origin": "io.k8s.api.storage.v1.CSIDriverList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIDriverList", "plural": "csidrivers"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.CSIDriver"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.CSIDriverSpec": {"origin": "io.k8s.api.storage.v1.CSIDriverSpec", "fields": {
@@ -28,12 +28,12 @@ STRUCTS = r"""{
   "seLinuxMount": {"type": "boolean", "numbers": [8]},
   "serviceAccountTokenInSecrets": {"type": "boolean", "numbers": [10]},
   "storageCapacity": {"type": "boolean", "numbers": [4]},
-  "tokenRequests": {"list": {"ref": "storage.v1.TokenRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6]},
-  "volumeLifecycleModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [3]}
+  "tokenRequests": {"list": {"ref": "storage.v1.TokenRequest"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
+  "volumeLifecycleModes": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "numbers": [3], "zero_is_unset": true}
 }},
 "storage.v1.CSINode": {"origin": "io.k8s.api.storage.v1.CSINode", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSINode", "plural": "csinodes"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "storage.v1.CSINodeSpec", "required": true, "numbers": [2]}
 }},
@@ -44,45 +44,45 @@ STRUCTS = r"""{
   "topologyKeys": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]}
 }},
 "storage.v1.CSINodeList": {"origin": "io.k8s.api.storage.v1.CSINodeList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSINodeList", "plural": "csinodes"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.CSINode"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.CSINodeSpec": {"origin": "io.k8s.api.storage.v1.CSINodeSpec", "fields": {
   "drivers": {"list": {"ref": "storage.v1.CSINodeDriver"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "required": true, "numbers": [1]}
 }},
 "storage.v1.CSIStorageCapacity": {"origin": "io.k8s.api.storage.v1.CSIStorageCapacity", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIStorageCapacity", "plural": "csistoragecapacities", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "capacity": {"type": "quantity", "numbers": [4]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "maximumVolumeSize": {"type": "quantity", "numbers": [5]},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "nodeTopology": {"ref": "meta.v1.LabelSelector", "numbers": [2]},
   "storageClassName": {"type": "string", "required": true, "numbers": [3]}
 }},
 "storage.v1.CSIStorageCapacityList": {"origin": "io.k8s.api.storage.v1.CSIStorageCapacityList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "CSIStorageCapacityList", "plural": "csistoragecapacities", "namespaced": true}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.CSIStorageCapacity"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.StorageClass": {"origin": "io.k8s.api.storage.v1.StorageClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClass", "plural": "storageclasses"}, "fields": {
   "allowVolumeExpansion": {"type": "boolean", "numbers": [6]},
-  "allowedTopologies": {"list": {"ref": "core.v1.TopologySelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8]},
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "allowedTopologies": {"list": {"ref": "core.v1.TopologySelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5]},
-  "parameters": {"map": {"type": "string"}, "numbers": [3]},
+  "mountOptions": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [5], "zero_is_unset": true},
+  "parameters": {"map": {"type": "string"}, "numbers": [3], "zero_is_unset": true},
   "provisioner": {"type": "string", "required": true, "numbers": [2]},
-  "reclaimPolicy": {"type": "string", "numbers": [4]},
-  "volumeBindingMode": {"type": "string", "numbers": [7]}
+  "reclaimPolicy": {"type": "string", "rules": {"enum": ["Delete", "Recycle", "Retain"]}, "numbers": [4]},
+  "volumeBindingMode": {"type": "string", "rules": {"enum": ["Immediate", "WaitForFirstConsumer"]}, "numbers": [7]}
 }},
 "storage.v1.StorageClassList": {"origin": "io.k8s.api.storage.v1.StorageClassList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClassList", "plural": "storageclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.StorageClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.TokenRequest": {"origin": "io.k8s.api.storage.v1.TokenRequest", "fields": {
@@ -90,16 +90,16 @@ STRUCTS = r"""{
   "expirationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [2]}
 }},
 "storage.v1.VolumeAttachment": {"origin": "io.k8s.api.storage.v1.VolumeAttachment", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttachment", "plural": "volumeattachments"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "storage.v1.VolumeAttachmentSpec", "required": true, "numbers": [2]},
   "status": {"ref": "storage.v1.VolumeAttachmentStatus", "numbers": [3]}
 }},
 "storage.v1.VolumeAttachmentList": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttachmentList", "plural": "volumeattachments"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.VolumeAttachment"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.VolumeAttachmentSource": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentSource", "fields": {
@@ -114,25 +114,25 @@ STRUCTS = r"""{
 "storage.v1.VolumeAttachmentStatus": {"origin": "io.k8s.api.storage.v1.VolumeAttachmentStatus", "fields": {
   "attachError": {"ref": "storage.v1.VolumeError", "numbers": [3]},
   "attached": {"type": "boolean", "required": true, "numbers": [1]},
-  "attachmentMetadata": {"map": {"type": "string"}, "numbers": [2]},
+  "attachmentMetadata": {"map": {"type": "string"}, "numbers": [2], "zero_is_unset": true},
   "detachError": {"ref": "storage.v1.VolumeError", "numbers": [4]}
 }},
 "storage.v1.VolumeAttributesClass": {"origin": "io.k8s.api.storage.v1.VolumeAttributesClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttributesClass", "plural": "volumeattributesclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "driverName": {"type": "string", "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "parameters": {"map": {"type": "string"}, "numbers": [3]}
+  "parameters": {"map": {"type": "string"}, "numbers": [3], "zero_is_unset": true}
 }},
 "storage.v1.VolumeAttributesClassList": {"origin": "io.k8s.api.storage.v1.VolumeAttributesClassList", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "VolumeAttributesClassList", "plural": "volumeattributesclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1.VolumeAttributesClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storage.v1.VolumeError": {"origin": "io.k8s.api.storage.v1.VolumeError", "fields": {
   "errorCode": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
-  "message": {"type": "string", "numbers": [2]},
+  "message": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "time": {"type": "time", "numbers": [1]}
 }},
 "storage.v1.VolumeNodeResources": {"origin": "io.k8s.api.storage.v1.VolumeNodeResources", "fields": {

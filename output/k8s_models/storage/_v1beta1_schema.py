@@ -7,16 +7,16 @@
 
 STRUCTS = r"""{
 "storage.v1beta1.VolumeAttributesClass": {"origin": "io.k8s.api.storage.v1beta1.VolumeAttributesClass", "kind": {"group": "storage.k8s.io", "version": "v1beta1", "name": "VolumeAttributesClass", "plural": "volumeattributesclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "driverName": {"type": "string", "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
-  "parameters": {"map": {"type": "string"}, "numbers": [3]}
+  "parameters": {"map": {"type": "string"}, "numbers": [3], "zero_is_unset": true}
 }},
 "storage.v1beta1.VolumeAttributesClassList": {"origin": "io.k8s.api.storage.v1beta1.VolumeAttributesClassList", "kind": {"group": "storage.k8s.io", "version": "v1beta1", "name": "VolumeAttributesClassList", "plural": "volumeattributesclasses"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storage.v1beta1.VolumeAttributesClass"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }}
 }"""

@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from .._runtime.objects.class_fields import json_field
 from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
@@ -396,6 +397,10 @@ class CSIStorageCapacityList(Resource):
         return self._get("items")
 
 
+StorageClassReclaimPolicy = Literal["Delete", "Recycle", "Retain"]
+StorageClassVolumeBindingMode = Literal["Immediate", "WaitForFirstConsumer"]
+
+
 class StorageClass(Resource):
     """The kind `StorageClass` of `storage.k8s.io/v1`."""
 
@@ -430,10 +435,10 @@ class StorageClass(Resource):
     parameters: dict[str, str] | None = None
     """`parameters`"""
 
-    reclaim_policy: str | None = None
+    reclaim_policy: StorageClassReclaimPolicy | None = None
     """`reclaimPolicy`"""
 
-    volume_binding_mode: str | None = None
+    volume_binding_mode: StorageClassVolumeBindingMode | None = None
     """`volumeBindingMode`"""
 
     def get_api_version(self) -> str:
@@ -481,10 +486,10 @@ class StorageClass(Resource):
     def ensure_parameters(self) -> dict[str, str]:
         return self._ensure("parameters")
 
-    def get_reclaim_policy(self) -> str:
+    def get_reclaim_policy(self) -> StorageClassReclaimPolicy:
         return self._get("reclaim_policy")
 
-    def get_volume_binding_mode(self) -> str:
+    def get_volume_binding_mode(self) -> StorageClassVolumeBindingMode:
         return self._get("volume_binding_mode")
 
 

@@ -7,23 +7,23 @@
 
 STRUCTS = r"""{
 "storagemigration.v1beta1.StorageVersionMigration": {"origin": "io.k8s.api.storagemigration.v1beta1.StorageVersionMigration", "kind": {"group": "storagemigration.k8s.io", "version": "v1beta1", "name": "StorageVersionMigration", "plural": "storageversionmigrations"}, "fields": {
-  "apiVersion": {"type": "string"},
-  "kind": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "storagemigration.v1beta1.StorageVersionMigrationSpec", "numbers": [2]},
   "status": {"ref": "storagemigration.v1beta1.StorageVersionMigrationStatus", "numbers": [3]}
 }},
 "storagemigration.v1beta1.StorageVersionMigrationList": {"origin": "io.k8s.api.storagemigration.v1beta1.StorageVersionMigrationList", "kind": {"group": "storagemigration.k8s.io", "version": "v1beta1", "name": "StorageVersionMigrationList", "plural": "storageversionmigrations"}, "fields": {
-  "apiVersion": {"type": "string"},
+  "apiVersion": {"type": "string", "zero_is_unset": true},
   "items": {"list": {"ref": "storagemigration.v1beta1.StorageVersionMigration"}, "required": true, "numbers": [2]},
-  "kind": {"type": "string"},
+  "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
 "storagemigration.v1beta1.StorageVersionMigrationSpec": {"origin": "io.k8s.api.storagemigration.v1beta1.StorageVersionMigrationSpec", "fields": {
   "resource": {"ref": "meta.v1.GroupResource", "required": true, "numbers": [1]}
 }},
 "storagemigration.v1beta1.StorageVersionMigrationStatus": {"origin": "io.k8s.api.storagemigration.v1beta1.StorageVersionMigrationStatus", "fields": {
-  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1]},
-  "resourceVersion": {"type": "string", "numbers": [2]}
+  "conditions": {"list": {"ref": "meta.v1.Condition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true},
+  "resourceVersion": {"type": "string", "numbers": [2], "zero_is_unset": true}
 }}
 }"""

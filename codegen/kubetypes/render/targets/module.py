@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from ...graph import Field, Graph, Struct, class_of, refs_in
-from ...graph.words import pascal_words
 from ..black_format import format_statement
+from ..enum_names import enum_name
 from ..facts import class_facts
 from ..literals import docstring, literal
 from ..scope import Import, Scope
@@ -89,7 +89,7 @@ def _class(struct: Struct, annotator: TargetAnnotator, width: int) -> str:
 def _annotation(field: Field, owner: Struct, annotator: TargetAnnotator) -> str:
     if owner.kind and field.wire in ("apiVersion", "kind"):
         return "str"
-    return annotator.value(field.type, owner.name + "".join(pascal_words(field.wire)))
+    return annotator.value(field.type, enum_name(owner, field))
 
 
 def _finished(line: str, field: Field, scope: Scope) -> str:

@@ -1,0 +1,68 @@
+"""Adds to built-in structs what only Kubernetes' Go types say: enums, and unset zeros.
+
+No lock holds these facts, so an old lock gains them offline.
+"""
+
+import re
+from dataclasses import replace
+
+from .go_fields import GoField, go_fields
+from .rules import rules_of
+from .structs import Field, Graph, Struct
+from .types import ListOf, MapOf, Scalar, Type
+
+NEWEST = (1, 36)
+"""The last release that the facts cover."""
+
+
+def with_go_facts(graph: Graph, release: str) -> Graph:
+    """`release` is such as `1.36.0`, or empty. Adding them twice changes nothing."""
+    minor = _minor(release) if has_enums(release) else None
+    known = go_fields()
+    return {
+        id_: _struct(struct, minor) if id_ in known and not struct.home else struct
+        for id_, struct in graph.items()
+    }
+
+
+def has_enums(release: str) -> bool:
+    """A newer or unknown release may have added values, so it is held to none."""
+    return (1,) < _minor(release) <= NEWEST
+
+
+def _minor(release: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", release)[:2]))
+
+
+def _struct(struct: Struct, minor: tuple[int, ...] | None) -> Struct:
+    facts = go_fields()[struct.id]
+    fields = [_field(field, facts.get(field.wire), minor) for field in struct.fields]
+    return struct._replace(fields=tuple(fields))
+
+
+def _field(field: Field, facts: GoField | None, minor: tuple[int, ...] | None) -> Field:
+    if facts and facts.zero == "unset":
+        field = field._replace(zero_is_unset=True)
+    if facts and facts.enum and minor:
+        field = field._replace(type=_limited(field.type, _values(facts.enum, minor)))
+    return field
+
+
+def _values(enum: str, minor: tuple[int, ...]) -> list[str]:
+    values = []
+    for entry in enum.split("|"):
+        value, _, span = entry.partition("@")
+        first, _, last = span.partition("-")
+        if not span or _minor(first) <= minor <= _minor(last):
+            values.append("" if value == "<empty>" else value)
+    return values
+
+
+def _limited(type_: Type, values: list[str]) -> Type:
+    """A live server's spec has enums of its own, which stay."""
+    match type_:
+        case ListOf() | MapOf():
+            return replace(type_, item=_limited(type_.item, values))
+        case Scalar("string"):
+            return replace(type_, rules=rules_of({"enum": values, **type_.rules}))
+    return type_
