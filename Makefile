@@ -14,8 +14,8 @@ help: ## List these targets
 generate: $(VENV)/.base ## Build output/ from kubetypes.toml and the locks in specs/
 	@$(KUBETYPES) generate
 
-generate-documented: $(VENV)/.base ## The same, with upstream's docstrings; downloads
-	@$(KUBETYPES) generate --descriptions
+generate-documented: $(VENV)/.base ## The same, with upstream's docstrings and CEL rules; downloads
+	@$(KUBETYPES) generate --descriptions --cel
 
 check: $(VENV)/.base ## Fail if output/ or specs/ is stale
 	@$(KUBETYPES) generate --check

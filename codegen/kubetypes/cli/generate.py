@@ -39,6 +39,12 @@ from .progress import progress_line
     help="Whether upstream's descriptions become docstrings. By default they do.",
 )
 @click.option(
+    "--cel",
+    "cel_in_output",
+    is_flag=True,
+    help="Put CEL rules in the package even if the config says `cel = false`.",
+)
+@click.option(
     "--target", type=click.Choice(TARGETS), help="The sort of class to write."
 )
 @click.option(

@@ -18,6 +18,7 @@ class Arguments(NamedTuple):
     kubernetes: str | None = None
     include: tuple[str, ...] = ()
     descriptions: bool | None = None
+    cel_in_output: bool = False
     target: str | None = None
     json_library: str | None = None
     line_length: int | None = None
@@ -35,7 +36,7 @@ _STYLE_FLAGS = {
 def packages_for(arguments: Arguments) -> list[Package]:
     style: dict[str, Any] = {
         name: value
-        for name in (*_STYLE_FLAGS, "descriptions")
+        for name in (*_STYLE_FLAGS, "descriptions", "cel_in_output")
         if (value := getattr(arguments, name)) is not None
     }
     if arguments.output and not arguments.package:
@@ -86,6 +87,7 @@ def _command(arguments: Arguments) -> str:
         words.append(
             "--descriptions" if arguments.descriptions else "--no-descriptions"
         )
+    words += ["--cel"] * arguments.cel_in_output
     return f"`{shlex.join(words)} -o THIS_FOLDER`"
 
 

@@ -17,7 +17,7 @@ FORMAT = 1
 
 _SHARED_KEYS = (
     *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
-    *("templates", "aliases", "bind", "rename"),
+    *("cel", "templates", "aliases", "bind", "rename"),
 )
 """A package's settings. At the top level they are the defaults of every package."""
 _NAME = re.compile(r"\w[\w.-]*")
@@ -141,8 +141,9 @@ def _with_settings(package: Package, table: Table) -> Package:
         found["kubernetes"] = kubernetes_source(table.get("kubernetes", str), base)
     if "include" in table:
         found["include"] = table.strings("include")
-    if "descriptions" in table:
-        found["descriptions"] = table.get("descriptions", bool)
+    for key in ("descriptions", "cel"):
+        if key in table:
+            found[key] = table.get(key, bool)
     if "target" in table:
         found["target"] = table.choice("target", TARGETS)
     if "json" in table:

@@ -28,6 +28,9 @@ class Package(NamedTuple):
     narrow: tuple[str, ...] = ()
     """More include patterns, which cut the output and leave the lock whole."""
     descriptions: bool = True
+    cel: bool = True
+    cel_in_output: bool = False
+    """Puts the rules in the output though `cel` keeps them out of the lock."""
     target: str = "dataclass"
     json_library: str = "json"
     line_length: int = 88

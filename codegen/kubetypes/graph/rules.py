@@ -9,6 +9,12 @@ OPEN = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"
 INT_OR_STRING = "x-kubernetes-int-or-string"
 MAP_TYPE = "x-kubernetes-map-type"
+CEL = "x-kubernetes-validations"
+"""A list of CEL rules, each with the keys that a CRD gives it."""
+CEL_OMITTED = "cel-omitted"
+"""Marks a struct that has, or may have, rules in or below it that the graph lacks."""
+REACHES_CEL = "reaches-cel"
+"""In a schema module, marks a struct that has rules in or below it."""
 
 _NUMBER = (int, float)
 KEYWORDS: dict[str, type | tuple[type, ...]] = {
@@ -47,8 +53,9 @@ KEYWORDS: dict[str, type | tuple[type, ...]] = {
 class Rules(Mapping[str, Any]):
     """Constraints and merge hints under their OpenAPI keywords. Hashable.
 
-    Besides KEYWORDS, `required` lists the required names that no field declares, and
-    INT_OR_STRING marks a CRD's quantity, which unlike a built-in one refuses floats.
+    Besides KEYWORDS and CEL, `required` lists the required names that no field
+    declares, and INT_OR_STRING marks a CRD's quantity, which unlike a built-in one
+    refuses floats.
     """
 
     __slots__ = ("_text", "_values")
@@ -68,6 +75,10 @@ class Rules(Mapping[str, Any]):
 
     def items(self) -> ItemsView[str, Any]:
         return self._values.items()
+
+    def mentions(self, keyword: str) -> bool:
+        """Whether it is here, or in a branch of a junctor."""
+        return keyword in self._text
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

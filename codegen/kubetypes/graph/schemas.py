@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from ..runtime.values.schema import Dialect, Record, Schemas
+from .cel.passes import with_cel_trees
 from .go_facts import with_go_facts
 from .records import dump_structs
 from .structs import Graph, Struct
@@ -17,7 +18,7 @@ def schema_text(graph: Graph, structs: Iterable[Struct]) -> str:
 
 def schemas_of(graph: Graph, release: str) -> Schemas:
     """What a package of this graph would load, for commands that need no package."""
-    graph = with_go_facts(graph, release)
+    graph = with_cel_trees(with_go_facts(graph, release))
     records: dict[str, Record] = {}
 
     def load(id_: str) -> Record:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
 from ..graph import Graph
+from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
 from ..progress import Progress
@@ -26,7 +27,9 @@ class Build(NamedTuple):
 
 
 def build(package: Package, lock: Lock, progress: Progress) -> Build:
-    graph = prune(lock.full_graph, package.narrow)
+    stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
+    rendered = lock if package.cel_in_output else stored
+    graph = prune(rendered.full_graph, package.narrow)
     options = RenderOptions(
         versions=lock.versions,
         command=package.command,
@@ -35,7 +38,7 @@ def build(package: Package, lock: Lock, progress: Progress) -> Build:
         json_library=package.json_library,
         templates=package.templates,
     )
-    files, lock_text = _render(graph, options, progress), dump_lock(lock)
+    files, lock_text = _render(graph, options, progress), dump_lock(stored)
     if package.holds_its_lock:
         files[OWN_LOCK] = lock_text
     return Build(package, files, lock_text, summarise(graph))

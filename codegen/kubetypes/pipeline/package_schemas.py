@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import UserError
 from ..graph import Struct
+from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
 from ..lock import Lock, check_references
 from ..sources.files import read_file
@@ -24,7 +25,7 @@ def read_package_schemas(folder: Path) -> Lock:
                 graph |= load_structs(json.loads(_constant(folder / name, "STRUCTS")))
         check_references(graph)
         if graph:
-            return Lock(graph, _versions(folder), {})
+            return Lock(without_cel_trees(graph), _versions(folder), {})
     except (UserError, SyntaxError, ValueError, LookupError, TypeError, AttributeError):
         pass
     raise UserError(

@@ -44,7 +44,7 @@ def resolve_after(
 ) -> Lock:
     """`previous` gives the names to keep and the pins to check."""
     inputs = _Inputs(package, previous, progress, update_pins)
-    facts_suffice = not (package.descriptions or update_pins)
+    facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
     if previous and facts_suffice:
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
@@ -127,7 +127,8 @@ class _Inputs:
         }
         overrides = [*map(dict, (package.bind, package.rename, package.aliases))]
         listed = [*map(sorted, (urls, self._local_digests, {*package.include}))]
-        return digest_of([self.versions, overrides, listed])
+        without = [] if package.cel else ["without CEL"]
+        return digest_of([self.versions, overrides, listed, *without])
 
 
 def _custom(from_spec: Graph, from_sources: Graph) -> Graph:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..graph import Graph, Struct, classes
+from ..graph.cel.passes import with_cel_trees
+from ..graph.rules import REACHES_CEL
 from ..graph.schemas import schema_text
 from ..locations import RUNTIME
 from ..normalise.reserved import EXPORTS
@@ -26,6 +28,8 @@ _JSON_LIBRARIES = {
 def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     from .environment import Templates, UserTemplates  # Other targets need no Jinja.
 
+    graph = with_cel_trees(graph)
+    has_cel = any(REACHES_CEL in struct.rules for struct in graph.values())
     header, width = options.header(), options.line_length
     folder = options.templates
     templates = UserTemplates(folder, width) if folder else Templates()
@@ -61,7 +65,7 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
     release = release if release[:1].isdigit() else ""
     add("_kinds.py", "kinds.py.j2", kinds=_kinds(graph), release=literal(release))
     return files | {
-        path: fit(f"{header}\n\n{text}") for path, text in _runtime(options)
+        path: fit(f"{header}\n\n{text}") for path, text in _runtime(options, has_cel)
     }
 
 
@@ -87,11 +91,13 @@ def _kinds(graph: Graph) -> dict[str, dict[str, str]]:
     return dict(sorted(index.items()))
 
 
-def _runtime(options: RenderOptions) -> Iterator[tuple[str, str]]:
+def _runtime(options: RenderOptions, has_cel: bool) -> Iterator[tuple[str, str]]:
     for path in sorted(RUNTIME.rglob("*.py")):
         name = path.relative_to(RUNTIME).as_posix()
         if name == _JSON_LIBRARIES[options.json_library]:
             name = _JSON_LIBRARIES["json"]
-        elif name in _JSON_LIBRARIES.values():
+        elif name in _JSON_LIBRARIES.values() or (
+            name.startswith("operations/cel/") and not has_cel
+        ):
             continue
         yield f"_runtime/{name}", path.read_text(encoding="utf-8")

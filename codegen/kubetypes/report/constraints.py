@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from ..graph import Rules
-from ..graph.rules import MAP_TYPE, OPEN
+from ..graph.rules import CEL, CEL_OMITTED, MAP_TYPE, OPEN
 from .changes import Difference, Sort
 from .spelling import rule_text, value_text
 
@@ -27,7 +27,7 @@ _ONE_MUST_HOLD = ("anyOf", _LIST_KEYS)
 def rule_differences(old: Rules, new: Rules) -> Iterator[Difference]:
     if old == new:
         return
-    for keyword in sorted({*old, *new} - {*_EXCLUSIVE.values()}):
+    for keyword in sorted({*old, *new} - {*_EXCLUSIVE.values(), CEL, CEL_OMITTED}):
         before, after = _text(old, keyword), _text(new, keyword)
         if before == after:
             continue

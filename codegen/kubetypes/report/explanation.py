@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of, refs_in
 from ..graph.paths import child_path
+from ..graph.rules import CEL
 from .lookup import Subject
 from .spelling import annotation, as_declared, printable, rule_text
 
@@ -64,7 +65,7 @@ def _field_lines(
 
 def _rules(type_: Type, *, enums: bool) -> Iterator[str]:
     for keyword, value in type_.rules.items():
-        if enums or keyword != "enum":
+        if keyword != CEL and (enums or keyword != "enum"):
             yield rule_text(keyword, value).removeprefix("x-kubernetes-")
     if isinstance(type_, ListOf | MapOf):
         yield from (f"each: {rule}" for rule in _rules(type_.item, enums=enums))

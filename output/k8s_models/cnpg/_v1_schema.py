@@ -18,14 +18,14 @@ STRUCTS = r"""{
   "storageSasToken": {"ref": "cnpg.v1.KeySelector"},
   "useDefaultAzureCredentials": {"type": "boolean"}
 }},
-"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Backup": {"origin": "Backup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Backup", "plural": "backups", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.BackupSpec", "required": true},
   "status": {"ref": "cnpg.v1.BackupStatus"}
 }},
-"cnpg.v1.BackupList": {"origin": "BackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "BackupList", "plural": "backups", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.BackupList": {"origin": "BackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "BackupList", "plural": "backups", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Backup"}, "required": true},
   "kind": {"type": "string"},
@@ -40,7 +40,7 @@ STRUCTS = r"""{
   "tablespaceName": {"type": "string"},
   "type": {"type": "string", "required": true}
 }},
-"cnpg.v1.BackupSpec": {"origin": "Backup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.BackupSpec": {"origin": "Backup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
   "method": {"type": "string", "rules": {"default": "barmanObjectStore", "enum": ["barmanObjectStore", "volumeSnapshot", "plugin"]}},
   "online": {"type": "boolean"},
@@ -118,7 +118,7 @@ STRUCTS = r"""{
   "searchAttribute": {"type": "string"},
   "searchFilter": {"type": "string"}
 }},
-"cnpg.v1.BootstrapInitdb": {"origin": "Cluster.spec.bootstrap.initdb", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.BootstrapInitdb": {"origin": "Cluster.spec.bootstrap.initdb", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "builtinLocale": {"type": "string"},
   "dataChecksums": {"type": "boolean"},
   "database": {"type": "string"},
@@ -162,7 +162,7 @@ STRUCTS = r"""{
 "cnpg.v1.ClientCertificate": {"origin": "DatabaseRole.spec.clientCertificate", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "enabled": {"type": "boolean", "rules": {"default": true}}
 }},
-"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Cluster": {"origin": "Cluster", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Cluster", "plural": "clusters", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -501,7 +501,7 @@ STRUCTS = r"""{
   "target": {"type": "string", "rules": {"default": "prefer-standby", "enum": ["primary", "prefer-standby"]}},
   "volumeSnapshot": {"ref": "cnpg.v1.VolumeSnapshot"}
 }},
-"cnpg.v1.ClusterBootstrap": {"origin": "Cluster.spec.bootstrap", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterBootstrap": {"origin": "Cluster.spec.bootstrap", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "initdb": {"ref": "cnpg.v1.BootstrapInitdb"},
   "pg_basebackup": {"ref": "cnpg.v1.PgBasebackup"},
   "recovery": {"ref": "cnpg.v1.BootstrapRecovery"}
@@ -521,19 +521,19 @@ STRUCTS = r"""{
   "serverCASecret": {"type": "string"},
   "serverTLSSecret": {"type": "string"}
 }},
-"cnpg.v1.ClusterImageCatalog": {"origin": "ClusterImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalog", "plural": "clusterimagecatalogs"}, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterImageCatalog": {"origin": "ClusterImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalog", "plural": "clusterimagecatalogs"}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ImageCatalogSpec", "required": true}
 }},
-"cnpg.v1.ClusterImageCatalogList": {"origin": "ClusterImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalogList", "plural": "clusterimagecatalogs"}, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterImageCatalogList": {"origin": "ClusterImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterImageCatalogList", "plural": "clusterimagecatalogs"}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ClusterImageCatalog"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ClusterList": {"origin": "ClusterList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterList", "plural": "clusters", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterList": {"origin": "ClusterList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ClusterList", "plural": "clusters", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Cluster"}, "required": true},
   "kind": {"type": "string"},
@@ -559,7 +559,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true},
   "parameters": {"map": {"type": "string"}}
 }},
-"cnpg.v1.ClusterPostgresql": {"origin": "Cluster.spec.postgresql", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterPostgresql": {"origin": "Cluster.spec.postgresql", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "enableAlterSystem": {"type": "boolean"},
   "extensions": {"list": {"ref": "cnpg.v1.ExtensionConfiguration"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map"}},
   "ldap": {"ref": "cnpg.v1.PostgresqlLdap"},
@@ -594,7 +594,7 @@ STRUCTS = r"""{
   "self": {"type": "string", "name": "self_"},
   "source": {"type": "string", "rules": {"minLength": 1}, "required": true}
 }},
-"cnpg.v1.ClusterSpec": {"origin": "Cluster.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ClusterSpec": {"origin": "Cluster.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "affinity": {"ref": "cnpg.v1.ClusterAffinity"},
   "backup": {"ref": "cnpg.v1.ClusterBackup"},
   "bootstrap": {"ref": "cnpg.v1.ClusterBootstrap"},
@@ -721,17 +721,17 @@ STRUCTS = r"""{
 "cnpg.v1.ConfigMapResourceVersion": {"origin": "Cluster.status.configMapResourceVersion", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "metrics": {"map": {"type": "string"}}
 }},
-"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Database": {"origin": "Database", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Database", "plural": "databases", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.DatabaseSpec", "required": true},
   "status": {"ref": "cnpg.v1.DatabaseStatus"}
 }},
-"cnpg.v1.Database.spec.cluster": {"origin": "Database.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
+"cnpg.v1.Database.spec.cluster": {"origin": "Database.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "core.v1.LocalObjectReference", "rules": {"cel-omitted": true, "x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "name": {"type": "string", "rules": {"default": ""}}
 }},
-"cnpg.v1.DatabaseList": {"origin": "DatabaseList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseList", "plural": "databases", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.DatabaseList": {"origin": "DatabaseList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseList", "plural": "databases", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Database"}, "required": true},
   "kind": {"type": "string"},
@@ -742,7 +742,7 @@ STRUCTS = r"""{
   "message": {"type": "string"},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.DatabaseRole": {"origin": "DatabaseRole", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRole", "plural": "databaseroles", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -753,13 +753,13 @@ STRUCTS = r"""{
   "expiration": {"type": "string"},
   "message": {"type": "string"}
 }},
-"cnpg.v1.DatabaseRoleList": {"origin": "DatabaseRoleList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRoleList", "plural": "databaseroles", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.DatabaseRoleList": {"origin": "DatabaseRoleList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "DatabaseRoleList", "plural": "databaseroles", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.DatabaseRole"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.DatabaseRoleSpec": {"origin": "DatabaseRole.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.DatabaseRoleSpec": {"origin": "DatabaseRole.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "bypassrls": {"type": "boolean"},
   "clientCertificate": {"ref": "cnpg.v1.ClientCertificate"},
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
@@ -787,7 +787,7 @@ STRUCTS = r"""{
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}},
   "secretResourceVersion": {"type": "string"}
 }},
-"cnpg.v1.DatabaseSpec": {"origin": "Database.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.DatabaseSpec": {"origin": "Database.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "allowConnections": {"type": "boolean"},
   "builtinLocale": {"type": "string"},
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
@@ -854,7 +854,7 @@ STRUCTS = r"""{
   "sslKey": {"ref": "cnpg.v1.Cluster.spec.externalClusters[].password"},
   "sslRootCert": {"ref": "cnpg.v1.Cluster.spec.externalClusters[].password"}
 }},
-"cnpg.v1.FDWSpec": {"origin": "Database.spec.fdws[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.FDWSpec": {"origin": "Database.spec.fdws[]", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "handler": {"type": "string"},
   "name": {"type": "string", "required": true},
@@ -890,7 +890,7 @@ STRUCTS = r"""{
   "slotPrefix": {"type": "string", "rules": {"default": "_cnpg_", "pattern": "^[0-9a-z_]*$"}},
   "synchronizeLogicalDecoding": {"type": "boolean"}
 }},
-"cnpg.v1.ImageCatalog": {"origin": "ImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalog", "plural": "imagecatalogs", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.ImageCatalog": {"origin": "ImageCatalog", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalog", "plural": "imagecatalogs", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
@@ -900,19 +900,19 @@ STRUCTS = r"""{
   "pullPolicy": {"type": "string"},
   "reference": {"type": "string"}
 }},
-"cnpg.v1.ImageCatalogList": {"origin": "ImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalogList", "plural": "imagecatalogs", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.ImageCatalogList": {"origin": "ImageCatalogList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ImageCatalogList", "plural": "imagecatalogs", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ImageCatalog"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
+"cnpg.v1.ImageCatalogRef": {"origin": "Cluster.spec.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true, "x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "kind": {"type": "string", "required": true},
   "major": {"type": "integer", "required": true},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.ImageCatalogSpec": {"origin": "ClusterImageCatalog.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ImageCatalogSpec": {"origin": "ClusterImageCatalog.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "componentImages": {"list": {"ref": "cnpg.v1.CatalogComponentImage"}, "rules": {"maxItems": 32, "x-kubernetes-list-map-keys": ["key"], "x-kubernetes-list-type": "map"}},
   "images": {"list": {"ref": "cnpg.v1.CatalogImage"}, "rules": {"maxItems": 8, "minItems": 1}, "required": true}
 }},
@@ -1012,7 +1012,7 @@ STRUCTS = r"""{
   "image": {"type": "string", "required": true},
   "majorVersion": {"type": "integer", "required": true}
 }},
-"cnpg.v1.PgbouncerImageCatalogRef": {"origin": "Pooler.spec.pgbouncer.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
+"cnpg.v1.PgbouncerImageCatalogRef": {"origin": "Pooler.spec.pgbouncer.imageCatalogRef", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true, "x-kubernetes-map-type": "atomic"}, "dialect": "custom", "fields": {
   "apiGroup": {"type": "string"},
   "key": {"type": "string", "rules": {"maxLength": 63, "pattern": "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}, "required": true},
   "kind": {"type": "string", "required": true},
@@ -1036,12 +1036,15 @@ STRUCTS = r"""{
   "ips": {"list": {"type": "string"}},
   "name": {"type": "string", "required": true}
 }},
-"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Pooler": {"origin": "Pooler", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Pooler", "plural": "poolers", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.PoolerSpec", "required": true},
   "status": {"ref": "cnpg.v1.PoolerStatus"}
+}},
+"cnpg.v1.Pooler.spec.cluster": {"origin": "Pooler.spec.cluster", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "cnpg.v1.CnpgLocalObjectReference", "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
+  "name": {"type": "string", "required": true}
 }},
 "cnpg.v1.Pooler.spec.deploymentStrategy": {"origin": "Pooler.spec.deploymentStrategy", "home": "postgresql.cnpg.io/v1", "inline": true, "same_as": "apps.v1.DeploymentStrategy", "dialect": "custom", "fields": {
   "rollingUpdate": {"ref": "cnpg.v1.Pooler.spec.deploymentStrategy.rollingUpdate"},
@@ -1596,7 +1599,7 @@ STRUCTS = r"""{
 "cnpg.v1.PoolerIntegrations": {"origin": "Cluster.status.poolerIntegrations", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "pgBouncerIntegration": {"ref": "cnpg.v1.PgBouncerIntegration"}
 }},
-"cnpg.v1.PoolerList": {"origin": "PoolerList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PoolerList", "plural": "poolers", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.PoolerList": {"origin": "PoolerList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PoolerList", "plural": "poolers", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Pooler"}, "required": true},
   "kind": {"type": "string"},
@@ -1608,7 +1611,7 @@ STRUCTS = r"""{
   "podMonitorRelabelings": {"list": {"ref": "cnpg.v1.RelabelConfig"}},
   "tls": {"ref": "cnpg.v1.MonitoringTls"}
 }},
-"cnpg.v1.PoolerPgbouncer": {"origin": "Pooler.spec.pgbouncer", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.PoolerPgbouncer": {"origin": "Pooler.spec.pgbouncer", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "authQuery": {"type": "string"},
   "authQuerySecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
   "clientCASecret": {"ref": "cnpg.v1.CnpgLocalObjectReference"},
@@ -1637,8 +1640,8 @@ STRUCTS = r"""{
   "serverCA": {"ref": "cnpg.v1.PoolerSecret"},
   "serverTLS": {"ref": "cnpg.v1.PoolerSecret"}
 }},
-"cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
-  "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
+"cnpg.v1.PoolerSpec": {"origin": "Pooler.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
+  "cluster": {"ref": "cnpg.v1.Pooler.spec.cluster", "required": true},
   "deploymentStrategy": {"ref": "cnpg.v1.Pooler.spec.deploymentStrategy"},
   "instances": {"type": "integer", "rules": {"default": 1, "format": "int32", "maximum": 2147483647, "minimum": 0}},
   "monitoring": {"ref": "cnpg.v1.PoolerMonitoring"},
@@ -1664,7 +1667,7 @@ STRUCTS = r"""{
   "server": {"type": "string"},
   "tls": {"type": "boolean"}
 }},
-"cnpg.v1.PostgresqlSynchronous": {"origin": "Cluster.spec.postgresql.synchronous", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.PostgresqlSynchronous": {"origin": "Cluster.spec.postgresql.synchronous", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "dataDurability": {"type": "string", "rules": {"enum": ["required", "preferred"]}},
   "failoverQuorum": {"type": "boolean"},
   "maxStandbyNamesFromCluster": {"type": "integer"},
@@ -1688,20 +1691,20 @@ STRUCTS = r"""{
   "terminationGracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}},
   "timeoutSeconds": {"type": "integer", "rules": {"format": "int32"}}
 }},
-"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Publication": {"origin": "Publication", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Publication", "plural": "publications", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.PublicationSpec", "required": true},
   "status": {"ref": "cnpg.v1.PublicationStatus"}
 }},
-"cnpg.v1.PublicationList": {"origin": "PublicationList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PublicationList", "plural": "publications", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.PublicationList": {"origin": "PublicationList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "PublicationList", "plural": "publications", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Publication"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.PublicationSpec": {"origin": "Publication.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.PublicationSpec": {"origin": "Publication.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
   "dbname": {"type": "string", "required": true},
   "name": {"type": "string", "required": true},
@@ -1714,11 +1717,11 @@ STRUCTS = r"""{
   "message": {"type": "string"},
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}}
 }},
-"cnpg.v1.PublicationTarget": {"origin": "Publication.spec.target", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.PublicationTarget": {"origin": "Publication.spec.target", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "allTables": {"type": "boolean"},
   "objects": {"list": {"ref": "cnpg.v1.PublicationTargetObject"}, "rules": {"maxItems": 100000}}
 }},
-"cnpg.v1.PublicationTargetObject": {"origin": "Publication.spec.target.objects[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.PublicationTargetObject": {"origin": "Publication.spec.target.objects[]", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "table": {"ref": "cnpg.v1.ObjectTable"},
   "tablesInSchema": {"type": "string"}
 }},
@@ -1778,22 +1781,22 @@ STRUCTS = r"""{
   "configMapRefs": {"list": {"ref": "cnpg.v1.KeySelector"}},
   "secretRefs": {"list": {"ref": "cnpg.v1.KeySelector"}}
 }},
-"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.ScheduledBackup": {"origin": "ScheduledBackup", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackup", "plural": "scheduledbackups", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.ScheduledBackupSpec", "required": true},
   "status": {"ref": "cnpg.v1.ScheduledBackupStatus"}
 }},
-"cnpg.v1.ScheduledBackupList": {"origin": "ScheduledBackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackupList", "plural": "scheduledbackups", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.ScheduledBackupList": {"origin": "ScheduledBackupList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "ScheduledBackupList", "plural": "scheduledbackups", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.ScheduledBackup"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.ScheduledBackupSpec": {"origin": "ScheduledBackup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ScheduledBackupSpec": {"origin": "ScheduledBackup.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "backupOwnerReference": {"type": "string", "rules": {"default": "none", "enum": ["none", "self", "cluster"]}},
-  "cluster": {"ref": "cnpg.v1.CnpgLocalObjectReference", "required": true},
+  "cluster": {"ref": "cnpg.v1.Pooler.spec.cluster", "required": true},
   "immediate": {"type": "boolean"},
   "method": {"type": "string", "rules": {"default": "barmanObjectStore", "enum": ["barmanObjectStore", "volumeSnapshot", "plugin"]}},
   "online": {"type": "boolean"},
@@ -1827,7 +1830,7 @@ STRUCTS = r"""{
   "serverSecretVersion": {"type": "string"},
   "superuserSecretVersion": {"type": "string"}
 }},
-"cnpg.v1.ServerSpec": {"origin": "Database.spec.servers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.ServerSpec": {"origin": "Database.spec.servers[]", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "ensure": {"type": "string", "rules": {"default": "present", "enum": ["present", "absent"]}},
   "fdw": {"type": "string", "required": true},
   "name": {"type": "string", "required": true},
@@ -1844,20 +1847,20 @@ STRUCTS = r"""{
 "cnpg.v1.SnapshotBackupStatus": {"origin": "Backup.status.snapshotBackupStatus", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
   "elements": {"list": {"ref": "cnpg.v1.BackupSnapshotElementStatus"}}
 }},
-"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true, "status_subresource": true}, "dialect": "custom", "fields": {
+"cnpg.v1.Subscription": {"origin": "Subscription", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "Subscription", "plural": "subscriptions", "namespaced": true, "status_subresource": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ObjectMeta", "required": true},
   "spec": {"ref": "cnpg.v1.SubscriptionSpec", "required": true},
   "status": {"ref": "cnpg.v1.SubscriptionStatus"}
 }},
-"cnpg.v1.SubscriptionList": {"origin": "SubscriptionList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "SubscriptionList", "plural": "subscriptions", "namespaced": true}, "dialect": "custom", "fields": {
+"cnpg.v1.SubscriptionList": {"origin": "SubscriptionList", "home": "postgresql.cnpg.io/v1", "kind": {"group": "postgresql.cnpg.io", "version": "v1", "name": "SubscriptionList", "plural": "subscriptions", "namespaced": true}, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "apiVersion": {"type": "string"},
   "items": {"list": {"ref": "cnpg.v1.Subscription"}, "required": true},
   "kind": {"type": "string"},
   "metadata": {"ref": "meta.v1.ListMeta"}
 }},
-"cnpg.v1.SubscriptionSpec": {"origin": "Subscription.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.SubscriptionSpec": {"origin": "Subscription.spec", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "cluster": {"ref": "cnpg.v1.Database.spec.cluster", "required": true},
   "dbname": {"type": "string", "required": true},
   "externalClusterName": {"type": "string", "required": true},
@@ -1903,7 +1906,7 @@ STRUCTS = r"""{
   "labels": {"map": {"type": "string"}},
   "name": {"type": "string"}
 }},
-"cnpg.v1.UsageSpec": {"origin": "Database.spec.fdws[].usage[]", "home": "postgresql.cnpg.io/v1", "inline": true, "dialect": "custom", "fields": {
+"cnpg.v1.UsageSpec": {"origin": "Database.spec.fdws[].usage[]", "home": "postgresql.cnpg.io/v1", "inline": true, "rules": {"cel-omitted": true}, "dialect": "custom", "fields": {
   "name": {"type": "string", "required": true},
   "type": {"type": "string", "rules": {"default": "grant", "enum": ["grant", "revoke"]}}
 }},

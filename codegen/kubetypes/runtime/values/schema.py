@@ -67,6 +67,8 @@ _ATTRIBUTES = {
     "x-kubernetes-list-map-keys": "list_map_keys",
     "x-kubernetes-patch-strategy": "patch_strategy",
     "x-kubernetes-patch-merge-key": "patch_merge_key",
+    "cel-omitted": "lacks_cel",
+    "reaches-cel": "reaches_cel",
 }
 _JUNCTORS = {"allOf": "all_of", "anyOf": "any_of", "oneOf": "one_of"}
 _JSON_TYPES: dict[str, tuple[type, ...]] = {
@@ -99,6 +101,18 @@ class Kind(NamedTuple):
         return f"{self.group}/{self.version}" if self.group else self.version
 
 
+class CelRule(NamedTuple):
+    source: str
+    message: str
+    optional_old_self: bool
+    tree: Any
+    message_tree: Any = None
+    steps: Sequence[str] = ()
+    """From the rule's value to the field that is blamed."""
+    is_transition: bool = False
+    """Whether it reads `oldSelf`."""
+
+
 class Node:
     """The schema of the value at one path. Its parts are built on first use.
 
@@ -122,6 +136,10 @@ class Node:
     class_id = ""
     """The class that holds it. For a CRD's copy of a core type, that is the core's."""
     kind: Kind | None = None
+    reaches_cel = False
+    """Whether there is a CEL rule in it, or anywhere below."""
+    lacks_cel = False
+    """Whether there may be one that the package was generated without."""
 
     # The keywords.
     default: Any = NO_DEFAULT
@@ -152,6 +170,7 @@ class Node:
     list_map_keys: Sequence[str] = ()
     patch_strategy = ""
     patch_merge_key = ""
+    cel_rules: Sequence[CelRule] = ()
     all_of: Sequence[Node] = ()
     any_of: Sequence[Node] = ()
     one_of: Sequence[Node] = ()
@@ -254,6 +273,13 @@ class Node:
                 setattr(self, name, [*getattr(self, name), *branches])
             elif keyword == "not":
                 self.not_ = self._part(_branch_record(value))
+            elif keyword == "x-kubernetes-validations":
+                self.cel_rules = [*self.cel_rules, *map(_cel_rule, value)]
+
+
+def _cel_rule(rule: Record) -> CelRule:
+    message, optional = rule.get("message", ""), rule.get("optionalOldSelf", False)
+    return CelRule(rule["rule"], message, optional, **rule["parsed"])
 
 
 def _branch_record(branch: Record) -> Record:
@@ -265,6 +291,7 @@ def _branch_record(branch: Record) -> Record:
         "rules": branch,
         "fields": {key: _branch_record(part) for key, part in properties.items()},
         "list": "items" in branch and _branch_record(branch["items"]),
+        "map": {"rules": branch.get("additionalProperties", {})},
     }
 
 
