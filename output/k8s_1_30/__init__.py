@@ -35,11 +35,11 @@ __all__ = [
     "merge_from",
     "merge_patch",
     "parse_quantity",
+    "protobuf",
     "set_null",
     "unknown_fields",
     "validate",
     "watch_event",
-    "protobuf",
 ]
 
 _MODULES = {
@@ -104,10 +104,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name == "protobuf":
-            return import_module(".protobuf", __name__)
-        if name not in _MODULES:
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in _MODULES:
+            return import_module(f".{name}", __name__)
         value = globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
         return value
 

@@ -33,7 +33,10 @@ EXPORTS = {
 }
 """What the package root offers, and the runtime module that defines each."""
 
-ROOT_NAMES = frozenset({*EXPORTS, "protobuf"})
+SUBMODULES = ("protobuf",)
+"""The root's public modules, loaded on first use. Each is `templates/NAME.py.j2`."""
+
+ROOT_NAMES = frozenset({*EXPORTS, *SUBMODULES})
 """A group's module of such a name would hide it."""
 
 FIELD_NAMES = frozenset(keyword.kwlist) | frozenset("""

@@ -1,42 +1,34 @@
 """All the files of a package of dataclasses."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ..graph import Graph, Struct, classes
 from ..graph.cel.passes import with_cel_trees
-from ..graph.rules import REACHES_CEL
 from ..graph.schemas import schema_text
-from ..locations import RUNTIME
-from ..normalise.reserved import EXPORTS
+from ..normalise.reserved import EXPORTS, SUBMODULES
 from ..progress import Progress
 from .black_format import refit
 from .literals import literal
-from .options import RenderOptions
+from .options import HEADER, RenderOptions
+from .runtime_files import runtime_files
 from .views import module_view
 from .wrapping import wrap_module
 
 Files = dict[str, str]
 """From a path inside the package, with forward slashes, to the file's text."""
 
-_JSON_LIBRARIES = {
-    "json": "values/json_library.py",
-    "orjson": "values/json_library_orjson.py",
-}
-
 
 def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     from .environment import Templates, UserTemplates  # Other targets need no Jinja.
 
     graph = with_cel_trees(graph)
-    has_cel = any(REACHES_CEL in struct.rules for struct in graph.values())
-    header, width = options.header(), options.line_length
+    width = options.line_length
     folder = options.templates
     templates = UserTemplates(folder, width) if folder else Templates()
     files: Files = {"py.typed": ""}
 
     def add(path: str, template: str, **context: Any) -> None:
-        context.setdefault("header", header)
+        context.setdefault("header", HEADER)
         files[path] = templates.render(template, path, **context)
 
     for module, structs in by_module(graph).items():
@@ -58,15 +50,22 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
         head, gap, body = source.partition("\n\n")
         return head + gap + refit(body, width)
 
-    root_header = options.header(with_command=True)
-    add("__init__.py", "package.py.j2", fit=fit, header=root_header, exports=EXPORTS)
-    add("protobuf.py", "protobuf.py.j2", fit=fit)
+    add(
+        "__init__.py",
+        "package.py.j2",
+        fit=fit,
+        header=options.root_header,
+        exports=EXPORTS,
+        submodules=sorted(SUBMODULES),
+    )
+    for name in SUBMODULES:
+        add(f"{name}.py", f"{name}.py.j2", fit=fit)
     release = options.versions.get("Kubernetes", "")
     release = release if release[:1].isdigit() else ""
     add("_kinds.py", "kinds.py.j2", kinds=_kinds(graph), release=literal(release))
-    return files | {
-        path: fit(f"{header}\n\n{text}") for path, text in _runtime(options, has_cel)
-    }
+    for name, path in runtime_files(graph, options).items():
+        files[f"_runtime/{name}"] = fit(f"{HEADER}\n\n{path.read_text('utf-8')}")
+    return files
 
 
 def by_module(graph: Graph) -> dict[str, list[Struct]]:
@@ -89,15 +88,3 @@ def _kinds(graph: Graph) -> dict[str, dict[str, str]]:
                 struct.id
             )
     return dict(sorted(index.items()))
-
-
-def _runtime(options: RenderOptions, has_cel: bool) -> Iterator[tuple[str, str]]:
-    for path in sorted(RUNTIME.rglob("*.py")):
-        name = path.relative_to(RUNTIME).as_posix()
-        if name == _JSON_LIBRARIES[options.json_library]:
-            name = _JSON_LIBRARIES["json"]
-        elif name in _JSON_LIBRARIES.values() or (
-            name.startswith("operations/cel/") and not has_cel
-        ):
-            continue
-        yield f"_runtime/{name}", path.read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ from ...graph import Graph
 from ...progress import Progress
 from ..black_format import refit
 from ..literals import docstring
-from ..options import RenderOptions
+from ..options import HEADER, RenderOptions
 from ..package import Files, by_module
 from .dialect import Dialect
 from .module import render_module
@@ -14,14 +14,12 @@ from .module import render_module
 def render_target(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     _refuse_unused(options)
     dialect = _dialect(options.target)
-    header, width = options.header(), options.line_length
+    header, width = HEADER, options.line_length
     graph = dialect.adapt(graph)
     about = f"Kubernetes objects as {dialect.title}, by group and version."
     files: Files = {
         "py.typed": "",
-        "__init__.py": (
-            f"{options.header(with_command=True)}\n\n{docstring(about, 0, width)}\n"
-        ),
+        "__init__.py": (f"{options.root_header}\n\n{docstring(about, 0, width)}\n"),
     }
     for module, structs in by_module(graph).items():
         if own := [struct for struct in structs if not struct.same_as]:
