@@ -67,7 +67,7 @@ _MODULES = {
     "Resource": "._runtime.objects.resource",
     "IntOrString": "._runtime.values.scalars",
     "Quantity": "._runtime.values.scalars",
-    "json_schema": "._runtime.operations.json_schema",
+    "json_schema": "._runtime.objects.json_schema",
     "Problem": "._runtime.objects.validate",
     "validate": "._runtime.objects.validate",
 }
@@ -98,7 +98,7 @@ if TYPE_CHECKING:
     from ._runtime.objects.resource import Resource
     from ._runtime.values.scalars import IntOrString
     from ._runtime.values.scalars import Quantity
-    from ._runtime.operations.json_schema import json_schema
+    from ._runtime.objects.json_schema import json_schema
     from ._runtime.objects.validate import Problem
     from ._runtime.objects.validate import validate
 else:

@@ -27,7 +27,7 @@ EXPORTS = {
     "Resource": "objects.resource",
     "IntOrString": "values.scalars",
     "Quantity": "values.scalars",
-    "json_schema": "operations.json_schema",
+    "json_schema": "objects.json_schema",
     "Problem": "objects.validate",
     "validate": "objects.validate",
 }

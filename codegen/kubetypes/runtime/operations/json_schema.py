@@ -1,61 +1,43 @@
-"""A class's schema as one JSON Schema 2020-12 document."""
+"""A struct's schema as one JSON Schema 2020-12 document."""
 
 from __future__ import annotations
 
 import json
 import re
+from copy import deepcopy
 from itertools import count
-from typing import Any
 
-from ..objects.decode import copy_any
-from ..values.schemas import EMBEDDED, OPEN, Record, struct_id
-from .validation.dialects import (
-    EMBEDDED_FIELDS,
-    QUANTITY,
-    Dialect,
-    dialect_of,
-    enforced_record,
-    has_default,
-    integer_range,
-    is_closed,
-    is_nullable,
-    json_types,
-    keeps_null,
-    rules_in,
-)
+from ..values.schema import Node
+from .validation.decoding import is_pruned_empty
 from .validation.metadata import IDENTITY
-from .validation.schema_keywords import Schema, add_format, add_pattern, constraints
+from .validation.required import required_fields
+from .validation.schema_keywords import (
+    Schema,
+    add_format,
+    add_pattern,
+    constraints,
+    type_keyword,
+)
+from .validation.value_types import integer_range
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _DEFS = "#/$defs/"
-_TYPE_NAMES = {
-    str: "string",
-    int: "integer",
-    float: "number",
-    bool: "boolean",
-    list: "array",
-    dict: "object",
-}
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
+_QUANTITY = r"^[-+]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$"
 
 
-def json_schema(cls: type) -> dict[str, Any]:
-    """A self-contained JSON Schema, with the types that it uses under `$defs`."""
-    if not isinstance(cls, type):
-        raise TypeError(f"json_schema takes a class, not a {type(cls).__name__}")
-    id_, document = struct_id(cls), _Document()
-    record = enforced_record(id_)
-    root = document.struct(record, dialect_of(id_), False)
+def json_schema_of(node: Node) -> Schema:
+    document = _Document()
+    root = document.struct(node, False)
     root["type"] = "object"
-    if kind := record.get("kind"):
-        identity = {"kind": kind["name"]}
-        if not kind.get("in_every_group"):
-            group = kind.get("group", "")
-            identity["apiVersion"] = f"{group}/{kind['version']}".removeprefix("/")
+    if kind := node.kind:
+        identity = {"kind": kind.name}
+        if not kind.in_every_group:
+            identity["apiVersion"] = kind.api_version
         for key in identity.keys() & root["properties"].keys():
             root["properties"][key] |= {"type": "string", "enum": [identity[key]]}
     definitions = dict(sorted(document.definitions.items()))
-    head = {"$schema": _DRAFT, "title": _class_name(id_)}
+    head = {"$schema": _DRAFT, "title": _class_name(node.id)}
     return head | root | ({"$defs": definitions} if definitions else {})
 
 
@@ -68,100 +50,96 @@ class _Document:
         self._by_content: dict[tuple[str, str], str] = {}
         self._started: set[tuple[str, bool]] = set()
 
-    def struct(self, record: Record, dialect: Dialect, keeps_unknown: bool) -> Schema:
-        rules = rules_in(record)
-        required, properties = list(rules.get("required", ())), {}
-        for key, use in record["fields"].items():
-            identifies = EMBEDDED in rules and key in IDENTITY
-            needed = (use.get("required") or identifies) and not has_default(use)
-            if needed:
-                required.append(key)
-            forgives_null = not needed or dialect is Dialect.BUILT_IN
-            properties[key] = self._use(use, dialect, forgives_null)
-            if identifies:
-                add_pattern(properties[key], IDENTITY[key][0])
-        schema = _described(record) | {"type": ["object", "null"]}
-        schema |= _unless_null(constraints(rules, record))
+    def struct(self, node: Node, keeps_unknown: bool) -> Schema:
+        needed = [k for k in required_fields(node) if not node.fields[k].has_default]
+        properties = {
+            key: self._use(field, key not in needed or node.dialect == "built-in")
+            for key, field in node.fields.items()
+        }
+        schema = _described(node.description) | {"type": ["object", "null"]}
+        schema |= _unless_null(constraints(node, node))
         if "enum" in schema:
             schema["enum"] = [*schema["enum"], None]  # Each use says if it takes null.
         schema["properties"] = properties
-        if required:
-            schema["required"] = required
-        if not keeps_unknown and OPEN not in rules:
+        if needed:
+            schema["required"] = [*node.required_keys, *needed]
+        if node.is_embedded_resource:
+            self._identify(schema, node)
+        if not keeps_unknown and not node.preserves_unknown:
             schema["additionalProperties"] = False
         return schema
 
+    def _identify(self, schema: Schema, node: Node) -> None:
+        """Demand what the server demands of an embedded resource."""
+        properties = schema.setdefault("properties", {})
+        for key, (pattern, _) in IDENTITY.items():
+            properties.setdefault(key, {})["type"] = "string"
+            add_pattern(properties[key], pattern)
+            if key not in (*schema.get("required", ()), *node.defaulted_fields):
+                schema.setdefault("required", []).append(key)
+        if "metadata" not in properties and (metadata := node.member("metadata")):
+            properties["metadata"] = self._use(metadata, True)
+
     def _use(
-        self,
-        use: Record,
-        dialect: Dialect,
-        forgives_null: bool,
-        keeps_unknown: bool = False,
+        self, node: Node, forgives_null: bool, keeps_unknown: bool = False
     ) -> Schema:
         """`forgives_null` is for where the server prunes or replaces a null."""
-        takes_null = keeps_null(use, dialect) if is_nullable(use) else forgives_null
-        schema, own = _described(use), constraints(rules_in(use), use)
-        if kinds := json_types(use):
-            names = [
-                _TYPE_NAMES[k] for k in kinds if k is not int or float not in kinds
-            ]
-            if takes_null:
-                names.append("null")
-            if not (takes_null and "ref" in use):
-                schema["type"] = names[0] if len(names) == 1 else names
+        takes_null = forgives_null
+        if node.nullable:
+            # In a CRD, no `enum` admits a null.
+            listed = node.dialect != "custom" and None in (node.enum or ())
+            takes_null = node.enum is None or listed
+        schema, own = _described(node.description), constraints(node, node)
+        if node.id:
+            # The definition has what the struct says of itself.
+            shared = constraints(node.struct, node)
+            own = {key: own[key] for key in own if own[key] != shared.get(key)}
+        if not (takes_null and node.id):
+            schema |= type_keyword(node, takes_null)
         if "enum" in own:
             own["enum"] = [value for value in own["enum"] if value is not None]
+            own["enum"] += [""] * (node.zero_is_unset and "" not in own["enum"])
             own["enum"] += [None] * takes_null
-        if "type" in use:
-            _add_primitive(own, use, dialect)
-        schema |= self._parts(use, dialect, keeps_unknown)
+        _add_primitive(own, node)
         schema |= _unless_null(own) if takes_null else own
-        if has_default(use):
-            schema["default"] = copy_any(rules_in(use)["default"], 0)
+        schema |= self._parts(node, keeps_unknown)
+        if node.is_embedded_resource and not node.id:
+            self._identify(schema, node)
+        if node.has_default:
+            schema["default"] = deepcopy(node.default)
         return schema
 
-    def _parts(self, use: Record, dialect: Dialect, keeps_unknown: bool) -> Schema:
-        rules = rules_in(use)
-        if "ref" in use:
-            return {"$ref": _DEFS + self._define(use["ref"], keeps_unknown)}
-        if "list" in use:
-            item, keeps = use["list"], keeps_unknown or OPEN in rules
-            return {"items": self._use(item, dialect, has_default(item), keeps)}
-        if "map" in use:
-            return {"additionalProperties": self._use(use["map"], dialect, True)}
-        if "options" in use:
-            schema: Schema = {}
-            for option in use["options"]:
-                schema |= self._option(option, dialect)
-            return schema
-        if EMBEDDED in rules:
-            record = {"fields": EMBEDDED_FIELDS, "rules": {EMBEDDED: True}}
-            embedded = self.struct(record, dialect, True)
-            return {key: embedded[key] for key in ("properties", "required")}
-        if is_closed(use, dialect) and not keeps_unknown:
-            return {"additionalProperties": False}
-        return {}
+    def _parts(self, node: Node, keeps_unknown: bool) -> Schema:
+        keeps_unknown = keeps_unknown or (node.preserves_unknown and not node.id)
+        if node.id:
+            return {"$ref": _DEFS + self._define(node.struct, keeps_unknown)}
+        if node.form == "list":
+            forgives_null = node.item.has_default or node.dialect == "built-in"
+            return {"items": self._use(node.item, forgives_null, keeps_unknown)}
+        if node.form == "map":
+            return {"additionalProperties": self._use(node.item, True)}
+        schema: Schema = {}
+        for option in node.options:
+            # Each option's keywords concern only the values of its JSON type.
+            parts = self._parts(option, keeps_unknown)
+            schema |= {"if": {"type": "object"}, "then": parts} if option.id else parts
+        if is_pruned_empty(node) and not keeps_unknown:
+            schema["additionalProperties"] = False
+        return schema
 
-    def _option(self, option: Record, dialect: Dialect) -> Schema:
-        """Keywords that concern only the values of this option's JSON type."""
-        parts = self._parts(option, dialect, False)
-        return {"if": {"type": "object"}, "then": parts} if "ref" in option else parts
-
-    def _define(self, id_: str, keeps_unknown: bool) -> str:
+    def _define(self, node: Node, keeps_unknown: bool) -> str:
         """The key of a struct. Copies that say the same thing share one."""
-        wanted = id_, keeps_unknown
+        wanted = node.id, keeps_unknown
         if wanted in self._keys:
             return self._keys[wanted]
-        record = enforced_record(id_)
-        class_id = record.get("same_as", id_)
         if wanted in self._started:
             # It contains itself, so it needs a key before it has any content.
-            return self._keys.setdefault(wanted, self._new_key(class_id))
+            return self._keys.setdefault(wanted, self._new_key(node.class_id))
         self._started.add(wanted)
-        schema = self.struct(record, dialect_of(id_), keeps_unknown)
-        content = class_id, json.dumps(_undescribed(schema), sort_keys=True)
+        schema = self.struct(node, keeps_unknown)
+        content = node.class_id, json.dumps(_undescribed(schema), sort_keys=True)
         key = self._keys.get(wanted) or self._by_content.get(content)
-        key = self._keys[wanted] = key or self._new_key(class_id)
+        key = self._keys[wanted] = key or self._new_key(node.class_id)
         self._by_content.setdefault(content, key)
         self.definitions[key] = self.definitions[key] or schema
         return key
@@ -174,18 +152,15 @@ class _Document:
         return key
 
 
-def _add_primitive(schema: Schema, use: Record, dialect: Dialect) -> None:
-    primitive = use["type"]
-    if primitive in ("date-time", "time", "micro-time"):
+def _add_primitive(schema: Schema, node: Node) -> None:
+    if node.form in ("time", "micro-time"):
         add_format(schema, "date-time")
-    elif primitive == "bytes":
+    elif node.form == "bytes":
         schema["contentEncoding"] = "base64"
-        if dialect is Dialect.CUSTOM:
-            add_format(schema, "byte")
-    elif primitive == "quantity" and "pattern" not in schema:
-        add_pattern(schema, QUANTITY)
-    elif primitive in ("integer", "int-or-string"):
-        span = integer_range(use, dialect)
+    elif node.form == "quantity" and "pattern" not in schema:
+        add_pattern(schema, _QUANTITY)
+    elif node.form in ("integer", "int-or-string"):
+        span = integer_range(node)
         schema["minimum"] = max(schema.get("minimum", span[0]), span[0])
         schema["maximum"] = min(schema.get("maximum", span[-1]), span[-1])
 
@@ -200,8 +175,8 @@ def _class_name(id_: str) -> str:
     return id_.rpartition(".")[2]
 
 
-def _described(record: Record) -> Schema:
-    return {"description": record["description"]} if "description" in record else {}
+def _described(description: str) -> Schema:
+    return {"description": description} if description else {}
 
 
 def _undescribed(schema: Schema) -> Schema:

@@ -6,6 +6,7 @@ reads them, and the only one that spells OpenAPI's keywords.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -232,6 +233,16 @@ class Node:
             return int, str
         return _JSON_TYPES.get(self.form, (str,))
 
+    @cached_property
+    def defaulted_fields(self) -> Mapping[str, Node]:
+        return {key: field for key, field in self.fields.items() if field.has_default}
+
+    @property
+    def keywords(self) -> Record:
+        """As the schema spells them, to show to people."""
+        keywords: Record = self._record.get("rules", {})
+        return keywords
+
     @property
     def has_default(self) -> bool:
         return self.default is not NO_DEFAULT
@@ -304,6 +315,10 @@ class Schemas:
         self.release = release
         """Kubernetes' version, such as `1.36.0`. Empty if it is not known."""
         self._structs: dict[str, Node] = {}
+
+    def is_at_least(self, release: tuple[int, int]) -> bool:
+        """Whether Kubernetes is known to be of this release or a later one."""
+        return tuple(map(int, re.findall("[0-9]+", self.release))) >= release
 
     def struct(self, id_: str) -> Node:
         if id_ not in self._structs:

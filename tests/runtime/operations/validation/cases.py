@@ -22,7 +22,7 @@ def map_of(values, **keywords):
 
 KEYWORDS = {
     "integer": (INTEGER, [0, 2**63 - 1, None], [2**63, 1.5, "1", True]),
-    "int32": ({**INTEGER, "format": "int32"}, [2**31], [-(2**63) - 1]),
+    "int32": ({**INTEGER, "format": "int32"}, [2**31 - 1], [-(2**63) - 1]),
     "bounds": ({**INTEGER, "minimum": 0, "maximum": 2}, [0, 2], [-1, 3]),
     "exclusive": (
         {

@@ -137,10 +137,16 @@ def test_a_built_in_required_field_may_be_null_but_not_absent():
     assert told(k8s.default(PodSpec)) == ["containers: is required"]
 
 
-def test_built_in_lists_and_labels():
-    spec = PodSpec(containers=[Container(name="a"), Container(name="a", image="b")])
-    assert told(spec) == ["containers[1]: has the same name as item 0"]
-    assert paths(Pod(metadata=ObjectMeta(labels={"a": "b c"}))) == ["metadata.labels.a"]
+def test_a_built_in_list_may_repeat_a_merge_key():
+    env = [{"name": "A", "value": "1"}, {"name": "A", "value": "2"}]
+    assert told(Container.from_dict({"name": "a", "image": "a", "env": env})) == []
+
+
+def test_a_null_in_a_built_in_list_or_map_is_its_zero():
+    container = {"name": "a", "image": "a", "args": ["--prefix", None]}
+    assert told(Container.from_dict(container)) == []
+    assert told(ObjectMeta.from_dict({"labels": {"a": None}})) == []
+    assert paths(Container.from_dict(container | {"env": [None]})) == ["env[0].name"]
 
 
 def test_a_wrong_kind_and_the_items_of_a_list():

@@ -1,6 +1,6 @@
-"""Checks an object against its schema, as the API server would.
+"""Gives the API server's verdict on a JSON value, in the server's own stages.
 
-`writing` turns the object into JSON. `walk` goes through that with checks compiled
-from the schema's records, pruning nulls and filling in defaults as the server does.
-`keywords` has the constraints, and `metadata` the server's own rules for resources.
+`decoding` prunes the value and fills in defaults. `checking` holds the result to its
+schema's `keywords`. `metadata`, `built_in` and the CEL rules add what no keyword says.
+`update` pairs the parts of a value with those of the old one. `verdict` runs them all.
 """

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from calendar import monthrange
 from collections.abc import Callable
+from datetime import date
 
+from ...values.schema import Node
 from . import addresses
+from .names import DNS_LABEL, DNS_SUBDOMAIN
 from .patterns import searcher
 
 Test = Callable[[str], object]
@@ -54,6 +56,19 @@ _CARD = (
 )
 
 
+_NAMES_SINCE = (1, 35)
+
+
+def format_of(node: Node) -> str:
+    """The format that the node's release holds its strings to, if any."""
+    if node.form == "date-time":
+        return "date-time"
+    if node.form == "bytes" and node.dialect == "custom":
+        return "byte"
+    is_name = format_key(node.format).startswith("k8s")
+    return "" if is_name and not node.schemas.is_at_least(_NAMES_SINCE) else node.format
+
+
 def format_key(name: str) -> str:
     """The server reads `date-time` and `datetime` alike."""
     return name.replace("-", "")
@@ -65,15 +80,19 @@ def format_test(name: str) -> Test | None:
 
 
 def is_date_time(text: str) -> object:
-    date, time, *_ = *text.lower().split("t", 2), ""
-    return _is_date(date) and searcher(_TIME)(time)
+    day, time, *_ = *text.lower().split("t", 2), ""
+    return _is_date(day) and searcher(_TIME)(time)
 
 
 def _is_date(text: str) -> bool:
     if not re.fullmatch("[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}", text):
         return False
     year, month, day = map(int, text.split("-"))
-    return 1 <= day <= 28 or 1 <= day <= monthrange(year, month)[1]
+    try:
+        date(year or 2000, month, day)  # Go has a year 0, which is a leap year.
+    except ValueError:
+        return False
+    return True
 
 
 def _is_duration(text: str) -> object:
@@ -119,5 +138,7 @@ _TESTS: dict[str, Test] = {
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,
     "isbn13": _is_isbn13,
+    "k8slongname": DNS_SUBDOMAIN.test,
+    "k8sshortname": DNS_LABEL.test,
     "uri": addresses.is_uri,
 }

@@ -6,213 +6,198 @@ import json
 import math
 import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
-from ...objects.copying import frozen
-from ...values.errors import format_path, suggest
-from ...values.schemas import Record
-from .dialects import LIST_TYPE, named_types
-from .formats import format_test
+from ...values.equality import hashable_json
+from ...values.errors import suggest
+from ...values.schema import Node
+from .formats import format_of, format_test
 from .patterns import searcher
-from .problems import REQUIRED, Check, Finding, Findings, all_of, inside, mistyped
+from .problems import Problem, Reason, inside, missing
+from .value_types import QUANTITY_MESSAGE, is_whole, type_fault
+
+_Check = Callable[[Any], Sequence[Problem]]
 
 _NUMBERS = (int, float)
 _SHOWN_VALUES = 12
-_SIZES = {
-    "Length": (str, "character"),
-    "Items": (list, "item"),
-    "Properties": (dict, "field"),
-}
-_BOUNDS = {
-    ("minimum", False): (operator.ge, "at least"),
-    ("minimum", True): (operator.gt, "greater than"),
-    ("maximum", False): (operator.le, "at most"),
-    ("maximum", True): (operator.lt, "less than"),
-}
 
 
-def keyword_checks(rules: Record) -> Iterator[Check]:
-    if "enum" in rules:
-        yield _enum(rules["enum"])
-    if test := format_test(rules.get("format", "")):
-        yield demand((str,), test, f"must have the format {rules['format']}")
-    if "pattern" in rules:
-        pattern = rules["pattern"]
-        yield demand((str,), searcher(pattern), f"must match the pattern {pattern}")
-    for keyword in ("minimum", "maximum"):
-        if keyword in rules:
-            yield _bound(keyword, rules)
-    if rules.get("multipleOf"):
-        yield _multiple(rules["multipleOf"])
-    for name in _SIZES:
-        for end in ("min", "max"):
-            if end + name in rules:
-                yield _size(end, name, rules[end + name])
-    if "required" in rules:
-        yield _required(rules["required"])
-    if rules.get("uniqueItems") or rules.get(LIST_TYPE) == "set":
-        yield _unique(())
-    elif keys := rules.get("x-kubernetes-list-map-keys"):
-        yield _unique(keys)
-    yield from map(branch_check, rules.get("allOf", ()))
-    for junctor in ("anyOf", "oneOf"):
-        if rules.get(junctor):
-            yield _alternatives(junctor, rules[junctor])
-    if "not" in rules:
-        yield _negation(rules["not"])
+def keyword_problems(value: Any, node: Node) -> list[Problem]:
+    """Of the value itself, but not of its type or its parts."""
+    if value is None:
+        # In a CRD, no `enum` admits a null. No other keyword applies to one.
+        if node.enum is None or (None in node.enum and node.dialect != "custom"):
+            return []
+        return [Problem((), _one_of(node.enum), "unsupported")]
+    found: list[Problem] = []
+    for check in _checks(node):
+        found += check(value)
+    return found
 
 
-def demand(
-    kinds: tuple[type, ...], test: Callable[[Any], object], message: str
-) -> Check:
-    def check(value: Any) -> Findings:
-        return [Finding(message)] if type(value) in kinds and not test(value) else None
+def branch_problems(value: Any, branch: Node) -> list[Problem]:
+    """A junctor's branch only constrains: it declares nothing and prunes nothing."""
+    if fault := type_fault(value, branch):
+        return [Problem((), fault, "type")]
+    found = keyword_problems(value, branch)
+    if type(value) is dict:
+        for key, part in branch.fields.items():
+            if key in value:
+                found += inside(key, branch_problems(value[key], part))
+    elif type(value) is list:
+        for index, item in enumerate(value):
+            found += inside(index, branch_problems(item, branch.item))
+    return found
 
-    return check
+
+def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
+    is_set = node.unique_items or node.list_type == "set"
+    keys = () if is_set else node.list_map_keys
+    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
+    seen: dict[Hashable, int] = {}
+    for index, item in enumerate(items if is_set or keys else ()):
+        if keys:
+            if type(item) is not dict or item.keys().isdisjoint(keys):
+                continue
+            item = [item.get(key) for key in keys]
+        first = seen.setdefault(hashable_json(item), index)
+        if first != index:
+            yield Problem((index,), f"{verb} item {first}", "duplicate")
 
 
-def is_whole(value: object) -> bool:
-    """The server takes 1.0 for an integer, as long as a float holds it exactly."""
-    return type(value) is float and value.is_integer() and abs(value) < 2**53
+@cache
+def _checks(node: Node) -> Sequence[_Check]:
+    checks = [*_text_checks(node), *_number_checks(node), *_size_checks(node)]
+    if node.enum is not None:
+        checks.insert(0, _enum(node.enum))
+    if node.required_keys:
+        checks.append(_required(node.required_keys))
+    if node.all_of or node.any_of or node.one_of or node.not_:
+        checks.append(lambda value: [*_junctor_problems(value, node)])
+    return checks
 
 
-def branch_check(schema: Record) -> Check:
-    """A junctor's branch is a bare schema: it declares nothing and prunes nothing."""
-    constraints = all_of([*keyword_checks(schema)])
-    kinds = named_types(schema.get("type", "any"))
-    parts = {key: branch_check(s) for key, s in schema.get("properties", {}).items()}
-    item_check = branch_check(schema["items"]) if "items" in schema else None
+def _demand(
+    kinds: tuple[type, ...],
+    test: Callable[[Any], object],
+    message: str,
+    reason: Reason = "invalid",
+) -> _Check:
+    found = (Problem((), message, reason),)
+    return lambda value: found if type(value) in kinds and not test(value) else ()
 
-    def check(value: Any) -> Findings:
-        if value is None:
-            if kinds and type(None) not in kinds and "nullable" not in schema:
-                return mistyped(value, *kinds)
-            return constraints(value) if "enum" in schema else None
-        if (
-            kinds
-            and type(value) not in kinds
-            and not (int in kinds and is_whole(value))
-        ):
-            return mistyped(value, *kinds)
-        found = constraints(value) or []
-        if type(value) is dict:
-            for key, part in parts.items():
-                if key in value:
-                    found += inside(key, part(value[key]) or ())
-        elif item_check and type(value) is list:
-            for index, item in enumerate(value):
-                found += inside(index, item_check(item) or ())
-        return found
+
+def _enum(values: Sequence[Any]) -> _Check:
+    allowed, message = frozenset(map(hashable_json, values)), _one_of(values)
+    texts = tuple(value for value in values if isinstance(value, str))
+
+    def check(value: Any) -> Sequence[Problem]:
+        if hashable_json(value) in allowed:
+            return ()
+        hint = suggest(value, texts) if type(value) is str else ""
+        return [Problem((), message + hint, "unsupported")]
 
     return check
 
 
-def _enum(values: list[Any]) -> Check:
-    allowed = frozenset(map(frozen, values))
-    texts = [value for value in values if isinstance(value, str)]
+def _one_of(values: Sequence[Any]) -> str:
     shown = [json.dumps(value, ensure_ascii=False) for value in values[:_SHOWN_VALUES]]
     if len(values) > _SHOWN_VALUES:
         shown.append(f"or {len(values) - _SHOWN_VALUES} more")
-
-    def check(value: Any) -> Findings:
-        if frozen(value) in allowed:
-            return None
-        hint = suggest(value, texts) if type(value) is str else ""
-        return [Finding(f"must be one of {', '.join(shown)}{hint}")]
-
-    return check
+    return f"must be one of {', '.join(shown)}"
 
 
-def _bound(keyword: str, rules: Record) -> Check:
-    limit = rules[keyword]
-    holds, words = _BOUNDS[keyword, f"exclusive{keyword.title()}" in rules]
-    return demand(_NUMBERS, lambda n: holds(n, limit), f"must be {words} {limit}")
+def _text_checks(node: Node) -> Iterator[_Check]:
+    name = format_of(node)
+    if test := format_test(name):
+        yield _demand((str,), test, f"must have the format {name}", "type")
+    if node.pattern is not None:
+        message = f"must match the pattern {node.pattern}"
+        is_quantity = node.form == "quantity"
+        test = searcher(node.pattern)
+        yield _demand((str,), test, QUANTITY_MESSAGE if is_quantity else message)
 
 
-def _multiple(factor: float) -> Check:
-    def divides(number: float) -> bool:
-        if type(number) is int and factor % 1 == 0:
-            return number % int(factor) == 0
-        try:
-            return math.isclose(number / factor, round(number / factor))
-        except OverflowError:
-            return False
+def _number_checks(node: Node) -> Iterator[_Check]:
+    def compare(
+        limit: float, holds: Callable[[float, float], bool], words: str
+    ) -> _Check:
+        # For a whole value, the server cuts a fractional limit to an integer.
+        whole = int(limit) if node.dialect == "custom" else limit
+        return _demand(
+            _NUMBERS,
+            lambda n: holds(n, whole if type(n) is int or is_whole(n) else limit),
+            f"must be {words} {limit}",
+        )
 
-    return demand(_NUMBERS, divides, f"must be a multiple of {factor}")
-
-
-def _size(end: str, name: str, limit: int) -> Check:
-    kind, unit = _SIZES[name]
-    holds, words = _BOUNDS[f"{end}imum", False]
-    message = f"must have {words} {limit} {unit}{'' if limit == 1 else 's'}"
-    return demand((kind,), lambda value: holds(len(value), limit), message)
-
-
-def _required(names: list[str]) -> Check:
-    def check(value: Any) -> Findings:
-        if type(value) is not dict:
-            return None
-        return [Finding(REQUIRED, (name,)) for name in names if name not in value]
-
-    return check
+    if node.minimum is not None and node.exclusive_minimum:
+        yield compare(node.minimum, operator.gt, "greater than")
+    elif node.minimum is not None:
+        yield compare(node.minimum, operator.ge, "at least")
+    if node.maximum is not None and node.exclusive_maximum:
+        yield compare(node.maximum, operator.lt, "less than")
+    elif node.maximum is not None:
+        yield compare(node.maximum, operator.le, "at most")
+    if node.multiple_of:
+        yield compare(node.multiple_of, _is_multiple, "a multiple of")
 
 
-def _unique(keys: Sequence[str]) -> Check:
-    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
-
-    def check(items: Any) -> Findings:
-        if type(items) is not list or len(items) < 2:
-            return None
-        found = []
-        seen: dict[Hashable, int] = {}
-        for index, item in enumerate(items):
-            if keys:
-                if type(item) is not dict or item.keys().isdisjoint(keys):
-                    continue
-                item = [item.get(key) for key in keys]
-            first = seen.setdefault(frozen(item), index)
-            if first != index:
-                found.append(Finding(f"{verb} item {first}", (index,)))
-        return found
-
-    return check
+def _is_multiple(number: float, factor: float) -> bool:
+    if type(number) is int and factor % 1 == 0:
+        return factor > 0 and number % int(factor) == 0
+    try:
+        return math.isclose(number / factor, round(number / factor))
+    except (OverflowError, ZeroDivisionError):
+        return False
 
 
-def _alternatives(junctor: str, branches: list[Record]) -> Check:
-    checks = [*map(branch_check, branches)]
-    amount = "exactly one" if junctor == "oneOf" else "at least one"
+def _size_checks(node: Node) -> Iterator[_Check]:
+    def size(kind: type, unit: str, limit: int, is_most: bool) -> _Check:
+        holds, words = (operator.le, "most") if is_most else (operator.ge, "least")
+        message = f"must have at {words} {limit} {unit}{'' if limit == 1 else 's'}"
+        reason: Reason = "too-long" if is_most else "invalid"
+        return _demand((kind,), lambda v: holds(len(v), limit), message, reason)
 
-    def check(value: Any) -> Findings:
-        results = [branch(value) for branch in checks]
-        fitting = [b for b, found in zip(branches, results, strict=True) if not found]
-        if len(fitting) == 1 or (fitting and junctor == "anyOf"):
-            return None
-        if fitting:
-            detail = f"{len(fitting)}: {'; '.join(map(_describe, fitting))}"
-        else:
-            detail = (
-                f"none: {'; or '.join(_tell(found[0]) for found in results if found)}"
-            )
-        return [
-            Finding(f"must fit {amount} alternative of {junctor}, but fits {detail}")
-        ]
-
-    return check
+    for kind, unit, least, most in (
+        (str, "character", node.min_length, node.max_length),
+        (list, "item", node.min_items, node.max_items),
+        (dict, "field", node.min_properties, node.max_properties),
+    ):
+        if least is not None:
+            yield size(kind, unit, least, is_most=False)
+        if most is not None:
+            yield size(kind, unit, most, is_most=True)
 
 
-def _negation(branch: Record) -> Check:
-    forbidden = branch_check(branch)
-    message = f"must not fit this: {_describe(branch)}"
-    return lambda value: None if forbidden(value) else [Finding(message)]
+def _required(names: Sequence[str]) -> _Check:
+    return lambda value: [
+        missing(name) for name in names if type(value) is dict and name not in value
+    ]
 
 
-def _tell(finding: Finding) -> str:
-    return f"{format_path(finding.steps)} {finding.message}".lstrip()
+def _junctor_problems(value: Any, node: Node) -> Iterator[Problem]:
+    for branch in node.all_of:
+        yield from branch_problems(value, branch)
+    for junctor, branches in (("anyOf", node.any_of), ("oneOf", node.one_of)):
+        results = {branch: branch_problems(value, branch) for branch in branches}
+        fitting = [branch for branch in branches if not results[branch]]
+        amount = "exactly one" if junctor == "oneOf" else "at least one"
+        start = f"must fit {amount} alternative of {junctor}, but fits"
+        if branches and not fitting:
+            firsts = (found[0] for found in results.values())
+            told = (f"{first.path} {first.message}".lstrip() for first in firsts)
+            yield Problem((), f"{start} none: {'; or '.join(told)}")
+        elif len(fitting) > 1 and junctor == "oneOf":
+            described = "; ".join(_describe(branch) for branch in fitting)
+            yield Problem((), f"{start} {len(fitting)}: {described}")
+    if node.not_ and not branch_problems(value, node.not_):
+        yield Problem((), f"must not fit this: {_describe(node.not_)}")
 
 
-def _describe(branch: Record) -> str:
-    if branch.keys() == {"required"}:
-        return f"has {' and '.join(branch['required'])}"
-    if branch.keys() == {"anyOf"}:
-        return " or ".join(map(_describe, branch["anyOf"]))
-    return json.dumps(branch, ensure_ascii=False)
+def _describe(branch: Node) -> str:
+    if branch.keywords.keys() == {"required"}:
+        return f"has {' and '.join(branch.required_keys)}"
+    if branch.any_of and len(branch.keywords) == 1:
+        return " or ".join(map(_describe, branch.any_of))
+    return json.dumps(branch.keywords, ensure_ascii=False)

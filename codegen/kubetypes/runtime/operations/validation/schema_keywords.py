@@ -6,28 +6,25 @@ Schema sees the value before that, so what concerns a field allows for both.
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import Any
 
-from ...objects.decode import copy_any
-from ...values.schemas import Record, struct_record
-from .dialects import LIST_TYPE, has_default, is_nullable, rules_in
-from .formats import PATTERNS, format_key
-from .keywords import branch_check
+from ...values.schema import Node
+from .formats import PATTERNS, format_key, format_of
+from .keywords import branch_problems
 from .patterns import portable_pattern
 
 Schema = dict[str, Any]
 
-_UNCHANGED = (
-    "enum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minProperties",
-    "maxProperties",
-    "uniqueItems",
-)
+_TYPE_NAMES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+    type(None): "null",
+}
 # Only those that mean much the same to an editor. Its `duration` is ISO 8601's.
 _FORMATS = {
     "date": "date",
@@ -40,25 +37,39 @@ _FORMATS = {
 }
 
 
-def constraints(rules: Record, subject: Record) -> Schema:
-    """`subject` is the record of the struct or field whose values they constrain."""
-    schema = {key: copy_any(rules[key], 0) for key in _UNCHANGED if key in rules}
-    for bound in ("minimum", "maximum"):
-        if bound in rules:
-            exclusive = f"exclusive{bound.title()}"
-            schema[exclusive if exclusive in rules else bound] = rules[bound]
-    if rules.get(LIST_TYPE) in ("set", "map"):
+def type_keyword(node: Node, takes_null: bool) -> Schema:
+    kinds = node.json_types
+    names = [_TYPE_NAMES[k] for k in kinds if k is not int or float not in kinds]
+    names += ["null"] if takes_null and "null" not in names else []
+    return {"type": names[0] if len(names) == 1 else names} if kinds else {}
+
+
+def constraints(node: Node, subject: Node) -> Schema:
+    """`node` is `subject`, or a branch of a junctor that constrains its values."""
+    given = {
+        "enum": deepcopy(node.enum),
+        "multipleOf": node.multiple_of,
+        "minLength": node.min_length,
+        "maxLength": node.max_length,
+        "minItems": node.min_items,
+        "maxItems": node.max_items,
+        "minProperties": node.min_properties,
+        "maxProperties": node.max_properties,
+        "exclusiveMinimum" if node.exclusive_minimum else "minimum": node.minimum,
+        "exclusiveMaximum" if node.exclusive_maximum else "maximum": node.maximum,
+        "allOf": [_branch(part, subject) for part in node.all_of] or None,
+        "anyOf": [_branch(part, subject) for part in node.any_of] or None,
+        "oneOf": [_branch(part, subject) for part in node.one_of] or None,
+        "not": node.not_ and _branch(node.not_, subject),
+        "required": list(node.required_keys) or None,
+    }
+    schema: Schema = {key: value for key, value in given.items() if value is not None}
+    is_keyed = node.list_type in ("set", "map") and node.dialect != "built-in"
+    if node.unique_items or is_keyed:
         schema["uniqueItems"] = True
-    for junctor in ("allOf", "anyOf", "oneOf"):
-        if rules.get(junctor):
-            schema[junctor] = [_branch(part, subject) for part in rules[junctor]]
-    if "not" in rules:
-        schema["not"] = _branch(rules["not"], subject)
-    if "required" in rules:
-        schema["required"] = list(rules["required"])
-    if "pattern" in rules:
-        add_pattern(schema, rules["pattern"])
-    add_format(schema, rules.get("format", ""))
+    if node.pattern is not None:
+        add_pattern(schema, node.pattern)
+    add_format(schema, format_of(node))
     return schema
 
 
@@ -77,23 +88,20 @@ def add_pattern(schema: Schema, pattern: str) -> None:
         schema["pattern"] = portable_pattern(pattern)
 
 
-def _branch(branch: Record, subject: Record) -> Schema:
-    subject = struct_record(subject["ref"]) if "ref" in subject else subject
-    schema = constraints(branch, subject)
-    if "type" in branch:
-        schema["type"] = branch["type"]
-    if "items" in branch:
-        schema["items"] = _branch(branch["items"], subject.get("list", {}))
-    required, parts = schema.pop("required", []), branch.get("properties", {})
-    for key in dict.fromkeys([*parts, *branch.get("required", ())]):
-        use = subject.get("fields", {}).get(key) or subject.get("map", {})
-        part = _branch(parts.get(key, {}), use)
-        if "fields" in subject and has_default(use):
+def _branch(branch: Node, subject: Node) -> Schema:
+    schema = constraints(branch, subject) | type_keyword(branch, branch.nullable)
+    if branch.item.keywords:
+        schema["items"] = _branch(branch.item, subject.item)
+    required = schema.pop("required", [])
+    for key in dict.fromkeys([*branch.fields, *branch.required_keys]):
+        use, limits = subject.member(key), branch.fields.get(key)
+        part = _branch(limits, use or limits) if limits else {}
+        if use and subject.id and use.has_default:
             # Left out, it is as valid as its default.
             required = [name for name in required if name != key]
-            if branch_check(parts.get(key, {}))(rules_in(use)["default"]):
+            if limits and branch_problems(use.default, limits):
                 required.append(key)
-        if use and not is_nullable(use):
+        if use and not use.nullable:
             if key in required:
                 present = {"not": {"type": "null"}}
                 part = {"allOf": [present, part]} if part else present

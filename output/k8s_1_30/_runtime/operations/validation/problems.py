@@ -4,22 +4,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
 
-from ...values.errors import format_path, wrong_type
+from ...values.errors import format_path
 
 Steps = tuple[str | int, ...]
+Reason = Literal[
+    "unknown-field",
+    "type",
+    "required",
+    "unsupported",
+    "too-long",
+    "duplicate",
+    "forbidden",
+    "invalid",
+    "rule",
+]
+
+REQUIRED = "is required"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Problem:
-    """One way in which an object breaks its schema."""
+    """One reason for which the server would refuse an object."""
 
     steps: Steps
     """The wire names, keys and indexes that lead to the value."""
     message: str
+    reason: Reason = field(default="invalid", compare=False)
+    """The sort of problem, for programs. A message's wording may change."""
 
     @property
     def path(self) -> str:
@@ -32,34 +47,23 @@ class Problem:
         return f"<Problem {self}>"
 
 
-class Finding(NamedTuple):
-    """A problem, with its steps counted from the value that was being checked."""
-
-    message: str
-    steps: Steps = ()
-    unreadable: bool = False
-    """An unknown field or a wrong type, as opposed to a broken constraint."""
+def missing(*steps: str | int) -> Problem:
+    return Problem(steps, REQUIRED, "required")
 
 
-Findings = list[Finding] | None
-Check = Callable[[Any], Findings]
-
-REQUIRED = "is required"
+def inside(step: str | int, problems: Iterable[Problem]) -> list[Problem]:
+    return below((step,), problems)
 
 
-def inside(step: str | int, findings: Iterable[Finding]) -> list[Finding]:
-    return [found._replace(steps=(step, *found.steps)) for found in findings]
+def below(steps: Steps, problems: Iterable[Problem]) -> list[Problem]:
+    return [Problem((*steps, *p.steps), p.message, p.reason) for p in problems]
 
 
-def mistyped(value: object, *expected: type) -> list[Finding]:
-    return [Finding(wrong_type(value, *expected).reason, unreadable=value is not None)]
-
-
-def all_of(checks: Sequence[Check]) -> Check:
-    def check(value: Any) -> Findings:
-        found: list[Finding] = []
-        for part in checks:
-            found += part(value) or ()
-        return found
-
-    return checks[0] if len(checks) == 1 else check
+def beyond(known: Iterable[Problem], problems: Iterable[Problem]) -> list[Problem]:
+    """The problems that are not at or below a value that is known to be wrong."""
+    places = {problem.steps for problem in known}
+    return [
+        problem
+        for problem in problems
+        if places.isdisjoint(problem.steps[:n] for n in range(len(problem.steps) + 1))
+    ]

@@ -1,0 +1,71 @@
+"""Holds a decoded value, and each of its parts, to its schema."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from ...values.schema import Node
+from .keywords import keyword_problems, repeated_items
+from .metadata import embedded_problems
+from .problems import Problem, Steps, below, missing
+from .required import required_fields
+from .update import Update
+from .value_types import type_fault
+
+
+class Located(NamedTuple):
+    steps: Steps
+    value: Any
+    node: Node
+
+
+class Checked:
+    """What one walk over a value finds."""
+
+    def __init__(self, value: Any, node: Node, update: Update | None = None) -> None:
+        self._update = update
+        self.problems: list[Problem] = []
+        """Those of an update leave out what it has not changed."""
+        self.repeats: list[Problem] = []
+        """Of items in sets and map lists, which an update forgives all or none of."""
+        self.with_rules: list[Located] = []
+        """The values that have CEL rules, each before its parts."""
+        self._visit(value, node, ())
+
+    def _visit(self, value: Any, node: Node, steps: Steps) -> None:
+        if node.dialect != "built-in" and (fault := type_fault(value, node)):
+            self._report(steps, [Problem((), fault, "type")])
+            return
+        if node.cel_rules or node.all_of:
+            self._note_rules(value, node, steps)
+        found = keyword_problems(value, node)
+        if node.form == "union" and node.for_value(value) is not node:
+            self._visit(value, node.for_value(value), steps)
+        elif type(value) is dict:
+            for key, item in value.items():
+                if part := node.member(key):
+                    self._visit(item, part, (*steps, key))
+            found += [missing(key) for key in required_fields(node) if key not in value]
+            if node.is_embedded_resource and steps:
+                self.problems += below(steps, embedded_problems(value))
+        elif node.form == "list" and value:
+            for index, item in enumerate(value):
+                self._visit(item, node.item, (*steps, index))
+            # A built-in list's keys are for merging. Its kind says if they may repeat.
+            if node.dialect != "built-in":
+                self.repeats += below(steps, repeated_items(value, node))
+        if found:
+            self._report(steps, found)
+
+    def _note_rules(self, value: Any, node: Node, steps: Steps) -> None:
+        if node.cel_rules and value is not None:
+            self.with_rules.append(Located(steps, value, node))
+        for branch in node.all_of:
+            self._note_rules(value, branch, steps)
+            for key, part in branch.fields.items():
+                if type(value) is dict and key in value:
+                    self._note_rules(value[key], part, (*steps, key))
+
+    def _report(self, steps: Steps, found: list[Problem]) -> None:
+        if not (self._update and self._update.is_unchanged(steps)):
+            self.problems += below(steps, found)

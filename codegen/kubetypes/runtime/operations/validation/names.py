@@ -1,0 +1,51 @@
+"""The forms that Kubernetes demands of names, keys and label values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+_is_label = re.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?").fullmatch
+_is_dotted = re.compile(r"[a-z0-9]+((-+|\.)[a-z0-9]+)*").fullmatch
+_is_word = re.compile("[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?").fullmatch
+_ENDS = "with a letter or digit at each end"
+_WORD = f"at most 63 letters, digits, '-', '_' or '.', {_ENDS}"
+
+
+class NameForm(NamedTuple):
+    test: Callable[[str], object]
+    message: str
+
+
+def _is_subdomain(name: str) -> object:
+    return len(name) <= 253 and _is_dotted(name)
+
+
+def _is_qualified(name: str) -> object:
+    prefix, slash, word = name.rpartition("/")
+    return _is_word(word) and (not slash or _is_subdomain(prefix))
+
+
+DNS_LABEL = NameForm(
+    _is_label,
+    f"must be a DNS label: at most 63 lower-case letters, digits or '-', {_ENDS}",
+)
+DNS_1035_LABEL = NameForm(
+    lambda name: _is_label(name) and name[0].isalpha(),
+    "must be a DNS label: at most 63 lower-case letters, digits or '-',"
+    " starting with a letter and ending with a letter or digit",
+)
+DNS_SUBDOMAIN = NameForm(
+    _is_subdomain,
+    "must be a DNS subdomain: at most 253 lower-case letters, digits, '-' or '.',"
+    f" {_ENDS}",
+)
+PATH_SEGMENT = NameForm(
+    lambda name: not ("/" in name or "%" in name or name in (".", "..")),
+    "must not hold '/' or '%', nor be '.' or '..'",
+)
+QUALIFIED_NAME = NameForm(
+    _is_qualified, f"must be {_WORD}, after an optional prefix such as example.com/"
+)
+LABEL_VALUE = NameForm(lambda text: not text or _is_word(text), f"must be {_WORD}")

@@ -1,0 +1,149 @@
+"""The server's verdict on a create or an update."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...values.limits import TOO_DEEP
+from ...values.schema import OBJECT_META, Node
+from .checking import Checked, Located
+from .decoding import decoded
+from .metadata import (
+    annotation_problems,
+    generated_name,
+    label_problems,
+    metadata_problems,
+)
+from .names import DNS_SUBDOMAIN
+from .problems import Problem, below, beyond, inside
+from .update import Update, metadata_changes
+
+Object = dict[str, Any]
+
+_STOPS_RULES = {"type", "required", "unsupported", "too-long"}
+"""After one of these the server runs no CEL rule, as each relies on the schema."""
+
+
+def problems_in(data: Any, node: Node, old: Any = None) -> list[Problem]:
+    """Why the server would refuse `data`, in its order. With `old`, as an update."""
+    try:
+        problems = _problems(data, node, old)
+    except RecursionError:
+        return [Problem((), TOO_DEEP)]
+    return _in_order(dict.fromkeys(problems), data)
+
+
+def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
+    if _is_list_kind(node) and type(data) is dict and type(data.get("items")) is list:
+        return _list_problems(data, node, old)
+    value, unreadable = decoded(data, node)
+    if type(value) is not dict:
+        return unreadable or Checked(value, node).problems
+    old = decoded(old, node)[0] if type(old) is dict else None
+    if _has_own_status(node):
+        value.pop("status", None)
+        if old and "status" in old and node.dialect == "custom":
+            value["status"] = old["status"]
+    if node.dialect == "built-in":
+        found = Checked(value, node).problems
+        found += beyond(found, _built_in_problems(value, node, old))
+    else:
+        found = _custom_problems(value, node, old)
+    if old is not None and _is_resource(node):
+        changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
+        found += inside("metadata", changes)
+    return unreadable + beyond(unreadable, found)
+
+
+def _list_problems(data: Object, node: Node, old: Any) -> list[Problem]:
+    """Each item is a request of its own, which updates the old item of its name."""
+    old_items = old.get("items") if type(old) is dict else None
+    by_name = {_name_of(item): item for item in old_items or ()}
+    by_name.pop(None, None)
+    problems = decoded(data | {"items": []}, node)[1]
+    for index, item in enumerate(data["items"]):
+        found = _problems(item, node.fields["items"].item, by_name.get(_name_of(item)))
+        problems += below(("items", index), found)
+    return problems
+
+
+def _name_of(item: Any) -> tuple[str, str] | None:
+    match item:
+        case {"metadata": {"name": str(name)} as metadata}:
+            return str(metadata.get("namespace")), name
+    return None
+
+
+def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
+    found: list[Problem] = []
+    if node.kind and node.kind.plural and _is_resource(node):
+        metadata = value.get("metadata", {})
+        found += inside(
+            "metadata", metadata_problems(metadata, DNS_SUBDOMAIN, node.kind.namespaced)
+        )
+        if not metadata.get("name") and (prefix := metadata.get("generateName")):
+            metadata["name"] = generated_name(prefix)
+    update = None if old is None else Update(value, old, node)
+    checked = Checked(value, node, update)
+    found += checked.problems
+    if checked.repeats and not (old and Checked(old, node).repeats):
+        found += checked.repeats
+    if checked.with_rules and _STOPS_RULES.isdisjoint(p.reason for p in found):
+        found += _rule_problems(checked.with_rules, update)
+    return found
+
+
+def _rule_problems(located: list[Located], update: Update | None) -> Iterable[Problem]:
+    return ()
+
+
+def _built_in_problems(
+    value: Object, node: Node, old: Object | None
+) -> Iterable[Problem]:
+    metadata = value.get("metadata", {}) if _is_resource(node) else {}
+    labels = label_problems(metadata.get("labels", {}))
+    annotations = annotation_problems(metadata.get("annotations", {}))
+    return inside(
+        "metadata", inside("labels", labels) + inside("annotations", annotations)
+    )
+
+
+def _is_resource(node: Node) -> bool:
+    metadata = node.fields.get("metadata")
+    return bool(node.kind and metadata and metadata.id == OBJECT_META)
+
+
+def _is_list_kind(node: Node) -> bool:
+    items = node.fields.get("items")
+    return bool(node.kind and items and _is_resource(items.item))
+
+
+def _has_own_status(node: Node) -> bool:
+    """Whether only a request to the status subresource can set the status."""
+    if node.dialect == "built-in":
+        return _is_resource(node)
+    return bool(node.kind and node.kind.status_subresource)
+
+
+def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
+    """In the order of the data, with each part before the whole that holds it."""
+    indexes: dict[int, dict[str | int, int]] = {}
+
+    def position(problem: Problem) -> list[float]:
+        ranks: list[float] = []
+        value = data
+        for step in problem.steps:
+            if id(value) not in indexes:
+                keys: Any = range(len(value)) if type(value) is list else value
+                is_holder = type(value) in (dict, list)
+                indexes[id(value)] = (
+                    {key: n for n, key in enumerate(keys)} if is_holder else {}
+                )
+            if step not in indexes[id(value)]:
+                break
+            ranks.append(indexes[id(value)][step])
+            value = value[step]
+        return [*ranks, float("inf")]
+
+    return sorted(problems, key=position)
