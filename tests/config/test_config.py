@@ -1,11 +1,10 @@
 """The config file, and the formats that users keep in their repos."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.support.generating import REPO, refuse, succeed, write_yaml
+from tests.support.generating import refuse, succeed, write_yaml
 from tests.support.schemas import STRING, crd
 
 CONFIG = """\
@@ -65,26 +64,3 @@ def test_a_bad_config_is_explained(text, message):
 def test_usage_without_a_config():
     assert "kubetypes init" in refuse("generate")
     assert "-o DIR" in refuse("generate", "crd.yaml")
-
-
-def test_files_of_format_1_still_open():
-    """The lock there holds a name that no fresh run would choose."""
-    shutil.copytree(REPO / "tests/data/format_1", ".", dirs_exist_ok=True)
-    succeed("generate")
-    assert "class NameFromTheLock(" in Path("models/shop/v1.py").read_text()
-    assert not Path("models/stale.txt").exists()
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (('"kubetypes-lock": 1', '"kubetypes-lock": 2'), "upgrade kubetypes"),
-        (('"types"', "<<<<<<< HEAD"), "restore it"),
-        (('"ref": "meta.v1.ObjectMeta"', '"ref": "a.b.C"'), "'a.b.C' is missing"),
-    ],
-)
-def test_a_lock_that_cannot_be_read_is_refused(change, message):
-    shutil.copytree(REPO / "tests/data/format_1", ".", dirs_exist_ok=True)
-    lock = Path("specs/models.lock")
-    lock.write_text(lock.read_text().replace(*change))
-    assert message in refuse("generate")

@@ -23,7 +23,7 @@ def bound(documents):
     gatherer = Gatherer()
     for document in documents:
         gatherer.add(document)
-    return bind(gatherer.finish().custom, embedded_lock().graph, Overrides())
+    return bind(gatherer.finish().custom, embedded_lock().graph, Overrides(), {})
 
 
 def children(struct, graph):

@@ -10,6 +10,8 @@ _SCALARS = {
     "int-or-string": _INT_OR_STRING,
     "quantity": {**_INT_OR_STRING, "pattern": "^[0-9.]+([KMGTPE]i|m)?$"},
     "time": {"type": "string", "format": "date-time"},
+    "micro-time": {"type": "string", "format": "date-time"},
+    "bytes": {"type": "string", "format": "byte"},
     "any": {"x-kubernetes-preserve-unknown-fields": True},
 }
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, get_args
 
+from .description_fingerprints import fingerprint_of
 from .rules import rules_of
 from .structs import Field, Kind, Struct
 from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
-from .wording import wording_of
 from .words import snake_case
 
 Record = dict[str, Any]
-Text = Literal["description", "wording", "why"]
+Text = Literal["description", "fingerprint", "why"]
 
 _PRIMITIVES = frozenset(get_args(Primitive))
 _PLAIN_ATTRIBUTES = ("origin", "home", "inline", "same_as")
@@ -64,14 +64,18 @@ def _load_struct(id_: str, record: Record) -> Struct:
         name="" if "same_as" in record else name,
         **{
             key: record[key]
-            for key in (*_PLAIN_ATTRIBUTES, "why", "wording")
+            for key in (*_PLAIN_ATTRIBUTES, "why", "fingerprint")
             if key in record
         },
     )
 
 
 def _text_of(described: Field | Struct, text: Text) -> str:
-    return wording_of(described) if text == "wording" else getattr(described, text, "")
+    return (
+        fingerprint_of(described)
+        if text == "fingerprint"
+        else getattr(described, text, "")
+    )
 
 
 def _field_line(field: Field, text: Text) -> str:
@@ -103,7 +107,7 @@ def _load_field(wire: str, record: Record) -> Field:
         _load_type(record),
         required=record.get("required", False),
         name=record.get("name") or snake_case(wire),
-        wording=record.get("wording", ""),
+        fingerprint=record.get("fingerprint", ""),
         numbers=tuple(record.get("numbers", ())),
         boxed=record.get("boxed", False),
     )

@@ -16,7 +16,7 @@ class Field(NamedTuple):
     description: str = ""
     name: str = ""
     """The Python name, once the graph is normalised."""
-    wording: str = ""
+    fingerprint: str = ""
     """The embedded lock's fingerprint of the description, as evidence for binding."""
     numbers: tuple[int, ...] = ()
     """The protobuf field number, after those of any messages that JSON flattens."""
@@ -60,7 +60,7 @@ class Struct(NamedTuple):
     rules: Rules = NO_RULES
     kind: Kind | None = None
     description: str = ""
-    wording: str = ""
+    fingerprint: str = ""
     module: str = ""
     name: str = ""
     same_as: str = ""

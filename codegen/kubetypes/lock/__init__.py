@@ -1,6 +1,6 @@
 """The lock: a normalised graph as text, with the pins of what it was made from.
 
-It is JSON with one field a line, and holds facts only: no description and no CEL.
+It is JSON with one field a line, and holds facts only, and no description.
 """
 
 import json
@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from ..errors import DamagedFile, UserError
 from ..graph import Graph, refs_in
+from ..graph.cel.passes import with_unknown_cel
 from ..graph.go_facts import with_go_facts
-from ..graph.records import dump_structs, load_structs
+from ..graph.records import Text, dump_structs, load_structs
+from ..normalise.revision import REVISION
+from ..sources.documents import digest_of
 from ..sources.files import read_file
 
-FORMAT = 1
+FORMAT = 2
 MARK = "kubetypes-lock"
 
 
@@ -26,6 +29,10 @@ class Lock(NamedTuple):
     """From each download's URL to the digest of its content."""
     inputs: str = ""
     """A digest of the settings and local sources that gave this graph."""
+    revision: int = REVISION
+    """That of the normaliser which chose its bindings."""
+    verified: bool = True
+    """False for a file of format 1, which has no checksum to show that it is whole."""
 
     @property
     def release(self) -> str:
@@ -39,16 +46,19 @@ class Lock(NamedTuple):
         return with_go_facts(self.graph, self.release)
 
 
-def dump_lock(lock: Lock, *, with_wording: bool = False) -> str:
-    """Only a lock that CRDs are bound against needs the wording."""
+def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
+    """Only a lock that CRDs are bound against needs the fingerprints."""
     head = {
         MARK: FORMAT,
+        "normaliser": lock.revision,
         "inputs": lock.inputs,
         "versions": dict(sorted(lock.versions.items())),
         "pins": dict(sorted(lock.pins.items())),
     }
-    opening = json.dumps(head, indent=1).removesuffix("\n}")
-    structs = dump_structs(lock.graph.values(), "wording" if with_wording else "why")
+    text: Text = "fingerprint" if with_fingerprints else "why"
+    structs = dump_structs(lock.graph.values(), text)
+    checksum = digest_of(head | {"types": json.loads(structs)})
+    opening = json.dumps(head | {"checksum": checksum}, indent=1).removesuffix("\n}")
     return f'{opening},\n "types": {structs}}}\n'
 
 
@@ -68,14 +78,22 @@ def read_head(path: Path) -> Lock:
 def read_lock(path: Path) -> Lock:
     try:
         data = json.loads(read_file(path))
-        if data[MARK] != FORMAT:
+        if data[MARK] not in (1, FORMAT):
             raise UserError(
                 f"{path} is a lock of format {data[MARK]}, and this kubetypes reads"
-                f" format {FORMAT}; upgrade kubetypes"
+                f" formats up to {FORMAT}; upgrade kubetypes"
             )
         graph = load_structs(data["types"])
         check_references(graph)
-        return Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
+        lock = Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
+        if data[MARK] == 1:
+            return lock._replace(
+                graph=with_unknown_cel(graph), revision=1, verified=False
+            )
+        # It is of the parsed content, so line ends and a BOM do not change it.
+        if data.pop("checksum") != digest_of(data):
+            raise ValueError("a line was lost or changed, as its checksum shows")
+        return lock._replace(revision=data["normaliser"])
     except (
         ValueError,
         LookupError,

@@ -72,7 +72,12 @@ class _ModuleNamer:
     def keep(self, history: History) -> None:
         """Where a shared class parts, the part that is most like it keeps the name."""
         claims = [
-            (_distance(struct, history[struct.id]), prominence(struct), id_, name)
+            (
+                _distance(struct, history[struct.id].class_),
+                prominence(struct),
+                id_,
+                name,
+            )
             for id_, uses in self.uses.items()
             for struct in uses
             if (name := former_name(history, struct))

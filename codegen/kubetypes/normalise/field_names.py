@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ..graph import Field, Graph, Struct
 from ..graph.words import snake_case
 from ..runtime.objects.class_fields import camel_case
-from .history import History
+from .history import Former, History
 from .reserved import FIELD_NAMES
 
 
@@ -16,8 +16,8 @@ def name_fields(graph: Graph, history: History) -> Graph:
     }
 
 
-def _named(struct: Struct, old: Struct | None) -> Struct:
-    former = {field.wire: field.name for field in old.fields} if old else {}
+def _named(struct: Struct, old: Former | None) -> Struct:
+    former = {field.wire: field.name for field in old.class_.fields} if old else {}
     names = _choose(struct.fields, former)
     fields = tuple(
         (

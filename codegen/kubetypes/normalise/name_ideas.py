@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from ..graph import Struct
+from ..graph.description_fingerprints import declared_type_name
 from ..graph.paths import is_item, keys_of
-from ..graph.wording import declared_type_name
 from ..graph.words import pascal_words, singular
 
 LONGEST = 60

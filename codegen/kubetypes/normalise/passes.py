@@ -21,10 +21,12 @@ def normalise(
     previous: Graph,
     overrides: Overrides,
     include: Sequence[str] = (),
+    *,
+    keep_bindings: bool = False,
 ) -> Graph:
-    """`previous` is the last generation, whose names are kept."""
+    """`previous` is the last generation, whose names are always kept."""
     history = trace_history({**built_in, **custom}, previous)
-    custom = bind(custom, built_in, overrides)
+    custom = bind(custom, built_in, overrides, history if keep_bindings else {})
     custom = share(custom, history)
     custom = name_modules(custom, built_in, previous, overrides)
     custom = name_classes(custom, built_in, history, overrides)

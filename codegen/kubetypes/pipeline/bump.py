@@ -18,7 +18,7 @@ from ..runtime.values.errors import suggest
 from ..sources.source import kubernetes_source
 from .build import Build, Edit, build, write
 from .find_lock import last_lock
-from .resolve import resolve_after
+from .resolve import resolve
 
 _KUBERNETES = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)
@@ -67,7 +67,7 @@ def plan_bump(
             # The bump may be the very correction that the config needs.
             old, cause = None, f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
-        new = resolve_after(old, after.packages[key], progress)
+        new = resolve(old, after.packages[key], progress, rebind=True)
         builds.append(build(after.packages[key], new, progress))
         if old:
             moves = moves_between(old.versions, new.versions)

@@ -18,7 +18,7 @@ def embedded_text(version: str) -> str:
     spec = read_release(source, [*fetch(source, downloads, lambda _: None)], downloads)
     graph = normalise(spec.built_in, {}, {}, Overrides())
     return dump_lock(
-        Lock(graph, {KUBERNETES: version}, downloads.pins), with_wording=True
+        Lock(graph, {KUBERNETES: version}, downloads.pins), with_fingerprints=True
     )
 
 

@@ -26,9 +26,9 @@ def last_lock(package: Package, progress: Progress) -> Lock:
     """What was last generated or, before the first time, what would have been."""
     if package.lock.is_file():
         return read_lock(package.lock)
-    from .resolve import resolve_after
+    from .resolve import resolve
 
-    return resolve_after(None, package._replace(descriptions=False), progress)
+    return resolve(None, package._replace(descriptions=False), progress)
 
 
 def _configured_lock(folder: Path) -> Lock | None:

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..config.package import Package
+from ..errors import DamagedFile
+from ..lock import Lock, read_lock
+from ..normalise.revision import REVISION
 from ..progress import Progress
 from .build import build, stale_files, write
 from .resolve import resolve
@@ -23,12 +26,22 @@ def generate(
     force: bool = False,
     update_pins: bool = False,
 ) -> Outcome:
-    builds = []
+    builds, notes = [], []
     for package in packages:
-        lock = resolve(
-            package, progress, update_pins=update_pins, lenient=force or check
+        try:
+            old = read_lock(package.lock) if package.lock.is_file() else None
+        except DamagedFile as error:
+            if check:
+                return Outcome([str(error)], [package.lock])
+            if not force:
+                raise
+            old = None
+        new = resolve(
+            old, package, progress, update_pins=update_pins, rebind=update_pins
         )
-        builds.append(build(package, lock, progress))
+        builds.append(build(package, new, progress))
+        if old and (note := _about_bindings(package, old, new)):
+            notes.append(note)
     if not check:
         plans = write(builds, force=force)
         changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]
@@ -40,7 +53,25 @@ def generate(
         f"{built.package.output}: {built.summary}; {change}"
         for built, change in zip(builds, changes, strict=True)
     ]
-    return Outcome(lines, [])
+    return Outcome([*notes, *lines], [])
+
+
+def _about_bindings(package: Package, old: Lock, new: Lock) -> str:
+    """For a lock of another normaliser: what changed, or that nothing has yet."""
+    if old.revision == REVISION or not any(s.home for s in new.graph.values()):
+        return ""
+    if new.revision != REVISION:
+        return (
+            f"{package.lock} keeps the bindings of another version of kubetypes; a bump"
+            " or --update-pins renews them, and lists the changes"
+        )
+    from ..report.changes import Report, moves_between
+    from ..report.compare import compare
+    from ..report.formats import as_text
+
+    moves = moves_between(old.versions, new.versions)
+    report = Report(moves, compare(old.full_graph, new.full_graph))
+    return f"{package.lock} has renewed its bindings.\n{as_text(report)}\n"
 
 
 def _changes(written: int, removed: int) -> str:

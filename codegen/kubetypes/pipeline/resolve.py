@@ -1,14 +1,15 @@
 """From a package's settings to its graph, by way of its lock if that still holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..config.package import Package
-from ..errors import DamagedFile
+from ..errors import DamagedFile, UserError
 from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, read_head, read_lock
+from ..lock import Lock, read_head
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..normalise.revision import REVISION
 from ..progress import Progress
 from ..readers.gather import Gathered, Gatherer
 from ..sources.documents import Document, digest_of
@@ -17,41 +18,45 @@ from ..sources.fetch import fetch
 from ..sources.source import Source
 from ..sources.urls import public_form
 from .built_in import KUBERNETES, embedded_lock, overlay, read_release, read_spec
+from .lost_lines import sign_of_loss
 
 
 def resolve(
+    previous: Lock | None,
     package: Package,
     progress: Progress,
     *,
     update_pins: bool = False,
-    lenient: bool = False,
+    rebind: bool = False,
 ) -> Lock:
-    """The graph has descriptions if wanted. If `lenient`, a damaged lock is ignored."""
-    try:
-        previous = read_lock(package.lock) if package.lock.is_file() else None
-    except DamagedFile:
-        if not lenient:
-            raise
-        previous = None
-    return resolve_after(previous, package, progress, update_pins)
+    """`previous` gives the names to keep and the pins to check.
 
-
-def resolve_after(
-    previous: Lock | None,
-    package: Package,
-    progress: Progress,
-    update_pins: bool = False,
-) -> Lock:
-    """`previous` gives the names to keep and the pins to check."""
+    If another normaliser made it, its bindings stay too, until a version moves or
+    `rebind` is set. The graph has descriptions if the package wants them.
+    """
     inputs = _Inputs(package, previous, progress, update_pins)
     facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
-    if previous and facts_suffice:
+    revision = REVISION
+    if previous and not rebind and not _moved(previous.versions, inputs.versions):
+        revision = previous.revision
+    # A lock without a checksum is taken on trust only to save a download.
+    is_trusted = previous and (previous.verified or inputs.need_downloads)
+    loss = sign_of_loss(previous, package) if previous and not previous.verified else ""
+    if previous and facts_suffice and is_trusted and not loss:
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
-        if previous.inputs == inputs.digest():
+        if (previous.inputs, previous.revision) == (inputs.digest(), revision):
             return previous
 
-    spec, found = inputs.read_all(facts_suffice=facts_suffice)
+    try:
+        spec, found = inputs.read_all(facts_suffice=facts_suffice)
+    except UserError as error:
+        if not loss:
+            raise
+        raise DamagedFile(
+            f"{package.lock} is not a whole lock ({loss}); restore it from version"
+            f" control, as its sources could not be read again: {error}"
+        ) from None
     progress("normalising")
     graph = normalise(
         overlay(spec.built_in, found.built_in),
@@ -59,10 +64,13 @@ def resolve_after(
         previous.graph if previous else {},
         Overrides(package.bind, package.rename, package.aliases, str(package.config)),
         package.include,
+        keep_bindings=revision != REVISION,
     )
     if not package.descriptions:
         graph = _without_descriptions(graph)
-    return Lock(graph, inputs.versions, inputs.downloads.pins, inputs.digest())
+    return Lock(
+        graph, inputs.versions, inputs.downloads.pins, inputs.digest(), revision
+    )
 
 
 class _Inputs:
@@ -84,6 +92,17 @@ class _Inputs:
         self._gatherer = Gatherer()
         self._local_digests: set[str] = set()
 
+    @property
+    def is_embedded(self) -> bool:
+        return self.versions[KUBERNETES] == self.embedded.versions[KUBERNETES]
+
+    @property
+    def need_downloads(self) -> bool:
+        """Whether the facts alone, without descriptions, do."""
+        package = self.package
+        sources = package.sources if self.is_embedded else package.all_sources
+        return any(source.is_download for source in sources)
+
     def read(self, sources: Iterable[Source]) -> None:
         for source in filter(self._unread.__contains__, sources):
             self._unread.remove(source)
@@ -96,8 +115,7 @@ class _Inputs:
     def read_all(self, *, facts_suffice: bool) -> tuple[Gathered, Gathered]:
         """What Kubernetes' spec holds, and what the other sources do."""
         kubernetes, others = self.package.kubernetes, self.package.sources
-        is_embedded = self.versions[KUBERNETES] == self.embedded.versions[KUBERNETES]
-        if kubernetes is None or (is_embedded and facts_suffice):
+        if kubernetes is None or (self.is_embedded and facts_suffice):
             self.downloads.pins |= self.embedded.pins
             spec = Gathered(dict(embedded_lock().graph), {})
         elif kubernetes.version:
@@ -129,6 +147,10 @@ class _Inputs:
         listed = [*map(sorted, (urls, self._local_digests, {*package.include}))]
         without = [] if package.cel else ["without CEL"]
         return digest_of([self.versions, overrides, listed, *without])
+
+
+def _moved(old: Mapping[str, str], new: Mapping[str, str]) -> bool:
+    return any(old[name] != new[name] for name in old.keys() & new.keys())
 
 
 def _custom(from_spec: Graph, from_sources: Graph) -> Graph:

@@ -1,5 +1,6 @@
 """What it would take to make a folder hold a package."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Plan(NamedTuple):
 
 def current_content(path: Path) -> bytes | None:
     try:
-        return with_unix_line_ends(path.read_bytes())
+        return with_unix_line_ends(path.read_bytes()).removeprefix(BOM_UTF8)
     except FileNotFoundError:
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...graph import OBJECT_META, Graph, Struct, struct_in
 from ...runtime.values.errors import suggest
+from ..history import History
 from ..overrides import Overrides
 from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue
@@ -11,12 +12,18 @@ from .clues import find_clues
 from .comparison import LABELS_ONLY, LARGE, Comparer, Comparison
 from .verdict import Verdict, judge, likeliest
 
+_FORBIDDEN = "the config forbids binding it"
+_FORCED = "the config binds it"
 
-def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
-    """Sets `same_as` on each copy, and `name` on one that differs from its original."""
+
+def bind(custom: Graph, built_in: Graph, overrides: Overrides, kept: History) -> Graph:
+    """Sets `same_as` on each copy, and `name` on one that differs from its original.
+
+    What `kept` says of a path stands, for as long as it can.
+    """
     if not custom:
         return custom
-    binder = _Binder(custom, built_in, overrides)
+    binder = _Binder(custom, built_in, overrides, kept)
     for struct in custom.values():
         if not struct.inline:
             binder.visit_children(struct, None)
@@ -25,9 +32,11 @@ def bind(custom: Graph, built_in: Graph, overrides: Overrides) -> Graph:
 
 
 class _Binder:
-    def __init__(self, custom: Graph, built_in: Graph, overrides: Overrides) -> None:
+    def __init__(
+        self, custom: Graph, built_in: Graph, overrides: Overrides, kept: History
+    ) -> None:
         self.custom, self.built_in, self.overrides = custom, built_in, overrides
-        self.result = dict(custom)
+        self.result, self.kept = dict(custom), kept
         inline = {id_: struct for id_, struct in custom.items() if struct.inline}
         targets = {key: self._target(key, name) for key, name in overrides.bind.items()}
         self.forced = overrides.locate("bind", targets, inline)
@@ -54,6 +63,8 @@ class _Binder:
         if copy.id in self.forced:
             self._obey(copy)
             return
+        if self._repeat(copy):
+            return
         if self._is_object_meta(copy, expected):
             self._accept(copy, self.built_in[OBJECT_META], "it is nested metadata")
             return
@@ -73,6 +84,27 @@ class _Binder:
             self._accept(copy, best.original, best.evidence)
             if best.comparison.leaves >= LARGE and not best.comparison.missing:
                 self.up_to_date.add(copy.home)
+
+    def _repeat(self, copy: Struct) -> bool:
+        """Decides as the lock did, unless the copy or the config has since changed."""
+        former = self.kept.get(copy.id)
+        if former is None or self._lost_override(copy):
+            return False
+        if former.class_.home:
+            self._keep(copy, former.why, None)
+            return True
+        original = self.built_in.get(former.class_.id)
+        if original is None or not self.comparer.compare(copy, original).fits:
+            return False
+        self._accept(copy, original, former.why)
+        return True
+
+    def _lost_override(self, copy: Struct) -> bool:
+        """Whether the lock obeyed an entry, here or below, that is now gone."""
+        former = self.kept.get(copy.id)
+        if former and former.why in (_FORBIDDEN, _FORCED):
+            return copy.id not in self.forced
+        return any(self._lost_override(c) for c, _ in self._children(copy, None))
 
     def _verdicts(self, copy: Struct, expected: Struct | None) -> Iterator[Verdict]:
         for original in self.catalogue.candidates(copy):
@@ -109,13 +141,13 @@ class _Binder:
 
     def _obey(self, copy: Struct) -> None:
         if not self.forced[copy.id]:
-            self._keep(copy, "the config forbids binding it", None)
+            self._keep(copy, _FORBIDDEN, None)
             return
         original = self.built_in[self.forced[copy.id]]
         if conflict := self.comparer.compare(copy, original).conflict:
             problem = f"{original.id} cannot hold it: they disagree at {conflict}"
             raise self.overrides.error("bind", copy.origin, problem)
-        self._accept(copy, original, "the config binds it")
+        self._accept(copy, original, _FORCED)
 
     def _why_not(self, copy: Struct) -> str:
         lookalikes = [

@@ -4,9 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ...graph import Struct
+from ...graph.description_fingerprints import alike, declared_type_name, fingerprint_of
 from ...graph.paths import is_item, keys_of
 from ...graph.rules import MAP_TYPE
-from ...graph.wording import alike, declared_type_name, wording_of
 from ...graph.words import singular, snake_case, words_of
 from .catalogue import Catalogue
 
@@ -45,20 +45,20 @@ def find_clues(
     copy: Struct, original: Struct, catalogue: Catalogue, *, expected: bool
 ) -> Clues:
     keys = keys_of(copy.origin)
-    wordings = {field.wire: wording_of(field) for field in original.fields}
+    fingerprints = {field.wire: fingerprint_of(field) for field in original.fields}
     pairs = [
-        (wording_of(field), wordings[field.wire])
+        (fingerprint_of(field), fingerprints[field.wire])
         for field in copy.fields
-        if field.description and wordings.get(field.wire)
+        if field.description and fingerprints.get(field.wire)
     ]
     verbatim = sum(one == other for one, other in pairs)
-    both_described = bool(copy.description and wording_of(original))
-    same = both_described and alike(wording_of(copy), wording_of(original))
+    both_described = bool(copy.description and fingerprint_of(original))
+    same = both_described and alike(fingerprint_of(copy), fingerprint_of(original))
     declared = declared_type_name(copy.description) if is_item(copy.origin) else ""
     held = catalogue.is_held_by(original, keys[-1])
     words_spelt = _words_spelt(original, keys)
     name_spelt = words_spelt == len(_words(original.name))
-    whole = wordings.keys() <= {field.wire for field in copy.fields}
+    whole = fingerprints.keys() <= {field.wire for field in copy.fields}
     return Clues(
         expected=expected,
         held=held,
@@ -73,7 +73,7 @@ def find_clues(
         other_description=is_item(copy.origin) and both_described and not same,
         # A few of upstream's own comments open with another name than their type's.
         claims_other_name=declared not in ("", original.name)
-        and wording_of(copy)[:4] != wording_of(original)[:4]
+        and fingerprint_of(copy)[:4] != fingerprint_of(original)[:4]
         and not (whole and expected),
         whole=whole,
         both_atomic=copy.rules.get(MAP_TYPE)

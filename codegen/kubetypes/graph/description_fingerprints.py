@@ -21,9 +21,9 @@ _GO_COMMENT = re.compile(
 _HEAD_WORDS, _TAIL_WORDS = 6, 4
 
 
-def wording_of(described: Field | Struct) -> str:
+def fingerprint_of(described: Field | Struct) -> str:
     """A lock's fingerprint, or that of the description. Empty for neither."""
-    return described.wording or _fingerprint(described.description)
+    return described.fingerprint or _fingerprint(described.description)
 
 
 @cache
