@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from ..graph import Field, Graph, Struct
 from ..graph.words import snake_case
 from ..runtime.objects.class_fields import camel_case
-from .history import Former, History
 from .reserved import FIELD_NAMES
 
 
-def name_fields(graph: Graph, history: History) -> Graph:
+def name_fields(graph: Graph, former: Mapping[str, Struct]) -> Graph:
+    """`former` has the class whose field names each struct is to keep."""
     return {
-        id_: struct if struct.same_as else _named(struct, history.get(id_))
+        id_: struct if struct.same_as else _named(struct, former.get(id_))
         for id_, struct in graph.items()
     }
 
 
-def _named(struct: Struct, old: Former | None) -> Struct:
-    former = {field.wire: field.name for field in old.class_.fields} if old else {}
+def _named(struct: Struct, old: Struct | None) -> Struct:
+    former = {field.wire: field.name for field in old.fields} if old else {}
     names = _choose(struct.fields, former)
     fields = tuple(
         (
