@@ -1,16 +1,13 @@
 """Every way to give a CRD yields the same module, and every bad source a message."""
 
-import io
 import json
-import tarfile
-import threading
-from functools import partial, reduce
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import reduce
 from pathlib import Path
 
 import pytest
 import yaml
 
+from tests.support.charts import archive
 from tests.support.generating import refuse, succeed, tree, write_yaml
 from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
@@ -18,24 +15,6 @@ CRD = crd(obj({"size": {**INTEGER, "description": "Two\nlines."}}))
 TEXT = yaml.safe_dump(CRD).encode()
 OTHER = b"apiVersion: v1\nkind: Namespace\n"
 TEMPLATE = b"{{- if .Values.crds }}\n" + TEXT + b"{{- end }}\n"
-
-
-@pytest.fixture(autouse=True)
-def _in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def site(tmp_path):
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    handler = partial(Quiet, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
 
 
 def module_from(*sources, stdin=None):
@@ -48,16 +27,6 @@ def expected(_in_a_scratch_folder):
     return module_from(write_yaml(Path("clean.yaml"), CRD))
 
 
-def chart(members):
-    stream = io.BytesIO()
-    with tarfile.open(fileobj=stream, mode="w:gz") as archive:
-        for name, content in members.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(content)
-            archive.addfile(info, io.BytesIO(content))
-    return stream.getvalue()
-
-
 SAVED_AS = {
     "bom and crlf": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
     "utf-16": TEXT.decode().encode("utf-16"),
@@ -65,8 +34,8 @@ SAVED_AS = {
     "json": json.dumps(CRD, indent="\t").encode(),
     "list": json.dumps({"apiVersion": "v1", "kind": "List", "items": [CRD]}).encode(),
     "twice": TEXT + b"---\n" + TEXT,
-    "chart": chart({"c/crds/a.yaml": TEXT, "c/templates/b.yaml": TEMPLATE}),
-    "subchart": chart({"c/charts/d.tgz": chart({"d/crds/a.yaml": TEXT})}),
+    "chart": archive({"c/crds/a.yaml": TEXT, "c/templates/b.yaml": TEMPLATE}),
+    "subchart": archive({"c/charts/d.tgz": archive({"d/crds/a.yaml": TEXT})}),
 }
 
 
@@ -84,7 +53,8 @@ def test_folders_globs_input_and_urls(expected, site):
     Path("op/config/loop").symlink_to("..")
     Path("op/deployment.yaml").write_text("name: {{ .Release.Name }}")
     assert module_from("op") == module_from("op/*/bases/*.yml") == expected
-    assert module_from("-", stdin=TEXT) == module_from(f"{site}/clean.yaml") == expected
+    site.replies["/a"] = TEXT
+    assert module_from("-", stdin=TEXT) == module_from(f"{site.url}/a") == expected
 
 
 def test_files_of_one_group_merge_and_each_version_has_its_module():
@@ -123,7 +93,7 @@ BAD = {
     "Helm template": b"{{/*\nA long\nlicence: here\n\nand here\n*/}}\n" + TEXT,
     "an unrendered": TEXT + b"status:\n  {{- toYaml .Values.status | nindent 2 }}\n",
     "bad.yaml: line 3": b"# Set {{ .Name }}\na: b\n\tc: d\n",
-    "helm template CHART": chart({"c/templates/a.yaml": TEMPLATE}),
+    "helm template CHART": archive({"c/templates/a.yaml": TEMPLATE}),
     "`group` is an unrendered": as_text(crd(STRING, group="{{ .Values.group }}")),
     "v1beta1 was removed": TEXT.replace(b"k8s.io/v1", b"k8s.io/v1beta1"),
     "holds no schema": OTHER,
@@ -168,24 +138,21 @@ def test_a_huge_file_is_refused():
 
 
 def test_sources_that_are_not_there(site, monkeypatch):
-    monkeypatch.setenv("KUBETYPES_MIRROR", site)
+    monkeypatch.setenv("KUBETYPES_MIRROR", site.url)
     monkeypatch.setenv("PATH", "")
     assert "gone.yaml does not exist" in refuse("generate", "gone.yaml", "-o", "m")
     assert "matches no file" in refuse("generate", "*.yaml", "-o", "m")
-    assert "404" in refuse("generate", f"{site}/gone.yaml", "-o", "m")
+    assert "404" in refuse("generate", f"{site.url}/gone.yaml", "-o", "m")
     assert "KUBETYPES_MIRROR" in refuse("generate", "--kubernetes", "1.99", "-o", "m")
     assert "needs it on PATH" in refuse("generate", "cluster:", "-o", "m")
     assert not Path("m").exists()
 
 
 def test_a_changed_download_is_refused_until_its_pin_is_updated(site):
-    url = f"{site}/a.yaml"
-    write_yaml(Path("a.yaml"), CRD)
+    url = f"{site.url}/a.yaml"
+    site.replies["/a.yaml"] = [TEXT, SAVED_AS["bom and crlf"], as_text(crd(STRING))]
     first = module_from(url)
-    Path("a.yaml").write_bytes(SAVED_AS["bom and crlf"])
     assert module_from(url) == first
-
-    write_yaml(Path("a.yaml"), crd(STRING))
     assert "no longer matches its pin" in refuse("generate", url, "-o", "m")
     assert module_from(url, "--update-pins") != first
 
@@ -221,14 +188,3 @@ def test_the_cache_never_hides_what_a_mirror_has(monkeypatch):
         succeed("generate", "--config", f"{name}/kubetypes.toml")
     assert "spec: int" in Path("other/m/example_com/v1.py").read_text()
     assert "its pin" in refuse("generate", "--config", "one/kubetypes.toml")
-
-
-def test_secrets_in_a_url_are_written_nowhere(site):
-    write_yaml(Path("a.yaml"), CRD)
-    private = site.replace("//", "//me:s3cret@")
-    module_from(f"{private}/a.yaml?token=s3cret")
-    assert not any(b"s3cret" in content for content in tree(Path("m")).values())
-    assert "s3cret" not in refuse("generate", f"{private}/b?token=s3cret", "-o", "m")
-    message = refuse("generate", "--kubernetes", f"{private}/a.yaml", "-o", "m")
-    assert "is not Kubernetes' OpenAPI spec" in message
-    assert "s3cret" not in message

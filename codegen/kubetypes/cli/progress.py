@@ -5,10 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..progress import Progress
+from ..progress import CLEAR_LINE, Progress
 
 _QUIET_SECONDS = 0.3
-_CLEAR_LINE = "\r\x1b[K"
 
 
 @contextmanager
@@ -23,9 +22,9 @@ def progress_line() -> Iterator[Progress]:
     def show(step: str) -> None:
         # A download may stall before any other step is reported.
         if time.monotonic() - start > _QUIET_SECONDS or step.startswith("fetching"):
-            print(_CLEAR_LINE + step[:width], end="", file=sys.stderr, flush=True)
+            print(CLEAR_LINE + step[:width], end="", file=sys.stderr, flush=True)
 
     try:
         yield show
     finally:
-        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+        print(CLEAR_LINE, end="", file=sys.stderr, flush=True)

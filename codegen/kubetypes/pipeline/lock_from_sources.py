@@ -20,6 +20,7 @@ from .built_in import (
     read_spec,
     serves_built_ins,
 )
+from .cluster_groups import needs_of
 
 
 def lock_from_sources(
@@ -36,8 +37,10 @@ def lock_from_sources(
     pins = {**embedded_lock().pins, **(like.pins if like else {})}
     # Only a release is held to its pin: how any other download changed is the question.
     unpinned, others = Downloads({}), [s for s in sources if not s.version]
+    previous = like.graph if like else {}
+    needs = needs_of(previous)
     found = gather(
-        doc for source in others for doc in fetch(source, unpinned, progress)
+        doc for source in others for doc in fetch(source, unpinned, progress, needs)
     )
     if OBJECT_META in found.built_in and serves_built_ins(found.built_in):
         base = Lock({}, {}, {})
@@ -45,7 +48,6 @@ def lock_from_sources(
         base = _kubernetes(kubernetes, Downloads(pins), progress)
 
     progress("normalising")
-    previous = like.graph if like else {}
     built_in = overlay(base.graph, found.built_in)
     aliases = _aliases(previous, found.custom, built_in)
     graph = normalise(built_in, found.custom, previous, Overrides(aliases=aliases))

@@ -16,8 +16,9 @@ from ..sources.documents import Document, digest_of
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source
-from ..sources.urls import public_form
+from ..sources.urls import parse_url, public_form
 from .built_in import KUBERNETES, embedded_lock, overlay, read_release, read_spec
+from .cluster_groups import needs_of, note_dropped_groups
 from .lost_lines import sign_of_loss
 
 
@@ -42,7 +43,7 @@ def resolve(
     # A lock without a checksum is taken on trust only to save a download.
     is_trusted = previous and (previous.verified or inputs.need_downloads)
     loss = sign_of_loss(previous, package) if previous and not previous.verified else ""
-    if previous and facts_suffice and is_trusted and not loss:
+    if previous and facts_suffice and is_trusted and inputs.are_identified and not loss:
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
         if (previous.inputs, previous.revision) == (inputs.digest(), revision):
@@ -66,6 +67,8 @@ def resolve(
         package.include,
         keep_bindings=revision != REVISION,
     )
+    if previous and any(source.is_cluster for source in package.all_sources):
+        note_dropped_groups(previous.graph, graph)
     if not package.descriptions:
         graph = _without_descriptions(graph)
     return Lock(
@@ -87,6 +90,8 @@ class _Inputs:
         self.versions |= {s.name: s.version for s in package.all_sources if s.version}
         if package.kubernetes and not package.kubernetes.version:
             self.versions[KUBERNETES] = "(from a given spec)"
+        locked = previous.graph if previous else {}
+        self._needs = needs_of(locked, (*package.include, *package.narrow))
         self._unread = set(package.all_sources)
         self._spec: list[Document] = []
         self._gatherer = Gatherer()
@@ -103,11 +108,17 @@ class _Inputs:
         sources = package.sources if self.is_embedded else package.all_sources
         return any(source.is_download for source in sources)
 
+    @property
+    def are_identified(self) -> bool:
+        """False if a URL can change in a part that the lock must not record."""
+        urls = (s.location for s in self.package.all_sources if s.is_download)
+        return all(parse_url(url).is_identified for url in urls)
+
     def read(self, sources: Iterable[Source]) -> None:
         for source in filter(self._unread.__contains__, sources):
             self._unread.remove(source)
             is_spec = source == self.package.kubernetes
-            for document in fetch(source, self.downloads, self.progress):
+            for document in fetch(source, self.downloads, self.progress, self._needs):
                 (self._spec.append if is_spec else self._gatherer.add)(document)
                 if not source.is_download:
                     self._local_digests.add(document.digest())

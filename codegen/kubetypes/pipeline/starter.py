@@ -8,13 +8,13 @@ from pathlib import Path, PurePosixPath
 
 import tomlkit
 
-from ..config.load import FORMAT
+from ..config.load import FORMAT, OWN_FOLDER
 from ..errors import UserError
 from ..locations import EMBEDDED_LOCK
 from ..lock import read_head
 from ..sources.files import find_files
 from ..sources.source import CLUSTER, STDIN
-from ..sources.urls import is_url, public_form, split_credentials
+from ..sources.urls import TOKEN_REMEDY, is_url, parse_url
 
 _TEXT = """\
 # `kubetypes generate` builds the packages below. Commit them, and the locks in specs/.
@@ -42,12 +42,13 @@ _EXAMPLE = (
     "https://raw.githubusercontent.com/cloudnative-pg/cloudnative-pg"
     "/v{version}/releases/cnpg-{version}.yaml"
 )
-_URL_PARTS = re.compile(r"(\w+://[^/?#]*)([^?#]*)(.*)", re.DOTALL)
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)")
 
 
 def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> None:
     folder = file.parent
+    if output and folder.resolve().is_relative_to(output.resolve()):
+        raise UserError(f"-o {output}: {OWN_FOLDER}")
     text = _TEXT.format(
         format=FORMAT,
         kubernetes=read_head(EMBEDDED_LOCK).versions["Kubernetes"],
@@ -99,16 +100,20 @@ def _setting(location: str, folder: Path) -> tuple[str, str]:
     if not is_url(location):
         find_files(location, Path())
         return _from_folder(location, folder), ""
-    if split_credentials(location)[1]:
+    url = parse_url(location)
+    if url.holds_password or url.may_hold_token:
+        secret = "a password" if url.holds_password else "what may be a token"
         raise UserError(
-            f"the address of {public_form(location)} holds a password, and a config is"
-            " for committing; give it without, or download the file first"
+            f"the address of {url.public} holds {secret}, and a config is for"
+            f" committing; {TOKEN_REMEDY}. If it is no secret, add it to the config"
+            " by hand"
         )
-    _, host, path, query, _ = _URL_PARTS.split(location)
-    versions = set(_VERSION.findall(path))
+    location = location.partition("#")[0]
+    versions = set(_VERSION.findall(url.path))
     if len(versions) != 1:
         return location, ""
-    return host + _VERSION.sub("{version}", path) + query, versions.pop()
+    path = _VERSION.sub("{version}", url.path)
+    return location.replace(url.path, path, 1), versions.pop()
 
 
 def _from_folder(location: str, folder: Path) -> str:

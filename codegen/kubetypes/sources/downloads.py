@@ -1,21 +1,27 @@
 """Downloads that are checked against their pins, and cached."""
 
+import hashlib
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from .. import cache
 from ..errors import UserError
-from .http import download, mirrored
-from .urls import is_url, public_form
+from .mirror import download, mirrored
+from .urls import Url, is_url, parse_url, public_form
 
 T = TypeVar("T")
 
-_CONNECTIONS = 16
+_CONNECTIONS = 8
+_QUERY_DIGEST = re.compile("[0-9a-f]{8}")
 
 
 class Downloads:
-    """The downloads of one package. `pins` collects what its next lock should hold."""
+    """The downloads of one package. `pins` collects what its next lock should hold.
+
+    A pin has several digests where URLs differ only in what may be a credential.
+    """
 
     def __init__(self, expected: Mapping[str, str], *, refresh: bool = False) -> None:
         self._expected = {} if refresh else expected
@@ -27,79 +33,93 @@ class Downloads:
         url: str,
         parse: Callable[[bytes, str], T],
         digest: Callable[[T], str],
-        *,
-        released: bool,
+        version: str = "",
     ) -> T:
-        """Only a `released` file is cached: any other may change at its address."""
-        if released:
-            return self.get_released([url], parse, digest)[0]
-        return self._checked(url, download(url), parse, digest)
+        """Only a file with a version is cached: any other may change at its address."""
 
-    def get_released(
+        def checked(content: bytes) -> T:
+            value = parse(content, address.public)
+            self._pin(address, version, digest(value))
+            return value
+
+        address = parse_url(url)
+        if not (version and address.is_identified):
+            return checked(download(url))
+        # A mirror folder is as quick to read as the cache, and may have changed.
+        location = mirrored(url)
+        origin = public_form(location).encode() if is_url(location) else b""
+        cached_origin, cached = (None, b"") if self._refresh else _recall(address)
+        if origin == cached_origin != b"":
+            with suppress(UserError):
+                return checked(cached)
+        try:
+            content = download(url)
+        except UserError:
+            if not cached:
+                raise
+            return checked(cached)
+        value = checked(content)
+        # A login page is no release, and would hide the real file from the next run.
+        is_page = not value or content[:200].lstrip().startswith(b"<")
+        if not is_page and (origin, content) != (cached_origin, cached):
+            cache.remember("downloads", address.public, origin + b"\n" + content)
+        return value
+
+    def get_all(
         self,
         urls: Sequence[str],
         parse: Callable[[bytes, str], T],
         digest: Callable[[T], str],
+        version: str,
     ) -> list[T]:
-        """Those that are not in the cache are downloaded side by side."""
+        """Side by side. After a failure the rest go on, for the next run's cache."""
+        if len(urls) < 2 or not is_url(mirrored(urls[0])):
+            return [self.get(url, parse, digest, version) for url in urls]
+        from concurrent.futures import ThreadPoolExecutor
+
         values: dict[str, T] = {}
-        for url in () if self._refresh else urls:
-            if (cached := _recall(url, same_origin=True)) is not None:
-                with suppress(UserError):
-                    values[url] = self._checked(url, cached, parse, digest)
-        missing = [url for url in urls if url not in values]
-        get = download if self._refresh else _download_or_recall
-        for url, content in zip(missing, _get_all(get, missing), strict=True):
-            values[url] = self._checked(url, content, parse, digest)
-            cache.remember("downloads", url, _origin(url) + b"\n" + content)
+        failures: list[UserError] = []
+
+        def attempt(url: str) -> None:
+            try:
+                if len(failures) < _CONNECTIONS:  # Otherwise the server has had enough.
+                    values[url] = self.get(url, parse, digest, version)
+            except UserError as error:
+                failures.append(error)
+
+        with ThreadPoolExecutor(_CONNECTIONS) as pool:
+            list(pool.map(attempt, urls))
+        if failures:
+            raise failures[0]
         return [values[url] for url in urls]
 
-    def _checked(
-        self,
-        url: str,
-        content: bytes,
-        parse: Callable[[bytes, str], T],
-        digest: Callable[[T], str],
-    ) -> T:
-        key = public_form(url)
-        expected = self._expected.get(key)
-        value = parse(content, key)
-        self.pins[key] = digest(value)
-        if expected not in (None, self.pins[key]):
+    def _pin(self, url: Url, version: str, digest: str) -> None:
+        # The version may be in a parameter that the public form leaves out.
+        key = url.public + (f"#{version}" if version and not url.is_identified else "")
+        expected = self._expected.get(key) or self._pin_by_query_digest(url, key)
+        if expected and digest not in expected.split():
             raise UserError(
-                f"{key} no longer matches its pin: the lock has {expected}, but the"
-                f" download is {self.pins[key]}. If you trust the new content, run"
+                f"{url.public} no longer matches its pin: the lock has {expected}, but"
+                f" the download is {digest}. If you trust the new content, run"
                 " `kubetypes generate` again with --update-pins"
             )
-        return value
+        self.pins[key] = " ".join(sorted({digest, *self.pins.get(key, "").split()}))
+
+    def _pin_by_query_digest(self, url: Url, key: str) -> str:
+        """Locks of kubetypes 0.1.0 have a short digest in place of a URL's query."""
+        start = f"{url.scheme}{url.host}{url.path}?"
+        marks = {
+            found.removeprefix(start): digest
+            for found, digest in self._expected.items()
+            if found.startswith(start) and _QUERY_DIGEST.fullmatch(found, len(start))
+        }
+        mark = hashlib.sha256(f"?{url.query}".encode()).hexdigest()[:8]
+        only_credentials = f"{key}?" == start
+        return marks.get(mark) or " ".join(marks.values() if only_credentials else ())
 
 
-def _origin(url: str) -> bytes:
-    """Two mirrors may differ. A folder has none, as it is quick to read again."""
-    location = mirrored(url)
-    return public_form(location).encode(errors="replace") if is_url(location) else b""
-
-
-def _recall(url: str, *, same_origin: bool) -> bytes | None:
-    if same_origin and not _origin(url):
-        return None
-    origin, found, content = (cache.recall("downloads", url) or b"").partition(b"\n")
-    return content if found and (origin == _origin(url) or not same_origin) else None
-
-
-def _download_or_recall(url: str) -> bytes:
-    try:
-        return download(url)
-    except UserError:
-        if (cached := _recall(url, same_origin=False)) is None:
-            raise
-        return cached
-
-
-def _get_all(get: Callable[[str], bytes], urls: Sequence[str]) -> list[bytes]:
-    if len(urls) < 2 or not is_url(mirrored(urls[0])):
-        return [get(url) for url in urls]
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(_CONNECTIONS) as pool:
-        return list(pool.map(get, urls))
+def _recall(url: Url) -> tuple[bytes | None, bytes]:
+    """Where a cached file came from, as two mirrors may differ, and its content."""
+    entry = cache.recall("downloads", url.public) or b""
+    origin, found, content = entry.partition(b"\n")
+    return (origin if found else None), content

@@ -1,7 +1,7 @@
 """From a source of any sort to its documents."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..errors import UserError
@@ -16,11 +16,17 @@ _SCHEMA_MARKS = tuple(mark.encode() for mark in (CRD_KIND, "swagger", "openapi")
 
 
 def fetch(
-    source: Source, downloads: Downloads, progress: Progress
+    source: Source,
+    downloads: Downloads,
+    progress: Progress,
+    why_needed: Callable[[str], str] = lambda _: "",
 ) -> Iterator[Document]:
-    """Yields file by file, so that a large folder is never in memory at once."""
+    """Yields file by file, so that a large folder is never in memory at once.
+
+    `why_needed` says why a cluster's API version must not be left out if it is down.
+    """
     found = False
-    for document in _documents(source, downloads, progress):
+    for document in _documents(source, downloads, progress, why_needed):
         found = True
         yield document
     if not found:
@@ -32,28 +38,35 @@ def fetch(
 
 
 def _documents(
-    source: Source, downloads: Downloads, progress: Progress
+    source: Source,
+    downloads: Downloads,
+    progress: Progress,
+    why_needed: Callable[[str], str],
 ) -> Iterator[Document]:
     location = source.location
     if location == STDIN:
         yield from _unpack(read_limited(sys.stdin.buffer, "<stdin>"), "<stdin>")
-    elif location.startswith(CLUSTER):
+    elif source.is_cluster:
         from .cluster import cluster_documents
 
         progress("reading the cluster")
-        yield from cluster_documents(location.removeprefix(CLUSTER))
+        yield from cluster_documents(location.removeprefix(CLUSTER), why_needed)
     elif source.is_download:
         progress(f"fetching {source.shown}")
-        released = bool(source.version)
-        yield from downloads.get(location, _unpack, digest, released=released)
+        yield from downloads.get(location, _unpack, digest, source.version)
     else:
-        paths = find_files(location, source.base)
+        paths = find_files(location, source.base, whole_charts=True)
         for number, path in enumerate(paths, 1):
             progress(f"reading {path} ({number}/{len(paths)})")
             yield from _file_documents(path, among_others=len(paths) > 1)
 
 
 def _file_documents(path: Path, *, among_others: bool) -> list[Document]:
+    if path.is_dir():
+        from .chart_files import folder_files
+        from .charts import chart_documents
+
+        return chart_documents(folder_files(path), str(path))
     content = read_file(path)
     try:
         return _unpack(content, str(path))
@@ -67,7 +80,8 @@ def _file_documents(path: Path, *, among_others: bool) -> list[Document]:
 
 def _unpack(content: bytes, origin: str) -> list[Document]:
     if content.startswith(_GZIP):
+        from .chart_files import archive_files
         from .charts import chart_documents
 
-        return chart_documents(content, origin)
+        return chart_documents(archive_files(content, origin), origin)
     return parse(content, origin)

@@ -4,30 +4,48 @@ import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import Protocol
 
 from ..errors import UserError
 from ..runtime.values.limits import MAX_BYTES, TOO_LARGE
+from .urls import is_like_an_address, public_form
 
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json")
 CHART_SUFFIXES = (".tgz", ".tar.gz")
+CHART_FILE = "Chart.yaml"
 
 
-def find_files(location: str, base: Path) -> list[Path]:
-    """The files that a path, folder or glob stands for."""
+class _Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+def find_files(location: str, base: Path, *, whole_charts: bool = False) -> list[Path]:
+    """The files that a path, folder or glob stands for.
+
+    With `whole_charts`, a Helm chart's folder is listed in place of its files.
+    """
+    if not location.strip() or "\0" in location:
+        raise UserError(f"{location!r} is not a path; write . for the current folder")
     path = base / os.path.expanduser(location)
     if os.path.exists(path):
         matches = [path]
     else:
         found = glob.glob(os.path.expanduser(location), root_dir=base, recursive=True)
         matches = [base / match for match in found]
+    if not matches and is_like_an_address(location):
+        remedy = "give a path, or a URL that starts with https:// or http://"
+        if location.startswith("oci:"):
+            remedy = "fetch the chart with `helm pull`, and give its .tgz"
+        raise UserError(f"cannot read {public_form(location)}; {remedy}")
     if not matches:
         problem = "matches no file" if glob.has_magic(location) else "does not exist"
         raise UserError(f"{path} {problem}; check the path")
-    return sorted({file for match in matches for file in _files_under(match)})
+    return sorted(
+        {file for match in matches for file in _files_under(match, whole_charts)}
+    )
 
 
-def _files_under(path: Path) -> Iterator[Path]:
+def _files_under(path: Path, whole_charts: bool) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
@@ -39,9 +57,9 @@ def _files_under(path: Path) -> Iterator[Path]:
             subfolders.clear()
             continue
         seen.add(real)
-        if "Chart.yaml" in names and "crds" in subfolders:
-            # Helm installs CRDs from these alone. Its templates are not YAML yet.
-            subfolders[:] = [name for name in subfolders if name in ("crds", "charts")]
+        if whole_charts and CHART_FILE in names:
+            subfolders.clear()
+            yield Path(folder)
             continue
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         for name in names:
@@ -62,7 +80,7 @@ def read_file(path: Path) -> bytes:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
 
 
-def read_limited(stream: IO[bytes], origin: str) -> bytes:
+def read_limited(stream: _Readable, origin: str) -> bytes:
     chunks, size = [], 0
     while chunk := stream.read(2**22):
         chunks.append(chunk)

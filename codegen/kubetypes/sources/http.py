@@ -1,64 +1,128 @@
-"""One download, through the mirror if there is one."""
+"""One HTTP request, with retries. Importing this is slow, so only a download does."""
 
 import os
-from pathlib import Path
+import re
+import ssl
+from http.client import responses
+from typing import Any, Self
+from urllib.parse import unquote_to_bytes
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError
 
 from .. import __version__
 from ..errors import UserError
 from .files import read_limited
-from .urls import is_url, public_form, split_credentials
+from .urls import TOKEN_REMEDY, VARIABLE, Url
 
-GITHUB = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 60
 
 
-def mirrored(url: str) -> str:
-    """The URL or path that a file really comes from."""
-    if not url.startswith(f"{GITHUB}/"):
-        return url
-    mirror = os.environ.get("KUBETYPES_MIRROR") or GITHUB
-    return mirror.removeprefix("file://").rstrip("/") + url.removeprefix(GITHUB)
+class _Retry(Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            return super().parse_retry_after(retry_after)
+        except InvalidHeader:
+            return 0
+
+    def increment(self, *arguments: Any, **keywords: Any) -> Self:
+        reply = keywords.get("response")
+        if reply and (self.get_retry_after(reply) or 0) > _LONGEST_WAIT_SECONDS:
+            raise MaxRetryError(keywords["_pool"], "")
+        return super().increment(*arguments, **keywords)
 
 
-def download(url: str) -> bytes:
-    location, remedy = mirrored(url), "check the address and the network"
-    if url.startswith(f"{GITHUB}/"):
-        remedy = (
-            "check that the version exists and the network works,"
-            " or point KUBETYPES_MIRROR at a folder or URL that has the file"
+_RETRY = _Retry(
+    total=4,
+    connect=1,
+    read=1,
+    other=0,
+    status_forcelist=(429, *range(500, 600)),
+    backoff_factor=0.25,
+    raise_on_status=False,
+)
+
+
+def get(url: Url, remedy: str) -> bytes:
+    """`remedy` ends the message of a failure that has no better one."""
+    address = _with_variables(url.scheme + url.host + url.path, url)
+    query = _with_variables(url.query, url)
+    try:
+        with (
+            _session(url) as session,
+            session.get(
+                address, params=query, timeout=_TIMEOUT_SECONDS, stream=True
+            ) as reply,
+        ):
+            if reply.status_code == 200:
+                reply.raw.decode_content = True
+                return read_limited(reply.raw, url.public)
+            problem = _refusal(reply, remedy)
+    except (OSError, HTTPError, ValueError) as error:
+        problem = f"{_cause(error)}; {remedy}"
+    raise UserError(f"cannot download {url.public}: {problem}")
+
+
+def _session(url: Url) -> requests.Session:
+    session = requests.Session()
+    session.headers["User-Agent"] = f"kubetypes/{__version__}"
+    session.mount("http://", HTTPAdapter(max_retries=_RETRY))
+    session.mount("https://", HTTPAdapter(max_retries=_RETRY))
+    # A company's own certificates are in the system's bundle, and not in certifi's.
+    session.verify = ssl.get_default_verify_paths().cafile or True
+    if url.user:
+        name, password = (
+            (
+                os.fsencode(_with_variables(part, url))
+                if VARIABLE.search(part)
+                else unquote_to_bytes(part)
+            )
+            for part in url.user.partition(":")[::2]
         )
-    shown = public_form(location) if is_url(location) else location
-    try:
-        if is_url(location):
-            return _get(location, shown)
-        with Path(location).open("rb") as stream:
-            return read_limited(stream, shown)
-    except OSError as error:
-        cause = error.strerror or error
-        raise UserError(f"cannot download {shown}: {cause}; {remedy}") from None
+        session.auth = requests.auth.HTTPBasicAuth(name, password)
+    return session
 
 
-def _get(url: str, shown: str) -> bytes:
-    from base64 import b64encode
-    from http.client import HTTPException
-    from urllib.error import URLError
-    from urllib.parse import quote, unquote_to_bytes
-    from urllib.request import Request, urlopen
+def _with_variables(text: str, url: Url) -> str:
+    def value(match: re.Match[str]) -> str:
+        # Otherwise a config could send any of the environment's secrets anywhere.
+        if not match[1].startswith("KUBETYPES_TOKEN"):
+            problem = "only variables whose names start with KUBETYPES_TOKEN are read"
+        elif found := os.environ.get(match[1], "").strip():
+            return found
+        else:
+            problem = "set that environment variable"
+        raise UserError(f"{url.public} needs {match[0]}; {problem}")
 
-    address, credentials = split_credentials(url)
-    try:
-        request = Request(quote(address, safe="%/:=&?~+!$,;'@()*[]"))
-        request.add_header("User-Agent", f"kubetypes/{__version__}")
-        if credentials:
-            basic = b64encode(unquote_to_bytes(credentials)).decode()
-            request.add_unredirected_header("Authorization", f"Basic {basic}")
-        with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
-            content = read_limited(response, shown)
-            if response.length:
-                raise OSError("the connection closed before the end of the file")
-            return content
-    except URLError as error:
-        raise error.reason if isinstance(error.reason, OSError) else error from None
-    except (HTTPException, ValueError) as error:
-        # Their own messages can repeat the URL.
-        raise OSError(f"bad address or reply ({type(error).__name__})") from None
+    return VARIABLE.sub(value, text)
+
+
+def _refusal(reply: requests.Response, remedy: str) -> str:
+    code, headers = reply.status_code, reply.headers
+    status = f"HTTP {code} {responses.get(code, '')}".strip()
+    if code == 429 or (code == 403 and headers.get("X-RateLimit-Remaining") == "0"):
+        seconds = _RETRY.parse_retry_after(headers.get("Retry-After", "0"))
+        when = f"in {seconds:.0f} seconds" if seconds > 1 else "later"
+        return (
+            f"the server's rate limit was reached ({status}); run again {when}."
+            " The files of a release that did arrive are cached"
+        )
+    if code in (401, 403):
+        return f"{status}; check the credentials. To give a token, {TOKEN_REMEDY}"
+    return f"{status}; {'try again later' if code >= 500 else remedy}"
+
+
+def _cause(error: BaseException) -> str:
+    """The libraries' own messages repeat the URL, so only the system's is shown."""
+    if isinstance(error, requests.TooManyRedirects):
+        return "too many redirects"
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    if isinstance(error, TimeoutError):
+        return f"no answer in {_TIMEOUT_SECONDS} seconds"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"the address is bad, or the reply is broken ({type(error).__name__})"

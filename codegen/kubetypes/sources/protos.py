@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ..errors import UserError
 from .downloads import Downloads
-from .http import GITHUB
+from .mirror import GITHUB
 
 _FILE = re.compile(
     r"k8s\.io/(api|apimachinery|apiextensions-apiserver|kube-aggregator)"
@@ -24,7 +24,7 @@ def fetch_protos(
     wanted = {f"{package}/generated.proto" for package in packages}
     while paths := sorted(wanted - files.keys()):
         urls = [_url(path, version) for path in paths]
-        contents = downloads.get_released(urls, _plain_text, _digest)
+        contents = downloads.get_all(urls, _plain_text, _digest, version)
         for path, content in zip(paths, contents, strict=True):
             files[path] = content
             wanted.update(n.decode(errors="replace") for n in _IMPORT.findall(content))

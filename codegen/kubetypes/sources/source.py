@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from .http import GITHUB
+from .mirror import GITHUB
 from .urls import is_url, public_form
 
 STDIN = "-"
@@ -31,12 +31,11 @@ class Source(NamedTuple):
         """For messages. A URL may hold a secret."""
         if self.location == STDIN:
             return "standard input"
-        return public_form(self.location) if self.is_download else self.location
+        return self.location if self.is_cluster else public_form(self.location)
 
     @property
-    def is_files(self) -> bool:
-        live = self.location == STDIN or self.location.startswith(CLUSTER)
-        return not (live or self.is_download)
+    def is_cluster(self) -> bool:
+        return self.location.startswith(CLUSTER)
 
 
 def kubernetes_source(version_or_location: str, base: Path = Path()) -> Source:

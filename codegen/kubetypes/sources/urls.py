@@ -1,29 +1,139 @@
-"""Telling URLs from paths, and showing them without their secrets."""
+"""Tells URLs from paths, and keeps their credentials out of files and messages."""
 
-import hashlib
 import re
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import NamedTuple
 
-_URL = re.compile(r"(https?://)(?:([^/?#]*)@)?([^?#]*)(\?[^#]*)?", re.IGNORECASE)
+from ..errors import UserError
+
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+TOKEN_REMEDY = (
+    "write ${KUBETYPES_TOKEN} in its place and set that environment variable,"
+    " or use ~/.netrc"
+)
+
+_HTTP = re.compile(r"https?://", re.IGNORECASE)
+_PARTS = re.compile(
+    r"(?P<scheme>https?://)(?:(?P<user>[^/?#]*)@)?"
+    r"(?P<host>(?:[\w.-]+|\[[\da-f:.]+\])(?::\d*)?)"
+    r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#.*)?",
+    re.IGNORECASE | re.DOTALL,
+)
+# Any other host could be the start of a password that holds a /, ? or #.
+_UNMISTAKABLE_HOST = re.compile(
+    r"[\w-]+(?:\.[\w-]+)+|(?:localhost|\d+(?:\.\d+){3}|\[.*\])(?::\d+)?"
+)
+_PATH_PARAMETER = re.compile(r"[;&][^/=]*=.*", re.DOTALL)
+
+# Query parameters. One in neither set may be a credential, or may choose the file.
+_CHOOSES_FILE = re.compile(
+    r"(?:ref|ref_type|at|branch|tag|rev|version|api-version|path|file|filename|format"
+    r"|raw|inline|download|dl|alt)(?:=[\w./%+{}-]*)?",
+    re.IGNORECASE,
+)
+_GRANTS_ACCESS = re.compile(
+    r"(?:[\w-]*(?:token|secret|password|signature|api[_-]?key|accesskeyid)"
+    r"|sig|auth|jwt|expires|x-amz-[\w-]+|x-goog-[\w-]+)=.*",
+    re.IGNORECASE | re.DOTALL,
+)
+
+_SCHEME = re.compile(r"\s*[a-z][a-z+.-]+(?::/+|//)", re.IGNORECASE)
+_LIKE_AN_ADDRESS = re.compile(
+    r"://|(?::(?!\\)|//).*@|^[^/]+@[\w-]+\.[\w.:-]+/|[?#][^/]*=", re.DOTALL
+)
+_ADDRESS_IN_TEXT = re.compile(r"\b[a-z][a-z+.-]{1,15}:/\S*[^\s'\"`),.:;]", re.I)
+
+
+class Url(NamedTuple):
+    scheme: str
+    user: str
+    """What stands before the `@`, with its password."""
+    host: str
+    path: str
+    query: str
+
+    @property
+    def public(self) -> str:
+        """The URL for files and messages. A new token does not change it."""
+        query = "&".join(filter(_CHOOSES_FILE.fullmatch, self.query.split("&")))
+        path = _PATH_PARAMETER.sub("", self.path)
+        return self.scheme + self.host + path + (f"?{query}" if query else "")
+
+    @property
+    def _hidden_parameters(self) -> list[str]:
+        """Those that `public` leaves out, unless a variable holds their value."""
+        return _PATH_PARAMETER.findall(self.path) + [
+            parameter
+            for parameter in filter(None, self.query.split("&"))
+            if not _CHOOSES_FILE.fullmatch(parameter)
+            and not VARIABLE.fullmatch(parameter.split("=", 1)[-1])
+        ]
+
+    @property
+    def is_identified(self) -> bool:
+        """Whether `public` is sure to tell this file from every other."""
+        return all(map(_GRANTS_ACCESS.fullmatch, self._hidden_parameters))
+
+    @property
+    def holds_password(self) -> bool:
+        return bool(self.user) and not VARIABLE.fullmatch(self.user.split(":", 1)[-1])
+
+    @property
+    def may_hold_token(self) -> bool:
+        return bool(self._hidden_parameters)
 
 
 def is_url(location: str) -> bool:
-    return _URL.match(location) is not None
+    return _HTTP.match(location) is not None
 
 
-def split_credentials(url: str) -> tuple[str, str]:
-    """The URL without its `user:password@`, and those credentials."""
-    scheme, credentials, rest, query = _parts(url)
-    return scheme + rest + query, credentials
+def is_like_an_address(location: str) -> bool:
+    """True for any scheme, and for a URL whose scheme is mistyped or missing."""
+    return _LIKE_AN_ADDRESS.search(location) is not None
 
 
-def public_form(url: str) -> str:
-    """A form for locks, headers and messages. A query may hold a token."""
-    scheme, _, rest, query = _parts(url)
-    mark = f"?{hashlib.sha256(query.encode()).hexdigest()[:8]}" if query else ""
-    return scheme + rest + mark
+def parse_url(location: str) -> Url:
+    if url := _parsed(location):
+        return url
+    raise UserError(
+        f"{public_form(location)} is not a valid URL; check its host and port. In a"
+        " password or a path, write @ as %40, and in a password write / as %2F,"
+        " ? as %3F and # as %23"
+    )
 
 
-def _parts(url: str) -> tuple[str, ...]:
-    match = _URL.match(url)
-    assert match is not None
-    return match.groups("")
+def _parsed(location: str) -> Url | None:
+    match = _PARTS.fullmatch(location)
+    if match is None:
+        return None
+    url = Url(**match.groupdict(""))
+    has_later_at = "@" in location[match.end("host") :]
+    if has_later_at and (url.user or not _UNMISTAKABLE_HOST.fullmatch(url.host)):
+        return None
+    return url
+
+
+def public_form(location: str) -> str:
+    """Any location, without what could be a credential. A plain path stays whole."""
+    if url := _parsed(location):
+        return url.public
+    if not is_like_an_address(location):
+        return location
+    scheme = found[0] if (found := _SCHEME.match(location)) else ""
+    before, at, address = location.removeprefix(scheme).rpartition("@")
+    url = _parsed(f"https://{address}")
+    # After a ? or a #, the @ may be in the middle of a token.
+    if url is None or "?" in before or "#" in before:
+        return f"{scheme}***"
+    return scheme + "***@" * bool(at) + url.public.removeprefix(url.scheme)
+
+
+def without_credentials(message: str, quoted: Iterable[str] = ()) -> str:
+    """For text that may repeat a URL, or any of the `quoted` words, unawares."""
+    for word in quoted:
+        word = word.partition("=")[2] if word.startswith("--") else word
+        if _SCHEME.match(word):
+            for form in (word, str(PurePath(word))):
+                message = message.replace(form, public_form(word))
+    return _ADDRESS_IN_TEXT.sub(lambda found: public_form(found[0]), message)

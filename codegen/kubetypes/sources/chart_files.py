@@ -1,0 +1,62 @@
+"""The files of a Helm chart, alike from its folder and from its archive."""
+
+import gzip
+import io
+import posixpath
+import tarfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import UserError
+from .files import CHART_FILE, SCHEMA_SUFFIXES, read_file, read_limited
+from .helmignore import HelmIgnore
+
+ChartFiles = dict[str, bytes]
+"""By path within the chart, with forward slashes."""
+
+
+def folder_files(chart: Path) -> ChartFiles:
+    """What `helm package` would keep, of the files that can hold CRDs."""
+    file = chart / ".helmignore"
+    rules = HelmIgnore(read_file(file) if file.is_file() else b"", str(file))
+
+    def walk(folder: Path, above: set[Path]) -> Iterator[tuple[str, bytes]]:
+        if (real := folder.resolve()) in above:
+            return  # A link leads back up.
+        for path in sorted(folder.iterdir()):
+            name, is_folder = path.relative_to(chart).as_posix(), path.is_dir()
+            if rules.ignores(name, is_folder=is_folder) or name == ".git":
+                continue
+            if is_folder:
+                yield from walk(path, above | {real})
+            elif name.lower().endswith((*SCHEMA_SUFFIXES, ".tgz")):
+                yield name, read_file(path)
+
+    files = dict(walk(chart, set()))
+    if CHART_FILE not in files:
+        raise UserError(f"{file} hides {CHART_FILE}, so Helm refuses the chart; fix it")
+    return files
+
+
+def archive_files(content: bytes, origin: str) -> ChartFiles:
+    """It is read in memory, and nothing is unpacked to disk."""
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            unpacked = read_limited(stream, origin)
+        with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as archive:
+            files = {
+                posixpath.normpath(member.name.replace("\\", "/")): unpacked[
+                    member.offset_data : member.offset_data + member.size
+                ]
+                for member in archive
+                if member.isfile()
+                # macOS's tar adds a file of attributes beside each real one.
+                and not unpacked.startswith(b"\0\5\x16\7", member.offset_data)
+            }
+    except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+        remedy = "give a .tgz made by `helm package` or `helm pull`"
+        raise UserError(f"{origin}: not a Helm chart ({error}); {remedy}") from None
+    if CHART_FILE in files:
+        return files
+    return {name.partition("/")[2]: member for name, member in files.items()}
