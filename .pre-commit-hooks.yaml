@@ -1,9 +1,8 @@
-# Both run on every commit: a source or a package can be any file, and a run that has
-# nothing to do ends at once.
+# Both run on every commit: a source or a package can be any file.
 - id: kubetypes-check
   name: kubetypes generate --check
-  description: Fail if a generated package or its lock is stale.
-  entry: kubetypes generate --check
+  description: Fail if a generated package or its lock is stale or untracked.
+  entry: kubetypes generate --check --tracked
   language: python
   pass_filenames: false
   always_run: true
@@ -12,8 +11,8 @@
 
 - id: kubetypes-generate
   name: kubetypes generate
-  description: Regenerate the packages and their locks.
-  entry: kubetypes generate
+  description: Regenerate the packages and their locks, and fail if any file is untracked.
+  entry: kubetypes generate --tracked
   language: python
   pass_filenames: false
   always_run: true

@@ -1,6 +1,9 @@
 """The `kubetypes` command. Each subcommand imports the generator only when it runs."""
 
 import gc
+import io
+import re
+import sys
 from typing import Any
 
 import click
@@ -18,16 +21,36 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # YAML, Python and reports are UTF-8 wherever they go, whatever the locale.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
+        words = list(ctx.args)
+        if any(re.fullmatch(r"(--[\w-]+=)?\s*", word) for word in words):
+            # As a path, it would mean the current folder.
+            raise _BadInput("an argument is empty; is a shell variable not set?")
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            message = _redacted(error.format_message(), words)
+            raise click.UsageError(message, error.ctx) from None
         except UserError as error:
-            raise _BadInput(str(error)) from None
+            raise _BadInput(_redacted(str(error), words)) from None
         except BrokenPipeError:
             raise  # The reader has had enough, and click ends quietly.
         except OSError as error:
             subject = error.filename or "cannot write the output"
-            raise _BadInput(f"{subject}: {error.strerror}") from None
+            raise _BadInput(_redacted(f"{subject}: {error.strerror}", words)) from None
+
+
+def _redacted(message: str, arguments: list[str]) -> str:
+    """A URL that is given in the wrong place gets quoted like any other word."""
+    from ..sources.urls import without_credentials
+
+    return without_credentials(message, arguments)
 
 
 @click.group(

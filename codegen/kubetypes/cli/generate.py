@@ -72,9 +72,14 @@ from .progress import progress_line
     help="Build only this package of the config; with -o, build it there.",
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if files are stale.")
+@click.option(
+    "--tracked", is_flag=True, help="Exit 1 if git does not track a generated file."
+)
 @click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
 @click.option("--update-pins", is_flag=True, help="Download again, and accept changes.")
-def generate(check: bool, force: bool, update_pins: bool, **arguments: Any) -> None:
+def generate(
+    check: bool, tracked: bool, force: bool, update_pins: bool, **arguments: Any
+) -> None:
     """Write a package with all of Kubernetes and the types of each SOURCE.
 
     A SOURCE holds CRDs or OpenAPI. It is a file, a folder, a glob, a packaged Helm
@@ -101,3 +106,11 @@ def generate(check: bool, force: bool, update_pins: bool, **arguments: Any) -> N
         click.echo("These files are stale; run the same command without --check:")
         click.echo("\n".join(f"  {path}" for path in outcome.stale))
         raise SystemExit(1)
+    if tracked:
+        from ..write.untracked import untracked_files
+
+        paths = [p for one in packages for p in untracked_files(one.output, one.lock)]
+        if paths:
+            click.echo("Git does not track these generated files; `git add` them:")
+            click.echo("\n".join(f"  {path}" for path in paths))
+            raise SystemExit(1)

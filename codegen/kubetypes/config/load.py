@@ -14,6 +14,9 @@ from .table import Table
 
 DEFAULT_FILE = Path("kubetypes.toml")
 FORMAT = 1
+OWN_FOLDER = (
+    "that folder holds the config; give the package one of its own, such as models"
+)
 
 _SHARED_KEYS = (
     *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
@@ -91,8 +94,11 @@ def parse_config(text: str, file: Path) -> Config:
         )
         if "sources" in table:
             package = package._replace(sources=_chosen_sources(table, sources))
+        folder = package.output.resolve()
+        if file.parent.resolve().is_relative_to(folder):
+            raise table.error("output", OWN_FOLDER)
         for other, rival in packages.items():
-            if rival.output.resolve() == package.output.resolve():
+            if rival.output.resolve() == folder:
                 raise table.error("output", f"the package {other} has the same folder")
         packages[name] = package
     return Config(defaults, packages)
@@ -110,8 +116,10 @@ def _named(top: Table, key: str) -> list[tuple[str, Table]]:
 
 def _sources(name: str, table: Table) -> list[Source]:
     table.allow_only(("from", "version"))
-    version = table.get("version", str) if "version" in table else ""
+    version = table.text("version") if "version" in table else ""
     locations = table.strings("from")
+    if not locations:
+        raise table.error("from", "the list is empty; name a file, folder or URL")
     if not version and any("{version}" in location for location in locations):
         raise table.error("version", "`from` uses {version}; add this setting")
     return [
@@ -138,7 +146,7 @@ def _with_settings(package: Package, table: Table) -> Package:
     }
     if "kubernetes" in table:
         base = table.file.parent
-        found["kubernetes"] = kubernetes_source(table.get("kubernetes", str), base)
+        found["kubernetes"] = kubernetes_source(table.text("kubernetes"), base)
     if "include" in table:
         found["include"] = table.strings("include")
     for key in ("descriptions", "cel"):

@@ -1,5 +1,6 @@
 """A table of a config file, read with checks."""
 
+import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -44,6 +45,15 @@ class Table:
             raise self.error(key, f"must be {_NOUNS[expected]}")
         return value
 
+    def text(self, key: str) -> str:
+        """A string that is not empty."""
+        return self._filled(key, self.get(key, str))
+
+    def _filled(self, key: str, text: str) -> str:
+        if not text.strip() or "\0" in text:
+            raise self.error(key, f"cannot be {text!r}; fill it in")
+        return text
+
     def choice(self, key: str, options: Collection[str]) -> str:
         if self.get(key, str) not in options:
             raise self.error(key, f"must be one of {', '.join(options)}")
@@ -55,7 +65,7 @@ class Table:
         items = [value] if isinstance(value, str) else self.get(key, list)
         if not all(isinstance(item, str) for item in items):
             raise self.error(key, "must be a list of strings")
-        return tuple(items)
+        return tuple(self._filled(key, item) for item in items)
 
     def table(self, key: str) -> "Table":
         values = self.get(key, dict) if key in self.values else {}
@@ -74,4 +84,4 @@ class Table:
 
     def local_path(self, key: str) -> Path:
         """Relative to the config, so that it means the same from any folder."""
-        return self.file.parent / Path(self.get(key, str)).expanduser()
+        return self.file.parent / os.path.expanduser(self.text(key))
