@@ -8,7 +8,7 @@ from .place import Place
 
 JUNCTORS = ("allOf", "anyOf", "oneOf")
 _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
-_CEL_KEYS = {
+_CEL_KEYS: dict[str, type[object]] = {
     "message": str,
     "messageExpression": str,
     "fieldPath": str,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
+from warnings import warn
 
 from ..operations.validation.problems import Problem, beyond
-from ..operations.validation.verdict import problems_in
+from ..operations.validation.verdict import missing_rules_warning, problems_in
 from ..values.errors import DecodeError
 from ..values.limits import TOO_DEEP
 from .class_schemas import schema_of
@@ -30,6 +31,8 @@ def validate(obj: Model, old: Model | Mapping[str, Any] | None = None) -> list[P
         is_alike = old is None or isinstance(old, Mapping)
     if not is_alike:
         raise TypeError(f"old must be a {cls.__name__}, not {type(old).__name__}")
+    if node.lacks_cel:
+        warn(missing_rules_warning(node), stacklevel=2)
     try:
         data, problems = write(obj)
     except RecursionError:

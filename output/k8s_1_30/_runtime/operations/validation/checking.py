@@ -63,10 +63,18 @@ class Checked:
         if node.cel_rules and value is not None:
             self.with_rules.append(Located(steps, value, node))
         for branch in node.all_of:
-            self._note_rules(value, branch, steps)
-            for key, part in branch.fields.items():
-                if type(value) is dict and key in value:
-                    self._note_rules(value[key], part, (*steps, key))
+            self._note_branch(value, branch, steps)
+
+    def _note_branch(self, value: Any, branch: Node, steps: Steps) -> None:
+        """A resource's own `metadata` keeps its schema in a branch."""
+        self._note_rules(value, branch, steps)
+        if type(value) is dict:
+            for key, item in value.items():
+                part = branch.fields.get(key, branch.item)
+                self._note_branch(item, part, (*steps, key))
+        elif type(value) is list:
+            for index, item in enumerate(value):
+                self._note_branch(item, branch.item, (*steps, index))
 
     def _report(self, steps: Steps, found: list[Problem]) -> None:
         if not (self._update and self._update.is_unchanged(steps)):

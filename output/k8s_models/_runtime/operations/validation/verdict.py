@@ -5,11 +5,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
 from typing import Any
 
 from ...values.limits import TOO_DEEP
 from ...values.schema import OBJECT_META, Node
-from .checking import Checked, Located
+from .checking import Checked
 from .decoding import decoded
 from .metadata import (
     annotation_problems,
@@ -34,6 +35,15 @@ def problems_in(data: Any, node: Node, old: Any = None) -> list[Problem]:
     except RecursionError:
         return [Problem((), TOO_DEEP)]
     return _in_order(dict.fromkeys(problems), data)
+
+
+def missing_rules_warning(node: Node) -> str:
+    """For a node that `lacks_cel`."""
+    return (
+        f"CEL rules were not checked for {node.id}, as it was generated without them."
+        " To get them, remove any `cel = false` from kubetypes.toml, and run"
+        " `kubetypes generate --update-pins`."
+    )
 
 
 def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
@@ -92,12 +102,10 @@ def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Prob
     if checked.repeats and not (old and Checked(old, node).repeats):
         found += checked.repeats
     if checked.with_rules and _STOPS_RULES.isdisjoint(p.reason for p in found):
-        found += _rule_problems(checked.with_rules, update)
+        # By name, as type checkers would miss it in a package that has no rules.
+        rules = import_module("..cel.rules", __package__)
+        found += rules.rule_problems(value, checked.with_rules, update)
     return found
-
-
-def _rule_problems(located: list[Located], update: Update | None) -> Iterable[Problem]:
-    return ()
 
 
 def _built_in_problems(

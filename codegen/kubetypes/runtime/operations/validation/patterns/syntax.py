@@ -39,6 +39,7 @@ class Repeat(NamedTuple):
     item: Node
     least: int
     most: int | None
+    is_lazy: bool = False
 
 
 class Choice(NamedTuple):
@@ -109,9 +110,10 @@ class _Parser:
             elif found := self.take(r"\\Q(.*?)(?:\\E|\Z)"):
                 branch += (_literal(ord(character), flags) for character in found[1])
             elif counts := self.counts():
+                is_lazy = bool(self.take(r"\?")) != ("U" in flags)
                 if not branch or self.counts():
                     raise NotGoSyntax
-                branch[-1] = Repeat(branch[-1], *counts)
+                branch[-1] = Repeat(branch[-1], *counts, is_lazy)
             else:
                 branch.append(self.atom(flags))
         return Choice(branches)
@@ -123,10 +125,9 @@ class _Parser:
         return inner
 
     def counts(self) -> tuple[int, int | None] | None:
-        # Laziness changes what a match holds, and not whether there is one.
-        if found := self.take(r"([*+?])\??"):
-            return SHORT_COUNTS[found[1]]
-        if found := self.take(r"\{(0|[1-9][0-9]*)(,(0|[1-9][0-9]*)?)?\}\??"):
+        if found := self.take(r"[*+?]"):
+            return SHORT_COUNTS[found[0]]
+        if found := self.take(r"\{(0|[1-9][0-9]*)(,(0|[1-9][0-9]*)?)?\}"):
             least = int(found[1])
             most = int(found[3]) if found[3] else None if found[2] else least
             if most is not None and most < least:

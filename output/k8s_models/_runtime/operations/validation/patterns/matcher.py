@@ -37,7 +37,7 @@ class Matcher:
 
     def __init__(self, tree: Node) -> None:
         self._program = [_Step(None, [])]
-        self._entry = self._compile(tree, self._ACCEPT)
+        self.entry = self._compile(tree, self._ACCEPT)
         self._start = _State(self, frozenset(), _EDGE)
         self._matched = _State(self, frozenset({self._ACCEPT}), _EDGE)
         self._states: dict[tuple[frozenset[int], str], _State] = {}
@@ -53,23 +53,39 @@ class Matcher:
         self._transitions += 1
         if self._transitions > _MAX_TRANSITIONS:
             self._forget()
-        pending, seen, reached = [self._entry, *state.steps], set(), set()
+        paths = dict.fromkeys((self.entry, *state.steps), 0)
+        reached, accepted = self.follow(paths, state.previous, character)
+        if accepted is not None:
+            return self._matched
+        # Anchors tell only three kinds of character apart.
+        previous = "\n" if character == "\n" else "a" if _in_word(character) else " "
+        key = frozenset(reached), previous
+        return self._states.setdefault(key, _State(self, *key))
+
+    def follow(
+        self, paths: dict[int, int], before: str, character: str
+    ) -> tuple[dict[int, int], int | None]:
+        """Takes each path, an instruction with any label, over one character.
+
+        The preferred paths come first. One that has matched gives its label, and ends
+        those after it.
+        """
+        pending = [*reversed(paths.items())]
+        seen: set[int] = set()
+        reached: dict[int, int] = {}
         while pending:
-            index = pending.pop()
+            index, label = pending.pop()
             if index == self._ACCEPT:
-                return self._matched
+                return reached, label
             if index not in seen:
                 seen.add(index)
                 test, following = self._program[index]
                 if isinstance(test, Characters):
                     if character and contains(test.ranges, ord(character)):
-                        reached.update(following)
-                elif test is None or _holds(test, state.previous, character):
-                    pending += following
-        # Anchors tell only three kinds of character apart.
-        previous = "\n" if character == "\n" else "a" if _in_word(character) else " "
-        key = frozenset(reached), previous
-        return self._states.setdefault(key, _State(self, *key))
+                        reached.setdefault(following[0], label)
+                elif test is None or _holds(test, before, character):
+                    pending += [(step, label) for step in reversed(following)]
+        return reached, None
 
     def _forget(self) -> None:
         states, self._states, self._transitions = self._states, {}, 0
@@ -96,14 +112,16 @@ class Matcher:
 
     def _repeat(self, node: Repeat, then: int) -> int:
         entry, copies = then, node.least
+        order = -1 if node.is_lazy else 1
         if node.most is None:
-            loop = self._add(None, then)
+            loop = self._add(None)
             body = self._compile(node.item, loop)
-            self._program[loop].following.append(body)
+            self._program[loop].following.extend([body, then][::order])
             entry, copies = (body, copies - 1) if copies else (loop, 0)
         else:
             for _ in range(node.most - node.least):
-                entry = self._add(None, self._compile(node.item, entry), then)
+                body = self._compile(node.item, entry)
+                entry = self._add(None, *[body, then][::order])
         for _ in range(copies):
             entry = self._compile(node.item, entry)
         return entry

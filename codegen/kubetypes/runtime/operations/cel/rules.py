@@ -1,0 +1,76 @@
+"""Runs the rules that validation came across, and words those that fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ...values.schema import CelRule, Node
+from ..validation.checking import Located
+from ..validation.problems import Problem
+from ..validation.update import Update
+from .compiler import Program, Scope, compiled
+from .cost import Budget, TooCostly
+from .secrets import is_in_secret, masked
+from .typed import typed
+from .values import NONE, CelError, expect, some
+
+_LONGEST_MESSAGE = 5 * 1024
+_programs: dict[str, Program] = {}
+
+
+def rule_problems(
+    root: Any, places: Iterable[Located], update: Update | None
+) -> Iterator[Problem]:
+    budget = Budget()
+    for steps, value, node in places:
+        old = update and update.old_at(steps)
+        for rule in node.cel_rules:
+            if rule.is_transition and old is None and not rule.optional_old_self:
+                continue
+            try:
+                scope = _scope(rule, node, value, old)
+                if expect(budget.run(_program(rule), scope), "bool"):
+                    continue
+            except CelError as error:
+                yield Problem(steps, f"{error}, evaluating {_named(rule)}", "rule")
+            except TooCostly:
+                yield Problem(steps, f"too costly, evaluating {_named(rule)}", "rule")
+                return
+            else:
+                # An update may leave in place what an old object already broke.
+                if rule.is_transition or not (update and update.is_unchanged(steps)):
+                    is_secret = is_in_secret(root, steps)
+                    shown = (masked(data, node, is_secret) for data in (value, old))
+                    message = _message(rule, node, budget, *shown)
+                    yield Problem((*steps, *rule.steps), message, "rule")
+
+
+def _program(rule: CelRule) -> Program:
+    if rule.source not in _programs:
+        _programs[rule.source] = compiled(rule.tree)
+    return _programs[rule.source]
+
+
+def _scope(rule: CelRule, node: Node, value: Any, old: Any) -> Scope:
+    scope = {"self": typed(value, node)}
+    if rule.optional_old_self:
+        scope["oldSelf"] = NONE if old is None else some(typed(old, node))
+    elif old is not None:
+        scope["oldSelf"] = typed(old, node)
+    return scope
+
+
+def _named(rule: CelRule) -> str:
+    return f"rule: {' '.join((rule.message or rule.source).split())}"
+
+
+def _message(rule: CelRule, node: Node, budget: Budget, value: Any, old: Any) -> str:
+    """As on the server, a `messageExpression` that goes wrong is passed over."""
+    with suppress(CelError, TooCostly):
+        text = budget.run(compiled(rule.message_tree), _scope(rule, node, value, old))
+        message: str = expect(text, "string").strip()
+        if 0 < len(message) <= _LONGEST_MESSAGE and "\n" not in message:
+            return message
+    return rule.message.strip() or f"failed {_named(rule)}"

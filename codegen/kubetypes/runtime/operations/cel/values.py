@@ -1,0 +1,137 @@
+"""CEL's values. Most are Python's own: bool, int, float, str, bytes, list and None."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from .cost import traverse
+
+Value = Any
+Map = Mapping[Hashable, Value]
+"""Its keys have been through `to_key`."""
+
+
+class CelError(Exception):
+    """An expression has no value. The message holds no data, which may be a secret."""
+
+
+class Uint(int):
+    pass
+
+
+class EmptySum(int):
+    """The sum of no items. It is the zero of whichever type it meets."""
+
+
+@dataclass(frozen=True, order=True)
+class Duration:
+    nanos: int
+
+
+@dataclass(frozen=True, order=True)
+class Timestamp:
+    nanos: int
+    """Since 1970."""
+    offset: int = field(default=0, compare=False)
+    """The seconds east of UTC that it was written in."""
+
+
+@dataclass(frozen=True)
+class Optional:
+    held: tuple[Value, ...] = ()
+    """Its value, or nothing. The value itself may be null."""
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+
+
+class KeyedList(list[Value]):
+    """A schema's set or map list. `==` ignores its order, and `+` merges by key."""
+
+    def __init__(self, items: Iterable[Value], key: Callable[[Value], Hashable]):
+        super().__init__(items)
+        self.key = key
+
+    def by_key(self, *more: Value) -> dict[Hashable, Value]:
+        return {self.key(item): item for item in (*self, *more)}
+
+
+NONE = Optional()
+YEAR_ONE = -62135596800
+"""Go's zero time, in seconds since 1970."""
+NUMBERS = ("int", "uint", "double")
+KEYS = ("string", "bool", *NUMBERS)
+TYPE_NAMES = {
+    **{name: name for name in (*NUMBERS, "bool", "string", "bytes", "list", "map")},
+    "type": "type",
+    "null": "null_type",
+    "optional": "optional_type",
+    "duration": "google.protobuf.Duration",
+    "timestamp": "google.protobuf.Timestamp",
+    "ip": "net.IP",
+    "cidr": "net.CIDR",
+    "url": "kubernetes.URL",
+    "quantity": "kubernetes.Quantity",
+    "semver": "kubernetes.Semver",
+    "format": "kubernetes.NamedFormat",
+}
+"""From a type's name in signatures to its name in a rule."""
+_BUILT_IN = {float: "double", str: "string", type(None): "null", EmptySum: "int"}
+
+
+def type_of(value: Value) -> str:
+    return _name_of(value.__class__)
+
+
+@cache
+def _name_of(cls: type) -> str:
+    if issubclass(cls, list | Mapping):
+        return "list" if issubclass(cls, list) else "map"
+    return _BUILT_IN.get(cls) or cls.__name__.lower()
+
+
+def some(value: Value) -> Optional:
+    return Optional((value,))
+
+
+def expect(value: Value, name: str) -> Value:
+    if type_of(value) != name:
+        raise CelError(f"expected {name}, got {type_of(value)}")
+    return value
+
+
+def to_key(value: Value) -> Hashable:
+    """Keeps `true` apart from `1`, which a dict would not."""
+    if type_of(value) not in KEYS:
+        raise CelError(f"a {type_of(value)} cannot be a map's key")
+    return (value,) if type(value) is bool else value
+
+
+def from_key(key: Any) -> Value:
+    return key[0] if type(key) is tuple else key
+
+
+def equal(left: Value, right: Value) -> bool:
+    name, other = type_of(left), type_of(right)
+    traverse(min(len(left), len(right)) if name == other in ("string", "bytes") else 1)
+    if name != other:
+        if EmptySum in (type(left), type(right)) and Duration(0) in (left, right):
+            return True
+        return name in NUMBERS and other in NUMBERS and float(left) == float(right)
+    if name == "optional":
+        return equal([*left.held], [*right.held])
+    if name not in ("list", "map"):
+        return bool(left == right)
+    if len(left) != len(right):
+        return False
+    if name == "map":
+        return all(key in right and equal(left[key], right[key]) for key in left)
+    if isinstance(left, KeyedList):
+        traverse(len(left))
+        return all(map(equal, map(left.by_key().get, map(left.key, right)), right))
+    return all(map(equal, left, right))
