@@ -32,7 +32,7 @@ embed: $(VENV)/.base ## Rebuild the wheel's own lock: make embed VERSION=1.36.0
 	$(BIN)/python -m kubetypes.pipeline.embed "$(or $(VERSION),$(error set VERSION))"
 
 snapshots: $(VENV)/.test generate ## Update the golden files and output/
-	KUBETYPES_UPDATE_SNAPSHOTS=1 $(PYTEST) tests/test_snapshots.py
+	KUBETYPES_UPDATE_SNAPSHOTS=1 $(PYTEST) tests/render/test_snapshots.py
 
 test: $(VENV)/.test ## The tests that need only this repo
 	$(PYTEST)
@@ -40,10 +40,10 @@ test: $(VENV)/.test ## The tests that need only this repo
 test-upstream: $(VENV)/.test ## Conformance with upstream's files, in ../shared
 	$(PYTEST) -m upstream
 
-test-server: $(VENV)/.test ## Against a real kube-apiserver, in KUBEBUILDER_ASSETS or PATH
+test-server: $(VENV)/.test ## Against the real kube-apiserver and helm, in KUBEBUILDER_ASSETS or PATH
 	$(BIN)/python -m pytest -m server
 
-test-packaging: $(VENV)/.test ## Install the distribution; run on KUBETYPES_PYTHONS too
+test-packaging: $(VENV)/.test ## Install it: with its oldest dependencies, on KUBETYPES_PYTHONS
 	$(PYTEST) -m packaging
 
 lint: $(VENV)/.test ## ruff, black and mypy

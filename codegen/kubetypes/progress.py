@@ -10,4 +10,6 @@ CLEAR_LINE = "\r\x1b[K"
 
 def notify(text: str) -> None:
     """Unlike progress, a note stays on the screen and reaches logs."""
-    print(f"{CLEAR_LINE * sys.stderr.isatty()}Note: {text}", file=sys.stderr)
+    print(
+        f"{CLEAR_LINE * sys.stderr.isatty()}Note: {text}", file=sys.stderr, flush=True
+    )

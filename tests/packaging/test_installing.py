@@ -2,51 +2,37 @@
 
 import os
 import shutil
-import subprocess
 import sys
 
 import pytest
 
 from kubetypes import __version__
-from tests.support.generating import REPO, succeed, tree
-from tests.support.upstream import cnpg_release
+from tests.packaging.environments import (
+    assert_writes_the_same_bytes,
+    call,
+    install,
+    run_tests,
+)
+from tests.support.generating import REPO
 
 pytestmark = pytest.mark.packaging
 
 OTHER_PYTHONS = [
     p for p in os.environ.get("KUBETYPES_PYTHONS", "").split(os.pathsep) if p
 ]
-RUNTIME_TESTS = ("model", "codecs", "vendoring")
+RUNTIME_TESTS = (
+    "tests/runtime/objects/test_model.py",
+    "tests/runtime/objects/test_codecs.py",
+    "tests/pipeline/test_vendoring.py",
+)
 
 
-def call(*command, cwd, **environment):
-    inherited = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    result = subprocess.run(
-        command, cwd=cwd, env=inherited | environment, capture_output=True, text=True
-    )
-    assert result.returncode == 0, (result.stdout + result.stderr)[-4000:]
-    return result.stdout
-
-
-def install(python, folder, *requirements):
-    """The `bin` folder of a clean environment."""
-    call(python, "-m", "venv", "venv", cwd=folder)
-    pip = folder / "venv/bin/pip"
-    call(
-        pip,
-        "install",
-        "--constraint",
-        REPO / "constraints.txt",
-        *requirements,
-        cwd=folder,
-    )
-    return pip.parent
-
-
-@pytest.mark.parametrize("form", ["wheel", "sdist", "git"])
+@pytest.mark.parametrize("form", ["wheel", "sdist", "git", "editable"])
 def test_generating_offline_after_installing(form, tmp_path):
     requirement = f"git+{REPO.as_uri()}"
-    if form != "git":
+    if form == "editable":
+        requirement = f"--editable={REPO}"
+    elif form != "git":
         call(
             sys.executable,
             "-m",
@@ -60,9 +46,15 @@ def test_generating_offline_after_installing(form, tmp_path):
     tools = install(sys.executable, tmp_path, requirement)
     shutil.copy(REPO / "tests/golden/shared.yaml", tmp_path / "crd.yaml")
 
+    (tmp_path / "codegen").mkdir()
+    (tmp_path / "codegen/__init__.py").write_text("raise SystemExit(9)")
+
     offline = {"cwd": tmp_path, "KUBETYPES_MIRROR": str(tmp_path / "no-mirror")}
     assert __version__ in call(tools / "kubetypes", "--version", **offline)
-    call(tools / "kubetypes", "generate", "crd.yaml", "-o", "models", **offline)
+    module = [tools / "python", "-m", "kubetypes"]
+    call(*module, "generate", "crd.yaml", "-o", "models", **offline)
+    code = "from importlib.util import find_spec; print(find_spec('codegen'))"
+    assert call(tools / "python", "-I", "-c", code, cwd=tmp_path) == "None\n"
     code = "from models.harbour_example_com.v1 import Ferry; print(Ferry.PLURAL)"
     assert call(tools / "python", "-S", "-c", code, cwd=tmp_path) == "ferries\n"
     assert (tmp_path / "models/py.typed").exists()
@@ -77,11 +69,5 @@ def test_generating_offline_after_installing(form, tmp_path):
 @pytest.mark.parametrize("python", OTHER_PYTHONS or [sys.executable])
 def test_another_python_writes_the_same_bytes_and_runs_them(python, tmp_path):
     tools = install(python, tmp_path, REPO, "pytest", "hypothesis")
-    sources = [cnpg_release("1.30.0"), REPO / "tests/golden/awkward.yaml"]
-    arguments = ["generate", *sources, "--kubernetes", "1.36.0", "-o"]
-    call(tools / "kubetypes", *arguments, "there", cwd=tmp_path)
-    succeed(*arguments, tmp_path / "here")
-    assert tree(tmp_path / "there") == tree(tmp_path / "here")
-
-    tests = [f"tests/test_{name}.py" for name in RUNTIME_TESTS]
-    call(tools / "pytest", "-p", "no:cacheprovider", *tests, cwd=REPO)
+    assert_writes_the_same_bytes(tools, tmp_path)
+    run_tests(tools, *RUNTIME_TESTS)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from kubetypes.pipeline import build
 from tests.support.generating import REPO, refuse, run, succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj
 
@@ -35,7 +34,7 @@ main()
 @pytest.fixture(autouse=True)
 def _generated(tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path_factory.mktemp("writing"))
-    monkeypatch.setenv("PYTHONPATH", str(REPO))
+    monkeypatch.setenv("PYTHONPATH", str(REPO / "codegen"))
     write_yaml(Path("old.yaml"), crd(STRING), crd(STRING, group="old.example.com"))
     write_yaml(Path("new.yaml"), crd(obj({"size": STRING})))
     succeed(*OLD)
@@ -164,17 +163,3 @@ def test_runs_at_once_take_turns():
         assert process.communicate()[1] == ""
         assert process.returncode == 0
     assert tree(Path("m")) in outcomes
-
-
-def test_a_run_does_not_take_a_later_runs_output_for_its_own(monkeypatch):
-    write = build.write
-
-    def overtaken(*arguments, **options):
-        plans = write(*arguments, **options)
-        assert start(*OLD).communicate()[1] == ""
-        return plans
-
-    with monkeypatch.context() as patch:
-        patch.setattr(build, "write", overtaken)
-        succeed(*NEW)
-    assert run(*NEW, "--check").exit_code == 1

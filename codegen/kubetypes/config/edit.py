@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import tomlkit
-from tomlkit.items import String, StringType
+from tomlkit.items import String
 
 
 def with_setting(text: str, tables: Sequence[str], key: str, value: str) -> str:
@@ -24,7 +24,7 @@ def with_setting(text: str, tables: Sequence[str], key: str, value: str) -> str:
     document = tomlkit.parse(text)
     table = _table(document, tables)
     old = table.get(key)
-    is_literal = isinstance(old, String) and old.type is StringType.SLL
+    is_literal = isinstance(old, String) and old.as_string().startswith("'")
     table[key] = tomlkit.string(value, literal=is_literal)
     return document.as_string()
 

@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
+from posixpath import dirname
 from typing import NamedTuple
 
 from ..errors import UserError
@@ -39,14 +40,20 @@ def current_content(path: Path) -> bytes | None:
 
 def plan_folder(folder: Path, files: Mapping[str, str], *, lenient: bool) -> Plan:
     owned = read_manifest(folder, lenient=lenient)
-    for subfolder in {(folder / name).parent for name in (*files, *owned)}:
-        _check_way(folder, subfolder)
+    subfolders = {dirname(name) for name in (*files, *owned)}
+    for subfolder in subfolders:
+        _check_way(folder, folder / subfolder)
+    absent = {name for name in subfolders if not (folder / name).exists()}
 
     writes, removals, conflicts = {}, [], {}
     digests = manifest.manifest_of(files)
     for name in sorted({*files, *owned}):
         path = folder / name
         wanted = files[name].encode() if name in files else None
+        if dirname(name) in absent:
+            if wanted is not None:
+                writes[path] = wanted
+            continue
         if path.is_dir():
             if wanted is None:
                 continue
