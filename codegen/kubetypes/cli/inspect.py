@@ -5,25 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import config_option
+from .options import config_option, origins_option, package_option
 from .progress import progress_line
 
 if TYPE_CHECKING:
     from ..report.lookup import Subject
 
 _query = click.argument("query", metavar="TYPE[.PATH]")
-_origins = click.option(
-    "--from",
-    "origins",
-    multiple=True,
-    metavar="SOURCE",
-    type=click.Path(readable=False),
-    help="Look in this generated package, lock, Kubernetes version or source. May be"
-    " repeated. The default is the config's locks or, with no config, Kubernetes.",
-)
-_package = click.option(
-    "--package", metavar="NAME", help="Look only in this package of the config."
-)
 
 
 def _subject(
@@ -38,9 +26,9 @@ def _subject(
 
 @click.command(short_help="Print a type's fields, classes and bindings.")
 @_query
-@_origins
+@origins_option
 @config_option
-@_package
+@package_option
 def explain(**arguments: Any) -> None:
     """Print each field's wire name, Python name and class, and why it is bound or not.
 
@@ -73,9 +61,9 @@ def explain(**arguments: Any) -> None:
     metavar="N",
     help="Follow fields at most N levels down. The default is all the way.",
 )
-@_origins
+@origins_option
 @config_option
-@_package
+@package_option
 def graph(format_: str, depth: int | None, **arguments: Any) -> None:
     """Draw the classes that TYPE[.PATH] holds, each once.
 

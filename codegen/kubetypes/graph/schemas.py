@@ -34,7 +34,8 @@ def _dialect(graph: Graph, struct: Struct) -> Dialect:
         return "built-in"
     if struct.inline:
         root = re.split(r"[.\[{]", struct.origin)[0]
-        if f"{struct.module}.{root}" not in graph:
+        id_ = f"{struct.module}.{root}" if struct.module else f"{struct.home}:{root}"
+        if id_ not in graph:
             return "custom"  # Its kind was renamed, or not included.
-        struct = graph[f"{struct.module}.{root}"]
+        struct = graph[id_]
     return "custom" if struct.kind else "openapi"

@@ -2,25 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..errors import UserError
-from ..graph import OBJECT_META, Graph, Struct
+from ..graph import Graph, Struct
 from ..lock import Lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..normalise.reserved import ROOT_NAMES
 from ..progress import Progress
-from ..readers.gather import gather
-from ..sources.downloads import Downloads
-from ..sources.fetch import fetch
 from ..sources.source import Source
-from .built_in import (
-    KUBERNETES,
-    embedded_lock,
-    overlay,
-    read_spec,
-    serves_built_ins,
-)
-from .cluster_groups import needs_of
+from .read_sources import read_sources
 
 
 def lock_from_sources(
@@ -29,38 +18,13 @@ def lock_from_sources(
     like: Lock | None,
     progress: Progress,
 ) -> Lock:
-    """`like` gives the names to keep. A spec of Kubernetes replaces `kubernetes`."""
-    releases = [source for source in sources if source.version]
-    if len(releases) > 1:
-        raise UserError("give one Kubernetes version at a time")
-    kubernetes = releases[0] if releases else kubernetes
-    pins = {**embedded_lock().pins, **(like.pins if like else {})}
-    # Only a release is held to its pin: how any other download changed is the question.
-    unpinned, others = Downloads({}), [s for s in sources if not s.version]
-    previous = like.graph if like else {}
-    needs = needs_of(previous)
-    found = gather(
-        doc for source in others for doc in fetch(source, unpinned, progress, needs)
-    )
-    if OBJECT_META in found.built_in and serves_built_ins(found.built_in):
-        base = Lock({}, {}, {})
-    else:
-        base = _kubernetes(kubernetes, Downloads(pins), progress)
-
+    """`like` gives the names to keep."""
+    base, custom = read_sources(sources, kubernetes, like, progress)
     progress("normalising")
-    built_in = overlay(base.graph, found.built_in)
-    aliases = _aliases(previous, found.custom, built_in)
-    graph = normalise(built_in, found.custom, previous, Overrides(aliases=aliases))
+    previous = like.graph if like else {}
+    aliases = _aliases(previous, custom, base.graph)
+    graph = normalise(base.graph, custom, previous, Overrides(aliases=aliases))
     return Lock(graph, base.versions, base.pins)
-
-
-def _kubernetes(
-    source: Source | None, downloads: Downloads, progress: Progress
-) -> Lock:
-    if source is None or source.version == embedded_lock().versions[KUBERNETES]:
-        return embedded_lock()
-    spec = read_spec(source, [*fetch(source, downloads, progress)])
-    return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)
 
 
 def _aliases(previous: Graph, custom: Graph, built_in: Graph) -> dict[str, str]:

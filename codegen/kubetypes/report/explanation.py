@@ -6,7 +6,8 @@ from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of, refs_in
 from ..graph.paths import child_path
 from ..graph.rules import CEL
 from .lookup import Subject
-from .spelling import annotation, as_declared, printable, rule_text
+from .printable import printable
+from .spelling import annotation, as_declared, rule_text
 
 
 def explain(subject: Subject) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from .changes import Change, Impact, Place, Report
-from .spelling import printable
+from .printable import printable
 
 JSON_FORMAT = 1
 

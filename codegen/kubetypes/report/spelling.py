@@ -71,10 +71,3 @@ def rule_text(keyword: str, value: Any) -> str:
         return keyword
     is_bare = keyword != "default" and isinstance(value, str)
     return f"{keyword} {value if is_bare else value_text(value)}"
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -10,6 +10,8 @@ from ...values.errors import format_path
 
 Steps = tuple[str | int, ...]
 Reason = Literal[
+    "syntax",
+    "unknown-kind",
     "unknown-field",
     "type",
     "required",

@@ -1,0 +1,57 @@
+"""Reads sources for a command that only looks at them, and so needs no protos."""
+
+from collections.abc import Sequence
+
+from ..errors import UserError
+from ..graph import OBJECT_META, Graph
+from ..lock import Lock
+from ..progress import Progress
+from ..readers.gather import gather
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import Source
+from .built_in import (
+    KUBERNETES,
+    embedded_lock,
+    overlay,
+    read_spec,
+    serves_built_ins,
+)
+from .cluster_groups import needs_of
+
+
+def read_sources(
+    sources: Sequence[Source],
+    kubernetes: Source | None,
+    like: Lock | None,
+    progress: Progress,
+) -> tuple[Lock, Graph]:
+    """The built-in types, and the others as they were read.
+
+    A spec of Kubernetes among the sources replaces `kubernetes`.
+    """
+    releases = [source for source in sources if source.version]
+    if len(releases) > 1:
+        raise UserError("give one Kubernetes version at a time")
+    kubernetes = releases[0] if releases else kubernetes
+    pins = {**embedded_lock().pins, **(like.pins if like else {})}
+    # Only a release is held to its pin: how any other download changed is the question.
+    unpinned, others = Downloads({}), [s for s in sources if not s.version]
+    needs = needs_of(like.graph if like else {})
+    found = gather(
+        doc for source in others for doc in fetch(source, unpinned, progress, needs)
+    )
+    if OBJECT_META in found.built_in and serves_built_ins(found.built_in):
+        base = Lock({}, {}, {})
+    else:
+        base = _kubernetes(kubernetes, Downloads(pins), progress)
+    return base._replace(graph=overlay(base.graph, found.built_in)), found.custom
+
+
+def _kubernetes(
+    source: Source | None, downloads: Downloads, progress: Progress
+) -> Lock:
+    if source is None or source.version == embedded_lock().versions[KUBERNETES]:
+        return embedded_lock()
+    spec = read_spec(source, [*fetch(source, downloads, progress)])
+    return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)
