@@ -4,9 +4,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 _SHOWN_STEPS = 24
+_COMPARED_IN_FULL = 100
+_NEIGHBOURS = 8
 _JSON_NAMES: dict[type, str] = {
     str: "a string",
     int: "an integer",
@@ -71,8 +74,31 @@ def wrong_type(value: object, *expected: type) -> DecodeError:
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A hint to append to a message about a misspelt name; empty if none is near."""
+    near = _speller(tuple(known))(name[:200].lower())
+    return "" if near is None else f" (did you mean {near!r}?)"
+
+
+@lru_cache(maxsize=64)
+def _speller(known: tuple[str, ...]) -> Callable[[str], str | None]:
+    from bisect import bisect
     from difflib import get_close_matches
 
-    by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
-    near = get_close_matches(name[:200].lower(), by_lower_case, n=1)
-    return f" (did you mean {by_lower_case[near[0]]!r}?)" if near else ""
+    by_lower_case = {name.lower(): name for name in sorted(known)}
+    forwards = sorted(by_lower_case)
+    backwards = sorted(name[::-1] for name in forwards)
+
+    def neighbours(name: str, names: list[str]) -> list[str]:
+        at = bisect(names, name)
+        return names[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+
+    @lru_cache(maxsize=256)
+    def nearest(name: str) -> str | None:
+        candidates = forwards
+        if len(forwards) > _COMPARED_IN_FULL:
+            # A slip leaves a name's start or its end as it was.
+            ends = [end[::-1] for end in neighbours(name[::-1], backwards)]
+            candidates = neighbours(name, forwards) + ends
+        near = get_close_matches(name, candidates, n=1)
+        return by_lower_case[near[0]] if near else None
+
+    return nearest

@@ -41,7 +41,7 @@ FIELDS = {
         [[OTHER, BAD]],
         [[BAD, OTHER | {"a": "a"}]],
     ),
-    "required": (obj(PAIR, required=["a"]), {"b": "b"}, [{"b": "b"}], [{"b": "c"}]),
+    "needed": (obj(PAIR, required=["a"]), {"b": "b"}, [{"b": "b"}], [{"b": "c"}]),
     "defaulted": (
         obj(PAIR | {"c": {**STRING, "default": "c"}}, required=["a"]),
         {},
@@ -49,7 +49,7 @@ FIELDS = {
         [{"c": "d"}],
     ),
     "open": (obj(PAIR, required=["a"], **OPEN), {"z": 1}, [{"a": ""}], [{"z": 1}]),
-    "allOf": (
+    "junctor": (
         obj(
             {"a": STRING, "b": STRING}, allOf=[{"properties": {"a": {"maxLength": 1}}}]
         ),

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import re
-from ipaddress import ip_address
+from unicodedata import category
 
 from .patterns import searcher
 
@@ -24,9 +24,9 @@ _NAME = rf'(({_ATOM}|\.|"{_QUOTED_PART}*"){_COMMENTS})'
 _MAILBOX = f"({_ADDRESS}|{_BLANKS}{_NAME}*<{_ADDRESS}>){_COMMENTS}"
 _EMAIL = f"^({_MAILBOX}|{_BLANKS}{_NAME}+:{_MAILBOX};{_COMMENTS})$"
 
-_LETTER = r"0-9\pS\pL"
+_LETTER = "0-9A-Za-z$+<=>^`|~"
 _LABEL = f"[{_LETTER}]([-{_LETTER}]*[{_LETTER}])?"
-_HOSTNAME = rf"^([{_LETTER}]-?[{_LETTER}]*|({_LABEL}\.)+\pL{{2,}})$"
+_HOSTNAME = rf"^([{_LETTER}]-?[{_LETTER}]*|({_LABEL}\.)+[A-Za-z]{{2,}})$"
 
 
 def is_uri(text: str) -> bool:
@@ -61,7 +61,14 @@ def is_email(text: str) -> bool:
 def is_hostname(text: str) -> bool:
     data = text.encode(errors="replace")
     fits = len(data) <= 255 and max(map(len, data.split(b"."))) <= 63
-    return fits and bool(searcher(_HOSTNAME)(text))
+    return fits and bool(searcher(_HOSTNAME)("".join(map(_ascii_peer, text))))
+
+
+def _ascii_peer(character: str) -> str:
+    """Any letter or symbol may be in a hostname, and listing them all is slow."""
+    if character.isascii():
+        return character
+    return {"L": "a", "S": "+"}.get(category(character)[0], "!")
 
 
 def is_ipv4(text: str) -> bool:
@@ -85,6 +92,8 @@ def _without_leading_zeros(text: str) -> str:
 
 
 def _is_ip(text: str) -> bool:
+    from ipaddress import ip_address
+
     try:
         ip_address(text)
     except ValueError:

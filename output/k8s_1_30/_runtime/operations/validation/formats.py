@@ -48,7 +48,7 @@ PATTERNS = {
 
 _GO_DURATION = r"^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$"
 _WORDY_DURATION = (
-    r"(?i)\d\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)($|[^a-zµ])"
+    r"\d\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)($|[^a-zµ])"
     "|nano|micro|milli|sec|min|hour|day|week)"
 )
 _TIME = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[-+]\d\d:\d\d)$"
@@ -98,7 +98,7 @@ def _is_date(text: str) -> bool:
 
 
 def _is_duration(text: str) -> object:
-    return searcher(_GO_DURATION)(text) or searcher(_WORDY_DURATION)(text)
+    return searcher(_GO_DURATION)(text) or searcher(_WORDY_DURATION)(text.lower())
 
 
 def _is_credit_card(text: str) -> bool:

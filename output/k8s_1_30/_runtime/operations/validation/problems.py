@@ -12,6 +12,8 @@ from ...values.errors import format_path
 
 Steps = tuple[str | int, ...]
 Reason = Literal[
+    "syntax",
+    "unknown-kind",
     "unknown-field",
     "type",
     "required",
