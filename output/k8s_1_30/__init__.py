@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "DecodeError",
+    "Difference",
     "EncodeError",
     "IntOrString",
     "Model",
@@ -25,21 +26,26 @@ __all__ = [
     "WatchChange",
     "WatchError",
     "default",
+    "drift",
     "dump_yaml",
     "from_dict",
     "from_json",
+    "json_patch",
     "json_schema",
     "kind_class",
     "load_yaml",
     "maybe",
     "merge_from",
     "merge_patch",
+    "overlay",
     "parse_quantity",
     "protobuf",
     "set_null",
+    "strategic_merge_patch",
     "unknown_fields",
     "validate",
     "watch_event",
+    "without_server_fields",
 ]
 
 _MODULES = {
@@ -57,7 +63,13 @@ _MODULES = {
     "kind_class": "._runtime.objects.kinds",
     "load_yaml": "._runtime.objects.kinds",
     "merge_from": "._runtime.operations.merging.objects",
-    "merge_patch": "._runtime.operations.merging.patch",
+    "overlay": "._runtime.objects.overlay",
+    "json_patch": "._runtime.objects.patches",
+    "merge_patch": "._runtime.objects.patches",
+    "strategic_merge_patch": "._runtime.objects.patches",
+    "Difference": "._runtime.objects.drift",
+    "drift": "._runtime.objects.drift",
+    "without_server_fields": "._runtime.objects.drift",
     "parse_quantity": "._runtime.values.quantity",
     "WatchBookmark": "._runtime.objects.watch",
     "WatchChange": "._runtime.objects.watch",
@@ -88,7 +100,13 @@ if TYPE_CHECKING:
     from ._runtime.objects.kinds import kind_class
     from ._runtime.objects.kinds import load_yaml
     from ._runtime.operations.merging.objects import merge_from
-    from ._runtime.operations.merging.patch import merge_patch
+    from ._runtime.objects.overlay import overlay
+    from ._runtime.objects.patches import json_patch
+    from ._runtime.objects.patches import merge_patch
+    from ._runtime.objects.patches import strategic_merge_patch
+    from ._runtime.objects.drift import Difference
+    from ._runtime.objects.drift import drift
+    from ._runtime.objects.drift import without_server_fields
     from ._runtime.values.quantity import parse_quantity
     from ._runtime.objects.watch import WatchBookmark
     from ._runtime.objects.watch import WatchChange

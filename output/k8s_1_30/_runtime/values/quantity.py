@@ -17,6 +17,7 @@ _MAX_BINARY = Decimal(2**63 - 1)
 _TOO_LARGE = f"a quantity cannot have more than {_MAX_DIGITS} digits"
 
 _POWERS_OF_TEN = dict(zip([*"num", "", *"kMGTPE"], range(-9, 19, 3), strict=True))
+_SUFFIXES = {power: suffix for suffix, power in _POWERS_OF_TEN.items()}
 _QUANTITY = re.compile(
     r" *(?P<number>[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))"
     r"(?:(?P<binary>[KMGTPE])i|[eE](?P<exponent>[-+]?[0-9]+)|(?P<si>[numkMGTPE]?)) *"
@@ -48,6 +49,28 @@ def parse_quantity(quantity: Quantity) -> Decimal:
         raise ValueError(_TOO_LARGE)
     rounded = amount.quantize(_NANO, ROUND_UP, _EXACT)
     return Decimal(f"{rounded:f}".rstrip("0"))
+
+
+def canonical_quantity(quantity: Quantity, finest: Decimal = _NANO) -> str:
+    """The text that the server stores: `500m` for `0.5`, and `1Gi` for `1024Mi`.
+
+    It keeps the family of the suffix. What is finer than `finest` is rounded up.
+    """
+    amount = parse_quantity(quantity).quantize(finest, ROUND_UP, _EXACT)
+    number, power = int(amount.scaleb(9, _EXACT)), -9
+    if not number:
+        return "0"
+    match = _QUANTITY.fullmatch(quantity) if isinstance(quantity, str) else None
+    if match and match["binary"] and abs(amount) >= 1024 and amount == int(amount):
+        number, power = int(amount), 0
+        while number % 1024 == 0 and power < 6:
+            number, power = number // 1024, power + 1
+        return f"{number}{' KMGTPE'[power]}i" if power else str(number)
+    while number % 1000 == 0:
+        number, power = number // 1000, power + 3
+    if power and (power not in _SUFFIXES or (match and match["exponent"])):
+        return f"{number}e{power}"
+    return f"{number}{_SUFFIXES[power]}"
 
 
 def _text_of(quantity: object) -> str:

@@ -1,1 +1,1 @@
-"""`merge_from`, by the rules of server-side apply, and `merge_patch`."""
+"""Merging by the rules of server-side apply, and of a strategic merge patch."""

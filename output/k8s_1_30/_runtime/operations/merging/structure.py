@@ -66,10 +66,11 @@ def identity_by(keys: Sequence[str], item: Any, node: Node | None) -> Hashable:
     """The values of an item's keys, or the whole item if there are none."""
     if not keys or not isinstance(item, dict):
         return hashable_json(item)
-    return tuple(hashable_json(_key_value(item, key, node)) for key in keys)
+    return tuple(hashable_json(key_value(item, key, node)) for key in keys)
 
 
-def _key_value(item: dict[str, Any], key: str, node: Node | None) -> Any:
+def key_value(item: dict[str, Any], key: str, node: Node | None) -> Any:
+    """An unset key counts as its default."""
     value = item.get(key)
     if value is not None and value != "":
         return value

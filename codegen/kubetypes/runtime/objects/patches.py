@@ -1,0 +1,59 @@
+"""The patches that turn one object into another."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+from ..operations.merging.same_class import Exactly, M, require_one_class
+from ..operations.patches.json_patch import json_patch as json_difference
+from ..operations.patches.merge_patch import merge_patch as merge_difference
+from ..operations.patches.strategic_merge_patch import (
+    strategic_merge_patch as strategic_difference,
+)
+from .class_schemas import schema_of
+
+
+@overload
+def merge_patch(old: Exactly[M], new: M) -> dict[str, Any]: ...
+@overload
+def merge_patch(old: M, new: Exactly[M]) -> dict[str, Any]: ...
+def merge_patch(old: Any, new: Any) -> dict[str, Any]:
+    """The patch that turns `old` into `new`, for `application/merge-patch+json`.
+
+    What `new` lacks becomes a null, and a list that differs is given whole.
+    """
+    require_one_class("merge_patch", old, new)
+    return merge_difference(old.to_dict(), new.to_dict())
+
+
+@overload
+def json_patch(old: Exactly[M], new: M) -> list[dict[str, Any]]: ...
+@overload
+def json_patch(old: M, new: Exactly[M]) -> list[dict[str, Any]]: ...
+def json_patch(old: Any, new: Any) -> list[dict[str, Any]]:
+    """The patch that turns `old` into `new`, for `application/json-patch+json`.
+
+    A `test` guards each list index, so the server refuses it if that item has moved.
+    """
+    require_one_class("json_patch", old, new)
+    return json_difference(old.to_dict(), new.to_dict(), schema_of(old.__class__))
+
+
+@overload
+def strategic_merge_patch(old: Exactly[M], new: M) -> dict[str, Any]: ...
+@overload
+def strategic_merge_patch(old: M, new: Exactly[M]) -> dict[str, Any]: ...
+def strategic_merge_patch(old: Any, new: Any) -> dict[str, Any]:
+    """The patch that turns `old` into `new`, for
+    `application/strategic-merge-patch+json`.
+
+    It names items by their keys, so it leaves alone those that others have added.
+    """
+    require_one_class("strategic_merge_patch", old, new)
+    node = schema_of(old.__class__)
+    if node.dialect == "custom" and node.kind:
+        raise TypeError(
+            f"the server takes no strategic merge patch for a custom resource such as"
+            f" {node.kind.name}; use json_patch() or merge_patch()"
+        )
+    return strategic_difference(old.to_dict(), new.to_dict(), node)

@@ -1,0 +1,1 @@
+"""The difference of two values, in each format that a PATCH request takes."""
