@@ -86,39 +86,36 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from . import protobuf
-    from ._runtime.values.errors import DecodeError
-    from ._runtime.values.errors import EncodeError
-    from ._runtime.values.errors import UndefinedField
-    from ._runtime.values.errors import UnknownKind
-    from ._runtime.objects.fields import default
-    from ._runtime.objects.fields import maybe
-    from ._runtime.objects.fields import set_null
-    from ._runtime.objects.fields import unknown_fields
-    from ._runtime.objects.kinds import dump_yaml
-    from ._runtime.objects.kinds import from_dict
-    from ._runtime.objects.kinds import from_json
-    from ._runtime.objects.kinds import kind_class
-    from ._runtime.objects.kinds import load_yaml
-    from ._runtime.operations.merging.objects import merge_from
-    from ._runtime.objects.overlay import overlay
-    from ._runtime.objects.patches import json_patch
-    from ._runtime.objects.patches import merge_patch
-    from ._runtime.objects.patches import strategic_merge_patch
-    from ._runtime.objects.drift import Difference
-    from ._runtime.objects.drift import drift
-    from ._runtime.objects.drift import without_server_fields
-    from ._runtime.values.quantity import parse_quantity
-    from ._runtime.objects.watch import WatchBookmark
-    from ._runtime.objects.watch import WatchChange
-    from ._runtime.objects.watch import WatchError
-    from ._runtime.objects.watch import watch_event
-    from ._runtime.objects.model import Model
-    from ._runtime.objects.resource import Resource
-    from ._runtime.values.scalars import IntOrString
-    from ._runtime.values.scalars import Quantity
+    from ._runtime.objects.drift import Difference, drift, without_server_fields
+    from ._runtime.objects.fields import default, maybe, set_null, unknown_fields
     from ._runtime.objects.json_schema import json_schema
-    from ._runtime.objects.validate import Problem
-    from ._runtime.objects.validate import validate
+    from ._runtime.objects.kinds import (
+        dump_yaml,
+        from_dict,
+        from_json,
+        kind_class,
+        load_yaml,
+    )
+    from ._runtime.objects.model import Model
+    from ._runtime.objects.overlay import overlay
+    from ._runtime.objects.patches import json_patch, merge_patch, strategic_merge_patch
+    from ._runtime.objects.resource import Resource
+    from ._runtime.objects.validate import Problem, validate
+    from ._runtime.objects.watch import (
+        WatchBookmark,
+        WatchChange,
+        WatchError,
+        watch_event,
+    )
+    from ._runtime.operations.merging.objects import merge_from
+    from ._runtime.values.errors import (
+        DecodeError,
+        EncodeError,
+        UndefinedField,
+        UnknownKind,
+    )
+    from ._runtime.values.quantity import parse_quantity
+    from ._runtime.values.scalars import IntOrString, Quantity
 else:
 
     def __getattr__(name):

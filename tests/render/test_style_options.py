@@ -2,11 +2,7 @@
 
 import black
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from kubetypes.render.black_format import format_statement
-from kubetypes.render.targets.layout import fit
 from tests.support.generating import generate, module_of, tree
 from tests.support.schemas import STRING, array, crd, obj
 from tests.support.targets import TARGETS
@@ -32,31 +28,6 @@ def test_black_leaves_every_file_alone(tmp_path, target, width):
     assert sources
     for text in sources:
         assert black.format_str(text, mode=black.Mode(line_length=width)) == text
-
-
-@settings(max_examples=300)
-@given(
-    st.sampled_from(
-        [
-            "{}: {} | None = None",
-            "{}: list[{}] | None | UnsetType = UNSET",
-            '{0}: {1} | None | UnsetType = field(name="{0}", default=UNSET)',
-            '{0}: Annotated[{1} | None, Field(alias="{0}")] = None',
-            "{}: NotRequired[{} | None]",
-            '{}: NotRequired["list[{}]"]',
-            '{}: "list[{}]"',
-            "{}: list[{}]",
-            "{}: {}",
-            "{}: {} | None",
-        ]
-    ),
-    st.integers(1, 70),
-    st.integers(1, 70),
-    st.integers(60, 110),
-)
-def test_long_fields_break_as_black_breaks_them(form, name, type_, width):
-    line = "    " + form.format("n" * name, "T" * type_)
-    assert fit(line, width) == format_statement(line, width)
 
 
 def test_orjson_reads_and_writes(tmp_path):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
-from ..graph import Graph
 from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
@@ -38,18 +37,10 @@ def build(package: Package, lock: Lock, progress: Progress) -> Build:
         json_library=package.json_library,
         templates=package.templates,
     )
-    files, lock_text = _render(graph, options, progress), dump_lock(stored)
+    files, lock_text = render_package(graph, options, progress), dump_lock(stored)
     if package.holds_its_lock:
         files[OWN_LOCK] = lock_text
     return Build(package, files, lock_text, summarise(graph))
-
-
-def _render(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
-    if options.target == "dataclass":
-        return render_package(graph, options, progress)
-    from ..render.targets.package import render_target
-
-    return render_target(graph, options, progress)
 
 
 def stale_files(builds: Sequence[Build]) -> list[Path]:

@@ -1,5 +1,6 @@
 """Turns a normalised graph into the text of a package's files.
 
-`views` prepares everything that the templates print, so they hold no logic.
-`wrapping` breaks long statements as black would, and hands black the rest.
+`package` lists the files. For each module, `views` prepares what the templates print,
+so they hold no logic, and `layout` breaks its long statements as black would. Every
+target goes this one way; `targets` holds what differs between them.
 """

@@ -1,38 +1,28 @@
 """Types as Python annotations."""
 
-from typing import NamedTuple
-
-from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Type, class_of
-from .literals import literal
+from ..graph import (
+    Field,
+    Graph,
+    ListOf,
+    MapOf,
+    OneOf,
+    Ref,
+    Scalar,
+    Struct,
+    Type,
+    class_of,
+)
+from .enum_names import enum_name
+from .layout import Expression, subscript
 from .scope import Scope
+from .targets.target import Target, is_any, is_identity
 
-_BUILTINS = {
-    "string": "str",
-    "integer": "int",
-    "number": "float",
-    "boolean": "bool",
-    "bytes": "bytes",
-}
-_IMPORTED = {
-    "date-time": "datetime",
-    "time": "Time",
-    "micro-time": "MicroTime",
-    "quantity": "Quantity",
-    "int-or-string": "IntOrString",
-    "any": "Any",
-}
 _ENUM_TYPES: dict[str, set[type]] = {
     "string": {str},
     "integer": {int},
     "boolean": {bool},
     "int-or-string": {int, str},
 }
-
-
-class EnumView(NamedTuple):
-    name: str
-    definition: str
-    """`Literal["a", "b"]`"""
 
 
 def enum_values(scalar: Scalar) -> list[object]:
@@ -45,50 +35,49 @@ def enum_values(scalar: Scalar) -> list[object]:
 
 
 class Annotator:
-    """Annotates one class's fields, and collects the Literal aliases that they need."""
+    """Spells types for one target, in one module's scope."""
 
-    def __init__(self, graph: Graph, scope: Scope) -> None:
-        self.graph = graph
-        self.scope = scope
-        self.enums: list[EnumView] = []
+    def __init__(self, graph: Graph, target: Target, scope: Scope) -> None:
+        self.graph, self.target, self.scope = graph, target, scope
 
-    def value(self, type_: Type, enum_name: str) -> str:
-        """The annotation without `None`."""
-        match type_:
-            case Scalar():
-                return self._scalar(type_, enum_name)
-            case Ref():
+    def field_value(self, owner: Struct, field: Field) -> Expression:
+        """The annotation of a field's value, without `None`."""
+        if is_identity(owner, field):
+            return "str"
+        return self.value(field.type, (owner, field))
+
+    def value(self, type_: Type, place: tuple[Struct, Field] | None) -> Expression:
+        """An enum's alias is named after `place`."""
+        if isinstance(type_, ListOf):
+            return subscript("list", self._item(type_.item, place))
+        if isinstance(type_, MapOf):
+            return subscript("dict", "str", self._item(type_.item, place))
+        if isinstance(type_, Ref):
+            if not self.target.is_raw(self.graph, type_):
                 return self.scope.refer(class_of(self.graph, type_.id))
-            case ListOf():
-                return f"list[{self._item(type_.item, enum_name)}]"
-            case MapOf():
-                return f"dict[str, {self._item(type_.item, enum_name)}]"
-            case OneOf():
-                return " | ".join(
-                    self.value(option, enum_name) for option in type_.options
-                )
+            type_ = Scalar("object")
+        if isinstance(type_, Scalar) and type_.primitive == "object":
+            return subscript("dict", "str", self.scope.use("Any"))
+        return " | ".join(self._alternatives(type_, place))
 
-    def or_none(self, annotation: str, type_: Type) -> str:
-        is_any = isinstance(type_, Scalar) and type_.primitive == "any"
-        return annotation if is_any else f"{annotation} | None"
+    def _item(self, type_: Type, place: tuple[Struct, Field] | None) -> str:
+        annotation = str(self.value(type_, place))
+        may_be_none = self.target.may_be_null(type_) and not is_any(type_)
+        return f"{annotation} | None" if may_be_none else annotation
 
-    def _item(self, type_: Type, enum_name: str) -> str:
-        annotation = self.value(type_, enum_name)
-        return (
-            self.or_none(annotation, type_) if "nullable" in type_.rules else annotation
-        )
-
-    def _scalar(self, scalar: Scalar, enum_name: str) -> str:
-        if values := enum_values(scalar):
-            members = ", ".join(map(literal, values))
-            key, aliases = (enum_name, members), self.scope.aliases
-            if key not in aliases:
-                aliases[key] = self.scope.declare(enum_name)
-                definition = f"{self.scope.use('Literal')}[{members}]"
-                self.enums.append(EnumView(aliases[key], definition))
-            return aliases[key]
-        if scalar.primitive == "object":
-            return f"dict[str, {self.scope.use('Any')}]"
-        return _BUILTINS.get(scalar.primitive) or self.scope.use(
-            _IMPORTED[scalar.primitive]
-        )
+    def _alternatives(
+        self, type_: Type, place: tuple[Struct, Field] | None
+    ) -> list[str]:
+        if isinstance(type_, OneOf):
+            options = (self._alternatives(option, place) for option in type_.options)
+            return list(dict.fromkeys(name for option in options for name in option))
+        if not isinstance(type_, Scalar) or type_.primitive == "object":
+            return [str(self.value(type_, place))]
+        names = []
+        if (values := enum_values(type_)) and self.target.has_literal(type_):
+            names.append(self.scope.enum(enum_name(*place) if place else "", values))
+            if not self.target.checks_enums:
+                return names
+        for name in self.target.scalars[type_.primitive]:
+            names.append(self.scope.use(name) if name in self.target.homes else name)
+        return names

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
 
+_ANNOTATED_FORMATS = ("byte", "date-time", "double", "int-or-string")
 _LABELS = {
     "default": "default",
     "minimum": "minimum",
@@ -28,8 +29,9 @@ def class_facts(struct: Struct) -> str:
 
 
 def field_facts(field: Field) -> str:
+    """Empty where the declaration already says all that is known."""
     facts = "; ".join(_type_facts(field.type))
-    return f"`{field.wire}`: {facts}" if facts else f"`{field.wire}`"
+    return facts and f"`{field.wire}`: {facts}"
 
 
 def _type_facts(type_: Type) -> Iterator[str]:
@@ -40,7 +42,7 @@ def _type_facts(type_: Type) -> Iterator[str]:
 
 
 def _rule_facts(rules: Rules) -> Iterator[str]:
-    if "format" in rules:
+    if "format" in rules and rules["format"] not in _ANNOTATED_FORMATS:
         yield rules["format"]
     for keyword, label in _LABELS.items():
         if keyword in rules:

@@ -1,85 +1,82 @@
-"""The names in one generated module, and the imports that it needs for them."""
+"""The names in one generated module, and the imports and aliases that it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..graph import Struct
+from .imports import Import, import_statements
+from .literals import literal
 
-_HOMES = {
-    "Mapping": "collections.abc",
-    "Sequence": "collections.abc",
-    "datetime": "datetime",
-    "Any": "typing",
-    "Literal": "typing",
-    "json_field": ".._runtime.objects.class_fields",
-    "Model": ".._runtime.objects.model",
-    "NO_ENTRIES": ".._runtime.objects.empty",
-    "NO_ITEMS": ".._runtime.objects.empty",
-    "Resource": ".._runtime.objects.resource",
-    "IntOrString": ".._runtime.values.scalars",
-    "MicroTime": ".._runtime.values.scalars",
-    "Quantity": ".._runtime.values.scalars",
-    "Time": ".._runtime.values.scalars",
-}
+RUNTIME_PACKAGE = "_runtime"
 
 
-class Import(NamedTuple):
-    module: str
-    names: tuple[str, ...]
-    """Each is `name` or `name as alias`."""
+class Enum(NamedTuple):
+    name: str
+    members: tuple[str, ...]
 
 
 class Scope:
     """Classes and fields come first. An import steps aside with a trailing `_`."""
 
-    def __init__(self, module: str, structs: Iterable[Struct]) -> None:
-        self.module = module
+    def __init__(
+        self,
+        structs: Iterable[Struct],
+        homes: Mapping[str, str],
+        core: str = "",
+    ) -> None:
+        """`homes` has the module of each name that `use` may be asked for."""
+        self._homes, self._core = homes, core
+        self._module = ""
         self._taken: set[str] = set()
         for struct in structs:
+            self._module = struct.module
             self._taken.add(struct.name)
-            self._taken.update(field.name for field in struct.fields)
+            self._taken.update([field.name for field in struct.fields])
         self._imported: dict[tuple[str, str], str] = {}
-        self.aliases: dict[tuple[str, str], str] = {}
-        """From an enum's wanted name and its members to the name that it has."""
+        self._aliases: dict[Enum, str] = {}
+        self._new_enums: list[Enum] = []
 
     def use(self, name: str) -> str:
         """A name from the standard library or the runtime."""
-        return self._import(_HOMES[name], name, name)
+        module = self._homes[name]
+        if module.startswith(RUNTIME_PACKAGE):
+            module = f"{self._core or '.'}.{module}"
+        return self.imported(module, name)
 
-    def refer(self, struct: Struct) -> str:
-        if struct.module == self.module:
-            return struct.name
-        group, version = struct.module.split(".")
-        return (
-            f"{self._import(f'..{group}', version, f'{group}_{version}')}.{struct.name}"
-        )
-
-    def declare(self, name: str) -> str:
-        """A new name of the module's own."""
-        if name in self._taken or name in _HOMES:
-            name += "Value"
-        return self._free(name)
-
-    def imports(self, *, relative: bool) -> list[Import]:
-        by_module: dict[str, list[str]] = {}
-        for (module, name), alias in sorted(self._imported.items(), key=_import_order):
-            if module.startswith(".") == relative:
-                clause = name if alias == name else f"{name} as {alias}"
-                by_module.setdefault(module, []).append(clause)
-        return [Import(module, tuple(names)) for module, names in by_module.items()]
-
-    def _import(self, module: str, name: str, alias: str) -> str:
+    def imported(self, module: str, name: str, alias: str = "") -> str:
         if (module, name) not in self._imported:
-            self._imported[module, name] = self._free(alias)
+            self._imported[module, name] = free_name(alias or name, self._taken)
         return self._imported[module, name]
 
-    def _free(self, name: str) -> str:
-        while name in self._taken:
-            name += "_"
-        self._taken.add(name)
-        return name
+    def refer(self, struct: Struct) -> str:
+        if struct.module == self._module:
+            return struct.name
+        group, version = struct.module.split(".")
+        root = self._core if self._core and not struct.home else "."
+        module = self.imported(f"{root}.{group}", version, f"{group}_{version}")
+        return f"{module}.{struct.name}"
+
+    def enum(self, name: str, values: Sequence[object]) -> str:
+        """The alias of a Literal. Fields that ask for the same one share it."""
+        wanted = Enum(name, tuple(map(literal, values)))
+        if wanted not in self._aliases:
+            if name in self._taken or name in self._homes:
+                name += "Value"
+            self._aliases[wanted] = name = free_name(name, self._taken)
+            self._new_enums.append(Enum(name, wanted.members))
+        return self._aliases[wanted]
+
+    def take_enums(self) -> list[Enum]:
+        """The aliases that were made since the last call."""
+        enums, self._new_enums = self._new_enums, []
+        return enums
+
+    def imports(self) -> list[Import]:
+        return import_statements((*key, alias) for key, alias in self._imported.items())
 
 
-def _import_order(entry: tuple[tuple[str, str], str]) -> tuple[str, bool, str]:
-    (module, name), _ = entry
-    return module, not name.isupper(), name
+def free_name(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name

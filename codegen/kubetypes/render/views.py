@@ -1,18 +1,22 @@
 """What the templates print. Every string here is ready to stand in Python source."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..graph import Field, Graph, Kind, ListOf, MapOf, Ref, Scalar, Struct
-from ..graph.rules import OPEN
-from ..runtime.objects.class_fields import camel_case
-from .annotations import Annotator, EnumView
-from .enum_names import enum_name
+from ..graph import Field, Graph, Struct
+from .accessors import ONLY_GET, accessor_methods, accessors_of
+from .annotations import Annotator
+from .class_order import dependencies_first, field_order
+from .docstrings import docstring, one_line_docstring
 from .facts import class_facts, field_facts
-from .literals import docstring, literal
-from .scope import Import, Scope
-
-_LEADING = {"apiVersion": 0, "kind": 1, "metadata": 2}
+from .imports import Import
+from .layout import Layout, subscript
+from .literals import literal
+from .options import RenderOptions
+from .own_descriptions import class_description, field_description
+from .scope import Enum, Scope
+from .targets.target import Target
 
 
 class FieldView(NamedTuple):
@@ -25,26 +29,57 @@ class FieldView(NamedTuple):
     value_type: str
     """The annotation without `None`."""
     docstring: str
+    """Empty where it would only repeat the declaration."""
+    statement: str
+    accessors: str
     read_only_type: str
-    """The type of `x_or_empty()`. Empty where the field has no such accessor."""
     empty: str
-    """What `x_or_empty()` gives for an absent value."""
     can_ensure: bool
 
 
 class Constant(NamedTuple):
     name: str
     value: str
+    statement: str
+
+
+class EnumView(NamedTuple):
+    name: str
+    definition: str
+    """`Literal["a", "b"]`"""
+    statement: str
 
 
 class ClassView(NamedTuple):
     name: str
     base: str
     is_kind: bool
+    is_call: bool
+    """Whether `statement` is a call of `TypedDict`, which holds the fields."""
+    statement: str
     docstring: str
     constants: list[Constant]
     fields: list[FieldView]
     enums: list[EnumView]
+
+    @property
+    def declarations(self) -> str:
+        """The fields. A blank line sets apart each one that has a docstring."""
+        text, gap = "", ""
+        for field in self.fields:
+            if field.docstring:
+                text += gap and "\n\n"
+                text += f"{field.statement}\n    {field.docstring}"
+            else:
+                text += gap + field.statement
+            gap = "\n\n" if field.docstring else "\n"
+        return text
+
+    @property
+    def accessors(self) -> str:
+        return "\n\n".join(
+            [field.accessors for field in self.fields if field.accessors]
+        )
 
 
 class ModuleView(NamedTuple):
@@ -52,98 +87,109 @@ class ModuleView(NamedTuple):
     docstring: str
     standard_imports: list[Import]
     package_imports: list[Import]
+    imports: str
+    """All the import statements."""
     classes: list[ClassView]
 
 
 def module_view(
-    graph: Graph, structs: Sequence[Struct], line_length: int
+    graph: Graph, structs: Sequence[Struct], target: Target, options: RenderOptions
 ) -> ModuleView:
     """`structs` are the classes of one module."""
-    module = structs[0].module
-    scope = Scope(module, structs)
-    views = [
-        _class_view(struct, Annotator(graph, scope), line_length) for struct in structs
-    ]
-    subject = f"`{structs[0].home}`" if structs[0].home else f"Kubernetes' {module}"
-    return ModuleView(
-        name=module,
-        docstring=docstring(f"The types of {subject}.", 0, line_length),
-        standard_imports=scope.imports(relative=False),
-        package_imports=scope.imports(relative=True),
-        classes=views,
+    module, home = structs[0].module, structs[0].home
+    scope, layout = Scope(structs, target.homes, options.core), Layout(
+        options.line_length
     )
+    annotator = Annotator(graph, target, scope)
+    if not target.has_operations:
+        structs = list(dependencies_first(graph, structs))
+    classes = [_class_view(struct, annotator, layout) for struct in structs]
+
+    imports = scope.imports()
+    standard = [i for i in imports if i.module.split(".")[0] in sys.stdlib_module_names]
+    others = [statement for statement in imports if statement not in standard]
+    sections = list(_import_sections(standard, others, options.core, layout))
+    if target.has_instances:
+        sections.insert(0, "from __future__ import annotations")
+    subject = f"`{home}`" if home else f"Kubernetes' {module}"
+    about = docstring(f"The types of {subject}.", 0, layout.width)
+    return ModuleView(module, about, standard, others, "\n\n".join(sections), classes)
 
 
-def field_order(field: Field) -> tuple[int, bool, str]:
-    return _LEADING.get(field.wire, len(_LEADING)), not field.mandatory, field.name
+def _import_sections(
+    standard: list[Import], others: list[Import], core: str, layout: Layout
+) -> Iterator[str]:
+    relative = [i for i in others if i.module.startswith(".")]
+    from_core = [i for i in others if core and i.module.startswith(f"{core}.")]
+    libraries = [i for i in others if i not in relative + from_core]
+    for section in filter(None, (standard, libraries, from_core, relative)):
+        if section is from_core and libraries:
+            # The core is a library in one repo and the project's own code in another.
+            yield "# isort: split"
+        yield "\n".join(layout.imports(*statement) for statement in section)
 
 
-def _class_view(struct: Struct, annotator: Annotator, line_length: int) -> ClassView:
-    constants = kind_constants(struct.kind) if struct.kind else {}
-    if OPEN in struct.rules:
-        constants["_open"] = True
+def _class_view(struct: Struct, annotator: Annotator, layout: Layout) -> ClassView:
+    target, scope = annotator.target, annotator.scope
+    arguments, is_call = target.class_arguments(struct, scope), target.is_call(struct)
+    fields = [
+        field_view(struct, field, annotator, None if is_call else layout)
+        for field in sorted(struct.fields, key=field_order)
+    ]
+    if is_call:
+        entries = [f"{field.wire}: {field.annotation}" for field in fields]
+        statement = layout.dict_call(struct.name, arguments[0], entries)
+    else:
+        statement = layout.class_opening(struct.name, arguments)
+    text = class_description(struct) or class_facts(struct)
+    constants = [(name, literal(v)) for name, v in target.constants(struct).items()]
     return ClassView(
         name=struct.name,
-        base=annotator.scope.use("Resource" if struct.kind else "Model"),
+        base=arguments[0],
         is_kind=struct.kind is not None,
-        docstring=docstring(struct.description or class_facts(struct), 4, line_length),
-        constants=[Constant(name, literal(value)) for name, value in constants.items()],
-        fields=[
-            _field_view(field, struct, annotator, line_length)
-            for field in sorted(struct.fields, key=field_order)
-        ],
-        enums=annotator.enums,
+        is_call=is_call,
+        statement=statement,
+        docstring=docstring(text, 0 if is_call else 4, layout.width),
+        constants=[Constant(*pair, layout.constant(*pair)) for pair in constants],
+        fields=fields,
+        enums=[_enum_view(enum, scope, layout) for enum in scope.take_enums()],
     )
 
 
-def kind_constants(kind: Kind) -> dict[str, object]:
-    constants: dict[str, object] = {
-        "API_VERSION": kind.api_version,
-        "GROUP": kind.group,
-        "VERSION": kind.version,
-        "KIND": kind.name,
-        "PLURAL": kind.plural,
-        "NAMESPACED": kind.namespaced,
-    }
-    return constants | {"_in_every_group": True} if kind.in_every_group else constants
+def _enum_view(enum: Enum, scope: Scope, layout: Layout) -> EnumView:
+    generic = scope.use("Literal")
+    definition = str(subscript(generic, *enum.members))
+    return EnumView(
+        enum.name, definition, layout.alias(enum.name, generic, enum.members)
+    )
 
 
-def _field_view(
-    field: Field, owner: Struct, annotator: Annotator, line_length: int
+def field_view(
+    owner: Struct, field: Field, annotator: Annotator, layout: Layout | None
 ) -> FieldView:
-    type_, scope = field.type, annotator.scope
-    is_identity = owner.kind is not None and field.wire in ("apiVersion", "kind")
-    if is_identity:
-        value_type = annotation = "str"
-        default = "KIND" if field.wire == "kind" else "API_VERSION"
-    else:
-        value_type = annotation = annotator.value(type_, enum_name(owner, field))
-        default = "" if field.mandatory else "None"
-    may_be_none = not is_identity and (not field.mandatory or "nullable" in type_.rules)
-    if may_be_none:
-        annotation = annotator.or_none(value_type, type_)
-
-    wire = literal(field.wire)
-    if camel_case(field.name) != field.wire:
-        arguments = f"{wire}, default={default}" if default else wire
-        default = f"{scope.use('json_field')}({arguments})"
-
-    read_only_type = empty = ""
-    is_object = isinstance(type_, Scalar) and type_.primitive == "object"
-    if may_be_none and isinstance(type_, ListOf):
-        read_only_type = scope.use("Sequence") + value_type.removeprefix("list")
-        empty = scope.use("NO_ITEMS")
-    elif may_be_none and (is_object or isinstance(type_, MapOf)):
-        read_only_type = scope.use("Mapping") + value_type.removeprefix("dict")
-        empty = scope.use("NO_ENTRIES")
+    """Without a `layout` it has only the parts, and no statement or docstring."""
+    target, scope, name = annotator.target, annotator.scope, field.name
+    value = annotator.field_value(owner, field)
+    annotation, default = target.declare(owner, field, value, scope)
+    value_type, accessors = str(value), ONLY_GET
+    statement = documentation = methods = ""
+    if layout:
+        statement = layout.field(name, annotation, default)
+        description = field_description(owner, field)
+        if text := description or field_facts(field):
+            documentation = docstring(text, 4, layout.width)
+        if target.has_operations:
+            accessors = accessors_of(field, value, scope)
+            summary = description and one_line_docstring(description, 8, layout.width)
+            methods = accessor_methods(name, value_type, accessors, summary, layout)
     return FieldView(
-        field.name,
-        wire,
-        annotation,
-        default,
+        name,
+        literal(field.wire),
+        str(annotation),
+        str(default),
         value_type,
-        docstring(field.description or field_facts(field), 4, line_length),
-        read_only_type,
-        empty,
-        can_ensure=bool(empty) or (may_be_none and isinstance(type_, Ref)),
+        documentation,
+        statement,
+        methods,
+        *accessors,
     )

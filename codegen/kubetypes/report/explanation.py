@@ -7,7 +7,7 @@ from ..graph.paths import child_path
 from ..graph.rules import CEL
 from .lookup import Subject
 from .printable import printable
-from .spelling import annotation, as_declared, rule_text
+from .spelling import as_declared, field_annotation, rule_text
 
 
 def explain(subject: Subject) -> str:
@@ -52,11 +52,8 @@ def _fields(graph: Graph, struct: Struct) -> Iterator[str]:
 def _field_lines(
     graph: Graph, holder: Struct, field: Field, declared: Field
 ) -> Iterator[str]:
-    type_ = annotation(graph, declared.type)
-    may_be_none = not declared.mandatory or "nullable" in declared.type.rules
-    if holder.kind and field.wire in ("apiVersion", "kind"):
-        type_, may_be_none = "str", False
-    yield f"{declared.name}: {type_}{' | None' * (may_be_none and type_ != 'Any')}"
+    type_ = field_annotation(graph, holder, declared)
+    yield f"{declared.name}: {type_}"
     shown = "Literal[" in type_ and field.type == declared.type
     rules = ["required"] * field.required + list(_rules(field.type, enums=not shown))
     if rules:

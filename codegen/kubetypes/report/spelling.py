@@ -1,21 +1,14 @@
 """How the parts of a graph are spelt in a report."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from ..graph import (
-    Field,
-    Graph,
-    ListOf,
-    MapOf,
-    Scalar,
-    Struct,
-    Type,
-    class_of,
-    innermost,
-)
-from ..render.annotations import Annotator, enum_values
+from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of
+from ..render.annotations import Annotator
 from ..render.scope import Scope
+from ..render.targets.for_dataclass import Dataclasses
+from ..render.views import field_view
 
 
 class _FullNames(Scope):
@@ -25,16 +18,21 @@ class _FullNames(Scope):
     def refer(self, struct: Struct) -> str:
         return struct.id
 
-    def declare(self, name: str) -> str:
-        return name
+    def enum(self, name: str, values: Sequence[object]) -> str:
+        return f"Literal[{', '.join(map(value_text, values))}]"
+
+
+def _annotator(graph: Graph) -> Annotator:
+    """Spells types as the generated code does, with classes and enums in full."""
+    return Annotator(graph, Dataclasses(), _FullNames((), {}))
 
 
 def annotation(graph: Graph, type_: Type) -> str:
-    """As the generated code has it, with classes and enums spelt in full."""
-    inner = innermost(type_)
-    values = enum_values(inner) if isinstance(inner, Scalar) else []
-    literal = f"Literal[{', '.join(map(value_text, values))}]"
-    return Annotator(graph, _FullNames("", ())).value(type_, literal)
+    return str(_annotator(graph).value(type_, None))
+
+
+def field_annotation(graph: Graph, owner: Struct, field: Field) -> str:
+    return field_view(owner, field, _annotator(graph), None).annotation
 
 
 def item_mark(type_: ListOf | MapOf) -> str:

@@ -2,46 +2,44 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import ClassVar
-
-from datamodel_code_generator.model import msgspec
-from datamodel_code_generator.model.base import DataModel, DataModelFieldBase
 
 from ...graph import ANY, OBJECT_META, Field, Graph, Ref, Struct, class_of, classes
 from ...graph.rules import OPEN, rules_of
 from ...normalise.field_names import name_fields
+from ..layout import Expression
+from ..options import RenderOptions
 from ..scope import Scope
-from .dialect import (
+from .adapter import LibraryField, declare
+from .library import (
     BASES,
+    LIBRARY_HOMES,
+    LIBRARY_SCALARS,
     MODEL_MODULE,
-    Dialect,
+    LibraryTarget,
     alias,
-    base_class,
-    data_type,
-    is_any,
-    reference,
+    flat_runtime,
 )
+from .target import Declaration
 
 _UNSPELLABLE = re.compile(r'["\\\x00-\x1f\ud800-\udfff]')
 _SCALARS = ("Base64", "DateTime", "IntOrString", "MicroTime", "Quantity", "Time")
 
 
-class _Name(str):
-    """A default that is printed as it stands."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-class Msgspec(Dialect):
+class Msgspec(LibraryTarget):
     title = "msgspec structs"
     homes: ClassVar[Mapping[str, str]] = {
-        **dict.fromkeys(("UNSET", "UnsetType", "field"), "msgspec"),
+        **LIBRARY_HOMES,
         **dict.fromkeys(_SCALARS, MODEL_MODULE),
     }
-    scalars: ClassVar[Mapping[str, str]] = {"bytes": "Base64", "date-time": "DateTime"}
-    runtime: ClassVar[Mapping[str, Path]] = {"model.py": BASES / "msgspec_model.py"}
+    scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **LIBRARY_SCALARS,
+        "bytes": ("Base64",),
+    }
+    checks_enums = True
+
+    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
+        return flat_runtime({"model.py": BASES / "msgspec_model.py"})
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _spellable(struct) for id_, struct in _widened(graph).items()}
@@ -52,34 +50,20 @@ class Msgspec(Dialect):
             return False
         return OPEN in shared.rules or OPEN in graph[reference.id].rules
 
-    def field(self, field: Field, annotation: str, scope: Scope) -> DataModelFieldBase:
-        if not is_any(field.type):
-            annotation += f" | None | {scope.use('UnsetType')}"
-        return msgspec.DataModelField(
-            name=field.name,
-            alias=alias(field),
-            data_type=data_type(annotation),
-            # Left to build the union itself, the generator takes twice as long.
-            required=True,
-            use_default_with_required=True,
-            nullable=False,
-            default=_Name(scope.use("UNSET")),
-            has_default=True,
-        )
-
-    def model(
-        self, struct: Struct, fields: Sequence[DataModelFieldBase], scope: Scope
-    ) -> DataModel:
-        model = msgspec.Struct(
-            reference=reference(struct),
-            fields=list(fields),
-            custom_base_class=base_class(struct, scope),
-            keyword_only=True,
-        )
+    def class_arguments(self, struct: Struct, scope: Scope) -> list[str]:
+        arguments = [*super().class_arguments(struct, scope), "kw_only=True"]
         if OPEN in struct.rules:
             # Undeclared keys are data here, so refusing them beats dropping them.
-            model.add_base_class_kwarg("forbid_unknown_fields", "True")
-        return model
+            arguments.append("forbid_unknown_fields=True")
+        return arguments
+
+    def declare(
+        self, owner: Struct, field: Field, value: Expression, scope: Scope
+    ) -> Declaration:
+        # Servers omit or null required fields too, so every field is optional.
+        return declare(
+            LibraryField("msgspec", str(value), alias(field), nullable=True), scope
+        )
 
 
 def _spellable(struct: Struct) -> Struct:

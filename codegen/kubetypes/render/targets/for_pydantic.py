@@ -1,26 +1,24 @@
 """`--target pydantic`"""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import ClassVar
-
-from datamodel_code_generator.model import pydantic_v2
-from datamodel_code_generator.model.base import DataModel, DataModelFieldBase
 
 from ...graph import Field, Graph, Struct
 from ...locations import RUNTIME
-from ..scope import Scope
-from .dialect import (
+from ..layout import Expression
+from ..options import RenderOptions
+from ..scope import Scope, free_name
+from .adapter import LibraryField, declare
+from .library import (
     BASES,
+    LIBRARY_HOMES,
+    LIBRARY_SCALARS,
     MODEL_MODULE,
-    Dialect,
+    LibraryTarget,
     alias,
-    base_class,
-    data_type,
-    free_name,
-    is_any,
-    reference,
+    flat_runtime,
 )
+from .target import Declaration, is_any
 
 # Spelt out, so that no name depends on the pydantic that is installed.
 INHERITED_NAMES = frozenset("""
@@ -32,43 +30,38 @@ INHERITED_NAMES = frozenset("""
     """.split())  # noqa: SIM905
 
 
-class Pydantic(Dialect):
+class Pydantic(LibraryTarget):
     title = "pydantic models"
     homes: ClassVar[Mapping[str, str]] = {
-        "Annotated": "typing",
-        "Field": "pydantic",
+        **LIBRARY_HOMES,
         **dict.fromkeys(("Bytes", "DateTime", "MicroTime", "Time"), MODEL_MODULE),
-        **dict.fromkeys(("IntOrString", "Quantity"), ".._runtime.scalars"),
+        **dict.fromkeys(("IntOrString", "Quantity"), "_runtime.scalars"),
     }
-    scalars: ClassVar[Mapping[str, str]] = {"bytes": "Bytes", "date-time": "DateTime"}
-    runtime: ClassVar[Mapping[str, Path]] = {
-        "model.py": BASES / "pydantic_model.py",
-        "scalars.py": RUNTIME / "values/scalars.py",
-        "errors.py": RUNTIME / "values/errors.py",
+    scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **LIBRARY_SCALARS,
+        "bytes": ("Bytes",),
     }
+    checks_enums = True
+
+    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
+        return flat_runtime(
+            {
+                "model.py": BASES / "pydantic_model.py",
+                "scalars.py": RUNTIME / "values/scalars.py",
+                "errors.py": RUNTIME / "values/errors.py",
+            }
+        )
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _clear_of_base_model(struct) for id_, struct in graph.items()}
 
-    def field(self, field: Field, annotation: str, scope: Scope) -> DataModelFieldBase:
+    def declare(
+        self, owner: Struct, field: Field, value: Expression, scope: Scope
+    ) -> Declaration:
         # Servers omit or null required fields too, so every field is optional.
-        hint = annotation if is_any(field.type) else f"{annotation} | None"
-        return pydantic_v2.DataModelField(
-            name=field.name,
-            alias=alias(field),
-            data_type=data_type(hint),
-            required=False,
-            nullable=False,
-            use_annotated=True,
-        )
-
-    def model(
-        self, struct: Struct, fields: Sequence[DataModelFieldBase], scope: Scope
-    ) -> DataModel:
-        return pydantic_v2.BaseModel(
-            reference=reference(struct),
-            fields=list(fields),
-            custom_base_class=base_class(struct, scope),
+        nullable = not is_any(field.type)
+        return declare(
+            LibraryField("pydantic", str(value), alias(field), nullable=nullable), scope
         )
 
 

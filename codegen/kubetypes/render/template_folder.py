@@ -17,7 +17,7 @@ PREFIX = "kubetypes"
 _SUFFIXES = (".j2", ".jinja", ".jinja2")
 
 
-class Overrides(jinja2.BaseLoader):
+class TemplateFolder(jinja2.BaseLoader):
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
             raise UserError(f"{folder}: no such folder of templates; check the path")

@@ -1,0 +1,50 @@
+"""The methods that a dataclass has for each of its fields."""
+
+from typing import NamedTuple
+
+from ..graph import Field, Ref
+from .layout import Bracketed, Expression, Layout, subscript
+from .scope import Scope
+from .targets.for_dataclass import may_be_none
+
+_READ_ONLY = {"list[": ("Sequence", "NO_ITEMS"), "dict[": ("Mapping", "NO_ENTRIES")}
+
+
+class Accessors(NamedTuple):
+    """Those that a field has besides `get_x()`."""
+
+    read_only_type: str = ""
+    """The type of `x_or_empty()`. Empty where the field has no such accessor."""
+    empty: str = ""
+    """What `x_or_empty()` gives for an absent value."""
+    can_ensure: bool = False
+
+
+ONLY_GET = Accessors()
+
+
+def accessors_of(field: Field, value: Expression, scope: Scope) -> Accessors:
+    if isinstance(value, Bracketed) and may_be_none(field):
+        generic, empty = map(scope.use, _READ_ONLY[value.opening])
+        return Accessors(str(subscript(generic, value.inside)), empty, True)
+    if isinstance(field.type, Ref) and may_be_none(field):
+        return Accessors(can_ensure=True)
+    return ONLY_GET
+
+
+def accessor_methods(
+    name: str, value_type: str, accessors: Accessors, docstring: str, layout: Layout
+) -> str:
+    """Their source. Each has the same one-line docstring, if there is one."""
+    between = f"\n        {docstring}\n" if docstring else "\n"
+    key = f'"{name}"'
+    opening = layout.method_opening(f"get_{name}", value_type)
+    methods = [opening + between + layout.return_call("self._get", key)]
+    if accessors.empty:
+        opening = layout.method_opening(f"{name}_or_empty", accessors.read_only_type)
+        body = layout.return_either(f"self.{name}", accessors.empty)
+        methods.append(opening + between + body)
+    if accessors.can_ensure:
+        opening = layout.method_opening(f"ensure_{name}", value_type)
+        methods.append(opening + between + layout.return_call("self._ensure", key))
+    return "\n\n".join(methods)

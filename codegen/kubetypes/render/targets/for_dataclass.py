@@ -1,0 +1,80 @@
+"""The default target, whose classes stand on our own runtime."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ...graph import Field, Graph, Struct
+from ...graph.cel.passes import with_cel_trees
+from ...graph.rules import OPEN
+from ...runtime.objects.class_fields import camel_case
+from ..layout import Expression, call
+from ..literals import literal
+from ..options import RenderOptions
+from ..runtime_files import runtime_files
+from ..scope import Scope
+from .target import (
+    STANDARD_HOMES,
+    STANDARD_SCALARS,
+    Declaration,
+    Target,
+    is_any,
+    is_identity,
+)
+
+
+class Dataclasses(Target):
+    title = "typed dataclasses"
+    homes: ClassVar[Mapping[str, str]] = {
+        **STANDARD_HOMES,
+        "Mapping": "collections.abc",
+        "Sequence": "collections.abc",
+        "datetime": "datetime",
+        "json_field": "_runtime.objects.class_fields",
+        "Model": "_runtime.objects.model",
+        "NO_ENTRIES": "_runtime.objects.empty",
+        "NO_ITEMS": "_runtime.objects.empty",
+        "Resource": "_runtime.objects.resource",
+        "IntOrString": "_runtime.values.scalars",
+        "MicroTime": "_runtime.values.scalars",
+        "Quantity": "_runtime.values.scalars",
+        "Time": "_runtime.values.scalars",
+    }
+    scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **STANDARD_SCALARS,
+        "number": ("float",),
+        "bytes": ("bytes",),
+        "date-time": ("datetime",),
+    }
+    has_operations = True
+
+    def adapt(self, graph: Graph) -> Graph:
+        return with_cel_trees(graph)
+
+    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
+        files = runtime_files(graph, options)
+        return {name: path.read_text("utf-8") for name, path in files.items()}
+
+    def constants(self, struct: Struct) -> dict[str, object]:
+        constants = super().constants(struct)
+        if struct.kind and struct.kind.in_every_group:
+            constants["_in_every_group"] = True
+        if OPEN in struct.rules:
+            constants["_open"] = True
+        return constants
+
+    def declare(
+        self, owner: Struct, field: Field, value: Expression, scope: Scope
+    ) -> Declaration:
+        if is_identity(owner, field):
+            return Declaration(value, "KIND" if field.wire == "kind" else "API_VERSION")
+        if may_be_none(field) and not is_any(field.type):
+            value = f"{value} | None"
+        default = "" if field.mandatory else "None"
+        if camel_case(field.name) == field.wire:
+            return Declaration(value, default)
+        arguments = [literal(field.wire)] + [f"default={default}"] * bool(default)
+        return Declaration(value, call(scope.use("json_field"), *arguments))
+
+
+def may_be_none(field: Field) -> bool:
+    return not field.mandatory or "nullable" in field.type.rules

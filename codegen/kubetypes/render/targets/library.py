@@ -1,0 +1,47 @@
+"""What the targets share whose objects are read by another library, or by none."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ...graph import Field, Scalar, Type
+from ...runtime.objects.class_fields import camel_case
+from .target import STANDARD_HOMES, STANDARD_SCALARS, Target
+
+BASES = Path(__file__).parent / "bases"
+MODEL_MODULE = "_runtime.model"
+LIBRARY_HOMES = {**STANDARD_HOMES, "Model": MODEL_MODULE, "Resource": MODEL_MODULE}
+LIBRARY_SCALARS = {
+    **STANDARD_SCALARS,
+    "number": ("int", "float"),  # `float` alone would write 2 back as 2.0.
+    "date-time": ("DateTime",),
+}
+
+_PLAIN_WORDS = re.compile(r"[a-z]+(_[a-z]+)*")
+_TIMES = ("time", "micro-time", "date-time")
+
+
+class LibraryTarget(Target):
+    def may_be_null(self, type_: Type) -> bool:
+        """Go writes a zero time as null, whatever the schema says."""
+        is_time = isinstance(type_, Scalar) and type_.primitive in _TIMES
+        return is_time or super().may_be_null(type_)
+
+    def has_literal(self, enum: Scalar) -> bool:
+        return enum.primitive != "boolean"
+
+
+def flat_runtime(files: Mapping[str, Path]) -> dict[str, str]:
+    """The sources of a `_runtime` that holds a base module beside what it imports."""
+    return {"__init__.py": ""} | {
+        name: path.read_text("utf-8").replace("from ....runtime.values.", "from .")
+        for name, path in files.items()
+    }
+
+
+def alias(field: Field) -> str | None:
+    """None where the base class derives it. The libraries differ only on odd names."""
+    is_derived = _PLAIN_WORDS.fullmatch(field.name) and (
+        camel_case(field.name) == field.wire
+    )
+    return None if is_derived else field.wire

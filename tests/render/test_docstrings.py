@@ -1,0 +1,96 @@
+"""Docstrings say something, in black's style, and a schema's text stays text."""
+
+import ast
+import inspect
+
+import black
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kubetypes.pipeline.built_in import embedded_lock
+from kubetypes.render.docstrings import docstring, one_line_docstring
+from kubetypes.render.literals import literal
+from kubetypes.render.own_descriptions import OWN_DESCRIPTIONS
+from tests.support.generating import generate, module_of, succeed, tree
+from tests.support.schemas import STRING, array, crd, obj
+
+widths = st.integers(60, 120)
+MARKS = ['"', '"""', "\\", "\n", "\n\n", "  ", " ", " ", "\t", "\r", "\0", "\x0c"]
+WORDS = ["word", "Word", "é", "漢字", "\u2028", "\u202e", "\xa0", "\ud800", "x" * 37]
+texts = (
+    st.lists(st.sampled_from(MARKS + WORDS), max_size=60).map("".join).filter(str.strip)
+)
+
+
+def blackened(source, width):
+    return black.format_str(source, mode=black.Mode(line_length=width))
+
+
+@settings(max_examples=500)
+@given(widths, texts)
+def test_a_docstring_keeps_its_words_and_satisfies_black(width, text):
+    quoted = docstring(text, 4, width)
+    source = f"class A:\n    {quoted}\n\n    b: int\n    {quoted}\n"
+    assert source == blackened(source, width)
+    (cls,) = ast.parse(source.encode()).body
+    assert len(cls.body) == 3
+    assert ast.get_docstring(cls, clean=False).split() == text.split()
+
+
+@given(st.text(st.characters()))
+def test_a_literal_is_its_text(text):
+    assert ast.literal_eval(literal(text)) == text
+
+
+@settings(max_examples=300)
+@given(widths, texts)
+def test_an_accessors_docstring_is_one_line_that_fits(width, text):
+    quoted = one_line_docstring(text, 8, width)
+    source = f"class A:\n    def f():\n        {quoted}\n        return 1\n"
+    assert source == blackened(source, width)
+    assert "\n" not in quoted and len(quoted) + 8 <= width
+    assert ast.literal_eval(quoted).strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The size. It may\nchange.", "The size."),
+        ("A zone,\ne.g. East. More.", "A zone, e.g. East."),
+        ("One of\n- a\n- b", "One of"),
+        ("word " * 30, "word word word word word word word word..."),
+    ],
+)
+def test_an_accessors_docstring_is_the_first_sentence(text, expected):
+    assert one_line_docstring(text, 8, 60) == f'"""{expected}"""'
+
+
+def test_only_what_adds_something_is_documented(tmp_path):
+    fields = {
+        "bare": STRING,
+        "echo": STRING | {"description": "Echo."},
+        "short": STRING | {"maxLength": 3},
+        "zones": array(STRING, description="Where it runs. Any will do."),
+    }
+    package = generate(tmp_path, crd(obj(fields)))
+    spec = module_of(package, "example_com.v1").WidgetSpec
+    body = ast.parse(inspect.getsource(spec)).body[0].body[1:]
+    assert [node.value.value for node in body if isinstance(node, ast.Expr)] == [
+        "`short`: maximum length 3",
+        "Where it runs. Any will do.",
+    ]
+    for method in spec.get_zones, spec.zones_or_empty, spec.ensure_zones:
+        assert method.__doc__ == "Where it runs."
+    assert spec.get_bare.__doc__ is spec.get_short.__doc__ is None
+
+
+def test_our_own_descriptions_cover_their_classes():
+    for id_, own in OWN_DESCRIPTIONS.items():
+        assert {*own["fields"]} == {f.wire for f in embedded_lock().graph[id_].fields}
+
+
+def test_our_own_descriptions_reach_only_docstrings(tmp_path):
+    succeed("generate", "-o", tmp_path, "--include", "Toleration")
+    about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
+    assert [p for p, text in tree(tmp_path).items() if about in text] == ["core/v1.py"]

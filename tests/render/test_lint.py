@@ -1,0 +1,81 @@
+"""The output is a good guest: ruff and strict pyright have nothing to say of it."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from tests.support.checkers import passes
+from tests.support.generating import REPO, succeed, write_yaml
+from tests.support.schemas import STRING, array, crd, obj
+from tests.support.targets import TARGETS
+from tests.support.upstream import SHARED, cnpg_release
+
+LONG = "aVeryLongPropertyName" * 3
+FIELDS = {
+    "l": STRING | {"description": "漢字の説明 " * 30},
+    "link": STRING | {"description": f"See https://example.com/{LONG * 2}"},
+    "word": STRING | {"description": f"{LONG * 2} comes first."},
+    "quoted": STRING | {"description": '"', "enum": [f"{LONG} {LONG}", "b"]},
+    "typed": obj({"int": STRING, "field": STRING, "hostIP": STRING, "Any": {}}),
+    "time": STRING | {"format": "date-time"},
+    LONG: array(obj({f"{LONG}IPs": STRING})),
+}
+CRDS = [crd(obj(FIELDS)), crd(obj({"a": STRING}), kind="I", group="v10.example.com")]
+PLACES = ["models", "src/app/k8s", "vendor/zoo"]
+
+
+def assert_ruff_passes(folder, *options):
+    for rules in [], ["--extend-select", "E,I,UP,B"]:
+        passes("ruff", "check", "--isolated", "-n", *rules, *options, ".", cwd=folder)
+
+
+def assert_strict_pyright_passes(folder):
+    settings = {"typeCheckingMode": "strict", "extraPaths": ["src"]}
+    (folder / "pyrightconfig.json").write_text(json.dumps(settings))
+    passes("pyright", "--pythonpath", sys.executable, cwd=folder)
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """Every target, with and without descriptions, in several places."""
+    folder = tmp_path_factory.mktemp("guest")
+    sources = (
+        write_yaml(folder / "crds.yaml", *CRDS),
+        REPO / "tests/golden/awkward.yaml",
+    )
+    kinds = ["--include=*example.com", "--include=Deployment"]
+    for number, target in enumerate(["dataclass", *TARGETS]):
+        for flag in "--descriptions", "--no-descriptions":
+            output = folder / f"{PLACES[number % 3]}_{target}_{flag[2]}"
+            succeed(
+                "generate", *sources, "-o", output, "--target", target, flag, *kinds
+            )
+    return folder
+
+
+@pytest.mark.parametrize("version", ["py311", "py314"])
+def test_ruff(awkward, version):
+    assert_ruff_passes(awkward, "--target-version", version)
+
+
+def test_strict_pyright(awkward):
+    assert_strict_pyright_passes(awkward)
+
+
+def test_the_committed_modules_need_no_exemption(tmp_path):
+    shutil.copytree(REPO / "output", tmp_path, dirs_exist_ok=True)
+    assert_ruff_passes(tmp_path)
+    for module in tmp_path.glob("*/[!_]*/v*.py"):
+        assert "noqa" not in module.read_text("utf-8")
+
+
+@pytest.mark.upstream
+@pytest.mark.parametrize("target", ["dataclass", *TARGETS])
+def test_upstreams_descriptions(tmp_path, target):
+    sources = cnpg_release("1.30.0"), SHARED / "crds"
+    options = "--kubernetes", "1.36.0", "--target", target
+    succeed("generate", *sources, "-o", tmp_path / "models", *options)
+    assert_ruff_passes(tmp_path)
+    assert_strict_pyright_passes(tmp_path)
