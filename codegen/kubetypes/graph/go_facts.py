@@ -3,9 +3,9 @@
 No lock holds these facts, so an old lock gains them offline.
 """
 
-import re
 from dataclasses import replace
 
+from ..runtime.values.schema import release_of
 from .go_fields import GoField, go_fields
 from .rules import rules_of
 from .structs import Field, Graph, Struct
@@ -17,21 +17,13 @@ NEWEST = (1, 36)
 
 def with_go_facts(graph: Graph, release: str) -> Graph:
     """`release` is such as `1.36.0`, or empty. Adding them twice changes nothing."""
-    minor = _minor(release) if has_enums(release) else None
+    # A newer or unknown release may have added values, so it is held to no enum.
+    minor = release_of(release) if (1,) < release_of(release) <= NEWEST else None
     known = go_fields()
     return {
         id_: _struct(struct, minor) if id_ in known and not struct.home else struct
         for id_, struct in graph.items()
     }
-
-
-def has_enums(release: str) -> bool:
-    """A newer or unknown release may have added values, so it is held to none."""
-    return (1,) < _minor(release) <= NEWEST
-
-
-def _minor(release: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", release)[:2]))
 
 
 def _struct(struct: Struct, minor: tuple[int, ...] | None) -> Struct:
@@ -53,7 +45,7 @@ def _values(enum: str, minor: tuple[int, ...]) -> list[str]:
     for entry in enum.split("|"):
         value, _, span = entry.partition("@")
         first, _, last = span.partition("-")
-        if not span or _minor(first) <= minor <= _minor(last):
+        if not span or release_of(first) <= minor <= release_of(last):
             values.append("" if value == "<empty>" else value)
     return values
 

@@ -309,6 +309,11 @@ def _branch_record(branch: Record) -> Record:
     }
 
 
+def release_of(version: str) -> tuple[int, ...]:
+    """`(1, 36)` for `1.36.2`, and nothing for a version that is not known."""
+    return tuple(map(int, re.findall("[0-9]+", version)[:2]))
+
+
 class Schemas:
     """All the structs of one package, or of one run of the generator."""
 
@@ -321,7 +326,7 @@ class Schemas:
 
     def is_at_least(self, release: tuple[int, int]) -> bool:
         """Whether Kubernetes is known to be of this release or a later one."""
-        return tuple(map(int, re.findall("[0-9]+", self.release))) >= release
+        return release_of(self.release) >= release
 
     def struct(self, id_: str) -> Node:
         if id_ not in self._structs:

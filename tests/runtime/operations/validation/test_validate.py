@@ -86,11 +86,13 @@ def test_wrong_types_are_problems():
         "name: expected a string, got an integer",
         "args: expected a list, got a string",
         "ports[0].containerPort: expected an integer, got a boolean",
+        "image: is required",
     ]
 
 
 def test_what_cannot_be_written_hides_nothing_else():
     pod = Pod.from_dict({"metadata": {"creationTimestamp": None}, "spec": {}})
+    pod.metadata.name = "a"
     pod.metadata.creation_timestamp = datetime(2027, 1, 2)
     pod.metadata.labels = {1: "a"}
     pod.spec.hostnmae = "a"
@@ -108,7 +110,7 @@ def test_what_cannot_be_written_hides_nothing_else():
 
 def test_a_sound_time_stays_sound_beside_a_fault():
     event = Event(event_time=datetime(2027, 1, 2, tzinfo=UTC), note=object())
-    assert paths(event) == ["note"]
+    assert paths(event) == ["note", "metadata.name"]
 
 
 def test_an_object_within_itself_is_a_problem():
@@ -119,21 +121,23 @@ def test_an_object_within_itself_is_a_problem():
 
 
 def test_built_in_scalars():
-    limits = {"a": 0.5, "b": "1e3", "c": "1GB"}
-    assert paths(ResourceRequirements(limits=limits)) == ["limits.c"]
+    limits = {"cpu": 0.5, "ephemeral-storage": "1e3", "memory": "1GB"}
+    assert paths(ResourceRequirements(limits=limits)) == ["limits.memory"]
     assert told(ContainerPort(container_port=2**31)) == [
         "containerPort: must fit in 32 bits"
     ]
-    assert paths(Secret(data={"a": b"", "b": "not base64"})) == ["data.b"]
-    assert paths(Event(event_time="2027-01-02T03:04:05Z")) == ["eventTime"]
+    named = ObjectMeta(name="a")
+    assert paths(Secret(metadata=named, data={"a": b"", "b": "no!"})) == ["data.b"]
+    event = Event(metadata=named, event_time="2027-01-02T03:04:05Z")
+    assert paths(event) == ["eventTime"]
     assert paths(JSONSchemaProps(items=[{"typ": "a"}], additional_items=1)) == [
         "items[0].typ",
         "additionalItems",
     ]
 
 
-def test_a_built_in_required_field_may_be_null_but_not_absent():
-    assert told(PodSpec.from_dict({"containers": None})) == []
+def test_a_built_in_required_field_that_is_null_is_its_zero():
+    assert told(PodSpec.from_dict({"containers": None})) == ["containers: is required"]
     assert told(k8s.default(PodSpec)) == ["containers: is required"]
 
 
@@ -150,7 +154,7 @@ def test_a_null_in_a_built_in_list_or_map_is_its_zero():
 
 
 def test_a_wrong_kind_and_the_items_of_a_list():
-    assert told(Pod(kind="Node")) == ["kind: expected 'Pod', got 'Node'"]
+    assert told(Pod(kind="Node"))[0] == "kind: expected 'Pod', got 'Node'"
     listed = ClusterList(items=[cluster(), cluster(instances=0)])
     assert paths(listed) == ["items[1].spec.instances"]
 
@@ -165,7 +169,9 @@ def test_a_bound_copy_follows_its_crd(tmp_path):
     copied = obj({**fields, "key": {**STRING, "maxLength": 1}})
     tolerations = {"type": "array", "items": copied}
     models = generate(tmp_path, crd(obj({"tolerations": tolerations, "n": INTEGER})))
-    spec = {"tolerations": [{"key": "ab", "tolerationSeconds": 1}]}
+    spec = {
+        "tolerations": [{"key": "ab", "effect": "NoExecute", "tolerationSeconds": 1}]
+    }
     widget = models.kind_class("example.com/v1", "Widget").from_dict({"spec": spec})
     (toleration,) = widget.spec.tolerations
 
@@ -184,7 +190,7 @@ def test_a_subclass_has_its_parents_schema():
     class Mine(Container):
         pass
 
-    assert paths(Mine(name=1)) == ["name"]
+    assert paths(Mine(name=1, image="a")) == ["name"]
     with pytest.raises(TypeError, match="not dict"):
         k8s.validate({})
 

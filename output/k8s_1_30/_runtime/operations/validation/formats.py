@@ -98,8 +98,12 @@ def _is_date(text: str) -> bool:
     return True
 
 
+def is_go_duration(text: str) -> object:
+    return searcher(_GO_DURATION)(text)
+
+
 def _is_duration(text: str) -> object:
-    return searcher(_GO_DURATION)(text) or searcher(_WORDY_DURATION)(text.lower())
+    return is_go_duration(text) or searcher(_WORDY_DURATION)(text.lower())
 
 
 def _is_credit_card(text: str) -> bool:

@@ -12,6 +12,11 @@ from ...values.schema import Node
 
 _OPTIONAL = {
     "HTTPHeader": "value",
+    "LimitRangeSpec": "limits",
+    "OwnerReference": "apiVersion kind name uid",
+    "PodFailurePolicy": "rules",
+    "PreferredSchedulingTerm": "preference",
+    "SleepAction": "seconds",
     "Sysctl": "value",
 }
 """swagger.json calls these required, but the server takes an object without them."""

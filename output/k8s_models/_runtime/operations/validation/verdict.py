@@ -14,9 +14,7 @@ from ...values.schema import OBJECT_META, Node
 from .checking import Checked
 from .decoding import decoded
 from .metadata import (
-    annotation_problems,
     generated_name,
-    label_problems,
     metadata_problems,
 )
 from .names import DNS_SUBDOMAIN
@@ -59,8 +57,9 @@ def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
         if old and "status" in old and node.dialect == "custom":
             value["status"] = old["status"]
     if node.dialect == "built-in":
-        found = Checked(value, node).problems
-        found += beyond(found, _built_in_problems(value, node, old))
+        from .built_in import built_in_problems
+
+        found = built_in_problems(value, node, old)
     else:
         found = _custom_problems(value, node, old)
     if old is not None and _is_resource(node):
@@ -107,17 +106,6 @@ def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Prob
         rules = import_module("..cel.rules", __package__)
         found += rules.rule_problems(value, checked.with_rules, update)
     return found
-
-
-def _built_in_problems(
-    value: Object, node: Node, old: Object | None
-) -> Iterable[Problem]:
-    metadata = value.get("metadata", {}) if _is_resource(node) else {}
-    labels = label_problems(metadata.get("labels", {}))
-    annotations = annotation_problems(metadata.get("annotations", {}))
-    return inside(
-        "metadata", inside("labels", labels) + inside("annotations", annotations)
-    )
 
 
 def _is_resource(node: Node) -> bool:

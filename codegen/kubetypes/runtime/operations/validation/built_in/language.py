@@ -1,0 +1,134 @@
+"""How rules are put together. A rule is one of these:
+
+a function          from a value to its problems; `checks` makes the usual ones
+a NameForm          which the text must have
+{"a.b c[]": rule}   for the values at these paths, where there are any
+[rule, rule]        all of them
+when(...), unless(...), since(...), before(...), on_create(...)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias, cast
+
+from ....values.schema import release_of
+from ..names import NameForm
+from ..problems import Problem, below
+from .paths import follow, get, parts_of
+
+Object = dict[str, Any]
+Check = Callable[[Any], Iterable[Problem]]
+Rule: TypeAlias = (
+    "Check | NameForm | Mapping[str, Rule] | Sequence[Rule] | _When | _Sometimes"
+)
+Rules: TypeAlias = "dict[str, Rule]"
+"""By struct id."""
+
+
+class Request(NamedTuple):
+    release: tuple[int, ...]
+    """Such as `(1, 36)`. Empty if it is not known."""
+    is_update: bool
+
+
+class Condition(NamedTuple):
+    holds: Callable[[Any], object]
+    text: str
+
+
+@dataclass(frozen=True)
+class _When:
+    condition: Condition
+    expected: bool
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class _Sometimes:
+    applies: Callable[[Request], bool]
+    rule: Rule
+
+
+def given(path: str) -> Condition:
+    return Condition(lambda value: get(value, path) is not None, f"{path} is given")
+
+
+def equals(path: str, *options: str | bool, default: object = None) -> Condition:
+    """`default` is what the server fills in."""
+    shown = (str(o).lower() if isinstance(o, bool) else o for o in options)
+    text = f"{path} is {' or '.join(shown)}"
+    return Condition(lambda value: get(value, path, default) in options, text)
+
+
+def when(condition: Condition, *rules: Rule) -> Rule:
+    return _When(condition, True, rules)
+
+
+def unless(condition: Condition, *rules: Rule) -> Rule:
+    return _When(condition, False, rules)
+
+
+def since(version: str, *rules: Rule) -> Rule:
+    """Like `before`, it leaves a release that is not known alone."""
+    return _Sometimes(lambda request: request.release >= release_of(version), rules)
+
+
+def before(version: str, *rules: Rule) -> Rule:
+    return _Sometimes(lambda request: () < request.release < release_of(version), rules)
+
+
+def on_create(*rules: Rule) -> Rule:
+    return _Sometimes(lambda request: not request.is_update, rules)
+
+
+def must(test: Callable[[Any], object], message: str) -> Check:
+    problems = (Problem((), message),)
+    return lambda value: () if test(value) else problems
+
+
+def compiled(rule: Rule, request: Request) -> Check:
+    if isinstance(rule, NameForm):
+        return must(rule.test, rule.message)
+    if isinstance(rule, _Sometimes):
+        return compiled(rule.rule if rule.applies(request) else (), request)
+    if isinstance(rule, _When):
+        return _conditional(rule, compiled(rule.rule, request))
+    if isinstance(rule, Mapping):
+        return _at_paths({paths: compiled(rule[paths], request) for paths in rule})
+    if isinstance(rule, Sequence):
+        checks = [compiled(part, request) for part in cast("Sequence[Rule]", rule)]
+        if len(checks) == 1:
+            return checks[0]
+        return lambda value: [found for check in checks for found in check(value)]
+    return rule
+
+
+def _conditional(rule: _When, check: Check) -> Check:
+    holds, text = rule.condition
+    clause = f", {'when' if rule.expected else 'unless'} {text}"
+
+    def problems(value: Any) -> Iterable[Problem]:
+        if bool(holds(value)) is not rule.expected:
+            return ()
+        return [replace(p, message=p.message + clause) for p in check(value)]
+
+    return problems
+
+
+def _at_paths(checks: Mapping[str, Check]) -> Check:
+    # Most fields are absent, so a value's own keys lead to the checks that it needs.
+    by_field: dict[str, list[tuple[tuple[str, ...], Check]]] = {}
+    for paths, check in checks.items():
+        for parts in map(parts_of, paths.split()):
+            by_field.setdefault(parts[0], []).append((parts[1:], check))
+
+    def problems(value: Object) -> Iterator[Problem]:
+        for key, field in value.items():
+            for rest, check in by_field.get(key, ()):
+                for steps, part in follow(field, rest):
+                    if found := list(check(part)):
+                        yield from below((key, *steps), found)
+
+    return problems

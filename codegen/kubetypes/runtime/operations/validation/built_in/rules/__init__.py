@@ -1,0 +1,42 @@
+"""The rules, by the id of the struct that they are about."""
+
+from __future__ import annotations
+
+from ..language import Rules
+from . import (
+    access,
+    claims,
+    configuration,
+    containers,
+    environment,
+    ingress,
+    jobs,
+    pods,
+    quotas,
+    resources,
+    scaling,
+    scheduling,
+    security,
+    services,
+    volumes,
+    workloads,
+)
+
+RULES: Rules = {
+    **access.RULES,
+    **claims.RULES,
+    **configuration.RULES,
+    **containers.RULES,
+    **environment.RULES,
+    **ingress.RULES,
+    **jobs.RULES,
+    **pods.RULES,
+    **quotas.RULES,
+    **resources.RULES,
+    **scaling.RULES,
+    **scheduling.RULES,
+    **security.RULES,
+    **services.RULES,
+    **volumes.RULES,
+    **workloads.RULES,
+}
