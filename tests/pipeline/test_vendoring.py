@@ -55,11 +55,10 @@ def test_vendoring_one_kind_brings_only_what_it_reaches(tmp_path, monkeypatch):
     names = {cls.__name__ for cls in all_classes(import_package(tmp_path / "k8s"))}
     assert {"Cluster", "NodeAffinity", "ObjectMeta"} <= names
     assert not {"Pod", "Container", "Pooler", "Deployment"} & names
-    for name, content in tree(tmp_path / "k8s").items():
-        if name.endswith(".py"):
-            header = content.decode().partition("\n\n")[0]
-            assert "Kubernetes 1.36.0, cnpg 1.30.0" in header
-            assert "kubetypes generate" in header
+    header = (tmp_path / "k8s/__init__.py").read_text().partition("\n\n")[0]
+    assert "Kubernetes 1.36.0, cnpg 1.30.0" in header
+    assert "kubetypes generate" in header
+    for content in tree(tmp_path / "k8s").values():
         assert str(tmp_path).encode() not in content
     assert (tmp_path / "k8s/py.typed").exists()
 

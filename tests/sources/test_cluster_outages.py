@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.generating import refuse, succeed, tree
 from tests.support.schemas import STRING, obj
+from tests.support.server import binary
 
 KUBECTL = """#!/bin/sh
 if [ -f "./$3.json" ]; then cat "./$3.json"; else cat error >&2; exit 1; fi
@@ -67,3 +68,20 @@ def test_any_other_failure_stops_it():
     message = refuse(*GENERATE)
     assert "Forbidden" in message
     assert "s3cret" not in message
+
+
+@pytest.mark.server
+def test_the_real_kubectl_reports_a_503_as_the_stand_in_does(site, monkeypatch):
+    site.replies = {
+        f"/{file.with_suffix('')}": file.read_bytes() for file in Path().rglob("*.json")
+    }
+    site.replies[f"/{METRICS.with_suffix('')}"] = (503, {}, b"no endpoints")
+    Path("kubectl").unlink()
+    Path("kubectl").symlink_to(binary("kubectl"))
+    Path("kubeconfig").write_text(f"""
+        clusters: [{{name: a, cluster: {{server: "{site.url}"}}}}]
+        contexts: [{{name: a, context: {{cluster: a}}}}]
+        current-context: a
+    """)
+    monkeypatch.setenv("KUBECONFIG", "kubeconfig")
+    assert "metrics.k8s.io/v1beta1 is unavailable" in succeed(*GENERATE)

@@ -27,6 +27,7 @@ SHAPES = [
     "http://me:s3cret@s3cret/s3cret@HOST/a.yaml",
     "http://me:s3cret s3cret@HOST/a.yaml",
     "http://s3cret/s3cret@HOST/a.yaml",
+    "http://HOST/s3cret@HOST/a.yaml",
     "http://me:s3cret/a.yaml",
     "http://HOST/a.yaml?token=s3cret",
     "http://HOST/a.yaml?ref=main&t=s3cret@s3cret",
@@ -87,10 +88,17 @@ def test_a_url_in_the_wrong_place(words):
     assert "s3cret" not in refuse(*words.replace("URL", url).split())
 
 
+def test_a_scheme_that_cannot_be_read_has_a_remedy():
+    assert "helm pull" in refuse("generate", "oci://example.com/chart", *INTO)
+    message = refuse("generate", "htps://me:pw@example.com/a", *INTO)
+    assert "htps://***@example.com/a; give a path, or a URL" in message
+    assert "https:// or http://\n" in message
+
+
 @given(
     st.sampled_from(["https://", "oci://", "htps://", "https:/", "https//", ""]),
     st.lists(st.text("/#?@:.=&;%[] 1a", max_size=3), min_size=2, max_size=4),
-    st.sampled_from(["me:{}@example.com/a", "example.com/a?token={}"]),
+    st.sampled_from(["me:{}@example.com/a", "{}@example.com/a", "example.com/a?token={}"]),
 )
 def test_any_secret_is_hidden(scheme, pieces, shape):
     assert "Z" not in public_form(scheme + shape.format("Z".join(pieces)))

@@ -23,7 +23,8 @@ def chart_documents(files: ChartFiles, origin: str) -> list[Document]:
     if chart.unrendered:
         gaps.append(
             "has CRDs outside crds/, which only its unrendered Helm templates can"
-            f" install ({listing(chart.unrendered, 2)}); {HELM_REMEDY}"
+            f" install ({listing(chart.unrendered, 2)}); give those files themselves"
+            f" if they are plain YAML, or {HELM_REMEDY}"
         )
     if chart.missing:
         gaps.append(

@@ -20,10 +20,9 @@ _PARTS = re.compile(
     r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#.*)?",
     re.IGNORECASE | re.DOTALL,
 )
-# Any other host could be the start of a password that holds a /, ? or #.
-_UNMISTAKABLE_HOST = re.compile(
-    r"[\w-]+(?:\.[\w-]+)+|(?:localhost|\d+(?:\.\d+){3}|\[.*\])(?::\d+)?"
-)
+_MACHINE = r"(?:localhost|\d+(?:\.\d+){3}|\[.*\])"
+_UNMISTAKABLE_HOST = rf"[\w-]+(?:\.[\w-]+)+|{_MACHINE}(?::\d+)?"
+_HOST_AFTER_AT = rf"@(?:[\w.-]+\.[a-zA-Z]{{2,}}|{_MACHINE})(?::\d+)?/"
 _PATH_PARAMETER = re.compile(r"[;&][^/=]*=.*", re.DOTALL)
 
 # Query parameters. One in neither set may be a credential, or may choose the file.
@@ -40,9 +39,9 @@ _GRANTS_ACCESS = re.compile(
 
 _SCHEME = re.compile(r"\s*[a-z][a-z+.-]+(?::/+|//)", re.IGNORECASE)
 _LIKE_AN_ADDRESS = re.compile(
-    r"://|(?::(?!\\)|//).*@|^[^/]+@[\w-]+\.[\w.:-]+/|[?#][^/]*=", re.DOTALL
+    rf"://|(?::(?!\\)|//).*@|{_HOST_AFTER_AT}|[?#][^/]*=", re.DOTALL
 )
-_ADDRESS_IN_TEXT = re.compile(r"\b[a-z][a-z+.-]{1,15}:/\S*[^\s'\"`),.:;]", re.I)
+_ADDRESS_IN_TEXT = re.compile(r"\b[a-z][a-z+.-]{1,15}:/+[^\s/]\S*[^\s'\"`),.:;]", re.I)
 
 
 class Url(NamedTuple):
@@ -108,10 +107,12 @@ def _parsed(location: str) -> Url | None:
     if match is None:
         return None
     url = Url(**match.groupdict(""))
-    has_later_at = "@" in location[match.end("host") :]
-    if has_later_at and (url.user or not _UNMISTAKABLE_HOST.fullmatch(url.host)):
-        return None
-    return url
+    rest = location[match.end("host") :]
+    if "@" not in rest:
+        return url
+    # What looks like the host may be the start of a password that holds a /, ? or #.
+    is_host = not url.user and re.fullmatch(_UNMISTAKABLE_HOST, url.host)
+    return url if is_host and not re.search(_HOST_AFTER_AT, rest) else None
 
 
 def public_form(location: str) -> str:

@@ -67,21 +67,15 @@ class _Drafts:
     def __init__(self) -> None:
         self.files: list[Path] = []
         self.folders: list[Path] = []
-        self._is_new: dict[Path, bool] = {}
-        """Of each folder that has a draft. A new one has no file modes to keep."""
 
     def add(self, path: Path, content: bytes, tag: str = "") -> tuple[Path, Path]:
-        folder = path.parent
-        draft = folder / f".{path.name}{tag}{_DRAFT_SUFFIX}"
+        draft = path.with_name(f".{path.name}{tag}{_DRAFT_SUFFIX}")
         try:
-            if folder not in self._is_new:
-                self.folders += (made := make_folders(folder))
-                self._is_new[folder] = bool(made)
+            self.folders += make_folders(path.parent)
             self.files.append(draft)
             draft.write_bytes(content)
-            if not self._is_new[folder]:
-                with suppress(FileNotFoundError):
-                    draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            with suppress(FileNotFoundError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
         except OSError as error:
             problem = f"cannot write {path}: {error.strerror}"
             raise UserError(f"{problem}; nothing was changed") from None
