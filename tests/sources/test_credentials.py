@@ -98,7 +98,9 @@ def test_a_scheme_that_cannot_be_read_has_a_remedy():
 @given(
     st.sampled_from(["https://", "oci://", "htps://", "https:/", "https//", ""]),
     st.lists(st.text("/#?@:.=&;%[] 1a", max_size=3), min_size=2, max_size=4),
-    st.sampled_from(["me:{}@example.com/a", "{}@example.com/a", "example.com/a?token={}"]),
+    st.sampled_from(
+        ["me:{}@example.com/a", "{}@example.com/a", "example.com/a?token={}"]
+    ),
 )
 def test_any_secret_is_hidden(scheme, pieces, shape):
     assert "Z" not in public_form(scheme + shape.format("Z".join(pieces)))
