@@ -159,7 +159,8 @@ class KilnSpec(Model):
         return self._get("shelves")
 
     def get_anything(self) -> Any:
-        return self._get("anything")
+        value: object = self._get("anything")
+        return value
 
     def get_burner(self) -> KilnBurner:
         return self._get("burner")

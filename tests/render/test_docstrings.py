@@ -12,7 +12,7 @@ from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.render.docstrings import docstring, one_line_docstring
 from kubetypes.render.literals import literal
 from kubetypes.render.own_descriptions import OWN_DESCRIPTIONS
-from tests.support.generating import generate, module_of, succeed, tree
+from tests.support.generating import generate, module_of, run, succeed, tree
 from tests.support.schemas import STRING, array, crd, obj
 
 widths = st.integers(60, 120)
@@ -94,3 +94,24 @@ def test_our_own_descriptions_reach_only_docstrings(tmp_path):
     succeed("generate", "-o", tmp_path, "--include", "Toleration")
     about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
     assert [p for p, text in tree(tmp_path).items() if about in text] == ["core/v1.py"]
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ([], "pass --kubernetes 1.36.0\n"),
+        (["--no-descriptions"], "pass --kubernetes 1.36.0 --descriptions\n"),
+        (["--no-descriptions", "--kubernetes=1.36.0"], "pass --descriptions\n"),
+    ],
+)
+def test_a_run_says_how_to_get_upstreams_docstrings(tmp_path, options, remedy):
+    hint = run("generate", "-o", tmp_path, "--include=Toleration", *options).stderr
+    assert hint.endswith(remedy) and hint.count("\n") == 1
+
+
+@pytest.mark.upstream
+def test_upstreams_descriptions_replace_ours_and_need_no_hint(tmp_path):
+    options = "--include=Toleration", "--kubernetes=1.36.0"
+    assert not run("generate", "-o", tmp_path, *options).stderr
+    about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
+    assert about not in tree(tmp_path)["core/v1.py"]

@@ -30,6 +30,7 @@ STATEMENTS = {
     "class": lambda layout, n, t: layout.class_opening(t + n, ["Model", "a=True"]),
     "constant": lambda layout, n, t: layout.constant("GROUP", f'"{n}{t}"'),
     "method": lambda layout, n, t: layout.method_opening(n, f"list[{t}]"),
+    "local": lambda layout, n, t: layout.local("a", "int", call("f", f'"{n}{t}"')),
     "call": lambda layout, n, t: layout.return_call("self._get", f'"{n}{t}"'),
     "either": lambda layout, n, t: layout.return_either(f"self.{n}{t}", "NO_ITEMS"),
 }

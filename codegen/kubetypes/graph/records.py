@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Literal, get_args
 
 from .description_fingerprints import fingerprint_of
@@ -32,7 +33,7 @@ def dump_structs(
             record["dialect"] = dialect(struct)
         head = _dumps(record)[:-1]
         fields = ",".join([_field_line(field, text) for field in struct.fields])
-        entries.append(f'\n{_dumps(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
+        entries.append(f'\n{_quoted(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
     return "{" + ",".join(entries) + "\n}"
 
 
@@ -84,7 +85,7 @@ def _field_line(field: Field, text: Text) -> str:
     if field.required:
         members += ', "required": true'
     if field.name and field.name != snake_case(field.wire):
-        members += f', "name": {_dumps(field.name)}'
+        members += f', "name": {_quoted(field.name)}'
     if field.numbers:
         members += f', "numbers": {list(field.numbers)}'
     if field.zero_is_unset:
@@ -92,8 +93,8 @@ def _field_line(field: Field, text: Text) -> str:
     if field.boxed:
         members += ', "boxed": true'
     if value := _text_of(field, text):
-        members += f', "{text}": {_dumps(value)}'
-    return f"\n  {_dumps(field.wire)}: {{{members}}}"
+        members += f', "{text}": {_quoted(value)}'
+    return f"\n  {_quoted(field.wire)}: {{{members}}}"
 
 
 @lru_cache(maxsize=4096)

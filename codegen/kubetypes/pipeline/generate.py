@@ -8,7 +8,7 @@ from ..config.package import Package
 from ..errors import DamagedFile
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
-from ..progress import Progress
+from ..progress import Progress, notify
 from .build import build, stale_files, write
 from .resolve import resolve
 
@@ -26,7 +26,7 @@ def generate(
     force: bool = False,
     update_pins: bool = False,
 ) -> Outcome:
-    builds, notes = [], []
+    builds, notes, hints = [], [], []
     for package in packages:
         try:
             old = read_lock(package.lock) if package.lock.is_file() else None
@@ -40,10 +40,13 @@ def generate(
             old, package, progress, update_pins=update_pins, rebind=update_pins
         )
         builds.append(build(package, new, progress))
+        hints += filter(None, [_how_to_get_docstrings(package, new)])
         if old and (note := _about_bindings(package, old, new)):
             notes.append(note)
     if not check:
         plans = write(builds, force=force)
+        if hints:
+            notify(hints[0])
         changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]
     elif stale := stale_files(builds):
         return Outcome([], stale)
@@ -54,6 +57,29 @@ def generate(
         for built, change in zip(builds, changes, strict=True)
     ]
     return Outcome([*notes, *lines], [])
+
+
+def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
+    """Empty if the package has upstream's."""
+    built_in = [struct for struct in lock.graph.values() if not struct.home]
+    if package.descriptions and any(struct.description for struct in built_in):
+        return ""
+    flags, settings = [], []
+    if built_in and not package.kubernetes:
+        flags.append(f"--kubernetes {lock.release}")
+        settings.append(f'kubernetes = "{lock.release}"')
+    if not package.descriptions:
+        flags.append("--descriptions")
+        settings.append("descriptions = true")
+    if not flags:
+        return ""
+    if package.holds_its_lock:
+        remedy = f"pass {' '.join(flags)}"
+    elif flags == ["--descriptions"]:
+        remedy = f"pass --descriptions, or set descriptions = true in {package.config}"
+    else:
+        remedy = f"set {' and '.join(settings)} in {package.config}"
+    return f"upstream's docstrings are left out; to get them, {remedy}"
 
 
 def _about_bindings(package: Package, old: Lock, new: Lock) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..graph import Field, Ref
-from .layout import Bracketed, Expression, Layout, subscript
+from .layout import Bracketed, Expression, Layout, call, subscript
 from .scope import Scope
 from .targets.for_dataclass import may_be_none
 
@@ -39,7 +39,13 @@ def accessor_methods(
     between = f"\n        {docstring}\n" if docstring else "\n"
     key = f'"{name}"'
     opening = layout.method_opening(f"get_{name}", value_type)
-    methods = [opening + between + layout.return_call("self._get", key)]
+    if value_type.rstrip("_") == "Any":
+        # `_get` takes its type from the caller's, and to pyright `Any` is no type.
+        found = layout.local("value", "object", call("self._get", key))
+        body = f"{found}\n        return value"
+    else:
+        body = layout.return_call("self._get", key)
+    methods = [opening + between + body]
     if accessors.empty:
         opening = layout.method_opening(f"{name}_or_empty", accessors.read_only_type)
         body = layout.return_either(f"self.{name}", accessors.empty)

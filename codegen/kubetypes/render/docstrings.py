@@ -7,7 +7,7 @@ from .literals import escape_invisible
 
 _QUOTES = '"""'
 _BLANK_LINES = re.compile(r"\n{3,}")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s+[^a-z\s])|\n\n|\n(?=[-*] )")
+_SENTENCE_END = re.compile(r"\.(?<!e\.g\.)(?<!i\.e\.)(?=\s+[^a-z\s])|\n(?=\n|[-*] )")
 
 
 @cache

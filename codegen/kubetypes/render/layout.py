@@ -98,6 +98,13 @@ class Layout:
             line, _broken(_INDENT, f"def {name}(", "self,", f") -> {result}:")
         )
 
+    def local(self, name: str, annotation: str, value: Bracketed) -> str:
+        target, (opening, inside, closing) = f"{name}: {annotation} = ", value
+        return self._first_to_fit(
+            f"        {target}{value}",
+            _broken(_INDENT * 2, target + opening, inside, closing),
+        )
+
     def return_call(self, function: str, argument: str) -> str:
         line = f"        return {function}({argument})"
         if len(line) <= self.width and line.isascii():

@@ -1,4 +1,4 @@
-"""Tells ruff, in the few files that need it, of what a schema forces on them."""
+"""Tells ruff, in the files that need it, of what a schema or Python 3.11 forces."""
 
 import re
 import unicodedata
@@ -7,6 +7,17 @@ from .views import ModuleView
 
 _AMBIGUOUS_NAMES = frozenset("lIO")
 _LINK = re.compile(r"\S*://\S*$")
+# A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
+_NEWER_SYNTAX = {
+    "B912": re.compile(r"map\([\w.]+, [\w.]+, "),
+    "UP040": re.compile(r": TypeAlias ="),
+    "UP046": re.compile(r"Generic\["),
+    "UP047": re.compile(r"= TypeVar\("),
+}
+
+
+def runtime_exemptions(source: str) -> set[str]:
+    return {code for code, sign in _NEWER_SYNTAX.items() if sign.search(source)}
 
 
 def module_exemptions(module: ModuleView) -> set[str]:
@@ -14,6 +25,8 @@ def module_exemptions(module: ModuleView) -> set[str]:
     for class_ in module.classes:
         if class_.name in _AMBIGUOUS_NAMES:
             codes.add("E742")
+        if any(field.annotation.rstrip("]").endswith('"') for field in class_.fields):
+            codes.add("UP037")  # Python 3.14 would need no quotes.
         if class_.is_call:
             codes.add("UP013")
         elif not _AMBIGUOUS_NAMES.isdisjoint([field.name for field in class_.fields]):
@@ -24,9 +37,7 @@ def module_exemptions(module: ModuleView) -> set[str]:
 def has_long_line(source: str, width: int) -> bool:
     """As E501 judges: one word alone may be too long, and so may a link at the end."""
     lines = source.split("\n")
-    if source.isascii():
-        lines = [line for line in lines if len(line) > width]
-    for line in lines:
+    for line in [text for text in lines if len(text) > width or not text.isascii()]:
         if _columns(line) > width and " " in line.strip():
             link = _LINK.match(line, line.rindex(" ") + 1)
             if not link or _columns(line[: link.start()]) > width:

@@ -13,7 +13,12 @@ from .docstrings import docstring
 from .environment import Templates, UserTemplates
 from .imports import import_statements, sorted_exports
 from .layout import Layout
-from .lint import exemption_comment, has_long_line, module_exemptions
+from .lint import (
+    exemption_comment,
+    has_long_line,
+    module_exemptions,
+    runtime_exemptions,
+)
 from .literals import literal
 from .options import HEADER, RenderOptions
 from .scope import RUNTIME_PACKAGE
@@ -52,7 +57,9 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
         package.add("__init__.py", f"{options.root_header}\n\n{text}\n")
     for name, source in target.runtime(graph, options).items():
         text = f"{HEADER}\n\n{refit(source, options.line_length)}".rstrip()
-        package.add(f"{RUNTIME_PACKAGE}/{name}", f"{text}\n")
+        package.add(
+            f"{RUNTIME_PACKAGE}/{name}", f"{text}\n", runtime_exemptions(source)
+        )
     return package.files
 
 

@@ -61,25 +61,9 @@ class ClassView(NamedTuple):
     constants: list[Constant]
     fields: list[FieldView]
     enums: list[EnumView]
-
-    @property
-    def declarations(self) -> str:
-        """The fields. A blank line sets apart each one that has a docstring."""
-        text, gap = "", ""
-        for field in self.fields:
-            if field.docstring:
-                text += gap and "\n\n"
-                text += f"{field.statement}\n    {field.docstring}"
-            else:
-                text += gap + field.statement
-            gap = "\n\n" if field.docstring else "\n"
-        return text
-
-    @property
-    def accessors(self) -> str:
-        return "\n\n".join(
-            [field.accessors for field in self.fields if field.accessors]
-        )
+    declarations: str
+    """The text of all the fields."""
+    accessors: str
 
 
 class ModuleView(NamedTuple):
@@ -152,8 +136,25 @@ def _class_view(struct: Struct, annotator: Annotator, layout: Layout) -> ClassVi
         docstring=docstring(text, 0 if is_call else 4, layout.width),
         constants=[Constant(*pair, layout.constant(*pair)) for pair in constants],
         fields=fields,
+        declarations=_declarations(fields),
+        accessors="\n\n".join([field.accessors for field in fields if field.accessors]),
         enums=[_enum_view(enum, scope, layout) for enum in scope.take_enums()],
     )
+
+
+def _declarations(fields: Sequence[FieldView]) -> str:
+    """A blank line sets apart each field that has a docstring."""
+    blocks: list[str] = []
+    follows_bare = False
+    for field in fields:
+        if field.docstring:
+            blocks.append(f"{field.statement}\n    {field.docstring}")
+        elif follows_bare:
+            blocks[-1] += f"\n{field.statement}"
+        else:
+            blocks.append(field.statement)
+        follows_bare = not field.docstring
+    return "\n\n".join(blocks)
 
 
 def _enum_view(enum: Enum, scope: Scope, layout: Layout) -> EnumView:

@@ -31,7 +31,8 @@ class ManagedFieldsEntry(Model):
         return self._get("fields_type")
 
     def get_fields_v1(self) -> Any:
-        return self._get("fields_v1")
+        value: object = self._get("fields_v1")
+        return value
 
     def get_manager(self) -> str:
         return self._get("manager")

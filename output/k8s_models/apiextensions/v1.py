@@ -509,7 +509,8 @@ class JSONSchemaProps(Model):
         return self._ensure("any_of")
 
     def get_default(self) -> Any:
-        return self._get("default")
+        value: object = self._get("default")
+        return value
 
     def get_definitions(self) -> dict[str, JSONSchemaProps]:
         return self._get("definitions")
@@ -542,7 +543,8 @@ class JSONSchemaProps(Model):
         return self._ensure("enum")
 
     def get_example(self) -> Any:
-        return self._get("example")
+        value: object = self._get("example")
+        return value
 
     def get_exclusive_maximum(self) -> bool:
         return self._get("exclusive_maximum")

@@ -51,7 +51,8 @@ class ControllerRevision(Resource):
         return self._get("revision")
 
     def get_data(self) -> Any:
-        return self._get("data")
+        value: object = self._get("data")
+        return value
 
 
 class ControllerRevisionList(Resource):

@@ -469,7 +469,8 @@ class ManagedFieldsEntry(Model):
         return self._get("fields_type")
 
     def get_fields_v1(self) -> Any:
-        return self._get("fields_v1")
+        value: object = self._get("fields_v1")
+        return value
 
     def get_manager(self) -> str:
         return self._get("manager")
@@ -782,7 +783,8 @@ class WatchEvent(Resource):
     type: str
 
     def get_object(self) -> Any:
-        return self._get("object")
+        value: object = self._get("object")
+        return value
 
     def get_type(self) -> str:
         return self._get("type")

@@ -50,7 +50,8 @@ class AllocatedDeviceStatus(Model):
         return self._ensure("conditions")
 
     def get_data(self) -> Any:
-        return self._get("data")
+        value: object = self._get("data")
+        return value
 
     def get_network_data(self) -> NetworkDeviceData:
         return self._get("network_data")
@@ -929,7 +930,8 @@ class OpaqueDeviceConfiguration(Model):
         return self._get("driver")
 
     def get_parameters(self) -> Any:
-        return self._get("parameters")
+        value: object = self._get("parameters")
+        return value
 
 
 class ResourceClaim(Resource):

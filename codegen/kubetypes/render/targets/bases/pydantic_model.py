@@ -1,5 +1,8 @@
 """The base classes and scalar types that make pydantic lose and add nothing."""
 
+# It names deprecated methods only to hide them.
+# pyright: reportDeprecated=false
+
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache
