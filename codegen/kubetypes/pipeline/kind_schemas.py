@@ -45,6 +45,9 @@ class KindSchemas:
             self._nodes[key, ""] = _node(lock.graph, id_, lock.release)
         return self._nodes[key, ""]
 
+    def used(self) -> Iterable[Node]:
+        return self._nodes.values()
+
     @cached_property
     def _locked(self) -> dict[_Key, tuple[Lock, str]]:
         return {

@@ -33,6 +33,12 @@ def served_kinds(paths: Mapping[str, Any]) -> Served:
     return served
 
 
+def status_path(kind: Kind) -> str:
+    """Where a custom kind's status subresource is served, if it has one."""
+    scope = "namespaces/{namespace}/" if kind.namespaced else ""
+    return f"/apis/{kind.api_version}/{scope}{kind.plural}/{{name}}/status"
+
+
 def kind_of(schema: Mapping[str, Any], served: Served, place: Place) -> Kind | None:
     declared = schema.get(_GVK)
     entries = [declared] if isinstance(declared, dict) else declared

@@ -8,7 +8,7 @@ from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
 from ..sources.documents import Document
 from .definition import Definition
-from .kinds import kind_of, served_kinds
+from .kinds import kind_of, served_kinds, status_path
 from .place import Place
 from .schema import SchemaReader
 from .special import KEY_DEFAULTS, SPECIAL_TYPES, built_in_id
@@ -34,7 +34,8 @@ class _OpenApi:
             schemas = top.optional(
                 top.optional(data, "components", dict), "schemas", dict
             )
-        served = served_kinds(top.optional(data, "paths", dict))
+        paths = top.optional(data, "paths", dict)
+        served = served_kinds(paths)
 
         self.schemas: dict[str, Schema] = {}
         self.kinds: dict[str, Kind] = {}
@@ -42,7 +43,8 @@ class _OpenApi:
             place = Place(self.file, name)
             self.schemas[name] = place.mapping(schemas[name])
             if kind := kind_of(self.schemas[name], served, place):
-                self.kinds[name] = kind
+                has_status = not built_in_id(name) and status_path(kind) in paths
+                self.kinds[name] = kind._replace(status_subresource=has_status)
         self.homes = {
             name.rpartition(".")[0]: _home_of(kind) for name, kind in self.kinds.items()
         }

@@ -65,7 +65,9 @@ class _Document:
             schema["required"] = [*node.required_keys, *needed]
         if node.is_embedded_resource:
             self._identify(schema, node)
-        if not keeps_unknown and not node.preserves_unknown:
+        if node.prunes_additional:
+            schema["additionalProperties"] = {"additionalProperties": False}
+        elif not keeps_unknown and not node.preserves_unknown:
             schema["additionalProperties"] = False
         return schema
 

@@ -71,6 +71,7 @@ _ATTRIBUTES = {
     "x-kubernetes-list-map-keys": "list_map_keys",
     "x-kubernetes-patch-strategy": "patch_strategy",
     "x-kubernetes-patch-merge-key": "patch_merge_key",
+    "prunes-additional": "prunes_additional",
     "cel-omitted": "lacks_cel",
     "reaches-cel": "reaches_cel",
 }
@@ -166,6 +167,8 @@ class Node:
     required_keys: Sequence[str] = ()
     """The required names that no field declares."""
     preserves_unknown = False
+    prunes_additional = False
+    """It keeps a field that it does not declare, but no field of an object in that."""
     is_embedded_resource = False
     is_int_or_string = False
     """Marks a CRD's quantity, which unlike a built-in one refuses floats."""

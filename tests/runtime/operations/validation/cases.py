@@ -123,6 +123,12 @@ BEYOND_JSON_SCHEMA = {
     ),
     "nullEntry": (map_of(STRING, minProperties=1), [{"a": ""}], [{"a": None}]),
     "tenths": ({**NUMBER, "multipleOf": 0.1}, [0.3, -0.7], [0.35]),
+    "fractional": (
+        {**NUMBER, "minimum": 0.5, "maximum": 2.5, "exclusiveMaximum": True},
+        [0, 0.5, 2.25],
+        [0.25, 2, 2.5],
+    ),
+    "halves": ({**NUMBER, "multipleOf": 0.5}, [1.5], [1, 1.25]),
     "identified": (
         {**EMBEDDED, **OPEN},
         [{**POD, "apiVersion": "a/b"}],
@@ -274,6 +280,7 @@ CASES = [
     *((document(metadata=metadata), True) for metadata in METADATA[0]),
     *((document(metadata=metadata), False) for metadata in METADATA[1]),
     (document("Joined", metadata={"name": "long"}), False),
+    (document("Joined", metadata={"generateName": "a"}), False),
     (document("Joined", status={"ready": -1}), False),
     (document("Split", status={"ready": -1}), True),
     (document("Joined", spec={"size": -1}), True),

@@ -10,7 +10,7 @@ from k8s_models._kinds import KINDS
 
 from kubetypes.runtime.operations.validation.formats import format_test
 from kubetypes.runtime.operations.validation.patterns import searcher
-from tests.runtime.operations.validation import cases
+from tests.runtime.operations.validation import cases, sparse_objects
 from tests.runtime.operations.validation.mutations import mutated, without_cel
 from tests.runtime.operations.validation.operators import (
     operator_crds,
@@ -53,6 +53,11 @@ def test_the_tables_hold_the_servers_verdicts(server, tmp_path):
     for data, valid in cases.CASES:
         message = refusal(server, package, data)
         assert (message is None) == valid, (data, message)
+
+
+def test_the_server_does_without_some_required_fields(server):
+    for data in sparse_objects.OBJECTS:
+        assert refusal(server, k8s, data) is None
 
 
 def test_mutated_examples_get_the_servers_verdict(server, tmp_path_factory):

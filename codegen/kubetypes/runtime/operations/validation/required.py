@@ -8,15 +8,39 @@ from functools import cache
 from ...values.schema import Node
 
 _OPTIONAL = {
+    "CSIDriver": "spec",
+    "CSINode": "spec",
+    "CSINodeSpec": "drivers",
+    "ControllerRevision": "revision",
+    "Counter": "value",
+    "CustomResourceDefinitionVersion": "served storage",
+    "DeviceCapacity": "value",
+    "DeviceClass": "spec",
+    "EndpointSlice": "endpoints",
+    "Event": "involvedObject",
     "HTTPHeader": "value",
+    "ISCSIPersistentVolumeSource": "lun",
+    "ISCSIVolumeSource": "lun",
     "LimitRangeSpec": "limits",
+    "NetworkPolicySpec": "podSelector",
     "OwnerReference": "apiVersion kind name uid",
     "PodFailurePolicy": "rules",
+    "PodFailurePolicyOnPodConditionsPattern": "status",
+    "PodSchedulingContext": "spec",
     "PreferredSchedulingTerm": "preference",
+    "PriorityClass": "value",
+    "ResourceClaim": "spec",
+    "ResourceClaimTemplate": "spec",
+    "ResourceClaimTemplateSpec": "spec",
+    "ResourcePool": "generation",
+    "RoleRef": "apiGroup",
     "SleepAction": "seconds",
+    "StatefulSetSpec": "serviceName",
     "Sysctl": "value",
+    "TokenRequest": "audience spec",
+    "TokenRequestSpec": "audiences",
 }
-"""swagger.json calls these required, but the server takes an object without them."""
+"""Some release's swagger.json requires these, but the server does without them."""
 
 
 @cache

@@ -7,19 +7,17 @@ from importlib import import_module
 from typing import Any
 
 from ...values.limits import TOO_DEEP
-from ...values.schema import OBJECT_META, Node
+from ...values.schema import Node
 from .checking import Checked
 from .decoding import decoded
-from .metadata import (
-    generated_name,
-    metadata_problems,
-)
+from .metadata import generated_name, is_resource, metadata_problems
 from .names import DNS_SUBDOMAIN
 from .problems import Problem, below, beyond, inside
 from .update import Update, metadata_changes
 
 Object = dict[str, Any]
 
+_HOLDERS: set[type] = {dict, list}
 _STOPS_RULES = {"type", "required", "unsupported", "too-long"}
 """After one of these the server runs no CEL rule, as each relies on the schema."""
 
@@ -43,12 +41,12 @@ def missing_rules_warning(node: Node) -> str:
 
 
 def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
-    if _is_list_kind(node) and type(data) is dict and type(data.get("items")) is list:
+    if _is_list_kind(node) and _items_of(data):
         return _list_problems(data, node, old)
     value, unreadable = decoded(data, node)
-    if type(value) is not dict:
+    if value.__class__ is not dict:
         return unreadable or Checked(value, node).problems
-    old = decoded(old, node)[0] if type(old) is dict else None
+    old = decoded(old, node)[0] if old.__class__ is dict else None
     if _has_own_status(node):
         value.pop("status", None)
         if old and "status" in old and node.dialect == "custom":
@@ -59,7 +57,7 @@ def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
         found = built_in_problems(value, node, old)
     else:
         found = _custom_problems(value, node, old)
-    if old is not None and _is_resource(node):
+    if old is not None and is_resource(node):
         changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
         found += inside("metadata", changes)
     return unreadable + beyond(unreadable, found)
@@ -67,26 +65,31 @@ def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
 
 def _list_problems(data: Object, node: Node, old: Any) -> list[Problem]:
     """Each item is a request of its own, which updates the old item of its name."""
-    old_items = old.get("items") if type(old) is dict else None
-    by_name = {_name_of(item): item for item in old_items or ()}
-    by_name.pop(None, None)
+    stored = {_name_of(item): item for item in _items_of(old) if _name_of(item)}
     problems = decoded(data | {"items": []}, node)[1]
     for index, item in enumerate(data["items"]):
-        found = _problems(item, node.fields["items"].item, by_name.get(_name_of(item)))
+        found = _problems(item, node.fields["items"].item, stored.get(_name_of(item)))
         problems += below(("items", index), found)
     return problems
 
 
-def _name_of(item: Any) -> tuple[str, str] | None:
-    match item:
-        case {"metadata": {"name": str(name)} as metadata}:
-            return str(metadata.get("namespace")), name
-    return None
+def _items_of(data: Any) -> list[Any]:
+    items: Any = data.get("items") if data.__class__ is dict else None
+    return items if items.__class__ is list else []
+
+
+def _name_of(item: Any) -> str:
+    metadata: Any = item.get("metadata") if item.__class__ is dict else None
+    if metadata.__class__ is dict and metadata.get("name"):
+        return f"{metadata.get('namespace')}/{metadata['name']}"
+    return ""
 
 
 def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
     found: list[Problem] = []
-    if node.kind and node.kind.plural and _is_resource(node):
+    if node.kind and node.kind.unserved:
+        found.append(Problem(("apiVersion",), "its CRD does not serve this version"))
+    if node.kind and node.kind.plural and is_resource(node):
         metadata = value.get("metadata", {})
         found += inside(
             "metadata", metadata_problems(metadata, DNS_SUBDOMAIN, node.kind.namespaced)
@@ -105,41 +108,36 @@ def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Prob
     return found
 
 
-def _is_resource(node: Node) -> bool:
-    metadata = node.fields.get("metadata")
-    return bool(node.kind and metadata and metadata.id == OBJECT_META)
-
-
 def _is_list_kind(node: Node) -> bool:
     items = node.fields.get("items")
-    return bool(node.kind and items and _is_resource(items.item))
+    return bool(node.kind and items and is_resource(items.item))
 
 
 def _has_own_status(node: Node) -> bool:
     """Whether only a request to the status subresource can set the status."""
     if node.dialect == "built-in":
-        return _is_resource(node)
+        return is_resource(node)
     return bool(node.kind and node.kind.status_subresource)
 
 
 def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
     """In the order of the data, with each part before the whole that holds it."""
-    indexes: dict[int, dict[str | int, int]] = {}
+    ranks: dict[int, dict[str | int, int]] = {}
+
+    def ranks_in(holder: Any) -> dict[str | int, int]:
+        if id(holder) not in ranks:
+            keys: Any = range(len(holder)) if holder.__class__ is list else holder
+            ranks[id(holder)] = {key: rank for rank, key in enumerate(keys)}
+        return ranks[id(holder)]
 
     def position(problem: Problem) -> list[float]:
-        ranks: list[float] = []
+        path: list[float] = []
         value = data
         for step in problem.steps:
-            if id(value) not in indexes:
-                keys: Any = range(len(value)) if type(value) is list else value
-                is_holder = type(value) in (dict, list)
-                indexes[id(value)] = (
-                    {key: n for n, key in enumerate(keys)} if is_holder else {}
-                )
-            if step not in indexes[id(value)]:
+            if value.__class__ not in _HOLDERS or step not in ranks_in(value):
                 break
-            ranks.append(indexes[id(value)][step])
+            path.append(ranks_in(value)[step])
             value = value[step]
-        return [*ranks, float("inf")]
+        return [*path, float("inf")]
 
     return sorted(problems, key=position)

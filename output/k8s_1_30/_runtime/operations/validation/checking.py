@@ -5,9 +5,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...values.schema import Node
+from ...values.schema import OBJECT_META, Node
 from .keywords import keyword_problems, repeated_items
 from .metadata import embedded_problems
 from .problems import Problem, Steps, below, missing
@@ -44,7 +45,7 @@ class Checked:
         found = keyword_problems(value, node)
         if node.form == "union" and node.for_value(value) is not node:
             self._visit(value, node.for_value(value), steps)
-        elif type(value) is dict:
+        elif value.__class__ is dict:
             for key, item in value.items():
                 if part := node.member(key):
                     self._visit(item, part, (*steps, key))
@@ -57,7 +58,11 @@ class Checked:
             # A built-in list's keys are for merging. Its kind says if they may repeat.
             if node.dialect != "built-in":
                 self.repeats += below(steps, repeated_items(value, node))
-        if found:
+        if node.id == OBJECT_META:
+            # The server ratchets each of a CRD's own rules for metadata by itself.
+            for problem in found:
+                self._report((*steps, *problem.steps), [replace(problem, steps=())])
+        elif found:
             self._report(steps, found)
 
     def _note_rules(self, value: Any, node: Node, steps: Steps) -> None:
@@ -69,11 +74,11 @@ class Checked:
     def _note_branch(self, value: Any, branch: Node, steps: Steps) -> None:
         """A resource's own `metadata` keeps its schema in a branch."""
         self._note_rules(value, branch, steps)
-        if type(value) is dict:
+        if value.__class__ is dict:
             for key, item in value.items():
                 part = branch.fields.get(key, branch.item)
                 self._note_branch(item, part, (*steps, key))
-        elif type(value) is list:
+        elif value.__class__ is list:
             for index, item in enumerate(value):
                 self._note_branch(item, branch.item, (*steps, index))
 

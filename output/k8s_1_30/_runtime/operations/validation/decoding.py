@@ -49,7 +49,7 @@ class _Decoder:
         if node.form == "union":
             keeps_unknown = keeps_unknown or node.preserves_unknown
             node = node.for_value(value)
-        kind = type(value)
+        kind: type = value.__class__
         if node.json_types and kind not in node.json_types:
             return int(value) if int in node.json_types and is_whole(value) else value
         if kind is not dict and kind is not list:
@@ -69,7 +69,7 @@ class _Decoder:
     def _items(
         self, items: list[Any], node: Node, steps: Steps, keeps_unknown: bool
     ) -> list[Any]:
-        result = []
+        result: list[Any] = []
         for index, item in enumerate(items):
             if item is None and node.has_default and not node.nullable:
                 item = node.default
@@ -81,12 +81,14 @@ class _Decoder:
     def _members(
         self, members: dict[str, Any], node: Node, steps: Steps, keeps_unknown: bool
     ) -> dict[str, Any]:
-        result = {}
+        result: dict[str, Any] = {}
         for key, item in members.items():
             part = node.member(key)
             if part is None:
                 names_type = node.is_embedded_resource and key in ("apiVersion", "kind")
-                if keeps_unknown or names_type:
+                if node.prunes_additional:
+                    result[key] = self.value(item, node.item, (*steps, key), False)
+                elif keeps_unknown or names_type:
                     result[key] = item
                 else:
                     message = UNKNOWN_FIELD + suggest(key, node.fields)

@@ -44,11 +44,11 @@ def branch_problems(value: Any, branch: Node) -> list[Problem]:
     if fault := type_fault(value, branch):
         return [Problem((), fault, "type")]
     found = keyword_problems(value, branch)
-    if type(value) is dict:
+    if value.__class__ is dict:
         for key, part in branch.fields.items():
             if key in value:
                 found += inside(key, branch_problems(value[key], part))
-    elif type(value) is list:
+    elif value.__class__ is list:
         for index, item in enumerate(value):
             found += inside(index, branch_problems(item, branch.item))
     return found
@@ -61,7 +61,7 @@ def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
     seen: dict[Hashable, int] = {}
     for index, item in enumerate(items if is_set or keys else ()):
         if keys:
-            if type(item) is not dict or item.keys().isdisjoint(keys):
+            if item.__class__ is not dict or item.keys().isdisjoint(keys):
                 continue
             item = [item.get(key) for key in keys]
         first = seen.setdefault(hashable_json(item), index)
@@ -175,7 +175,7 @@ def _size_checks(node: Node) -> Iterator[_Check]:
 
 def _required(names: Sequence[str]) -> _Check:
     return lambda value: [
-        missing(name) for name in names if type(value) is dict and name not in value
+        missing(name) for name in names if value.__class__ is dict and name not in value
     ]
 
 
@@ -199,7 +199,7 @@ def _junctor_problems(value: Any, node: Node) -> Iterator[Problem]:
 
 
 def _describe(branch: Node) -> str:
-    if branch.keywords.keys() == {"required"}:
+    if [*branch.keywords] == ["required"]:
         return f"has {' and '.join(branch.required_keys)}"
     if branch.any_of and len(branch.keywords) == 1:
         return " or ".join(map(_describe, branch.any_of))

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...values.schema import OBJECT_META, Node
 from .names import DNS_LABEL, LABEL_VALUE, PATH_SEGMENT, QUALIFIED_NAME, NameForm
 from .patterns import searcher
 from .problems import REQUIRED, Problem, inside, missing
@@ -29,6 +30,11 @@ IDENTITY = {
     ),
 }
 """The fields that an embedded resource needs, with a pattern and message for each."""
+
+
+def is_resource(node: Node) -> bool:
+    metadata = node.fields.get("metadata")
+    return bool(node.kind and metadata and metadata.id == OBJECT_META)
 
 
 def generated_name(prefix: str) -> str:
@@ -59,8 +65,8 @@ def embedded_problems(resource: Object) -> Iterator[Problem]:
             yield missing(key)
         elif type(value) is str and not searcher(pattern)(value):
             yield Problem((key,), message)
-    metadata = resource.get("metadata")
-    if type(metadata) is dict:
+    metadata: Any = resource.get("metadata")
+    if metadata.__class__ is dict:
         yield from inside("metadata", _embedded(metadata))
 
 

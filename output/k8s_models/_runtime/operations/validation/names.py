@@ -25,6 +25,10 @@ def _is_subdomain(name: str) -> object:
     return len(name) <= 253 and _is_dotted(name)
 
 
+def _is_label_value(text: str) -> object:
+    return not text or _is_word(text)
+
+
 def _is_qualified(name: str) -> object:
     prefix, slash, word = name.rpartition("/")
     return _is_word(word) and (not slash or _is_subdomain(prefix))
@@ -35,7 +39,7 @@ DNS_LABEL = NameForm(
     f"must be a DNS label: at most 63 lower-case letters, digits or '-', {_ENDS}",
 )
 DNS_1035_LABEL = NameForm(
-    lambda name: _is_label(name) and name[0].isalpha(),
+    re.compile("[a-z]([-a-z0-9]{0,61}[a-z0-9])?").fullmatch,
     "must be a DNS label: at most 63 lower-case letters, digits or '-',"
     " starting with a letter and ending with a letter or digit",
 )
@@ -45,10 +49,10 @@ DNS_SUBDOMAIN = NameForm(
     f" {_ENDS}",
 )
 PATH_SEGMENT = NameForm(
-    lambda name: not ("/" in name or "%" in name or name in (".", "..")),
+    re.compile(r"(?!\.\.?\Z)[^/%]*").fullmatch,
     "must not hold '/' or '%', nor be '.' or '..'",
 )
 QUALIFIED_NAME = NameForm(
     _is_qualified, f"must be {_WORD}, after an optional prefix such as example.com/"
 )
-LABEL_VALUE = NameForm(lambda text: not text or _is_word(text), f"must be {_WORD}")
+LABEL_VALUE = NameForm(_is_label_value, f"must be {_WORD}")

@@ -53,7 +53,7 @@ class Update:
     def _pair(self, step: str | int) -> Update | None:
         new, old, node = self._new, self._old, self._node
         if isinstance(step, str):
-            if type(old) is dict and step in old and (part := node.member(step)):
+            if old.__class__ is dict and step in old and (part := node.member(step)):
                 return Update(new[step], old[step], part)
         elif (key := self._key(new[step])) in self._old_items:
             return Update(new[step], self._old_items[key], node.item)
@@ -63,13 +63,13 @@ class Update:
         keys = self._node.list_map_keys
         return (
             hashable_json([item.get(key) for key in keys])
-            if type(item) is dict
+            if item.__class__ is dict
             else None
         )
 
     @cached_property
     def _old_items(self) -> dict[Hashable, Any]:
-        if self._node.list_type != "map" or type(self._old) is not list:
+        if self._node.list_type != "map" or self._old.__class__ is not list:
             return {}
         return {self._key(item): item for item in reversed(self._old)}
 
@@ -77,13 +77,13 @@ class Update:
     def _is_same(self) -> bool:
         new, old, node = self._new, self._old, self._node
         if node.dialect == "built-in" or not (
-            type(new) is dict or (type(new) is list and node.list_type == "map")
+            new.__class__ is dict or (new.__class__ is list and node.list_type == "map")
         ):
             return same_json(new, old)
         if type(old) is not type(new) or len(old) != len(new):
             return False
         # To the server, a field that has no schema has always changed.
-        parts = map(self._part, new if type(new) is dict else range(len(new)))
+        parts = map(self._part, new if new.__class__ is dict else range(len(new)))
         return all(part and part._is_same for part in parts)
 
 

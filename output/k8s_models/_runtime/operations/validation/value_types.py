@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from types import NoneType
 from typing import Any
 
 from ...values.errors import wrong_type
@@ -23,9 +24,9 @@ _RANGES_SINCE = (1, 36)
 
 
 def type_fault(value: Any, node: Node) -> str | None:
-    kind = type(value)
+    kind: type = value.__class__
     if kind not in node.json_types:
-        if not node.json_types or (value is None and node.nullable):
+        if not node.json_types or (kind is NoneType and node.nullable):
             return None
         if not (int in node.json_types and is_whole(value)):
             return wrong_type(value, *node.json_types).reason

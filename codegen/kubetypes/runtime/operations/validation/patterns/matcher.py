@@ -100,7 +100,7 @@ class Matcher:
             return self._repeat(node, then)
         if not isinstance(node, Choice):
             return self._add(node, then)
-        entries = []
+        entries: list[int] = []
         for branch in node.branches:
             entry = then
             for item in reversed(branch):

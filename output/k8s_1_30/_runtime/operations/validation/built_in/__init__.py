@@ -15,8 +15,9 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from ....values.schema import OBJECT_META, Node, release_of
+from ....values.schema import Node, release_of
 from ..checking import Checked
+from ..metadata import is_resource
 from ..problems import Problem, Steps, below, beyond
 from .exceptions import PARTS_AS_CHECKED, drop_ignored
 from .kinds import metadata_rule
@@ -34,7 +35,7 @@ def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Pro
 def _rule_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
     request = Request(release_of(node.schemas.release), is_update=old is not None)
     found: list[Problem] = []
-    if _is_resource(node):
+    if is_resource(node):
         found += _metadata_check(node.struct, request)(value)
     _visit(value, node, (), request, found)
     if old is not None:
@@ -77,8 +78,3 @@ def _plan(struct: Node, request: Request) -> tuple[Check | None, dict[str, Node]
 @cache
 def _metadata_check(kind: Node, request: Request) -> Check:
     return compiled(metadata_rule(kind), request)
-
-
-def _is_resource(node: Node) -> bool:
-    metadata = node.fields.get("metadata")
-    return bool(node.kind and metadata and metadata.id == OBJECT_META)

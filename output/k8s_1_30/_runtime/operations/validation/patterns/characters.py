@@ -93,7 +93,8 @@ def _name_start(character: str) -> str:
 
 @cache
 def _runs(key_of: Callable[[str], str]) -> list[tuple[str, tuple[int, int]]]:
-    runs, low = [], 0
+    runs: list[tuple[str, tuple[int, int]]] = []
+    low = 0
     for key, run in groupby(map(key_of, map(chr, range(LAST + 1)))):
         end = low + len(list(run))
         runs.append((key, (low, end - 1)))

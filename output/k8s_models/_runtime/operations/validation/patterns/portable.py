@@ -17,7 +17,9 @@ _ANCHORS = {
     Anchor.WORD_EDGE: f"((?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
     Anchor.NO_WORD_EDGE: f"((?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
 }
-_SHORT_COUNTS = {counts: sign for sign, counts in SHORT_COUNTS.items()}
+_SHORT_COUNTS: dict[tuple[int, int | None], str] = {
+    counts: sign for sign, counts in SHORT_COUNTS.items()
+}
 _SPECIAL = r"\^$.|?*+()[]{}"
 _SPECIAL_IN_BRACKETS = r"\^-[]"
 
