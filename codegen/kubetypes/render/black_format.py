@@ -10,9 +10,13 @@ DEFAULT_LINE_LENGTH = 88
 
 
 def refit(source: str, line_length: int) -> str:
-    """A file that is already in black's style at the default length."""
-    is_formatted = line_length == DEFAULT_LINE_LENGTH
-    return source if is_formatted else format_file(source, line_length)
+    """Takes a file that is in black's style at the default length."""
+    if line_length == DEFAULT_LINE_LENGTH or not source:
+        return source
+    if max(map(len, source.split("\n"))) <= line_length:
+        # Black would only join lines, and take a second or more over the runtime.
+        return f"# fmt: off\n\n{source}"
+    return format_file(source, line_length)
 
 
 def format_file(source: str, line_length: int) -> str:
