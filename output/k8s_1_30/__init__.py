@@ -22,12 +22,14 @@ __all__ = [
     "Resource",
     "UndefinedField",
     "UnknownKind",
+    "Unstructured",
     "WatchBookmark",
     "WatchChange",
     "WatchError",
     "default",
     "drift",
     "dump_yaml",
+    "freeze",
     "from_dict",
     "from_json",
     "json_patch",
@@ -39,9 +41,11 @@ __all__ = [
     "merge_patch",
     "overlay",
     "parse_quantity",
+    "partial",
     "protobuf",
     "set_null",
     "strategic_merge_patch",
+    "thaw",
     "unknown_fields",
     "validate",
     "watch_event",
@@ -53,16 +57,19 @@ _MODULES = {
     "EncodeError": "._runtime.values.errors",
     "UndefinedField": "._runtime.values.errors",
     "UnknownKind": "._runtime.values.errors",
-    "default": "._runtime.objects.fields",
-    "maybe": "._runtime.objects.fields",
-    "set_null": "._runtime.objects.fields",
-    "unknown_fields": "._runtime.objects.fields",
+    "default": "._runtime.objects.field_functions",
+    "maybe": "._runtime.objects.field_functions",
+    "partial": "._runtime.objects.field_functions",
+    "freeze": "._runtime.objects.frozen",
+    "thaw": "._runtime.objects.frozen",
+    "set_null": "._runtime.objects.field_functions",
+    "unknown_fields": "._runtime.objects.field_functions",
     "dump_yaml": "._runtime.objects.kinds",
     "from_dict": "._runtime.objects.kinds",
     "from_json": "._runtime.objects.kinds",
     "kind_class": "._runtime.objects.kinds",
     "load_yaml": "._runtime.objects.kinds",
-    "merge_from": "._runtime.operations.merging.objects",
+    "merge_from": "._runtime.objects.merge",
     "overlay": "._runtime.objects.overlay",
     "json_patch": "._runtime.objects.patches",
     "merge_patch": "._runtime.objects.patches",
@@ -77,6 +84,7 @@ _MODULES = {
     "watch_event": "._runtime.objects.watch",
     "Model": "._runtime.objects.model",
     "Resource": "._runtime.objects.resource",
+    "Unstructured": "._runtime.objects.unstructured",
     "IntOrString": "._runtime.values.scalars",
     "Quantity": "._runtime.values.scalars",
     "json_schema": "._runtime.objects.json_schema",
@@ -87,7 +95,14 @@ _MODULES = {
 if TYPE_CHECKING:
     from . import protobuf
     from ._runtime.objects.drift import Difference, drift, without_server_fields
-    from ._runtime.objects.fields import default, maybe, set_null, unknown_fields
+    from ._runtime.objects.field_functions import (
+        default,
+        maybe,
+        partial,
+        set_null,
+        unknown_fields,
+    )
+    from ._runtime.objects.frozen import freeze, thaw
     from ._runtime.objects.json_schema import json_schema
     from ._runtime.objects.kinds import (
         dump_yaml,
@@ -96,10 +111,12 @@ if TYPE_CHECKING:
         kind_class,
         load_yaml,
     )
+    from ._runtime.objects.merge import merge_from
     from ._runtime.objects.model import Model
     from ._runtime.objects.overlay import overlay
     from ._runtime.objects.patches import json_patch, merge_patch, strategic_merge_patch
     from ._runtime.objects.resource import Resource
+    from ._runtime.objects.unstructured import Unstructured
     from ._runtime.objects.validate import Problem, validate
     from ._runtime.objects.watch import (
         WatchBookmark,
@@ -107,7 +124,6 @@ if TYPE_CHECKING:
         WatchError,
         watch_event,
     )
-    from ._runtime.operations.merging.objects import merge_from
     from ._runtime.values.errors import (
         DecodeError,
         EncodeError,

@@ -9,10 +9,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
-from .._runtime.objects.class_fields import json_field
-from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
 from .._runtime.values.scalars import IntOrString
 from ..meta import v1 as meta_v1
 
@@ -109,8 +106,6 @@ KilnSpecCone = Literal[-1, 6, 10]
 
 class KilnSpec(Model):
     """The object at `Kiln.spec`."""
-
-    _open = True
 
     shelves: list[list[int]]
     anything: Any = None

@@ -11,7 +11,7 @@ if TYPE_CHECKING:  # `--help` needs this module, and none of the stages.
     from ..sources.source import Source
 
 TARGETS = ("dataclass", "pydantic", "msgspec", "typeddict")
-JSON_LIBRARIES = ("json", "orjson")
+JSON_LIBRARIES = ("json", "orjson", "msgspec")
 LINE_LENGTHS = range(60, 1001)
 OWN_LOCK = "kubetypes.lock"
 """Without a config, the lock is one of the package's own files."""

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from ..graph import Graph
+from ..graph import OBJECT_META, Graph
 from ..graph.rules import REACHES_CEL
 from ..locations import RUNTIME
 from .options import RenderOptions
 
-_JSON_LIBRARIES = {
-    "json": "values/json_library.py",
-    "orjson": "values/json_library_orjson.py",
-}
 _CEL = "operations/cel/"
+_SWAPPED = ("values/json_library", "objects/json_reader", "objects/object_meta")
+"""`NAME_msgspec.py` or another variant may be copied in the place of `NAME.py`."""
 
 
 def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, Path]:
@@ -20,8 +18,12 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, Path]:
         path.relative_to(RUNTIME).as_posix(): path
         for path in sorted(RUNTIME.rglob("*.py"))
     }
-    libraries = {name: files.pop(path) for name, path in _JSON_LIBRARIES.items()}
-    files[_JSON_LIBRARIES["json"]] = libraries[options.json_library]
+    wanted = {options.json_library, "generated" if OBJECT_META in graph else ""}
+    for stem in _SWAPPED:
+        for name in [name for name in files if name.startswith(f"{stem}_")]:
+            variant = files.pop(name)
+            if variant.stem.rpartition("_")[2] in wanted:
+                files[f"{stem}.py"] = variant
     if any(REACHES_CEL in struct.rules for struct in graph.values()):
         return files
     return {name: path for name, path in files.items() if not name.startswith(_CEL)}

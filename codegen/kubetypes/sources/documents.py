@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import UserError
-from ..runtime.objects.decode import within_depth
 from ..runtime.values.errors import DecodeError
+from ..runtime.values.json_values import check_depth
 from ..runtime.values.text import load_yaml_documents
 
 CRD_KIND = "CustomResourceDefinition"
@@ -44,7 +44,8 @@ class Document(NamedTuple):
 def parse(content: bytes, origin: str) -> list[Document]:
     """The CRDs and OpenAPI documents in a file. Anything else in it is passed over."""
     try:
-        values = [within_depth(value, 0) for value in load_yaml_documents(content)]
+        values = load_yaml_documents(content)
+        check_depth(values, -1)
     except DecodeError as error:
         if _is_template(content, str(error)):
             problem = f"this is an unrendered Helm template ({error}); {HELM_REMEDY}"

@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.objects.model import Model
+from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model
 from .._runtime.values.scalars import Time
 
 

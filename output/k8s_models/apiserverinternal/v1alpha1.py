@@ -7,10 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.objects.class_fields import json_field
-from .._runtime.objects.empty import NO_ITEMS
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import NO_ITEMS, Model, Resource, json_field
 from .._runtime.values.scalars import Time
 from ..meta import v1 as meta_v1
 

@@ -5,8 +5,7 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import Model, Resource
 from ..meta import v1 as meta_v1
 
 

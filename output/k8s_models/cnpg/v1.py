@@ -9,10 +9,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
-from .._runtime.objects.class_fields import json_field
-from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
 from .._runtime.values.scalars import Quantity
 from ..apps import v1 as apps_v1
 from ..core import v1 as core_v1

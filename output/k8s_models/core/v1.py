@@ -8,10 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from .._runtime.objects.class_fields import json_field
-from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
 from .._runtime.values.scalars import IntOrString, MicroTime, Quantity, Time
 from ..meta import v1 as meta_v1
 

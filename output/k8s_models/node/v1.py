@@ -7,9 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.objects.empty import NO_ENTRIES, NO_ITEMS
-from .._runtime.objects.model import Model
-from .._runtime.objects.resource import Resource
+from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource
 from .._runtime.values.scalars import Quantity
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1

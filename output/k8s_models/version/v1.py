@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.model import Model
+from .._runtime.objects.bases import Model
 
 
 class Info(Model):

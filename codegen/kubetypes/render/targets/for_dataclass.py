@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from ...graph import Field, Graph, Struct
 from ...graph.cel.passes import with_cel_trees
-from ...graph.rules import OPEN
 from ...runtime.objects.class_fields import camel_case
 from ..layout import Expression, call
 from ..literals import literal
@@ -29,11 +28,11 @@ class Dataclasses(Target):
         "Mapping": "collections.abc",
         "Sequence": "collections.abc",
         "datetime": "datetime",
-        "json_field": "_runtime.objects.class_fields",
-        "Model": "_runtime.objects.model",
-        "NO_ENTRIES": "_runtime.objects.empty",
-        "NO_ITEMS": "_runtime.objects.empty",
-        "Resource": "_runtime.objects.resource",
+        "json_field": "_runtime.objects.bases",
+        "Model": "_runtime.objects.bases",
+        "NO_ENTRIES": "_runtime.objects.bases",
+        "NO_ITEMS": "_runtime.objects.bases",
+        "Resource": "_runtime.objects.bases",
         "IntOrString": "_runtime.values.scalars",
         "MicroTime": "_runtime.values.scalars",
         "Quantity": "_runtime.values.scalars",
@@ -58,8 +57,6 @@ class Dataclasses(Target):
         constants = super().constants(struct)
         if struct.kind and struct.kind.in_every_group:
             constants["_in_every_group"] = True
-        if OPEN in struct.rules:
-            constants["_open"] = True
         return constants
 
     def declare(

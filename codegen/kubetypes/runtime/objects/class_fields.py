@@ -1,33 +1,13 @@
-"""A class's fields, read from its annotations when the class is first used.
-
-An instance's `__dict__` holds only the fields that are set; the rest fall through
-to defaults on the class. What the fields cannot hold sits beside them, under the
-keys below, and only when there is any.
-"""
+"""A class's fields, read from its annotations when the class is first used."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from .package import is_own
-from .shapes import Shape, shape_of
-
-UNKNOWN = "_unknown"
-"""A dict of the JSON fields that the class does not declare."""
-NULLS = "_nulls"
-"""A tuple naming the fields to write as null for as long as they are unassigned."""
-ZEROS = "_zeros"
-"""A dict of the lists and objects handed out for absent required fields. It is there
-from the start, so that a read never resizes a `__dict__` that another thread walks."""
-UNKNOWN_PROTOBUF = "_unknown_protobuf"
-"""The protobuf fields that the class does not declare."""
-DEMANDED = "_demanded"
-"""A tuple naming the required fields that a constructor was given empty."""
-HIDDEN = frozenset({UNKNOWN, NULLS, ZEROS, UNKNOWN_PROTOBUF, DEMANDED})
-NOT_COMPARED = frozenset({NULLS, ZEROS, DEMANDED})
+from .package import is_generated
+from .shapes import ANY, Shape, shape_of
 
 REQUIRED: Any = object()
 
@@ -58,107 +38,113 @@ def json_field(wire: str, *, default: Any = REQUIRED) -> Any:
     return WireName(wire, default)
 
 
+@cache
+def class_body(owner: type) -> Mapping[str, Any]:
+    """A class's attributes as they were declared. `state` later replaces the fields."""
+    return dict(vars(owner))
+
+
 class Field:
-    __slots__ = ("annotation", "default", "module", "name", "wire")
+    make_default: Callable[[], Any] | None = None
+    """Gives a user's default, which only a constructor applies."""
+    in_repr = True
+    is_compared = True
+    inherited: Field | None = None
+    """The field that a user's class declares again."""
 
     def __init__(self, owner: type, name: str, annotation: object) -> None:
-        members = vars(owner)
-        self.name = name
-        self.wire: str = members.get("_wire_names", {}).get(name, camel_case(name))
-        self.annotation = annotation
-        self.module = owner.__module__
-        default = members.get(name, REQUIRED)
-        self.default = REQUIRED if isinstance(default, _Absent) else default
+        body = class_body(owner)
+        self.owner, self.name, self.annotation = owner, name, annotation
+        self.wire: str = body.get("_wire_names", {}).get(name) or camel_case(name)
+        self.default: Any = body.get(name, REQUIRED)
+        """As declared, or REQUIRED."""
+        self.when_absent: Any = self.default
+        """What the field reads as while it is not set. REQUIRED stands for its zero."""
 
     @property
-    def shape(self) -> Shape:
-        return _resolve(self.annotation, self.module)
-
-
-@cache
-def _resolve(annotation: object, module: str) -> Shape:
-    # As typing.get_type_hints does, but for one field, and several times faster.
-    if isinstance(annotation, str):
-        annotation = eval(annotation, vars(sys.modules[module]))
-    return shape_of(annotation)
-
-
-class _Absent:
-    """Gives a required field its zero value while the instance lacks it."""
-
-    def __init__(self, field: Field) -> None:
-        self.field = field
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        name = self.field.name
-        if instance is None:
-            raise AttributeError(f"{owner.__name__}.{name} has no default")
-        zero = self.field.shape.zero()
-        if not self.field.shape.is_container:
-            return zero
-        # The caller may fill it in, so it must be the same one next time.
-        zeros = vars(instance).get(ZEROS, {})
-        if name not in zeros:
-            zeros = vars(instance)[ZEROS] = {**zeros, name: zero}
-        return zeros[name]
-
-
-class Layout:
-    """The fields of one class."""
-
-    def __init__(self, cls: Any) -> None:
-        self.cls = cls
-        self.fields: dict[str, Field] = {}
-        makers: dict[str, Callable[[], Any] | None] = {}
-        for owner in reversed(cls.__mro__):
-            if hasattr(owner, "_blank"):
-                self._declare(owner)
-                if not is_own(owner):
-                    from .subclasses import adopt
-
-                    makers |= adopt(owner, self.fields)
-        self.presets = {name: make for name, make in makers.items() if make}
-        """How to make each default that a user's subclass gives."""
-        self.is_plain = is_own(cls) and not hasattr(cls, "__post_init__")
-        self.by_wire = {field.wire: field for field in self.fields.values()}
-        self.names = frozenset(self.fields)
-        self.required = frozenset(
-            name for name, field in self.fields.items() if field.default is REQUIRED
-        )
-        for name in self.required:
-            setattr(cls, name, _Absent(self.fields[name]))
+    def is_required(self) -> bool:
+        return self.when_absent is REQUIRED
 
     @cached_property
-    def required_containers(self) -> frozenset[str]:
-        return frozenset(n for n in self.required if self.fields[n].shape.is_container)
+    def shape(self) -> Shape:
+        try:
+            return shape_of(self.annotation, self.owner.__module__)
+        except NameError:
+            if is_generated(self.owner):
+                raise
+            # A user's annotation may name what only a type checker imports.
+            return self.inherited.shape if self.inherited else ANY
 
-    def zero(self, name: str) -> Any:
-        """What a field reads as while it is absent."""
-        field = self.fields[name]
-        return field.shape.zero() if field.default is REQUIRED else field.default
+    def zero(self) -> Any:
+        return self.shape.zero() if self.is_required else self.when_absent
 
-    def _declare(self, owner: type) -> None:
-        for name, annotation in owner.__annotations__.items():
-            if name.startswith("_") or _is_class_variable(annotation):
-                continue
-            field = Field(owner, name, annotation)
-            if name in self.fields:
-                field.wire = self.fields[name].wire
-            self.fields[name] = field
+
+class ClassFields:
+    """The fields of one class, in the order in which they are written."""
+
+    def __init__(
+        self, cls: type, fields: dict[str, Field], init_vars: dict[str, Field]
+    ) -> None:
+        self.cls = cls
+        self.by_name = fields
+        self.init_vars = init_vars
+        self.by_wire = {field.wire: field for field in fields.values()}
+        self.wires = {name: field.wire for name, field in fields.items()}
+        self.names = frozenset(fields)
+        self.rank = {name: rank for rank, name in enumerate(fields)}.__getitem__
+        self.compared = frozenset(n for n in fields if fields[n].is_compared)
+        self.required = frozenset(n for n, field in fields.items() if field.is_required)
+        self.nones = dict.fromkeys(n for n in fields if fields[n].when_absent is None)
+        self.is_plain = is_generated(cls) and not hasattr(cls, "__post_init__")
+        """Whether a constructor has nothing to do but keep its arguments."""
+        self.builders: dict[str, tuple[str, Any]] = {}
+        """By wire name, the field's name and how to build it. Filled on demand."""
+
+    @cached_property
+    def required_nullable(self) -> frozenset[str]:
+        return frozenset(n for n in self.required if self.by_name[n].shape.nullable)
+
+    @cached_property
+    def zeros(self) -> dict[str, Any]:
+        """What each field reads as while it is absent, unless that is None."""
+        return {n: self.by_name[n].zero() for n in self.names - self.nones.keys()}
+
+    @cached_property
+    def shape_at(self) -> Callable[[str], Shape]:
+        """Takes a wire name, known or not."""
+        return _Shapes(self.by_wire).__getitem__
 
     def is_misspelt(self, name: str) -> bool:
-        """Of an attribute that is no field: false if it is private, or a cache."""
-        is_cached = isinstance(getattr(self.cls, name, None), cached_property)
-        return not (is_cached or name.startswith("_"))
+        """Whether an attribute is neither a field, nor private, nor a cache."""
+        if name in self.names or name.startswith("_"):
+            return False
+        return not isinstance(getattr(self.cls, name, None), cached_property)
 
 
-def _is_class_variable(annotation: object) -> bool:
-    return str(annotation).partition("[")[0].rpartition(".")[2] == "ClassVar"
+class _Shapes(dict[str, Shape]):
+    def __init__(self, fields: dict[str, Field]) -> None:
+        self._fields = fields
+
+    def __missing__(self, wire: str) -> Shape:
+        field = self._fields.get(wire)
+        return self.setdefault(wire, field.shape) if field else ANY
 
 
-class _Layouts(dict[type, Layout]):
-    def __missing__(self, cls: type) -> Layout:
-        return self.setdefault(cls, Layout(cls))
+def declared_fields(owner: type) -> dict[str, Field]:
+    """Of a generated class. Its annotations are text, so reading them runs nothing."""
+    annotations = class_body(owner).get("__annotations__", {})
+    return {
+        name: Field(owner, name, annotation)
+        for name, annotation in annotations.items()
+        if is_field(name, annotation)
+    }
 
 
-layout_of: Callable[[type], Layout] = _Layouts().__getitem__
+def is_field(name: str, annotation: object) -> bool:
+    return not name.startswith("_") and marker_of(annotation) != "ClassVar"
+
+
+def marker_of(annotation: object) -> str:
+    """The outermost name, such as `ClassVar`, also if the annotation is text."""
+    text = getattr(annotation, "__forward_arg__", None) or str(annotation)
+    return text.partition("[")[0].rpartition(".")[2].removesuffix("'>")

@@ -3,89 +3,136 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from importlib import import_module
+from typing import Any, Literal
 
+from ..values.documents import open_lists
 from ..values.errors import DecodeError, UnknownKind, suggest, wrong_type
-from ..values.text import dump_yaml_documents, load_json, load_yaml_documents
-from .collector import without_collector
-from .model import Model
-from .package import generated_module
+from ..values.json_values import plain_copy, with_sorted_keys
+from ..values.text import dump_yaml_documents, load_yaml_documents
+from .encode import encode_any
+from .model import Model, json_reader
+from .package import ROOT
 from .resource import Resource
+
+Unknown = Literal["error", "keep"]
+"""What to do with a kind that the package lacks. `keep` gives an `Unstructured`."""
 
 EVERY_GROUP = "*"
 
 
-def kind_class(api_version: str, kind: str) -> type[Resource]:
-    """The class of a kind. Raises UnknownKind if the package has none."""
-    index: dict[str, dict[str, str]] = generated_module("_kinds").KINDS
-    versions = index.get(kind, {})
-    location = versions.get(api_version) or versions.get(EVERY_GROUP)
-    if (api_version, kind) == ("v1", "List") and location is None:
-        raise UnknownKind("kubectl's List has no class; load_yaml gives its items")
-    if location is None:
-        hint = f" (it has {', '.join(versions)})" if versions else suggest(kind, index)
+class Kinds:
+    """The kinds of some generated packages. The first that has a kind gives it."""
+
+    def __init__(self, *packages: str) -> None:
+        self._packages = packages
+
+    def kind_class(self, api_version: str, kind: str) -> type[Resource]:
+        """The class of a kind. Raises UnknownKind if the package has none."""
+        if cls := self._find(api_version, kind):
+            return cls
+        if kind == "List":
+            raise UnknownKind("kubectl's List has no class; load_yaml gives its items")
+        indexes = [*map(_index, self._packages)]
+        if versions := [v for index in indexes for v in index.get(kind, ())]:
+            hint = f" (it has {', '.join(versions)})"
+        else:
+            hint = suggest(kind, [name for index in indexes for name in index])
         raise UnknownKind(f"this package has no {kind!r} in {api_version!r}{hint}")
-    module, _, name = location.rpartition(".")
-    cls: type[Resource] = getattr(generated_module(module), name)
-    return cls
+
+    def from_dict(
+        self,
+        data: Mapping[str, Any],
+        *,
+        strict: bool = False,
+        unknown: Unknown = "error",
+    ) -> Resource:
+        """Read parsed JSON as the class that its `apiVersion` and `kind` name."""
+        keeps, data = keeps_unknown(unknown), plain_copy(data)
+        return self._class_for(data, keeps)._read(data, strict)
+
+    def from_json(
+        self, text: str | bytes, *, strict: bool = False, unknown: Unknown = "error"
+    ) -> Resource:
+        """Read JSON as the class that its `apiVersion` and `kind` name."""
+        keeps = keeps_unknown(unknown)
+
+        def pick(data: Any) -> type[Resource]:
+            return self._class_for(data, keeps)
+
+        instance: Resource = json_reader()(text, strict, None, pick)
+        return instance
+
+    def load_yaml(
+        self, text: str | bytes, *, strict: bool = False, unknown: Unknown = "error"
+    ) -> list[Resource]:
+        """Read every document. A list gives its items, as it does to kubectl."""
+        keeps = keeps_unknown(unknown)
+        documents = load_yaml_documents(text, strict=strict)
+        objects: list[Resource] = []
+        for number, document in enumerate(documents, 1):
+            for steps, data in open_lists(document):
+                try:
+                    objects.append(self._class_for(data, keeps)._read(data, strict))
+                except DecodeError as error:
+                    error.steps[:0] = steps
+                    if len(documents) > 1:
+                        error.reason += f" (in document {number})"
+                    raise
+        return objects
+
+    def _class_for(self, data: Any, keeps: bool) -> type[Resource]:
+        if data.__class__ is not dict:
+            raise wrong_type(data, dict)
+        for key in ("apiVersion", "kind"):
+            if not (isinstance(data.get(key), str) and data[key]):
+                raise DecodeError("a string is needed here to pick the class", key)
+        if not keeps:
+            return self.kind_class(data["apiVersion"], data["kind"])
+        from .unstructured import Unstructured
+
+        return self._find(data["apiVersion"], data["kind"]) or Unstructured
+
+    def _find(self, api_version: str, kind: str) -> type[Resource] | None:
+        for wanted in (api_version, EVERY_GROUP):
+            for package in self._packages:
+                if location := _index(package).get(kind, {}).get(wanted):
+                    module, _, name = location.rpartition(".")
+                    holder = import_module(f"{package}.{module}")
+                    found: type[Resource] = getattr(holder, name)
+                    return found
+        return None
 
 
-def from_dict(data: Mapping[str, Any], *, strict: bool = False) -> Resource:
-    """Read parsed JSON as the class that its `apiVersion` and `kind` name."""
-    return _class_for(data).from_dict(data, strict=strict)
+def _index(package: str) -> dict[str, dict[str, str]]:
+    index: dict[str, dict[str, str]] = import_module(f"{package}._kinds").KINDS
+    return index
 
 
-def from_json(text: str | bytes, *, strict: bool = False) -> Resource:
-    """Read JSON as the class that its `apiVersion` and `kind` name."""
-
-    def read() -> Resource:
-        data = load_json(text)
-        return _class_for(data)._read(data, strict, fresh=True)
-
-    return without_collector(read)
+def keeps_unknown(unknown: str) -> bool:
+    if unknown not in ("error", "keep"):
+        raise ValueError(f'unknown must be "error" or "keep", not {unknown!r}')
+    return unknown == "keep"
 
 
-def _class_for(data: Any) -> type[Resource]:
-    if not isinstance(data, Mapping):
-        raise wrong_type(data, dict)
-    for key in ("apiVersion", "kind"):
-        if not isinstance(data.get(key), str):
-            raise DecodeError("a string is needed here to pick the class", key)
-    return kind_class(data["apiVersion"], data["kind"])
+def dump_yaml(
+    objects: Iterable[Model | Mapping[str, Any]], *, sort_keys: bool = False
+) -> str:
+    """Write one YAML document for each object or dict."""
+    given: Any = objects
+    if isinstance(objects, Model | Mapping | str):
+        raise TypeError("dump_yaml takes a list of objects; put this one in a list")
+    documents: list[Any] = []
+    for item in given:
+        documents.append(encode_any(item))
+        if documents[-1].__class__ is not dict:
+            found = type(item).__name__
+            raise TypeError(f"dump_yaml takes objects and dicts, not a {found}")
+    return dump_yaml_documents(with_sorted_keys(documents) if sort_keys else documents)
 
 
-def load_yaml(text: str | bytes, *, strict: bool = False) -> list[Resource]:
-    """Read every document. kubectl's `kind: List` gives its items."""
-    documents = without_collector(load_yaml_documents, text)
-    objects: list[Resource] = []
-    for number, document in enumerate(documents, 1):
-        try:
-            objects += _objects_in(document, strict)
-        except DecodeError as error:
-            if len(documents) > 1:
-                error.reason += f" (in document {number})"
-            raise
-    return objects
-
-
-def _objects_in(document: Any, strict: bool) -> list[Resource]:
-    identity = isinstance(document, dict) and (
-        document.get("apiVersion"),
-        document.get("kind"),
-    )
-    if identity != ("v1", "List"):
-        return [from_dict(document, strict=strict)]
-    items = document.get("items") or []
-    objects: list[Resource] = []
-    for index, item in enumerate(items if isinstance(items, list) else [items]):
-        try:
-            objects += _objects_in(item, strict)
-        except DecodeError as error:
-            error.steps[:0] = ["items", index]
-            raise
-    return objects
-
-
-def dump_yaml(objects: Iterable[Model]) -> str:
-    """Write one YAML document for each object."""
-    return dump_yaml_documents(instance.to_dict() for instance in objects)
+OWN_KINDS = Kinds(ROOT)
+kind_class = OWN_KINDS.kind_class
+from_dict = OWN_KINDS.from_dict
+from_json = OWN_KINDS.from_json
+load_yaml = OWN_KINDS.load_yaml

@@ -1,51 +1,80 @@
-"""The checks that `strict=True` adds, run on what was decoded."""
+"""The checks that `strict=True` adds: no unknown field, and no missing one.
+
+The schema at each path decides, since a CRD's copy of a core type may have other fields
+than the class that holds it. The class adds what a user's subclass declares.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
 
 from ..values.errors import DecodeError, suggest
-from .class_fields import NULLS, UNKNOWN, layout_of
-from .model import Model
+from ..values.schema import Node
+from .class_fields import Field
+from .class_schemas import schema_of
+from .encode import as_part
+from .package import is_own
+from .shapes import Shape
+from .state import fields_of
 
 
-def check_fields(value: object) -> None:
-    children: Iterable[tuple[str | int, object]]
-    if isinstance(value, Model):
-        _check_object(value)
-        fields = layout_of(type(value)).fields
-        values = vars(value).items()
-        children = [
-            (fields[name].wire, item) for name, item in values if name in fields
-        ]
-    elif isinstance(value, list):
-        children = enumerate(value)
-    elif isinstance(value, dict):
-        children = value.items()
-    else:
+def check_fields(cls: type, data: object) -> None:
+    _check(data, as_part(cls), None, False)
+
+
+def _check(value: Any, shape: Shape, node: Node | None, is_open: bool) -> None:
+    shape, node = shape.for_value(value), node and node.for_value(value)
+    if shape.form == "model" and (node is None or node.form != "struct"):
+        is_open, node = node is not None, None  # A CRD may blank out a core type.
+        with suppress(TypeError):
+            node = schema_of(shape.cls)
+    if shape.form == "any" and (node is None or not (node.id or node.item.id)):
         return
-    for step, child in children:
-        try:
-            check_fields(child)
-        except DecodeError as error:
-            error.inside(step)
-            raise
+    is_open = is_open or (node is not None and node.preserves_unknown)
+    is_list = value.__class__ is list
+    fields = fields_of(shape.cls).by_wire if shape.form == "model" else {}
+    if value.__class__ is dict and (shape.form == "model" or (node and node.id)):
+        owner = shape.cls.__name__ if shape.cls else "this object"
+        _check_keys(value, fields, node, is_open, owner)
+    elif not is_list and value.__class__ is not dict:
+        return
+    parts: Any = enumerate(value) if is_list else value.items()
+    for step, part in parts:
+        if part.__class__ in (dict, list):
+            inner = node and (node.item if is_list else node.member(step))
+            part_shape = fields[step].shape if step in fields else shape.item
+            try:
+                _check(part, part_shape, inner, is_open and is_list)
+            except DecodeError as error:
+                error.inside(step)
+                raise
 
 
-def _check_object(instance: Model) -> None:
-    layout, values = layout_of(type(instance)), vars(instance)
-    owner = type(instance).__name__
-    if not instance._open:
-        for key in values.get(UNKNOWN, ()):
-            hint = suggest(key, layout.by_wire)
-            raise DecodeError(f"{owner} has no such field{hint}", key)
-    for name in sorted(layout.required - values.keys()):
-        field = layout.fields[name]
-        # Servers themselves send null for a required time or list.
-        may_be_null = field.shape.nullable or field.shape.form in (
-            "time",
-            "list",
-            "any",
-        )
-        if not (may_be_null and name in values.get(NULLS, ())):
-            raise DecodeError(f"{owner} requires this field", field.wire)
+def _check_keys(
+    data: dict[str, Any],
+    fields: dict[str, Field],
+    node: Node | None,
+    is_open: bool,
+    owner: str,
+) -> None:
+    declared = node.fields if node else {}
+    if not is_open and not data.keys() <= declared.keys():
+        known = {*declared, *(k for k in fields if not is_own(fields[k].owner))}
+        for key in data:
+            if key not in known:
+                raise DecodeError(
+                    f"{owner} has no such field{suggest(key, known)}", key
+                )
+    for key, part in declared.items():
+        if part.is_required and not part.has_default and data.get(key) is None:
+            # Servers themselves send null for a required time or list.
+            may_be_null = part.nullable or part.form in _NULL_WHEN_EMPTY
+            if not (may_be_null and key in data):
+                raise DecodeError(f"{owner} requires this field", key)
+    for key in fields.keys() - data.keys():
+        if fields[key].is_required and not is_own(fields[key].owner):
+            raise DecodeError(f"{owner} requires this field", key)
+
+
+_NULL_WHEN_EMPTY = ("time", "micro-time", "date-time", "list", "any")

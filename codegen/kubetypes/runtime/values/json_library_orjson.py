@@ -1,4 +1,4 @@
-"""JSON text through orjson."""
+"""The JSON library that this package was generated for: orjson."""
 
 from __future__ import annotations
 

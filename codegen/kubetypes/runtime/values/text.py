@@ -1,4 +1,4 @@
-"""The doors to JSON and YAML text. Each library loads when its door is first used."""
+"""Reading and writing JSON and YAML text. Each library is imported on first use."""
 
 from __future__ import annotations
 
@@ -18,9 +18,15 @@ def _json_library() -> ModuleType:
     return json_library
 
 
-def load_json(text: str | bytes) -> Any:
+def load_json(text: str | bytes, *, strict: bool = False) -> Any:
+    """`strict` refuses a repeated key. Otherwise the last one counts."""
+    text = checked_text(text)
     try:
-        return _json_library().loads(_checked(text))
+        if strict:
+            from .standard_json import loads  # No other library reports repeats.
+
+            return loads(text, strict=True)
+        return _json_library().loads(text)
     except RecursionError:
         raise DecodeError(TOO_DEEP) from None
     except DecodeError:
@@ -34,11 +40,11 @@ def dump_json(data: object, indent: int | None = None) -> str:
     return text
 
 
-def load_yaml_documents(text: str | bytes) -> list[Any]:
+def load_yaml_documents(text: str | bytes, *, strict: bool = False) -> list[Any]:
     """The documents that are not empty. Like kubectl, this reads JSON too."""
     from .yaml_text.stream import read_stream
 
-    return read_stream(_checked(text))
+    return read_stream(checked_text(text), strict)
 
 
 def dump_yaml_documents(documents: Iterable[object]) -> str:
@@ -47,7 +53,8 @@ def dump_yaml_documents(documents: Iterable[object]) -> str:
     return write_documents(documents)
 
 
-def _checked(text: object) -> str | bytes:
+def checked_text(text: object) -> str | bytes:
+    """Text within the limit, that cannot change, and with no byte order mark."""
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"expected str or bytes, got {type(text).__name__}")
     if len(text) > MAX_BYTES:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 from functools import cache
 
-from ..values.schema import Node, Record, Schemas
+from ..values.schema import UNSTRUCTURED, Node, Record, Schemas
 from .package import ROOT, generated_module, is_generated
 
 
@@ -18,6 +18,8 @@ def schema_of(cls: type) -> Node:
         if is_generated(base):
             module = base.__module__.removeprefix(f"{ROOT}.")
             return package_schemas().struct(f"{module}.{base.__name__}")
+        if base.__module__ == f"{__package__}.unstructured":
+            return package_schemas().struct(UNSTRUCTURED)
     raise TypeError(f"{cls.__name__} is not a class of {ROOT}")
 
 

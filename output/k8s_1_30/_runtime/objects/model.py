@@ -6,33 +6,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from reprlib import recursive_repr
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
-from ..values.errors import DecodeError, EncodeError, UndefinedField
-from ..values.limits import TOO_DEEP
-from ..values.text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
-from .class_fields import (
-    HIDDEN,
-    NOT_COMPARED,
-    UNKNOWN,
-    ZEROS,
-    json_field,
-    layout_of,
+from ..values.errors import DecodeError, UndefinedField
+from ..values.json_values import plain_copy, with_sorted_keys
+from ..values.text import dump_json, dump_yaml_documents, load_yaml_documents
+from .checking import class_checker
+from .class_fields import json_field
+from .construction import ORIGINAL, apply_defaults, construct, refuse_unknown
+from .encode import encode_any
+from .package import is_own, register
+from .state import (
+    Stateful,
+    compared_values,
+    fields_of,
+    mutable_class,
+    pickled_values,
+    set_values,
+    shallow_values,
+    untouched_json,
 )
-from .collector import without_collector
-from .construction import construct, hidden_state, refuse_unknown
-from .copying import deep_copy, significant
-from .decode import model_decoder
-from .encode import encode_object
-from .package import is_own
 
 T = TypeVar("T")
 
 
+@cache
+def json_reader() -> Callable[..., Any]:
+    from .json_reader import read_json  # It may import a JSON library.
+
+    return read_json
+
+
 class _DataclassAttribute:
-    def __set_name__(self, owner: type, name: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
 
     def __get__(self, instance: object, owner: type) -> Any:
@@ -42,137 +50,119 @@ class _DataclassAttribute:
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(json_field,))
-class Model:
+class Model(Stateful):
     """A keyword-only dataclass that reads and writes Kubernetes' JSON without loss."""
-
-    _open = False
-    """Whether the schema allows fields that it does not declare."""
 
     if not TYPE_CHECKING:
         # Type checkers derive these from the fields.
-        __dataclass_fields__ = _DataclassAttribute()
-        __dataclass_params__ = _DataclassAttribute()
-        __signature__ = _DataclassAttribute()
+        __dataclass_fields__ = _DataclassAttribute("__dataclass_fields__")
+        __dataclass_params__ = _DataclassAttribute("__dataclass_params__")
+        __signature__ = _DataclassAttribute("__signature__")
         __match_args__ = ()
 
         def __init__(self, /, **values):
-            layout = layout_of(type(self))
-            if layout.is_plain and layout.names.issuperset(values):
-                for name in layout.required:
-                    if not values.get(name):
-                        break
-                else:
-                    self.__dict__ = values
-                    return
-            construct(self, values)
+            fields = fields_of(type(self))
+            if fields.is_plain and fields.required <= values.keys() <= fields.names:
+                set_values(self, values)
+            else:
+                construct(self, values)
 
         def __init_subclass__(cls, **options):
             super().__init_subclass__(**options)
-            if not is_own(cls):
-                # `@dataclass` leaves these alone if the class has them. Its own
-                # would lose unknown fields.
-                for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
-                    setattr(cls, name, getattr(cls, name))
+            register(cls)
+            if not is_own(cls) and not cls._mutable_class:
+                _prepare_subclass(cls)
 
         def __replace__(self, /, **changes):
             """For `copy.replace`."""
-            copy = self.__copy__()
             refuse_unknown(type(self), changes)
-            vars(copy).update(changes)
-            return copy
+            copy = mutable_class(self)._blank()
+            set_values(copy, shallow_values(self) | changes)
+            return type(self)._frozen(copy) if self._mutable_class else copy
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, strict: bool = False) -> Self:
         """Read parsed JSON. `strict` also rejects unknown and missing fields."""
-        return without_collector(cls._read, data, strict, False)
+        return cls._read(plain_copy(data), strict)
 
     @classmethod
     def from_json(cls, text: str | bytes, *, strict: bool = False) -> Self:
-        """Read JSON text."""
-        return without_collector(lambda: cls._read(load_json(text), strict, True))
+        """Read JSON text. `strict` rejects unknown, missing and repeated fields."""
+        instance: Self = json_reader()(text, strict, cls)
+        return instance
 
     @classmethod
     def from_yaml(cls, text: str | bytes, *, strict: bool = False) -> Self:
         """Read one YAML document, as kubectl would."""
-        documents = without_collector(load_yaml_documents, text)
+        documents = load_yaml_documents(text, strict=strict)
         if len(documents) != 1:
             hint = "; load_yaml reads several" if documents else ""
             raise DecodeError(f"expected one YAML document, got {len(documents)}{hint}")
-        return cls.from_dict(documents[0], strict=strict)
+        return cls._read(documents[0], strict)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, sort_keys: bool = False) -> dict[str, Any]:
         """Plain JSON values under their wire names, shared with nothing."""
-        return without_collector(self._encoded, False)
+        data: dict[str, Any] = encode_any(self)
+        return with_sorted_keys(data) if sort_keys else data
 
-    def to_json(self, *, indent: int | None = None) -> str:
+    def to_json(self, *, indent: int | None = None, sort_keys: bool = False) -> str:
         """JSON text, compact unless `indent` is given."""
-        return without_collector(lambda: dump_json(self._encoded(True), indent))
+        data = encode_any(self, for_text=not sort_keys)
+        return dump_json(with_sorted_keys(data) if sort_keys else data, indent)
 
-    def to_yaml(self) -> str:
+    def to_yaml(self, *, sort_keys: bool = False) -> str:
         """One YAML document, which kubectl reads as the same values."""
-        return without_collector(lambda: dump_yaml_documents([self._encoded(True)]))
+        data = encode_any(self)
+        return dump_yaml_documents([with_sorted_keys(data) if sort_keys else data])
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is not type(self):
+        if not isinstance(other, Model) or mutable_class(other) is not mutable_class(
+            self
+        ):
             return NotImplemented
-        mine, theirs = self.__dict__, other.__dict__
-        if mine.keys() == theirs.keys() and mine.keys().isdisjoint(NOT_COMPARED):
-            return mine == theirs
-        return significant(self) == significant(other)
+        source = untouched_json(self)
+        if source is not None and source == untouched_json(other):
+            return True
+        return compared_values(self) == compared_values(other)
 
-    @recursive_repr()
     def __repr__(self) -> str:
-        values = vars(self).get(ZEROS, {}) | vars(self)
-        shown = [
-            f"{name}={value!r}"
-            for name, value in values.items()
-            if value is not None
-            and name not in HIDDEN
-            and (name in vars(self) or value != layout_of(type(self)).zero(name))
-        ]
-        if values.get(UNKNOWN):
-            shown.append(f"<unknown fields: {values[UNKNOWN]!r}>")
-        return f"{type(self).__qualname__}({', '.join(shown)})"
+        from .display import show
+
+        return show(self, None, False, ())
 
     def __copy__(self) -> Self:
         copy = self._blank()
-        copy.__dict__ = vars(self) | hidden_state(self)
+        set_values(copy, shallow_values(self))
         return copy
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        copy: Self = without_collector(deep_copy, self, memo)
+        from .copying import deep_copy
+
+        copy: Self = deep_copy(self, memo)
         return copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Unpickling may be the first use of the class, so it must lay the class out.
-        return self._blank, (), vars(self)
+        # Unpickling may be the first use of the class, which `_blank` prepares.
+        return self._blank, (), pickled_values(self)
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        set_values(self, values.copy())
 
     @classmethod
-    def _read(cls, data: object, strict: bool, fresh: bool) -> Self:
+    def _read(cls, data: Any, strict: bool) -> Self:
+        """`data` is plain JSON that nobody else holds."""
+        mutable: Any = cls._mutable_class or cls
         cls._check_identity(data)
-        instance: Self = model_decoder(cls, fresh)(data, 0)
+        class_checker(mutable)(data, 0)
         if strict:
             from .strict import check_fields
 
-            check_fields(instance)
+            check_fields(mutable, data)
+        instance: Self = mutable._unbuilt(data)
         return instance
 
-    def _encoded(self, passing: bool) -> dict[str, Any]:
-        try:
-            return encode_object(self, passing)
-        except RecursionError:
-            raise EncodeError(f"an object contains itself, or {TOO_DEEP}") from None
-
     @classmethod
-    def _blank(cls) -> Self:
-        """An instance with no field set, not even the required ones."""
-        blank = object.__new__(cls)
-        if layout_of(cls).required_containers:
-            vars(blank)[ZEROS] = {}
-        return blank
-
-    @classmethod
-    def _check_identity(cls, data: object) -> None:
+    def _check_identity(cls, data: Any) -> None:
         """Refuse an outermost object that says it is of another kind."""
 
     def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
@@ -189,10 +179,27 @@ class Model:
 
     def _ensure(self, name: str) -> T:  # type: ignore[type-var]
         if getattr(self, name) is None:
-            setattr(self, name, layout_of(type(self)).fields[name].shape.empty())
+            setattr(self, name, fields_of(type(self)).by_name[name].shape.empty())
         value: T = getattr(self, name)
         return value
 
     @property
     def _original(self) -> Self:
         return self
+
+
+def _prepare_subclass(cls: Any) -> None:
+    if "__init__" in vars(cls) and cls.__new__ is object.__new__:
+        # It may never call ours, and its defaults must be written all the same.
+        cls.__new__ = _new_with_defaults
+    # `@dataclass` leaves these alone if the class has them. Its own would lose
+    # unknown fields, and print secrets.
+    for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
+        setattr(cls, name, getattr(cls, name))
+    # A decorated parent's would lack this class's fields.
+    cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]
+
+
+def _new_with_defaults(cls: Any, /, *arguments: object, **options: object) -> Any:
+    instance = cls._blank()
+    return instance if ORIGINAL in options else apply_defaults(instance)

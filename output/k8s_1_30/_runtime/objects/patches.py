@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from ..operations.merging.same_class import Exactly, M, require_one_class
 from ..operations.patches.json_patch import json_patch as json_difference
 from ..operations.patches.merge_patch import merge_patch as merge_difference
 from ..operations.patches.strategic_merge_patch import (
     strategic_merge_patch as strategic_difference,
 )
+from .arguments import Exactly, M, require_one_class
 from .class_schemas import schema_of
 
 

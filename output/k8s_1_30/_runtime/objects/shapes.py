@@ -5,11 +5,12 @@
 
 from __future__ import annotations
 
-from datetime import datetime
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+import sys
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Annotated, Any, ForwardRef, Literal, Union, get_args, get_origin
 
 from ..values.scalars import ZERO_TIME
+from .package import CLASSES
 
 Form = Literal["scalar", "time", "bytes", "any", "list", "map", "model", "union"]
 
@@ -40,6 +41,16 @@ class Shape:
     def is_container(self) -> bool:
         return self.form in ("list", "map", "model")
 
+    @property
+    def item(self) -> Shape:
+        return self.parts[0] if self.form in ("list", "map") else ANY
+
+    def for_value(self, value: object) -> Shape:
+        """Of a union, the option that a JSON value takes. Any other gives itself."""
+        if self.form != "union":
+            return self
+        return next((o for o in self.parts if type(value) in o.json_types), self)
+
     def empty(self) -> Any:
         """A new value that holds nothing: `""`, `0`, `[]`, an object with no field."""
         if self.form == "model":
@@ -57,38 +68,68 @@ class Shape:
         return None if self.nullable else self.empty()
 
 
-def shape_of(annotation: Any) -> Shape:
+ANY = Shape("any", ())
+
+
+class _Names(dict[str, Any]):
+    """A module's names as they were generated. Shapes outlast any test's patches."""
+
+    def __init__(self, module: str) -> None:
+        self._classes = CLASSES.get(module, {})
+        self._globals: Any = getattr(sys.modules.get(module), "__dict__", {})
+
+    def __missing__(self, name: str) -> Any:
+        if name in self._classes:
+            return self._classes[name]
+        if self._classes and name.rstrip("_") == "datetime":
+            return type(ZERO_TIME)
+        value = self._globals[name]
+        classes = CLASSES.get(value.__name__) if type(value) is type(sys) else None
+        return SimpleNamespace(**classes) if classes else value
+
+
+def shape_of(annotation: Any, module: str) -> Shape:
+    """Raises NameError for a name that the module lacks at run time."""
+    if isinstance(annotation, ForwardRef):
+        annotation = annotation.__forward_arg__
+    if isinstance(annotation, str):
+        # As typing.get_type_hints does, but for one field, and several times faster.
+        return shape_of(eval(annotation, {}, _Names(module)), module)
     if annotation is float:
         return Shape("scalar", (float, int))
     if annotation in (str, int, bool):
         return Shape("scalar", (annotation,))
     if annotation is bytes:
         return Shape("bytes", (str,))
-    if annotation is datetime:
-        return Shape("time", (str,))
-    if hasattr(annotation, "_blank"):
-        return Shape("model", (dict,), cls=annotation)
 
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is UnionType or origin is Union:
-        shape = _either([shape_of(arg) for arg in arguments if arg is not NoneType])
+        options = [shape_of(arg, module) for arg in arguments if arg is not NoneType]
+        shape = _either(options)
         shape.nullable = NoneType in arguments
         return shape
     if origin is list:
-        return Shape("list", (list,), shape_of(arguments[0]))
+        return Shape("list", (list,), shape_of(arguments[0], module))
     if origin is dict:
-        return Shape("map", (dict,), shape_of(arguments[1]))
+        return Shape("map", (dict,), shape_of(arguments[1], module))
     if origin is Literal:
         # Only the type is checked, so that values of a newer API survive.
         return Shape("scalar", tuple(dict.fromkeys(map(type, arguments))))
-    if origin is Annotated and arguments[0] is datetime:
+    if origin is Annotated and arguments[1] in ("seconds", "microseconds"):
         return Shape("time", (str,), precision=arguments[1])
+    if isinstance(annotation, type):
+        if type(ZERO_TIME) in annotation.__mro__:
+            return Shape("time", (str,))
+        if hasattr(annotation, "_blank"):
+            return Shape("model", (dict,), cls=annotation)
     return Shape("any", ())
 
 
 def _either(options: list[Shape]) -> Shape:
     if len(options) == 1:
         return options[0]
+    if any(shape.form == "any" for shape in options):
+        return Shape("any", ())
     json_types = tuple({kind: None for shape in options for kind in shape.json_types})
     if all(shape.form == "scalar" for shape in options):
         return Shape("scalar", json_types)

@@ -6,13 +6,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from ..values.errors import DecodeError, wrong_type
+from ..values.json_values import plain_copy
 from ..values.text import load_json
-from .kinds import from_dict
+from .arguments import require_class
+from .kinds import OWN_KINDS, Kinds, Unknown, keeps_unknown
 from .resource import Resource
 
 R = TypeVar("R", bound=Resource)
@@ -56,32 +58,56 @@ class WatchError(Exception):
         return f"the watch failed with {self.code} {self.reason}: {self.message}"
 
 
-def watch_event(
-    cls: type[R], event: str | bytes | Mapping[str, Any], *, strict: bool = False
-) -> WatchChange[R] | WatchBookmark:
-    """Read one line of a watch, or its parsed JSON. An ERROR raises WatchError.
+class Watches:
+    """Reads events whose objects are of these kinds."""
 
-    With `Resource` as the class, the object's `apiVersion` and `kind` pick one.
-    """
-    data = load_json(event) if isinstance(event, str | bytes) else event
-    if not isinstance(data, Mapping):
-        raise wrong_type(data, dict)
-    if data.get("kind") == "Status":
-        raise WatchError(data)  # The reply to a watch that never began.
-    if data.get("type") not in _TYPES:
-        raise DecodeError(f"expected one of {', '.join(_TYPES)}", "type")
-    try:
-        # The official client puts its own model in `object`, and the JSON beside it.
-        return _read(
-            cls, data["type"], data.get("raw_object", data.get("object")), strict
-        )
-    except DecodeError as error:
-        error.inside("object")
-        raise
+    def __init__(self, kinds: Kinds) -> None:
+        self._kinds = kinds
+
+    def watch_event(
+        self,
+        cls: type[R],
+        event: str | bytes | Mapping[str, Any],
+        *,
+        strict: bool = False,
+        unknown: Unknown = "error",
+    ) -> WatchChange[R] | WatchBookmark:
+        """Read one line of a watch, or its parsed JSON. An ERROR raises WatchError.
+
+        With `Resource` as the class, the object's `apiVersion` and `kind` pick one.
+        """
+        require_class("watch_event", cls)
+        keeps_unknown(unknown)
+        data: Any = event
+        if is_text := isinstance(data, str | bytes):
+            data = load_json(data, strict=strict)
+        if not isinstance(data, Mapping):
+            raise wrong_type(data, dict)
+        if data.get("kind") == "Status":
+            raise WatchError(data)  # The reply to a watch that never began.
+        if data.get("type") not in _TYPES:
+            raise DecodeError(f"expected one of {', '.join(_TYPES)}", "type")
+
+        def read(body: Mapping[str, Any]) -> Any:
+            if cls is Resource:
+                return self._kinds.from_dict(body, strict=strict, unknown=unknown)
+            return cls._read(body if is_text else plain_copy(body), strict)
+
+        try:
+            # The official client has its own model in `object`, and the JSON too.
+            return _event(
+                data["type"], data.get("raw_object", data.get("object")), read
+            )
+        except DecodeError as error:
+            error.inside("object")
+            raise
 
 
-def _read(
-    cls: type[R], type_: Any, body: object, strict: bool
+watch_event = Watches(OWN_KINDS).watch_event
+
+
+def _event(
+    type_: Any, body: object, read: Callable[[Mapping[str, Any]], R]
 ) -> WatchChange[R] | WatchBookmark:
     if not isinstance(body, Mapping):
         raise wrong_type(body, dict)
@@ -96,8 +122,7 @@ def _read(
         raise
     if type_ == "BOOKMARK":
         return WatchBookmark(type_, version, dict(annotations))
-    read: Any = from_dict if cls is Resource else cls.from_dict
-    return WatchChange(type_, read(body, strict=strict), version)
+    return WatchChange(type_, read(body), version)
 
 
 def _member(data: Mapping[str, Any], key: str, kind: type, absent: object) -> Any:

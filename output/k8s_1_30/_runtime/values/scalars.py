@@ -6,10 +6,18 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
-from typing import Annotated, Any, SupportsIndex, TypeAlias
+from datetime import UTC
+from typing import TYPE_CHECKING, Annotated, Any, SupportsIndex, TypeAlias
 
 from .errors import DecodeError, EncodeError, wrong_type
+
+if TYPE_CHECKING:
+    from datetime import datetime
+else:
+    # This may be imported in a test that has replaced `datetime`, and is kept after it.
+    from _datetime import datetime
+
+    datetime = next(cls for cls in datetime.__mro__ if cls.__module__ == "datetime")
 
 IntOrString: TypeAlias = int | str
 Quantity: TypeAlias = str | int | float

@@ -15,6 +15,8 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 OBJECT_META = "meta.v1.ObjectMeta"
+UNSTRUCTURED = "Unstructured"
+"""The id of a kind that has no schema. Only its identity and metadata are known."""
 
 Dialect = Literal["built-in", "custom", "openapi"]
 """How the server treats a value. It reads a built-in one into Go's types. It prunes a
@@ -74,6 +76,14 @@ _ATTRIBUTES = {
     "prunes-additional": "prunes_additional",
     "cel-omitted": "lacks_cel",
     "reaches-cel": "reaches_cel",
+}
+_UNSTRUCTURED: Record = {
+    "dialect": "custom",
+    "fields": {"apiVersion": {"type": "string"}, "kind": {"type": "string"}},
+    "rules": {
+        "x-kubernetes-preserve-unknown-fields": True,
+        "x-kubernetes-embedded-resource": True,
+    },
 }
 _JUNCTORS = {"allOf": "all_of", "anyOf": "any_of", "oneOf": "one_of"}
 _JSON_TYPES: dict[str, tuple[type, ...]] = {
@@ -322,10 +332,13 @@ class Schemas:
 
     def __init__(self, load: Callable[[str], Record], release: str = "") -> None:
         """`load` gives a struct's record by its id, or raises LookupError."""
-        self.record = load
+        self._load = load
         self.release = release
         """Kubernetes' version, such as `1.36.0`. Empty if it is not known."""
         self._structs: dict[str, Node] = {}
+
+    def record(self, id_: str) -> Record:
+        return _UNSTRUCTURED if id_ == UNSTRUCTURED else self._load(id_)
 
     def is_at_least(self, release: tuple[int, int]) -> bool:
         """Whether Kubernetes is known to be of this release or a later one."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..operations.drift import server_fields
 from ..operations.drift.differences import Difference, differences
-from ..operations.merging.same_class import M, require_one_class
+from .arguments import M, require_one_class
 from .class_schemas import schema_of
 from .encode import encode_any
 from .kinds import from_dict

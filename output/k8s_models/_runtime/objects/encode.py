@@ -3,223 +3,148 @@
 
 """Objects to JSON values.
 
-The result shares no container with the object, unless it is `passing`: on its way to
-text, so that free-form parts that are plain JSON already need no copy.
-
-Types are not checked here: that is the work of a type checker, or of `validate`.
+Types are a type checker's work, or `validate`'s. The exception is a mix-up of text and
+bytes, which would give well-formed JSON that says something else.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from datetime import datetime
-from functools import cache
 from typing import Any
 
-from ..values.errors import EncodeError, suggest
-from ..values.scalars import write_bytes, write_time
-from .class_fields import NULLS, UNKNOWN, ZEROS, Layout, layout_of
-from .shapes import Shape
+from ..values.errors import DecodeError, EncodeError, suggest
+from ..values.json_values import PLAIN_SCALARS, plain_key, plain_scalar
+from ..values.limits import TOO_DEEP
+from ..values.scalars import ZERO_TIME, write_bytes, write_time
+from .building import copy_checked
+from .shapes import ANY, Shape
+from .state import Stateful, entries, fields_of, misspelt, untouched_json
 
-Encoder = Callable[[Any], Any]
+CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
+_TEXT = frozenset({str})
 
-_AS_THEY_ARE = frozenset({str, int, bool})
+
+def encode_any(value: object, shape: Shape = ANY, *, for_text: bool = False) -> Any:
+    """The JSON of an object, or of plain values that may hold some.
+
+    It shares nothing with them, unless it is `for_text`: only for `dump_json`.
+    """
+    try:
+        return _encode(value, shape, for_text)
+    except RecursionError:
+        raise EncodeError(CONTAINS_ITSELF) from None
 
 
-def _model_encoder(cls: type, passing: bool) -> Encoder:
-    layout = layout_of(cls)
-    fields = layout.fields
-    table: dict[str, tuple[str, type | None, Encoder]] = {}
+def as_part(cls: type) -> Shape:
+    """The shape of a field that holds this class, or a dict in its place."""
+    return Shape("model", (dict,), cls=cls)
 
-    def encode(instance: Any) -> Any:
-        if type(instance) is not cls:
-            if isinstance(instance, cls):
-                return model_encoder(type(instance), passing)(instance)
-            return encode_any(instance)
-        data: dict[str, Any] = {}
-        for name, value in instance.__dict__.items():
+
+def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
+    cls = value.__class__
+    if cls is dict and shape.form == "any":
+        return _encode_free_form(value, for_text)
+    if isinstance(value, Stateful):
+        data = untouched_json(value)
+        if data is None:
+            for name in misspelt(value):
+                raise no_such_field(value, name)
+            data = _encode_parts(entries(value), fields_of(cls).shape_at, for_text)
+        elif not for_text:
+            data = copy_checked(data)
+        # Where no field gives its class, a kind has to name itself.
+        return cls._identified(value, data) if shape.form == "any" else data
+    parts = parts_of(value)
+    if parts is None:
+        return _encode_scalar(value, shape)
+    return _encode_parts(parts, part_shapes(value, shape), for_text)
+
+
+def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) -> Any:
+    """Encodes each part of a new dict or list, in its place."""
+    is_dict = parts.__class__ is dict
+    if is_dict and not _TEXT.issuperset(map(type, parts)):
+        parts = {_as_written(plain_key, key): parts[key] for key in parts}
+    for step, value in parts.items() if is_dict else enumerate(parts):
+        shape = shape_at(step)
+        if type(value) not in PLAIN_SCALARS or shape.form == "bytes":
             try:
-                key, plain, convert = table[name]
-            except KeyError:
-                if name not in fields:
-                    _write_hidden(layout, instance.__dict__, name, data)
-                    continue
-                entry = fields[name].wire, *_plan(fields[name].shape, passing)
-                key, plain, convert = table[name] = entry
-            if type(value) is plain:
-                data[key] = value
-            elif value is not None:
-                try:
-                    data[key] = convert(value)
-                except EncodeError as error:
-                    error.inside(key)
-                    raise
-            elif name in layout.required and fields[name].shape.nullable:
-                data[key] = None
-        return data
-
-    return encode
+                parts[step] = _encode(value, shape, for_text)
+            except EncodeError as error:
+                error.inside(step)
+                raise
+    return parts
 
 
-model_encoder: Callable[[type, bool], Encoder] = cache(_model_encoder)
+def _encode_free_form(members: dict[Any, Any], for_text: bool) -> Any:
+    if _is_plain(members):
+        return members if for_text else copy_checked(members)
+    return _encode_parts(members.copy(), lambda _: ANY, for_text)
 
 
-def _write_hidden(
-    layout: Layout, values: dict[str, Any], name: str, data: dict[str, Any]
-) -> None:
-    """Write what sits beside the fields. A field that was assigned always wins."""
-    if name == NULLS:
-        for null in values[NULLS]:
-            if null not in values:
-                data.setdefault(layout.fields[null].wire, None)
-    elif name == UNKNOWN:
-        for key, value in _encode_dict(values[UNKNOWN]).items():
-            data.setdefault(key, value)
-    elif name == ZEROS:
-        for absent, zero in values[ZEROS].items():
-            field = layout.fields[absent]
-            if absent not in values and (filled := _plan(field.shape, False)[1](zero)):
-                data[field.wire] = filled
-    elif layout.is_misspelt(name):
-        hint = suggest(name, layout.fields)
-        raise EncodeError(f"{layout.cls.__name__} has no field {name!r}{hint}")
-
-
-@cache
-def _plan(shape: Shape, passing: bool) -> tuple[type | None, Encoder]:
-    """The type whose values pass unchanged, and the encoder for all the others."""
-    match shape.form:
-        case "scalar" if shape.json_types[0] is not float:
-            return shape.json_types[0], encode_any
-        case "model":
-            return None, model_encoder(shape.cls, passing)
-        case "list":
-            return None, _list_encoder(*_plan(shape.parts[0], passing))
-        case "map":
-            return None, _map_encoder(*_plan(shape.parts[0], passing))
-        case "time":
-            return None, _time_encoder(shape.precision)
-        case _:
-            return str, _pass_any if passing else encode_any
-
-
-def _time_encoder(precision: str) -> Encoder:
-    def encode(value: Any) -> Any:
-        if isinstance(value, datetime):
-            return write_time(value, precision)
-        return encode_any(value)
-
-    return encode
-
-
-def _list_encoder(plain: type | None, convert: Encoder) -> Encoder:
-    def encode(items: Any) -> Any:
-        if type(items) is not list and not isinstance(items, list | tuple):
-            return encode_any(items)
-        data: list[Any] = []
-        try:
-            for item in items:
-                data.append(item if type(item) is plain else convert(item))
-        except EncodeError as error:
-            error.inside(len(data))
-            raise
-        return data
-
-    return encode
-
-
-def _map_encoder(plain: type | None, convert: Encoder) -> Encoder:
-    def encode(entries: Any) -> Any:
-        if type(entries) is not dict and not isinstance(entries, Mapping):
-            return encode_any(entries)
-        data: dict[str, Any] = {}
-        for key, value in entries.items():
-            if type(key) is not str:
-                _check_key(key)
-            if type(value) is plain:
-                data[key] = value
-            else:
-                try:
-                    data[key] = convert(value)
-                except EncodeError as error:
-                    error.inside(key)
-                    raise
-        return data
-
-    return encode
-
-
-def encode_object(instance: Any, passing: bool) -> dict[str, Any]:
-    """A kind gets its `apiVersion` and `kind`."""
-    fields = model_encoder(type(instance), passing)(instance)
-    data: dict[str, Any] = instance._identified(fields)
-    return data
-
-
-def _pass_any(value: Any) -> Any:
-    return value if type(value) is dict and _is_plain(value) else encode_any(value)
-
-
-def _is_plain(entries: dict[Any, Any]) -> bool:
-    for key, value in entries.items():
-        if type(key) is not str:
+def _is_plain(members: dict[Any, Any]) -> bool:
+    """A quick way through managed fields, which are most of a server's reply."""
+    for key, value in members.items():
+        if type(key) is not str or value.__class__ is not dict:
             return False
-        if type(value) is dict:
-            if value and not _is_plain(value):
-                return False
-        elif type(value) not in _AS_THEY_ARE:
+        if value and not _is_plain(value):
             return False
     return True
 
 
-def encode_any(value: Any) -> Any:
-    """Encode a value by its own type."""
-    if type(value) is dict:
-        return _encode_dict(value)
-    if value is None or type(value) in _AS_THEY_ARE:
-        return value
-    # The base class's own method turns an enum member into its plain value.
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, int):
-        return int.__int__(value)
-    if isinstance(value, float):
-        if value - value != 0:
-            raise EncodeError(f"JSON has no {value}")
-        return float(value)
-    if isinstance(value, list | tuple):
-        return _encode_list(value)
+def parts_of(value: Any) -> Any:
+    """A new dict or list of what a value holds. None for a scalar."""
+    cls: type = value.__class__
+    if cls is dict:
+        return value.copy()
+    if issubclass(cls, list | tuple):
+        return [*value]
+    if issubclass(cls, Stateful):
+        return entries(value)
+    return {**value} if issubclass(cls, Mapping) else None
+
+
+def part_shapes(value: object, shape: Shape) -> Callable[[Any], Shape]:
+    """Gives the shape at each key or index of a value."""
+    if isinstance(value, Stateful):
+        return fields_of(type(value)).shape_at
+    if shape.form != "model":
+        item = shape.item
+        return lambda _: item
+
+    def in_place_of_object(key: Any) -> Shape:
+        # A dict is in wire form, where bytes may already be base64 text.
+        field = fields_of(shape.cls).by_wire.get(key)
+        if field is None or "bytes" in (field.shape.form, field.shape.item.form):
+            return ANY
+        return field.shape
+
+    return in_place_of_object
+
+
+def no_such_field(instance: Stateful, name: str) -> EncodeError:
+    hint = suggest(name, fields_of(type(instance)).names)
+    return EncodeError(f"{type(instance).__name__} has no field {name!r}{hint}")
+
+
+def _encode_scalar(value: Any, shape: Shape) -> Any:
+    if isinstance(value, str) and shape.form == "bytes":
+        raise EncodeError("expected bytes, got a string; call its encode()")
     if isinstance(value, bytes | bytearray):
+        if shape.form not in ("bytes", "any"):
+            raise EncodeError("this field takes no bytes; call their decode()")
         return write_bytes(value)
-    if isinstance(value, datetime):
-        return write_time(value)
+    if isinstance(value, type(ZERO_TIME)):
+        return write_time(value, shape.precision)
     if hasattr(type(value), "_blank"):
-        return value._encoded(False)  # By its own package's runtime, if not by ours.
-    if isinstance(value, Mapping):
-        return _encode_dict(value)
-    raise EncodeError(f"a {type(value).__name__} has no JSON form")
+        return value.to_dict()  # It is from a package with a runtime of its own.
+    if not isinstance(value, str | int | float | None):
+        raise EncodeError(f"a {type(value).__name__} has no JSON form")
+    return _as_written(plain_scalar, value)
 
 
-def _encode_dict(entries: Any) -> dict[str, Any]:
-    # Not a `_map_encoder`: managed fields make these most of a server's reply.
-    data: dict[str, Any] = {}
-    for key, value in entries.items():
-        if type(key) is not str:
-            _check_key(key)
-        try:
-            if type(value) is dict:
-                data[key] = _encode_dict(value) if value else {}
-            else:
-                data[key] = encode_any(value)
-        except EncodeError as error:
-            error.inside(key)
-            raise
-    return data
-
-
-def _check_key(key: object) -> None:
-    if not isinstance(key, str):
-        raise EncodeError(f"the key {key!r} is not a string")
-
-
-_encode_list = _list_encoder(str, encode_any)
+def _as_written(make_plain: Callable[[Any], Any], value: object) -> Any:
+    try:
+        return make_plain(value)
+    except DecodeError as error:
+        raise EncodeError(error.reason) from None

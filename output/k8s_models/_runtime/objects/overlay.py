@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..operations.merging.same_class import M, require_one_class
 from ..operations.merging.strategic import patched
 from ..values.errors import EncodeError
 from ..values.limits import TOO_DEEP
+from .arguments import M, require_one_class
 from .class_schemas import schema_of
 from .encode import encode_any
 from .model import Model

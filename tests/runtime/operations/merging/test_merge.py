@@ -21,7 +21,6 @@ from k8s_models.core.v1 import (
 )
 from k8s_models.meta.v1 import LabelSelector, ObjectMeta
 
-from kubetypes.runtime.operations.merging.hints import list_keys
 from tests.support.generating import generate, module_of
 from tests.support.merging import BLEND, GROUP, blend_specs, pod_templates
 
@@ -261,14 +260,6 @@ def test_a_set_of_objects_is_united(custom):
     first = {"spec": {"pairs": [{"a": "1", "b": "2"}]}}
     second = {"spec": {"pairs": [{"b": "2", "a": "1"}, {"a": "1"}]}}
     assert merged(cls, first, second, package) == second
-
-
-def test_patch_hints_count_where_no_list_type_is_given():
-    strategy = {"x-kubernetes-patch-strategy": "merge"}
-    key = {"x-kubernetes-patch-merge-key": "name"}
-    assert list_keys({"rules": strategy | key}) == {"name": None}
-    assert list_keys({"rules": strategy}) == {}
-    assert list_keys({}) is None
 
 
 def assert_laws(cls, first, second, package=k8s):

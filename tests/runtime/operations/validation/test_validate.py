@@ -131,8 +131,8 @@ def test_built_in_scalars():
     event = Event(metadata=named, event_time="2027-01-02T03:04:05Z")
     assert paths(event) == ["eventTime"]
     assert paths(JSONSchemaProps(items=[{"typ": "a"}], additional_items=1)) == [
-        "items[0].typ",
         "additionalItems",
+        "items[0].typ",
     ]
 
 

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from ...values.errors import DecodeError, EncodeError
 from ...values.limits import MAX_DEPTH, TOO_DEEP
-from ..class_fields import NULLS, UNKNOWN_PROTOBUF, layout_of
 from ..kinds import kind_class
 from ..model import Model
 from ..resource import Resource
+from ..state import NULLS, UNKNOWN_PROTOBUF, fields_of
 from .envelope import MARK, unseal
 from .raw_json import remembering
 from .slots import Numbers, is_watch_event, why_no_message
@@ -47,7 +47,7 @@ def read_enveloped(data: bytes) -> Resource:
         return _read_nameless(message)
     api_version = api_version or "v1"  # Discovery under /api leaves it out.
     instance = read_message(kind_class(api_version, kind), message)
-    if "kind" in layout_of(type(instance)).fields:
+    if "kind" in fields_of(type(instance)).by_name:
         vars(instance).update(api_version=api_version, kind=kind)
     if instance._item_class():
         vars(instance).setdefault("items", [])  # As in the server's JSON.
@@ -77,7 +77,7 @@ def _watched_json(envelope: bytes) -> dict[str, Any]:
 @cache
 def _filler(cls: type, path: Numbers) -> Filler:
     """`path` leads to a message that JSON flattens into the class, or is empty."""
-    fields, steps = layout_of(cls).fields, Steps(cls, path, _filler)
+    fields, steps = fields_of(cls).by_name, Steps(cls, path, _filler)
     table = steps.table
 
     def fill(

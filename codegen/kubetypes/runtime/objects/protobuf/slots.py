@@ -6,8 +6,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ...values.schemas import Record, struct_id, struct_record
-from ..class_fields import Field, layout_of
+from ..class_fields import Field
 from ..shapes import Shape
+from ..state import fields_of
 from .wire import DELIMITED, FIXED64, VARINT
 
 Numbers = tuple[int, ...]
@@ -62,7 +63,7 @@ def slots_of(cls: type) -> dict[str, Slot]:
     records = struct_record(struct_id(cls))["fields"]
     slots = [
         Slot(cls, field, records[wire])
-        for wire, field in layout_of(cls).by_wire.items()
+        for wire, field in fields_of(cls).by_wire.items()
         if "numbers" in records.get(wire, ())
     ]
     return {slot.field.name: slot for slot in sorted(slots, key=lambda s: s.numbers)}

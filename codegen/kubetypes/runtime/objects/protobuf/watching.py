@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from ...values.errors import DecodeError
 from ...values.limits import MAX_BYTES, TOO_LARGE
-from ..collector import without_collector
 from ..resource import Resource
 from ..watch import WatchBookmark, WatchChange, watch_event
 from .envelope import MARK
@@ -32,7 +31,7 @@ def watch_events(
                 raise DecodeError(f"this is not a watch in protobuf, or {TOO_LARGE}")
             if len(pending) < stop:
                 break
-            yield without_collector(_event, cls, bytes(pending[_HEADER:stop]))
+            yield _event(cls, bytes(pending[_HEADER:stop]))
             del pending[:stop]
         if len(pending) > MAX_BYTES + _HEADER:
             raise DecodeError(TOO_LARGE)

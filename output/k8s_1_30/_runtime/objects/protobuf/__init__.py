@@ -13,7 +13,6 @@ from __future__ import annotations
 from typing import TypeVar
 
 from ...values.errors import DecodeError
-from ..collector import without_collector
 from ..model import Model
 from ..resource import Resource
 from .merging import absorb
@@ -31,7 +30,7 @@ def encode(instance: Model) -> bytes:
 
 def decode(cls: type[M], data: Buffer) -> M:
     """Read a message that has no envelope. `loads` reads what a server sends."""
-    instance: M = without_collector(read_message, cls, checked(data))
+    instance: M = read_message(cls, checked(data))
     return instance
 
 
@@ -75,7 +74,7 @@ def dumps(instance: Resource) -> bytes:
 
 def loads(data: Buffer) -> Resource:
     """Read a reply's body as the class that its envelope names."""
-    return without_collector(read_enveloped, checked(data))
+    return read_enveloped(checked(data))
 
 
 def _first_message(data: Buffer) -> Buffer:

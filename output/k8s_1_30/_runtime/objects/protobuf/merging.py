@@ -5,9 +5,9 @@
 
 from __future__ import annotations
 
-from ..class_fields import NULLS, UNKNOWN_PROTOBUF
-from ..fields import set_null
+from ..field_functions import set_null
 from ..model import Model
+from ..state import NULLS, UNKNOWN_PROTOBUF
 from .slots import slots_of
 
 _RAW = ("any", "watched")

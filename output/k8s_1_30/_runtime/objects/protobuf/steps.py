@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...values.errors import DecodeError
-from ..class_fields import UNKNOWN_PROTOBUF
+from ..state import UNKNOWN_PROTOBUF
 from .slots import Numbers, Slot, Value, slots_of
 from .value_readers import Reader, Values, read_packed, value_reader
 from .wire import DELIMITED, VARINT, read_field, read_varint, wrong_wire_type

@@ -8,9 +8,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from ...values.json_values import check_depth
 from ...values.limits import MAX_DEPTH
 from ...values.text import load_json
-from ..decode import within_depth
 from ..encode import encode_any
 from .wire import read_text
 
@@ -45,7 +45,7 @@ def read_json(raw: bytes, depth: int) -> Any:
     # Only what has content can nest. Few texts have enough of that to need a walk.
     deepest = depth + text.count("{") + text.count("[")
     if deepest >= MAX_DEPTH and deepest - text.count("{}") + 1 >= MAX_DEPTH:
-        within_depth(value, depth)
+        check_depth(value, depth)
     if type(value) is dict and any(map(text.__contains__, _OTHER_SPELLINGS)):
         return remembering(value, raw)
     return value

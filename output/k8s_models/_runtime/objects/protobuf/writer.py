@@ -12,9 +12,9 @@ from typing import Any
 
 from ...values.errors import DecodeError, EncodeError, suggest
 from ...values.limits import TOO_DEEP
-from ..class_fields import HIDDEN, NULLS, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, layout_of
 from ..model import Model
 from ..resource import Resource
+from ..state import HIDDEN, NULLS, UNKNOWN, UNKNOWN_PROTOBUF, ZEROS, fields_of
 from .envelope import seal
 from .slots import IN_ENVELOPE, Kept, Numbers, slots_of, why_no_message
 from .value_writers import Writer, field_writer
@@ -93,7 +93,7 @@ def _model_writer(cls: type) -> Writer:
 def _numbered_values(instance: Model) -> dict[str, Any]:
     """The fields to write, for an object that holds more than plain numbered ones."""
     cls: type = type(instance)
-    held, slots, fields = vars(instance), slots_of(cls), layout_of(cls).fields
+    held, slots, fields = vars(instance), slots_of(cls), fields_of(cls).by_name
     for key in held.get(UNKNOWN, ()):
         reason = f"{cls.__name__} has no such field, so it has no protobuf number"
         raise EncodeError(f"{reason}; remove it, or use JSON", key)
@@ -104,7 +104,7 @@ def _numbered_values(instance: Model) -> dict[str, Any]:
     values |= held
     for name in sorted(values.keys() - slots.keys() - HIDDEN):
         if name not in fields:
-            if not layout_of(cls).is_misspelt(name):
+            if not fields_of(cls).is_misspelt(name):
                 continue
             hint = suggest(name, fields)
             raise EncodeError(f"{cls.__name__} has no field {name!r}{hint}")

@@ -43,9 +43,9 @@ _TAG_DIRECTIVE = re.compile("[\n\r\x85\u2028\u2029]%TAG[ \t]")
 _MAX_DIRECTIVES = 1000
 
 
-def read_documents(text: str) -> list[Any]:
+def read_documents(text: str, strict: bool = False) -> list[Any]:
     try:
-        return _Reader(_as_kubectl_splits(text)).documents()
+        return _Reader(_as_kubectl_splits(text), strict).documents()
     except yaml.MarkedYAMLError as error:
         reason = f"invalid YAML: {error.problem} {error.context or ''}".rstrip()
         if "nesting depth" in reason:  # libyaml looks ahead, and may notice first.
@@ -73,7 +73,8 @@ def _error(mark: Any, reason: str) -> DecodeError:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, strict: bool) -> None:
+        self.strict = strict
         self.next_event: Any = _Parser(text).get_event
         self.anchors: dict[str, Any] = {}
         self.alias_budget = MAX_ALIAS_NODES
@@ -128,6 +129,7 @@ class _Reader:
     def mapping(self, depth: int) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         next_event = self.next_event
+        spelt_out: set[str] = set()  # A key may override what `<<` brought in.
         while type(event := next_event()) is not MappingEndEvent:
             key = self.node(event, depth)
             if type(key) is not str and (key := as_key(key)) is None:
@@ -135,8 +137,12 @@ class _Reader:
             value = self.value(next_event(), depth)
             if key == "<<" and type(event) is ScalarEvent and _is_merge(event):
                 _merge(entries, value, event)
-            else:
-                entries[key] = value
+                continue
+            entries[key] = value
+            if self.strict:
+                if key in spelt_out:
+                    raise _error(event.start_mark, f"the key {key!r} is repeated")
+                spelt_out.add(key)
         return entries
 
     def expand(self, value: Any, alias: Any, depth: int) -> Any:

@@ -11,28 +11,29 @@ from __future__ import annotations
 import json
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from math import isfinite
 from typing import Any, NoReturn
 
 from ..errors import DecodeError
 from ..limits import TOO_DEEP
+from ..standard_json import finite_number, without_repeats
 from .scalars import as_json
 
 _NOT_BLANK = re.compile(r"[^ \t\r\n]")
 
 
-def read_stream(content: str | bytes) -> list[Any]:
-    text = content if isinstance(content, str) else _decoded(content)
-    documents, end = _leading_json(text)
+def read_stream(content: str | bytes, strict: bool) -> list[Any]:
+    text = content if isinstance(content, str) else text_of(content)
+    documents, end = _leading_json(text, strict)
     if _skip_blanks(text, end) == len(text):
         return documents
     from .reader import read_documents
 
     # Blank lines stand in for the JSON, so that errors name the right line.
-    return documents + read_documents("\n" * text.count("\n", 0, end) + text[end:])
+    rest = "\n" * text.count("\n", 0, end) + text[end:]
+    return documents + read_documents(rest, strict)
 
 
-def _decoded(content: bytes) -> str:
+def text_of(content: bytes) -> str:
     is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
     encoding = "utf-16" if is_utf16 else "utf-8"
     try:
@@ -44,9 +45,13 @@ def _decoded(content: bytes) -> str:
         raise DecodeError(f"line {line}: {reason}") from None
 
 
-def _leading_json(text: str) -> tuple[list[Any], int]:
+def _leading_json(text: str, strict: bool) -> tuple[list[Any], int]:
     """The JSON objects at the start, and where they end."""
-    decoder = json.JSONDecoder(parse_float=_number, parse_constant=_not_json)
+    decoder = json.JSONDecoder(
+        parse_float=_number,
+        parse_constant=_not_json,
+        object_pairs_hook=without_repeats if strict else None,
+    )
     documents, end = [], 0
     while text.startswith("{", start := _skip_blanks(text, end)):
         try:
@@ -55,6 +60,8 @@ def _leading_json(text: str) -> tuple[list[Any], int]:
             break  # YAML's flow style starts the same way.
         except RecursionError:
             raise DecodeError(TOO_DEEP) from None
+        except DecodeError:
+            raise
         except ValueError:
             raise DecodeError("invalid JSON: a number is too large") from None
         documents.append(document)
@@ -67,9 +74,7 @@ def _skip_blanks(text: str, start: int) -> int:
 
 
 def _number(text: str) -> int | float:
-    if not isfinite(number := float(text)):
-        raise ValueError(text)
-    return as_json(number)
+    return as_json(finite_number(text))
 
 
 def _not_json(constant: str) -> NoReturn:

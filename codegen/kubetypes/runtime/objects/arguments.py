@@ -1,0 +1,55 @@
+"""Checks of the arguments of public functions, for type checkers and at run time."""
+
+from __future__ import annotations
+
+from typing import Protocol, TypeVar
+
+from .model import Model
+from .package import is_generated
+from .state import mutable_class
+
+M = TypeVar("M", bound=Model)
+
+
+class Exactly(Protocol[M]):
+    """An `M`. Given `M` twice, a type checker would settle for a common base."""
+
+    @property  # type: ignore[override]
+    def __class__(self) -> type[M]: ...
+
+    @__class__.setter
+    def __class__(self, cls: type[M], /) -> None: ...  # pyright: ignore
+
+
+def are_one_class(first: object, second: object) -> bool:
+    """Whether both are of one generated class, or of a user's subclasses of it."""
+    if not (isinstance(first, Model) and isinstance(second, Model)):
+        return False
+    return type(first) is type(second) or _origin(first) == _origin(second)
+
+
+def _origin(instance: Model) -> object:
+    """By name, since `importlib.reload` makes each class anew."""
+    for base in type(instance).__mro__:
+        if is_generated(base):
+            return base.__module__, base.__name__
+    return mutable_class(instance)
+
+
+def require_one_class(function: str, first: object, second: object) -> None:
+    if not are_one_class(first, second):
+        names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
+        found = " and ".join(name.removeprefix("builtins.") for name in names)
+        raise TypeError(f"{function}() needs two objects of one class, got {found}")
+
+
+def require_object(function: str, value: object) -> None:
+    if not isinstance(value, Model):
+        found = "class" if isinstance(value, type) else type(value).__name__
+        raise TypeError(f"{function}() takes an object of this package, not a {found}")
+
+
+def require_class(function: str, value: object) -> None:
+    if not (isinstance(value, type) and issubclass(value, Model)):
+        found = getattr(value, "__name__", f"a {type(value).__name__}")
+        raise TypeError(f"{function}() takes a class of this package, not {found}")

@@ -1,0 +1,82 @@
+"""Checking and copying JSON values of any shape."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from gc import get_referents
+from types import NoneType
+from typing import Any
+
+from .errors import DecodeError
+from .limits import MAX_DEPTH, TOO_DEEP
+
+PLAIN_SCALARS: frozenset[type] = frozenset({str, int, bool, NoneType})
+"""Every value of these types is JSON. A float may not be."""
+
+
+def plain_copy(value: Any, depth: int = 0) -> Any:
+    """A caller's data as a JSON parser would give it. Raises DecodeError if not JSON.
+
+    Clients hand out their own mappings and lists, and enum members may stand for text.
+    """
+    cls: type = value.__class__
+    if cls is dict or issubclass(cls, Mapping):
+        copy: Any = {**value}
+        steps = copy
+    elif issubclass(cls, list):
+        copy = [*value]
+        steps = range(len(copy))
+    else:
+        return plain_scalar(value)
+    if depth >= MAX_DEPTH:
+        raise DecodeError(TOO_DEEP)
+    for step in steps:
+        if type(step) is not str and steps is copy:
+            return plain_copy({plain_key(key): copy[key] for key in copy}, depth)
+        item = copy[step]
+        if type(item) is dict and not item and depth + 1 < MAX_DEPTH:
+            copy[step] = {}  # Managed fields end in thousands of these.
+        elif type(item) not in PLAIN_SCALARS:
+            try:
+                copy[step] = plain_copy(item, depth + 1)
+            except DecodeError as error:
+                error.inside(step)
+                raise
+    return copy
+
+
+def plain_scalar(value: object) -> Any:
+    if type(value) in PLAIN_SCALARS:
+        return value
+    # The base class's own method turns an enum member into its plain value.
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        return int.__int__(value)
+    if not isinstance(value, float):
+        raise DecodeError(f"expected a JSON value, got a {type(value).__name__}")
+    if value - value != 0:
+        raise DecodeError(f"JSON has no {value}")
+    return float(value)
+
+
+def plain_key(key: object) -> str:
+    if not isinstance(key, str):
+        raise DecodeError(f"the key {key!r} is not a string")
+    return str.__str__(key)
+
+
+def check_depth(value: object, depth: int) -> None:
+    """For what a parser gave, which lies `depth` levels down."""
+    level, depth = [[value]], depth - 1
+    # Of JSON's values, only lists and dicts refer to any, so this steps a level in C.
+    while level := get_referents(*level):
+        depth += 1
+        if depth >= MAX_DEPTH and not {dict, list}.isdisjoint(map(type, level)):
+            raise DecodeError(TOO_DEEP)
+
+
+def with_sorted_keys(value: Any) -> Any:
+    if value.__class__ is dict:
+        return {key: with_sorted_keys(value[key]) for key in sorted(value)}
+    return [*map(with_sorted_keys, value)] if value.__class__ is list else value
