@@ -10,6 +10,7 @@ RUNTIME = PACKAGE / "runtime"
 _DATA = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1]
 TEMPLATES = _DATA / "templates"
 EMBEDDED_LOCK = _DATA / "specs" / "embedded.lock"
+UNPUBLISHED_TYPES = _DATA / "specs" / "unpublished-types.json"
 GO_FIELDS = _DATA / "specs" / "kubernetes-fields.tsv"
 
 

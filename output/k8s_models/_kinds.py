@@ -25,6 +25,10 @@ KINDS = {
     "APIVersions": {
         "v1": "meta.v1.APIVersions",
     },
+    "AdmissionReview": {
+        "admission.k8s.io/v1": "admission.v1.AdmissionReview",
+        "admission.k8s.io/v1beta1": "admission.v1beta1.AdmissionReview",
+    },
     "Backup": {
         "postgresql.cnpg.io/v1": "cnpg.v1.Backup",
     },
@@ -107,6 +111,9 @@ KINDS = {
     },
     "ControllerRevisionList": {
         "apps/v1": "apps.v1.ControllerRevisionList",
+    },
+    "ConversionReview": {
+        "apiextensions.k8s.io/v1": "apiextensions.v1.ConversionReview",
     },
     "CronJob": {
         "batch/v1": "batch.v1.CronJob",
@@ -306,6 +313,12 @@ KINDS = {
     },
     "NodeList": {
         "v1": "core.v1.NodeList",
+    },
+    "PartialObjectMetadata": {
+        "meta.k8s.io/v1": "meta.v1.PartialObjectMetadata",
+    },
+    "PartialObjectMetadataList": {
+        "meta.k8s.io/v1": "meta.v1.PartialObjectMetadataList",
     },
     "PersistentVolume": {
         "v1": "core.v1.PersistentVolume",
@@ -524,6 +537,9 @@ KINDS = {
     },
     "SubscriptionList": {
         "postgresql.cnpg.io/v1": "cnpg.v1.SubscriptionList",
+    },
+    "Table": {
+        "meta.k8s.io/v1": "meta.v1.Table",
     },
     "TokenRequest": {
         "authentication.k8s.io/v1": "authentication.v1.TokenRequest",

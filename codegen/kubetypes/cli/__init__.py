@@ -11,6 +11,7 @@ import click
 from .. import __version__
 from ..errors import UserError
 from .changes import bump, diff
+from .crd import crd
 from .generate import generate
 from .init import init
 from .inspect import explain, graph
@@ -56,7 +57,7 @@ def _redacted(message: str, arguments: list[str]) -> str:
 @click.group(
     "kubetypes",
     cls=_Commands,
-    commands=[init, generate, bump, diff, explain, graph],
+    commands=[init, generate, bump, diff, explain, graph, crd],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 88},
 )
 @click.version_option(
@@ -72,6 +73,7 @@ def command() -> None:
       kubetypes bump cnpg 1.30.0               move to a new release, with a report
       kubetypes diff old.yaml new.yaml         what breaks between two releases
       kubetypes explain Cluster.spec.affinity  fields, classes and bindings
+      kubetypes crd widgets.yaml               your CRD, with its $refs written out
 
     \b
     Shell completion (also zsh_source and fish_source):

@@ -5,6 +5,7 @@ from functools import cache
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph
+from ..graph.unpublished import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
 from ..readers.gather import Gathered, gather
@@ -65,7 +66,8 @@ def overlay(base: Graph, from_sources: Graph) -> Graph:
         for lender in (base, embedded_lock().graph):
             from_sources = borrow_numbers(from_sources, lender)
     serves = serves_built_ins(from_sources)
-    return {**base, **from_sources} if serves else {**from_sources, **base}
+    graph = {**base, **from_sources} if serves else {**from_sources, **base}
+    return with_unpublished_types(graph)
 
 
 def serves_built_ins(graph: Graph) -> bool:

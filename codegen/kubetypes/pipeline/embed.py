@@ -2,6 +2,7 @@
 
 import sys
 
+from ..graph.unpublished import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, dump_lock
 from ..normalise.overrides import Overrides
@@ -16,7 +17,7 @@ def embedded_text(version: str) -> str:
     downloads = Downloads({}, refresh=True)
     source = kubernetes_source(version)
     spec = read_release(source, [*fetch(source, downloads, lambda _: None)], downloads)
-    graph = normalise(spec.built_in, {}, {}, Overrides())
+    graph = normalise(with_unpublished_types(spec.built_in), {}, {}, Overrides())
     return dump_lock(
         Lock(graph, {KUBERNETES: version}, downloads.pins), with_fingerprints=True
     )

@@ -68,14 +68,15 @@ class KindSchemas:
         from ..readers.gather import gather
         from .built_in import embedded_lock
 
-        custom = gather([crd]).custom
+        lock = self._locks[0]
+        # The CRD may have a `$ref` to a core type that `include` cut from the lock.
+        built_in = {**embedded_lock().graph, **lock.graph}
+        custom = gather([crd], built_in).custom
         id_ = next(
             struct.id
             for struct in custom.values()
             if struct.kind and (struct.kind.api_version, struct.kind.name) == key
         )
-        lock = self._locks[0]
-        built_in = lock.graph if OBJECT_META in lock.graph else embedded_lock().graph
         return _node({**built_in, **custom}, id_, lock.release)
 
     def _why_unknown(self, key: _Key) -> str:

@@ -6,7 +6,7 @@ from ..errors import UserError
 from ..graph import OBJECT_META, Graph
 from ..lock import Lock
 from ..progress import Progress
-from ..readers.gather import gather
+from ..readers.gather import Gatherer
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source
@@ -38,13 +38,16 @@ def read_sources(
     # Only a release is held to its pin: how any other download changed is the question.
     unpinned, others = Downloads({}), [s for s in sources if not s.version]
     needs = needs_of(like.graph if like else {})
-    found = gather(
-        doc for source in others for doc in fetch(source, unpinned, progress, needs)
-    )
-    if OBJECT_META in found.built_in and serves_built_ins(found.built_in):
+    gatherer = Gatherer()
+    for source in others:
+        for document in fetch(source, unpinned, progress, needs):
+            gatherer.add(document)
+    if OBJECT_META in gatherer.built_in and serves_built_ins(gatherer.built_in):
         base = Lock({}, {}, {})
     else:
         base = _kubernetes(kubernetes, Downloads(pins), progress)
+    found = gatherer.finish(overlay(base.graph, gatherer.built_in))
+    found.refuse_broken()
     return base._replace(graph=overlay(base.graph, found.built_in)), found.custom
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping
 from ..config.package import Package
 from ..errors import DamagedFile, UserError
 from ..graph import Graph
+from ..graph.descriptions import without_descriptions
+from ..graph.unpublished import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..normalise.prune import prune
 from ..normalise.revision import REVISION
 from ..progress import Progress
 from ..readers.gather import Gathered, Gatherer
@@ -47,7 +50,8 @@ def resolve(
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
         if (previous.inputs, previous.revision) == (inputs.digest(), revision):
-            return previous
+            graph = with_unpublished_types(previous.graph)  # An old lock lacks them.
+            return previous._replace(graph=prune(graph, package.include))
 
     try:
         spec, found = inputs.read_all(facts_suffice=facts_suffice)
@@ -67,10 +71,11 @@ def resolve(
         package.include,
         keep_bindings=revision != REVISION,
     )
+    found.refuse_broken(graph)
     if previous and any(source.is_cluster for source in package.all_sources):
         note_dropped_groups(previous.graph, graph)
     if not package.descriptions:
-        graph = _without_descriptions(graph)
+        graph = without_descriptions(graph)
     return Lock(
         graph, inputs.versions, inputs.downloads.pins, inputs.digest(), revision
     )
@@ -143,7 +148,8 @@ class _Inputs:
             spec = read_spec(kubernetes, self._spec)
         self.read(others)
         self._spec.clear()
-        return spec, self._gatherer.finish()
+        core = overlay(spec.built_in, self._gatherer.built_in)
+        return spec, self._gatherer.finish(core)
 
     def digest(self) -> str:
         """Of all that decides the graph, once the local sources are read."""
@@ -169,16 +175,3 @@ def _custom(from_spec: Graph, from_sources: Graph) -> Graph:
     replaced = {struct.home for struct in from_sources.values()}
     kept = {id_: s for id_, s in from_spec.items() if s.home not in replaced}
     return {**kept, **from_sources}
-
-
-def _without_descriptions(graph: Graph) -> Graph:
-    return {
-        id_: struct._replace(
-            description="",
-            fields=tuple(
-                field._replace(description="") if field.description else field
-                for field in struct.fields
-            ),
-        )
-        for id_, struct in graph.items()
-    }

@@ -6,17 +6,17 @@ from typing import Any, NoReturn
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
 from ..sources.documents import HELM_REMEDY, Document
 from .constraints import with_scale_bounds
+from .core_types import CoreNeeded
 from .definition import Definition
 from .place import Place
 from .schema import SchemaReader
 
 
 class _NoReferences:
+    """A CRD's `$ref`s name core types, and are written out before it is read."""
+
     def schema(self, reference: str, place: Place) -> NoReturn:
-        raise place.error(
-            f"the $ref {reference!r} points to nothing, as a CRD has no definitions;"
-            " write that schema in its place"
-        )
+        raise CoreNeeded
 
     named_type = schema
 
@@ -42,6 +42,9 @@ def read_crd(document: Document) -> Iterator[Definition]:
         )
     spec = place.required(document.data, "spec", dict)
     names = place.required(spec, "names", dict)
+    scope = place.optional(spec, "scope", str) or "Namespaced"
+    if scope not in ("Namespaced", "Cluster"):
+        raise place.error(f"`scope` must be Namespaced or Cluster, not {scope!r}")
     for entry in place.required(spec, "versions", list):
         version = place.mapping(entry)
         kind = Kind(
@@ -49,7 +52,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
             version=_identity(place, version, "name"),
             name=_identity(place, names, "kind"),
             plural=_identity(place, names, "plural"),
-            namespaced=spec.get("scope") != "Cluster",
+            namespaced=scope == "Namespaced",
             unserved=version.get("served") is False,
             status_subresource=_has_status(version, place),
         )

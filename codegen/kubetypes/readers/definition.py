@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..errors import UserError
 from ..graph import Struct
 
 
@@ -13,3 +14,5 @@ class Definition(NamedTuple):
     file: str
     implied: bool = False
     """It gives way to a definition of the same name, as a CRD's list kind does."""
+    broken: UserError | None = None
+    """A `$ref` in it that points to nothing. It matters only if the type is used."""

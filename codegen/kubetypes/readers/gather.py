@@ -4,57 +4,108 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import UserError
-from ..graph import Struct, facts
+from ..graph import Graph, Struct, facts
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
+from .core_types import CoreNeeded, CoreTypes
 from .crd import crd_name, is_patch, read_crd
+from .crd_references import expanded
 from .definition import Definition
 from .openapi import read_openapi
+from .xrd import crds_of
 
 
 class Gathered(NamedTuple):
     built_in: dict[str, Struct]
     custom: dict[str, Struct]
+    broken: tuple[Definition, ...] = ()
+    """The definitions with a `$ref` to nothing, which reads as any value."""
+
+    def refuse_broken(self, kept: Graph | None = None) -> None:
+        """Raises the error of one that is in `kept` or, by default, of any."""
+        origins = {(s.home, s.origin) for s in (kept or {}).values() if self.broken}
+        for found in self.broken:
+            is_kept = kept is None or (found.root.home, found.root.origin) in origins
+            if found.broken and is_kept:
+                raise found.broken
 
 
 class Gatherer:
+    """Reads each document when it is added, unless it needs the core types."""
+
     def __init__(self) -> None:
         self._chosen: dict[str, Definition] = {}
+        self._waiting: list[Document] = []
         self._patches: list[Document] = []
         self._crd_names: set[str] = set()
 
+    @property
+    def built_in(self) -> dict[str, Struct]:
+        """The built-in types of the documents read so far."""
+        chosen = sorted(self._chosen.items())
+        return {id_: found.root for id_, found in chosen if not found.root.home}
+
     def add(self, document: Document) -> None:
-        if document.is_crd and is_patch(document):
+        if not document.is_openapi and is_patch(document):
             self._patches.append(document)
             return
         self._crd_names.add(crd_name(document))
-        definitions = list((read_crd if document.is_crd else read_openapi)(document))
-        if not definitions and not document.origin.startswith(CLUSTER):
-            raise UserError(
-                f"{document.origin} holds no schema of an object; give an OpenAPI"
-                " document that has `definitions` or `components.schemas`"
-            )
+        try:
+            self._keep(_read(document, CoreTypes(None)))
+        except CoreNeeded:
+            self._waiting.append(document)
+
+    def finish(self, core: Graph | None = None) -> Gathered:
+        """`core` has the types that a `$ref` may name: by default, the documents'."""
+        core = self.built_in if core is None else core
+        types = CoreTypes(core)
+        # A patch that patches nothing is read, for an error that says what it lacks.
+        strays = [p for p in self._patches if crd_name(p) not in self._crd_names]
+        for document in (*strays, *self._waiting):
+            if not document.is_openapi:
+                document = expanded(document, types, to_print=False)
+            self._keep(_read(document, types))
+        self._waiting.clear()
+
+        definitions = [found for _, found in sorted(self._chosen.items())]
+        custom = {
+            struct.id: struct
+            for found in definitions
+            if found.root.home
+            for struct in (*found.inline, found.root)
+        }
+        for struct in custom.values():
+            if struct.same_as and struct.same_as not in core:
+                custom[struct.id] = struct._replace(same_as="")
+        broken = tuple(found for found in definitions if found.broken)
+        return Gathered(self.built_in, custom, broken)
+
+    def _keep(self, definitions: list[Definition]) -> None:
         for found in definitions:
             rival = self._chosen.get(found.root.id)
             self._chosen[found.root.id] = _choose(rival, found) if rival else found
 
-    def finish(self) -> Gathered:
-        for patch in self._patches:
-            if crd_name(patch) not in self._crd_names:
-                list(read_crd(patch))  # It patches nothing, so say what it lacks.
-        gathered = Gathered({}, {})
-        for _, definition in sorted(self._chosen.items()):
-            graph = gathered.custom if definition.root.home else gathered.built_in
-            for struct in (*definition.inline, definition.root):
-                graph[struct.id] = struct
-        return gathered
 
-
-def gather(documents: Iterable[Document]) -> Gathered:
+def gather(documents: Iterable[Document], core: Graph | None = None) -> Gathered:
     gatherer = Gatherer()
     for document in documents:
         gatherer.add(document)
-    return gatherer.finish()
+    gathered = gatherer.finish(core)
+    gathered.refuse_broken()
+    return gathered
+
+
+def _read(document: Document, core: CoreTypes) -> list[Definition]:
+    if not document.is_openapi:
+        crds = crds_of(document) if document.is_xrd else [document]
+        return [found for crd in crds for found in read_crd(crd)]
+    definitions = read_openapi(document, core)
+    if not definitions and not document.origin.startswith(CLUSTER):
+        raise UserError(
+            f"{document.origin} holds no schema of an object; give an OpenAPI"
+            " document that has `definitions` or `components.schemas`"
+        )
+    return definitions
 
 
 def _choose(one: Definition, other: Definition) -> Definition:

@@ -1,139 +1,133 @@
 """OpenAPI 2 and 3 documents: Kubernetes' own, a live server's, or anyone's."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from ..errors import UserError, listing
 from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
+from ..progress import notify
 from ..sources.documents import Document
+from .core_types import CoreTypes
 from .definition import Definition
-from .kinds import kind_of, served_kinds, status_path
+from .homes import home_of
+from .inlining import inlined
+from .kinds import looks_like_kind
+from .openapi_index import Index
 from .place import Place
 from .schema import SchemaReader
-from .special import KEY_DEFAULTS, SPECIAL_TYPES, built_in_id
+from .special import KEY_DEFAULTS
 from .spellings import Schema
 
-_VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?")
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 
 
-def read_openapi(document: Document) -> Iterator[Definition]:
-    return _OpenApi(document).definitions()
+def read_openapi(document: Document, core: CoreTypes) -> list[Definition]:
+    index = Index(document, core)
+    # Go's swagger generator gives zero values as defaults. A server's has none.
+    has_go_zeros = "swagger" in document.data and any(
+        name.endswith("ObjectMeta") or looks_like_kind(name, schema)
+        for name, schema in index.schemas.items()
+    )
+    definitions = [
+        found for name in index.classes for found in _read(index, name, has_go_zeros)
+    ]
+    if definitions and not index.serves_built_ins:
+        _report_missing_kinds(index)
+    return definitions
 
 
-class _OpenApi:
-    def __init__(self, document: Document) -> None:
-        self.file, data = document.origin, document.data
-        top = Place(self.file, "the top level")
-        if "swagger" in data:
-            self.prefix = "#/definitions/"
-            schemas = top.optional(data, "definitions", dict)
+def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
+    """One definition for each of its kinds, as a class has one `apiVersion`."""
+    place = Place(index.file, name)
+    kinds: list[Kind | None] = [*index.kinds.get(name, [])] or [None]
+    for kind in kinds:
+        if id_ := index.built_in.get(name):
+            home, origin = "", name
         else:
-            self.prefix = "#/components/schemas/"
-            schemas = top.optional(
-                top.optional(data, "components", dict), "schemas", dict
+            home, origin = (home_of(kind), kind.name) if kind else index.homes[name]
+            id_ = f"{home}:{origin}"
+        references = _References(index, home)
+        reader = SchemaReader(index.file, home, references)
+        schema = reader.flattened(index.schemas[name], place)
+        root = reader.struct(id_, origin, schema, resource=bool(home and kind))
+        root = root._replace(kind=kind)
+        if home:
+            root = root._replace(same_as="" if kind else index.copied_type(name))
+            root = _with_true_defaults(root) if has_go_zeros else root
+        elif reader.structs:
+            raise Place(index.file, reader.structs[0].origin).error(
+                "a built-in type holds an inline object; give it a definition"
             )
-        paths = top.optional(data, "paths", dict)
-        served = served_kinds(paths)
+        else:
+            module, _, class_name = id_.rpartition(".")
+            root = _with_true_defaults(root._replace(module=module, name=class_name))
+        yield Definition(root, reader.structs, index.file, broken=references.broken)
 
-        self.schemas: dict[str, Schema] = {}
-        self.kinds: dict[str, Kind] = {}
-        for name in sorted(schemas):
-            place = Place(self.file, name)
-            self.schemas[name] = place.mapping(schemas[name])
-            if kind := kind_of(self.schemas[name], served, place):
-                has_status = not built_in_id(name) and status_path(kind) in paths
-                self.kinds[name] = kind._replace(status_subresource=has_status)
-        self.homes = {
-            name.rpartition(".")[0]: _home_of(kind) for name, kind in self.kinds.items()
-        }
 
-    def definitions(self) -> Iterator[Definition]:
-        for name, schema in self.schemas.items():
-            if name in SPECIAL_TYPES or not self._is_class(name):
-                continue
-            id_, home, origin = self._identify(name)
-            reader = SchemaReader(self.file, home, self)
-            kind = self.kinds.get(name)
-            schema = reader.flattened(schema, Place(self.file, name))
-            root = reader.struct(id_, origin, schema, resource=bool(home and kind))
-            root = root._replace(kind=kind)
-            if not home:
-                if reader.structs:
-                    raise Place(self.file, reader.structs[0].origin).error(
-                        "a built-in type holds an inline object; give it a definition"
-                    )
-                root = _as_built_in(root)
-            yield Definition(root, reader.structs, self.file)
+class _References:
+    """The `$ref`s of one definition. One to nothing is noted, not raised."""
+
+    def __init__(self, index: Index, home: str) -> None:
+        self.index, self.home = index, home
+        self.broken: UserError | None = None
 
     def schema(self, reference: str, place: Place) -> Schema:
-        found: object = self.schemas
-        for key in self._keys(reference):
+        found: object = self.index.schemas
+        for key in self.index.keys(reference):
             found = found.get(key) if isinstance(found, dict) else None
-        if not isinstance(found, dict):
-            raise place.error(
-                f"the $ref {reference!r} points to nothing; add that definition under"
-                f" {self.prefix} in this file, or correct the reference"
-            )
-        return found
+        if isinstance(found, dict):
+            return found
+        core = self.index.core
+        if type_ := core.find(reference):
+            return inlined(type_, core.graph, place)
+        self.broken = self.broken or place.error(
+            f"the $ref {reference!r} points to nothing; add that definition under"
+            f" {self.index.prefix} in this file, correct the reference, or --include"
+            " only kinds that do not need it"
+        )
+        return {}
 
     def named_type(self, reference: str, place: Place) -> Type | None:
-        name, *inner = self._keys(reference)
-        if inner or name not in self.schemas:
-            return None
-        if name in SPECIAL_TYPES:
-            return SPECIAL_TYPES[name]
-        return Ref(self._identify(name)[0]) if self._is_class(name) else None
-
-    def _keys(self, reference: str) -> list[str]:
-        keys = reference.removeprefix(self.prefix).split("/")
-        return [key.replace("~1", "/").replace("~0", "~") for key in keys]
-
-    def _is_class(self, name: str) -> bool:
-        """Any other definition, such as a named string, is read where it is used."""
-        schema = self.schemas[name]
-        if name in self.kinds or schema.get("properties"):
-            return True
-        if built_in_id(name):
-            return schema.get("type") == "object"
-        parts = schema.get("allOf")
-        return isinstance(parts, list) and any(
-            isinstance(part, dict) and part.get("properties") for part in parts
-        )
-
-    def _identify(self, name: str) -> tuple[str, str, str]:
-        """A definition's id, home and origin."""
-        if id_ := built_in_id(name):
-            return id_, "", name
-        package, _, origin = name.rpartition(".")
-        if kind := self.kinds.get(name):
-            home, origin = _home_of(kind), kind.name
-        else:
-            home = self.homes.get(package) or _home_of_package(package)
-        return f"{home}:{origin}", home, origin
+        index = self.index
+        name, *inner = index.keys(reference)
+        if name not in index.schemas:
+            return index.core.find(reference)
+        if inner or name not in index.classes:
+            return None if inner else index.special.get(name)
+        if name in index.built_in:
+            return Ref(index.built_in[name])
+        # A list of one group holds the items of that group.
+        for kind in index.kinds.get(name, ()):
+            if home_of(kind) == self.home:
+                return Ref(f"{self.home}:{kind.name}")
+        return Ref(":".join(index.homes[name]))
 
 
-def _home_of(kind: Kind) -> str:
-    return f"{kind.group or 'api'}/{kind.version}"
+def _report_missing_kinds(index: Index) -> None:
+    missed = [
+        name
+        for name, schema in index.schemas.items()
+        if name not in index.kinds and looks_like_kind(name, schema)
+    ]
+    remedy = (
+        f" Nothing gives the API group of {listing(missed, 4)}; add"
+        " x-kubernetes-group-version-kind to those that are kinds, or give their CRDs."
+    )
+    if not index.kinds.keys() - index.built_in.keys():
+        notify(f"{index.file} adds no kind, only plain classes.{remedy * bool(missed)}")
+    elif missed:
+        notify(f"{index.file} may have more kinds than were found.{remedy}")
 
 
-def _home_of_package(package: str) -> str:
-    """`com.example.shop.v2` is the reverse of `shop.example.com/v2`."""
-    labels = package.split(".")
-    version = labels.pop() if _VERSION.fullmatch(labels[-1]) else "v1"
-    return f"{'.'.join(reversed(labels)) or 'api'}/{version}"
-
-
-def _as_built_in(struct: Struct) -> Struct:
-    module, _, name = struct.id.rpartition(".")
-    defaults = KEY_DEFAULTS.get(struct.id, {})
+def _with_true_defaults(struct: Struct) -> Struct:
+    defaults = KEY_DEFAULTS.get(struct.same_as or struct.id, {})
     fields = tuple(_with_true_default(field, defaults) for field in struct.fields)
-    return struct._replace(module=module, name=name, fields=fields)
+    return struct._replace(fields=fields)
 
 
 def _with_true_default(field: Field, defaults: Mapping[str, str]) -> Field:
-    """OpenAPI 3 gives Go's zero values as defaults, even to required fields."""
+    """Go's zero values are given as defaults, even to required fields."""
     if field.wire in defaults:
         rules = {**field.type.rules, "default": defaults[field.wire]}
     elif field.type.rules.get("default") in _GO_ZEROS:

@@ -22,6 +22,7 @@ from ..graph.rules import EMBEDDED, OPEN, rules_of
 from ..graph.structs import OBJECT_META
 from .constraints import JUNCTORS, read_constraints, required_names
 from .place import Place
+from .special import built_in_id
 from .spellings import (
     OF_ONE_USE,
     PLAIN,
@@ -197,7 +198,9 @@ class SchemaReader:
     def _inline(self, schema: Schema, path: str) -> Ref:
         resource = schema.get(EMBEDDED) is True
         struct = self.struct(f"{self.home}:{path}", path, schema, resource=resource)
-        self.structs.append(struct._replace(inline=True))
+        # `kubetypes crd` gives each core type that it writes out its name as a title.
+        copied = built_in_id(str(schema["title"])) if "title" in schema else None
+        self.structs.append(struct._replace(inline=True, same_as=copied or ""))
         use = {key: schema[key] for key in OF_ONE_USE if schema.get(key) is not None}
         if use.get("nullable") is False:
             del use["nullable"]
@@ -206,7 +209,8 @@ class SchemaReader:
     def _own_metadata(self, schema: Schema, path: str) -> Type:
         """A resource's metadata is ObjectMeta, though a CRD may restrict its name."""
         place = Place(self.file, path)
-        if reference := reference_in(schema, place):
+        reference = reference_in(schema, place)
+        if reference and not reference.endswith("ObjectMeta"):
             return self._referenced(reference, schema, place)
         if not schema.get("properties"):
             return Ref(OBJECT_META)

@@ -15,6 +15,8 @@ SPECIAL_TYPES: dict[str, Type] = {
     f"{_MACHINERY}.apis.meta.v1.MicroTime": Scalar("micro-time"),
     f"{_MACHINERY}.apis.meta.v1.FieldsV1": ANY,
     f"{_MACHINERY}.runtime.RawExtension": ANY,
+    f"{_MACHINERY}.apis.meta.v1.Duration": Scalar("string"),
+    f"{_MACHINERY}.apis.meta.v1.unstructured.Unstructured": ANY,
     f"{_EXTENSIONS}.JSON": ANY,
     f"{_EXTENSIONS}.JSONSchemaPropsOrArray": OneOf((_SCHEMA, ListOf(_SCHEMA))),
     f"{_EXTENSIONS}.JSONSchemaPropsOrBool": OneOf((_SCHEMA, Scalar("boolean"))),

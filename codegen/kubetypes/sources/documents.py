@@ -10,8 +10,10 @@ from ..errors import UserError
 from ..runtime.values.errors import DecodeError
 from ..runtime.values.json_values import check_depth
 from ..runtime.values.text import load_yaml_documents
+from .schema_lookalikes import note_if_schema
 
 CRD_KIND = "CustomResourceDefinition"
+_XRD = "apiextensions.crossplane.io", "CompositeResourceDefinition"
 HELM_REMEDY = (
     "render the chart first:"
     " helm template CHART --include-crds | kubetypes generate - -o DIR"
@@ -31,6 +33,11 @@ class Document(NamedTuple):
         return self.data.get("kind") == CRD_KIND and group.startswith("apiextensions")
 
     @property
+    def is_xrd(self) -> bool:
+        group = str(self.data.get("apiVersion")).partition("/")[0]
+        return (group, self.data.get("kind")) == _XRD
+
+    @property
     def is_openapi(self) -> bool:
         # Kustomize has an `openapi` key too, which holds a mapping.
         version = self.data.get("swagger", self.data.get("openapi"))
@@ -38,11 +45,11 @@ class Document(NamedTuple):
 
     def digest(self) -> str:
         # Of a CRD only the spec counts: a cluster keeps changing the rest.
-        return digest_of(self.data.get("spec") if self.is_crd else self.data)
+        return digest_of(self.data if self.is_openapi else self.data.get("spec"))
 
 
 def parse(content: bytes, origin: str) -> list[Document]:
-    """The CRDs and OpenAPI documents in a file. Anything else in it is passed over."""
+    """The CRDs, XRDs and OpenAPI documents in a file. The rest is passed over."""
     try:
         values = load_yaml_documents(content)
         check_depth(values, -1)
@@ -51,8 +58,13 @@ def parse(content: bytes, origin: str) -> list[Document]:
             problem = f"this is an unrendered Helm template ({error}); {HELM_REMEDY}"
             raise UserError(f"{origin}: {problem}") from None
         raise UserError(f"{origin}: {error}") from None
-    documents = (Document(value, origin) for value in _unlisted(values))
-    return [doc for doc in documents if doc.is_crd or doc.is_openapi]
+    schemas = []
+    for document in (Document(value, origin) for value in _unlisted(values)):
+        if document.is_crd or document.is_xrd or document.is_openapi:
+            schemas.append(document)
+        else:
+            note_if_schema(document.data, origin)
+    return schemas
 
 
 def _is_template(content: bytes, problem: str) -> bool:

@@ -12,7 +12,7 @@ from .files import find_files, read_file, read_limited
 from .source import CLUSTER, STDIN, Source
 
 _GZIP = b"\x1f\x8b"
-_SCHEMA_MARKS = tuple(mark.encode() for mark in (CRD_KIND, "swagger", "openapi"))
+_SCHEMA_MARKS = (b"ResourceDefinition", b"swagger", b"openapi")
 
 
 def fetch(

@@ -5,6 +5,22 @@
 """Constraints, merge keys and protobuf numbers. Loaded on first use."""
 
 STRUCTS = r"""{
+"apiextensions.v1.ConversionRequest": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ConversionRequest", "fields": {
+  "desiredAPIVersion": {"type": "string", "numbers": [2]},
+  "objects": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3]},
+  "uid": {"type": "string", "numbers": [1]}
+}},
+"apiextensions.v1.ConversionResponse": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ConversionResponse", "fields": {
+  "convertedObjects": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2]},
+  "result": {"ref": "meta.v1.Status", "numbers": [3]},
+  "uid": {"type": "string", "numbers": [1]}
+}},
+"apiextensions.v1.ConversionReview": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ConversionReview", "kind": {"group": "apiextensions.k8s.io", "version": "v1", "name": "ConversionReview"}, "fields": {
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
+  "request": {"ref": "apiextensions.v1.ConversionRequest", "numbers": [1]},
+  "response": {"ref": "apiextensions.v1.ConversionResponse", "numbers": [2]}
+}},
 "apiextensions.v1.CustomResourceColumnDefinition": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceColumnDefinition", "fields": {
   "description": {"type": "string", "numbers": [4], "zero_is_unset": true},
   "format": {"type": "string", "numbers": [3], "zero_is_unset": true},

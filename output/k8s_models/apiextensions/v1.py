@@ -13,6 +13,89 @@ from .._runtime.values.scalars import Time
 from ..meta import v1 as meta_v1
 
 
+class ConversionRequest(Model):
+    """`io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ConversionRequest`"""
+
+    desired_api_version: str | None = json_field("desiredAPIVersion", default=None)
+    objects: list[Any] | None = None
+    uid: str | None = None
+
+    def get_desired_api_version(self) -> str:
+        return self._get("desired_api_version")
+
+    def get_objects(self) -> list[Any]:
+        return self._get("objects")
+
+    def objects_or_empty(self) -> Sequence[Any]:
+        return self.objects or NO_ITEMS
+
+    def ensure_objects(self) -> list[Any]:
+        return self._ensure("objects")
+
+    def get_uid(self) -> str:
+        return self._get("uid")
+
+
+class ConversionResponse(Model):
+    """`io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.ConversionResponse`"""
+
+    converted_objects: list[Any] | None = None
+    result: meta_v1.Status | None = None
+    uid: str | None = None
+
+    def get_converted_objects(self) -> list[Any]:
+        return self._get("converted_objects")
+
+    def converted_objects_or_empty(self) -> Sequence[Any]:
+        return self.converted_objects or NO_ITEMS
+
+    def ensure_converted_objects(self) -> list[Any]:
+        return self._ensure("converted_objects")
+
+    def get_result(self) -> meta_v1.Status:
+        return self._get("result")
+
+    def ensure_result(self) -> meta_v1.Status:
+        return self._ensure("result")
+
+    def get_uid(self) -> str:
+        return self._get("uid")
+
+
+class ConversionReview(Resource):
+    """The kind `ConversionReview` of `apiextensions.k8s.io/v1`."""
+
+    API_VERSION = "apiextensions.k8s.io/v1"
+    GROUP = "apiextensions.k8s.io"
+    VERSION = "v1"
+    KIND = "ConversionReview"
+    PLURAL = ""
+    NAMESPACED = False
+
+    api_version: str = API_VERSION
+    kind: str = KIND
+    request: ConversionRequest | None = None
+    response: ConversionResponse | None = None
+
+    def get_api_version(self) -> str:
+        return self._get("api_version")
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_request(self) -> ConversionRequest:
+        return self._get("request")
+
+    def ensure_request(self) -> ConversionRequest:
+        return self._ensure("request")
+
+    def get_response(self) -> ConversionResponse:
+        return self._get("response")
+
+    def ensure_response(self) -> ConversionResponse:
+        return self._ensure("response")
+
+
 class CustomResourceColumnDefinition(Model):
     """`io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceColumnDefinition`"""
 

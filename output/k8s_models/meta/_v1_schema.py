@@ -73,6 +73,16 @@ STRUCTS = r"""{
   "groupVersion": {"type": "string", "required": true, "numbers": [1]},
   "version": {"type": "string", "required": true, "numbers": [2]}
 }},
+"meta.v1.GroupVersionKind": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionKind", "fields": {
+  "group": {"type": "string", "required": true, "numbers": [1]},
+  "kind": {"type": "string", "required": true, "numbers": [3]},
+  "version": {"type": "string", "required": true, "numbers": [2]}
+}},
+"meta.v1.GroupVersionResource": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionResource", "fields": {
+  "group": {"type": "string", "required": true, "numbers": [1]},
+  "resource": {"type": "string", "required": true, "numbers": [3]},
+  "version": {"type": "string", "required": true, "numbers": [2]}
+}},
 "meta.v1.LabelSelector": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {
   "matchExpressions": {"list": {"ref": "meta.v1.LabelSelectorRequirement"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "matchLabels": {"map": {"type": "string"}, "numbers": [1], "zero_is_unset": true}
@@ -123,6 +133,17 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [3]},
   "uid": {"type": "string", "required": true, "numbers": [4]}
 }},
+"meta.v1.PartialObjectMetadata": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.PartialObjectMetadata", "kind": {"group": "meta.k8s.io", "version": "v1", "name": "PartialObjectMetadata"}, "fields": {
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "kind": {"type": "string", "zero_is_unset": true},
+  "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]}
+}},
+"meta.v1.PartialObjectMetadataList": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.PartialObjectMetadataList", "kind": {"group": "meta.k8s.io", "version": "v1", "name": "PartialObjectMetadataList"}, "fields": {
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "items": {"list": {"ref": "meta.v1.PartialObjectMetadata"}, "required": true, "numbers": [2]},
+  "kind": {"type": "string", "zero_is_unset": true},
+  "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
+}},
 "meta.v1.Patch": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Patch", "fields": {
 }},
 "meta.v1.Preconditions": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions", "fields": {
@@ -158,6 +179,31 @@ STRUCTS = r"""{
   "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "retryAfterSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "uid": {"type": "string", "numbers": [6], "zero_is_unset": true}
+}},
+"meta.v1.Table": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.Table", "kind": {"group": "meta.k8s.io", "version": "v1", "name": "Table"}, "fields": {
+  "apiVersion": {"type": "string", "zero_is_unset": true},
+  "columnDefinitions": {"list": {"ref": "meta.v1.TableColumnDefinition"}, "rules": {"x-kubernetes-list-type": "atomic"}},
+  "kind": {"type": "string", "zero_is_unset": true},
+  "metadata": {"ref": "meta.v1.ListMeta"},
+  "rows": {"list": {"ref": "meta.v1.TableRow"}, "rules": {"x-kubernetes-list-type": "atomic"}}
+}},
+"meta.v1.TableColumnDefinition": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.TableColumnDefinition", "fields": {
+  "description": {"type": "string"},
+  "format": {"type": "string"},
+  "name": {"type": "string", "required": true},
+  "priority": {"type": "integer", "rules": {"format": "int32"}},
+  "type": {"type": "string", "required": true}
+}},
+"meta.v1.TableRow": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.TableRow", "fields": {
+  "cells": {"list": {"type": "any"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true},
+  "conditions": {"list": {"ref": "meta.v1.TableRowCondition"}, "rules": {"x-kubernetes-list-type": "atomic"}, "zero_is_unset": true},
+  "object": {"type": "any"}
+}},
+"meta.v1.TableRowCondition": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.TableRowCondition", "fields": {
+  "message": {"type": "string", "zero_is_unset": true},
+  "reason": {"type": "string", "zero_is_unset": true},
+  "status": {"type": "string", "required": true},
+  "type": {"type": "string", "required": true}
 }},
 "meta.v1.WatchEvent": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.WatchEvent", "kind": {"version": "v1", "name": "WatchEvent", "in_every_group": true}, "fields": {
   "object": {"type": "any", "required": true, "numbers": [2]},

@@ -347,6 +347,40 @@ class GroupVersionForDiscovery(Model):
         return self._get("version")
 
 
+class GroupVersionKind(Model):
+    """`io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionKind`"""
+
+    kind: str
+    group: str
+    version: str
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_group(self) -> str:
+        return self._get("group")
+
+    def get_version(self) -> str:
+        return self._get("version")
+
+
+class GroupVersionResource(Model):
+    """`io.k8s.apimachinery.pkg.apis.meta.v1.GroupVersionResource`"""
+
+    group: str
+    resource: str
+    version: str
+
+    def get_group(self) -> str:
+        return self._get("group")
+
+    def get_resource(self) -> str:
+        return self._get("resource")
+
+    def get_version(self) -> str:
+        return self._get("version")
+
+
 class LabelSelector(Model):
     """Picks objects by label. An empty selector picks all, and an absent one none."""
 
@@ -618,6 +652,64 @@ class OwnerReference(Model):
         return self._get("controller")
 
 
+class PartialObjectMetadata(Resource):
+    """The kind `PartialObjectMetadata` of `meta.k8s.io/v1`."""
+
+    API_VERSION = "meta.k8s.io/v1"
+    GROUP = "meta.k8s.io"
+    VERSION = "v1"
+    KIND = "PartialObjectMetadata"
+    PLURAL = ""
+    NAMESPACED = False
+
+    api_version: str = API_VERSION
+    kind: str = KIND
+    metadata: ObjectMeta | None = None
+
+    def get_api_version(self) -> str:
+        return self._get("api_version")
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_metadata(self) -> ObjectMeta:
+        return self._get("metadata")
+
+    def ensure_metadata(self) -> ObjectMeta:
+        return self._ensure("metadata")
+
+
+class PartialObjectMetadataList(Resource):
+    """The kind `PartialObjectMetadataList` of `meta.k8s.io/v1`."""
+
+    API_VERSION = "meta.k8s.io/v1"
+    GROUP = "meta.k8s.io"
+    VERSION = "v1"
+    KIND = "PartialObjectMetadataList"
+    PLURAL = ""
+    NAMESPACED = False
+
+    api_version: str = API_VERSION
+    kind: str = KIND
+    metadata: ListMeta | None = None
+    items: list[PartialObjectMetadata]
+
+    def get_api_version(self) -> str:
+        return self._get("api_version")
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_metadata(self) -> ListMeta:
+        return self._get("metadata")
+
+    def ensure_metadata(self) -> ListMeta:
+        return self._ensure("metadata")
+
+    def get_items(self) -> list[PartialObjectMetadata]:
+        return self._get("items")
+
+
 class Patch(Model):
     """`io.k8s.apimachinery.pkg.apis.meta.v1.Patch`"""
 
@@ -763,6 +855,125 @@ class StatusDetails(Model):
 
     def get_uid(self) -> str:
         return self._get("uid")
+
+
+class Table(Resource):
+    """The kind `Table` of `meta.k8s.io/v1`."""
+
+    API_VERSION = "meta.k8s.io/v1"
+    GROUP = "meta.k8s.io"
+    VERSION = "v1"
+    KIND = "Table"
+    PLURAL = ""
+    NAMESPACED = False
+
+    api_version: str = API_VERSION
+    kind: str = KIND
+    metadata: ListMeta | None = None
+    column_definitions: list[TableColumnDefinition] | None = None
+    rows: list[TableRow] | None = None
+
+    def get_api_version(self) -> str:
+        return self._get("api_version")
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_metadata(self) -> ListMeta:
+        return self._get("metadata")
+
+    def ensure_metadata(self) -> ListMeta:
+        return self._ensure("metadata")
+
+    def get_column_definitions(self) -> list[TableColumnDefinition]:
+        return self._get("column_definitions")
+
+    def column_definitions_or_empty(self) -> Sequence[TableColumnDefinition]:
+        return self.column_definitions or NO_ITEMS
+
+    def ensure_column_definitions(self) -> list[TableColumnDefinition]:
+        return self._ensure("column_definitions")
+
+    def get_rows(self) -> list[TableRow]:
+        return self._get("rows")
+
+    def rows_or_empty(self) -> Sequence[TableRow]:
+        return self.rows or NO_ITEMS
+
+    def ensure_rows(self) -> list[TableRow]:
+        return self._ensure("rows")
+
+
+class TableColumnDefinition(Model):
+    """`io.k8s.apimachinery.pkg.apis.meta.v1.TableColumnDefinition`"""
+
+    name: str
+    type: str
+    description: str | None = None
+    format: str | None = None
+
+    priority: int | None = None
+    """`priority`: int32"""
+
+    def get_name(self) -> str:
+        return self._get("name")
+
+    def get_type(self) -> str:
+        return self._get("type")
+
+    def get_description(self) -> str:
+        return self._get("description")
+
+    def get_format(self) -> str:
+        return self._get("format")
+
+    def get_priority(self) -> int:
+        return self._get("priority")
+
+
+class TableRow(Model):
+    """`io.k8s.apimachinery.pkg.apis.meta.v1.TableRow`"""
+
+    cells: list[Any]
+    conditions: list[TableRowCondition] | None = None
+    object: Any = None
+
+    def get_cells(self) -> list[Any]:
+        return self._get("cells")
+
+    def get_conditions(self) -> list[TableRowCondition]:
+        return self._get("conditions")
+
+    def conditions_or_empty(self) -> Sequence[TableRowCondition]:
+        return self.conditions or NO_ITEMS
+
+    def ensure_conditions(self) -> list[TableRowCondition]:
+        return self._ensure("conditions")
+
+    def get_object(self) -> Any:
+        value: object = self._get("object")
+        return value
+
+
+class TableRowCondition(Model):
+    """`io.k8s.apimachinery.pkg.apis.meta.v1.TableRowCondition`"""
+
+    status: str
+    type: str
+    message: str | None = None
+    reason: str | None = None
+
+    def get_status(self) -> str:
+        return self._get("status")
+
+    def get_type(self) -> str:
+        return self._get("type")
+
+    def get_message(self) -> str:
+        return self._get("message")
+
+    def get_reason(self) -> str:
+        return self._get("reason")
 
 
 class WatchEvent(Resource):

@@ -1,0 +1,80 @@
+"""`kubetypes crd`: CRDs with their `$ref`s to core types written out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..config.load import DEFAULT_FILE, load_config
+from ..config.package import Package
+from ..errors import UserError
+from ..graph import Graph
+from ..graph.descriptions import without_descriptions
+from ..graph.unpublished import with_unpublished_types
+from ..lock import read_lock
+from ..progress import Progress, notify
+from ..readers.core_types import CoreTypes
+from ..readers.crd import crd_name, is_patch
+from ..readers.crd_references import expanded
+from ..readers.gather import gather
+from ..runtime.values.text import dump_yaml_documents
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import Source, kubernetes_source
+from .built_in import embedded_lock, read_spec
+
+
+def installable_crds(
+    locations: Sequence[str],
+    kubernetes: str | None,
+    descriptions: bool | None,
+    config: Path | None,
+    package: str | None,
+    progress: Progress,
+) -> str:
+    """As YAML. The config gives whatever the other arguments do not."""
+    settings = _settings(config, package)
+    sources = [*map(Source, locations)] or settings.sources
+    if not sources:
+        raise UserError("give a SOURCE, such as crd.yaml, or list one in the config")
+    pins = dict(embedded_lock().pins)
+    if settings.lock.is_file():
+        pins |= read_lock(settings.lock).pins
+    downloads = Downloads(pins)
+    core = _core(
+        kubernetes_source(kubernetes) if kubernetes else settings.kubernetes,
+        settings.descriptions if descriptions is None else descriptions,
+        downloads,
+        progress,
+    )
+
+    crds = []
+    for source in sources:
+        for document in fetch(source, downloads, progress):
+            if document.is_openapi or is_patch(document):
+                what = f"the patch of {crd_name(document)}"
+                what = "an OpenAPI document" if document.is_openapi else what
+                notify(f"{document.origin}: passed over {what}, as it is no CRD.")
+            else:
+                crds.append(expanded(document, CoreTypes(core), to_print=True))
+    if not crds:
+        raise UserError(f"{sources[0].shown} holds no CustomResourceDefinition")
+    gather(crds, core)  # What `generate` would refuse is not printed.
+    return dump_yaml_documents(crd.data for crd in crds)
+
+
+def _settings(config: Path | None, name: str | None) -> Package:
+    if not (config or name or DEFAULT_FILE.exists()):
+        return Package(Path(), Path())
+    loaded = load_config(config or DEFAULT_FILE)
+    packages = loaded.select(name) if name or len(loaded.packages) == 1 else []
+    return packages[0] if packages else loaded.defaults
+
+
+def _core(
+    source: Source | None, descriptions: bool, downloads: Downloads, progress: Progress
+) -> Graph:
+    embedded = embedded_lock()
+    if source is None or (source.version == embedded.release and not descriptions):
+        return embedded.graph
+    spec = read_spec(source, [*fetch(source, downloads, progress)])
+    graph = with_unpublished_types(spec.built_in)
+    return graph if descriptions else without_descriptions(graph)

@@ -1,0 +1,103 @@
+"""Kubernetes' own types, under the names that other people's files give them."""
+
+import re
+from functools import cached_property
+
+from ..graph import Graph, Ref, Scalar, Type
+from ..runtime.values.errors import suggest
+from .special import SPECIAL_TYPES, built_in_id
+from .spellings import Schema
+
+_SHORT_NAME = re.compile(
+    r"(?:(.*)\.)?([a-z]*?)\.?([vV]\d+(?:(?:alpha|beta)\d+)?)\.?([A-Z]\w*)"
+)
+_USUAL_GROUPS = ("core", "meta")
+_GO_PACKAGES = ("", "meta", "apiextensions", "api", "util", "pkg")
+
+
+class CoreNeeded(Exception):
+    """A document cannot be read before Kubernetes' own types are."""
+
+
+def _ending(name: str) -> str:
+    return "".join(name.split(".")[-2:]).lower()
+
+
+_SPECIAL_BY_ENDING = {_ending(name): type_ for name, type_ in SPECIAL_TYPES.items()}
+
+
+def full_name(name: str) -> str:
+    """As swagger.json spells it, for a name that is Kubernetes' beyond doubt."""
+    name = name.replace("/", ".")
+    if name.endswith(".k8s.io"):  # OpenShift's: Toleration.v1.core.api.k8s.io
+        return ".".join(reversed(name.split(".")))
+    return re.sub(r"^(?:.*\.)?k8s[._]io\.(?=api|kube-)", "io.k8s.", name)
+
+
+def special_type(name: str, schema: Schema) -> Type | None:
+    """A Quantity, a time or the like, under any prefix, unless its shape is another."""
+    if exact := SPECIAL_TYPES.get(name) or SPECIAL_TYPES.get(full_name(name)):
+        return exact
+    # `resource.Quantity`, `resourceQuantity` and `metav1.Time` all occur.
+    endings = (_ending(name).removeprefix(package) for package in _GO_PACKAGES)
+    type_ = next(filter(None, map(_SPECIAL_BY_ENDING.get, endings)), None)
+    if type_ is None or schema.keys() & {"properties", "enum", "additionalProperties"}:
+        return None
+    is_object = isinstance(type_, Scalar) and type_.primitive == "any"
+    declared = schema.get("type") or []
+    types = declared if isinstance(declared, list) else [declared]
+    fits = not types or ("object" if is_object else "string") in types
+    is_plain = schema.get("format") in (None, "date-time", "int-or-string", "quantity")
+    return type_ if fits and is_plain else None
+
+
+class CoreTypes:
+    """With no graph yet, any question about the types raises CoreNeeded."""
+
+    def __init__(self, graph: Graph | None) -> None:
+        self._graph = graph
+
+    @property
+    def graph(self) -> Graph:
+        if self._graph is None:
+            raise CoreNeeded
+        return self._graph
+
+    @cached_property
+    def kinds(self) -> set[tuple[str, str]]:
+        """The API version and name of each."""
+        kinds = (struct.kind for struct in self.graph.values())
+        return {(kind.api_version, kind.name) for kind in kinds if kind}
+
+    def find(self, reference: str) -> Type | None:
+        """The type that a `$ref` names, where its own file does not define it."""
+        name = re.sub(r".*(?:definitions|components/schemas|\$defs)/", "", reference)
+        name = full_name(name.replace("~1", "/"))
+        if special := special_type(name, {}):
+            return special
+        ids = [id_] if (id_ := built_in_id(name)) else self._ids_for(name)
+        return Ref(ids[0]) if len(ids) == 1 and ids[0] in self.graph else None
+
+    def hint(self, reference: str) -> str:
+        """For a reference that `find` does not know."""
+        words = re.split("[./]", reference)
+        names = [*self.graph, *(".".join(n.split(".")[-2:]) for n in SPECIAL_TYPES)]
+        if namesakes := sorted(n for n in names if n.endswith(f".{words[-1]}")):
+            return f" (did you mean {' or '.join(namesakes[:4])}?)"
+        return suggest(".".join(words[-3:]), names)
+
+    def _ids_for(self, name: str) -> list[str]:
+        match = _SHORT_NAME.fullmatch(name)
+        if not match:
+            return []
+        prefix, group, version, type_name = match.groups("")
+        group, ending = (
+            group or prefix.rpartition(".")[2],
+            f".v{version[1:]}.{type_name}",
+        )
+        if group + ending in self.graph:
+            return [group + ending]
+        if group and not name.startswith("io.k8s."):
+            return []  # It is in someone else's package.
+        usual = [g + ending for g in _USUAL_GROUPS if g + ending in self.graph]
+        return usual or [id_ for id_ in self.graph if id_.endswith(ending)]

@@ -1,0 +1,160 @@
+"""Replaces a CRD's `$ref`s by the core types that they name."""
+
+from typing import Any
+
+from ..graph import Ref
+from ..graph.paths import child_path
+from ..graph.rules import CEL, INT_OR_STRING, OPEN
+from ..sources.documents import Document
+from .constraints import JUNCTORS
+from .core_types import CoreTypes
+from .crd import crd_name
+from .inlining import inlined
+from .place import Place
+
+_ADDED_UP = ("required", CEL)
+_SUBSCHEMAS = {"items": "[]", "additionalProperties": "{}"}
+
+
+def expanded(document: Document, core: CoreTypes, *, to_print: bool) -> Document:
+    """Each type's title is its name, which binds it. Only print keeps the author's."""
+    place = Place(document.origin, f"CRD {crd_name(document)}".rstrip())
+    spec = place.required(document.data, "spec", dict)
+    kind = place.required(spec, "names", dict).get("kind")
+    versions = []
+    for entry in place.required(spec, "versions", list):
+        version = place.mapping(entry)
+        holder = place.optional(version, "schema", dict)
+        if root := place.optional(holder, "openAPIV3Schema", dict):
+            file = f"{document.origin}: {spec.get('group')}/{version.get('name')}"
+            root = _Expander(file, core, to_print).root(root, str(kind))
+            version = version | {"schema": holder | {"openAPIV3Schema": root}}
+        versions.append(version)
+    data = document.data | {"spec": spec | {"versions": versions}}
+    return document._replace(data=data)
+
+
+class _Expander:
+    def __init__(self, file: str, core: CoreTypes, to_print: bool) -> None:
+        self.file, self.core, self.to_print = file, core, to_print
+
+    def root(self, schema: dict[str, Any], kind: str) -> dict[str, Any]:
+        """A resource's own metadata is the server's; a CRD may only limit its name."""
+        place = Place(self.file, kind)
+        reference, schema = _split(schema, place)
+        own = place.optional(schema, "properties", dict)
+        is_named, metadata = _split(place.optional(own, "metadata", dict), place)
+        if is_named:
+            self._core_schema(is_named, place)
+            metadata.pop("description", None)
+            own = own | {"metadata": {"type": "object"} | metadata}
+            schema = schema | {"properties": own}
+        schema = dict(self.schema(schema, kind))
+        if not reference:
+            return schema
+        base = self._core_schema(reference, place)
+        base.pop("title", None)
+        if "metadata" in base.get("properties", ()):
+            base["properties"]["metadata"] = {"type": "object"}
+        return _combined(base, schema, place)
+
+    def schema(self, value: Any, path: str) -> Any:
+        if not isinstance(value, dict):
+            return value
+        place = Place(self.file, path)
+        reference, schema = _split(value, place)
+        if properties := place.optional(schema, "properties", dict):
+            schema["properties"] = {
+                key: self.schema(part, child_path(path, key))
+                for key, part in properties.items()
+            }
+        for keyword in _SUBSCHEMAS.keys() & schema.keys():
+            schema[keyword] = self.schema(schema[keyword], path + _SUBSCHEMAS[keyword])
+        for keyword in {*JUNCTORS, "not"} & schema.keys():
+            checks = schema[keyword]
+            for check in checks if isinstance(checks, list) else [checks]:
+                if self.schema(check, path) != check:
+                    raise place.error(
+                        f"a CRD cannot declare a type inside `{keyword}`; give the $ref"
+                        " a field of its own"
+                    )
+        if not reference:
+            return schema
+        base = self._core_schema(reference, place)
+        if not self.to_print:
+            schema.pop("title", None)
+        return _combined(base, schema, place)
+
+    def _core_schema(self, reference: str, place: Place) -> dict[str, Any]:
+        type_ = self.core.find(reference)
+        if type_ is None:
+            raise place.error(
+                f"the $ref {reference!r} points to nothing in this Kubernetes"
+                f"{self.core.hint(reference)}; a CRD can refer only to Kubernetes' own"
+                " types, such as core.v1.Affinity"
+            )
+        schema = inlined(type_, self.core.graph, place)
+        if reference.endswith("JSON"):
+            del schema["type"]  # The graph does not tell it from a RawExtension.
+        if isinstance(type_, Ref):
+            return {"title": self.core.graph[type_.id].origin} | schema
+        return schema
+
+
+def _split(schema: dict[str, Any], place: Place) -> tuple[str, dict[str, Any]]:
+    """Its `$ref`, which OpenAPI 3 wraps in `allOf`, and a copy of the rest."""
+    rest = dict(schema)
+    if "$ref" in rest:
+        del rest["$ref"]
+        return place.required(schema, "$ref", str), rest
+    branches = place.optional(schema, "allOf", list)
+    for index, branch in enumerate(branches):
+        if isinstance(branch, dict) and branch.keys() == {"$ref"}:
+            rest["allOf"] = branches[:index] + branches[index + 1 :]
+            if not rest["allOf"]:
+                del rest["allOf"]
+            return place.required(branch, "$ref", str), rest
+    return "", rest
+
+
+def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
+    """The author's keywords win, at any depth. Lists of rules add up."""
+    result = dict(base)
+    for keyword, value in place.mapping(own).items():
+        if value is None:
+            continue
+        if keyword == "type" and value != base.get("type"):
+            held = base.get("type", "an integer or a string")
+            raise place.error(
+                f"`type: {value}` contradicts the core type, which is {held}; remove"
+                " it or, for a list or a map, put the $ref under `items` or"
+                " `additionalProperties`"
+            )
+        if keyword not in base:
+            result[keyword] = value
+        elif keyword == "properties":
+            result[keyword] = dict(base[keyword])
+            for key, part in place.mapping(value).items():
+                if key in base[keyword]:
+                    at = place._replace(path=child_path(place.path, key))
+                    part = _combined(base[keyword][key], part, at)
+                elif isinstance(part, dict) and not _has_type(part):
+                    raise place.error(
+                        f"the core type has no field {key!r}; correct the name, or give"
+                        " a new field a `type`"
+                    )
+                result[keyword][key] = part
+        elif keyword in _SUBSCHEMAS:
+            result[keyword] = _combined(base[keyword], value, place)
+        elif keyword in _ADDED_UP:
+            added = place.optional(own, keyword, list)
+            result[keyword] = base[keyword] + [
+                v for v in added if v not in base[keyword]
+            ]
+        else:
+            result[keyword] = value
+    return result
+
+
+def _has_type(schema: dict[str, Any]) -> bool:
+    return bool(schema.keys() & {"type", INT_OR_STRING, OPEN})

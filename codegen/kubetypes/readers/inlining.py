@@ -1,0 +1,115 @@
+"""Writes a built-in type out as a CRD's schema, the way controller-gen does."""
+
+from typing import Any
+
+from ..errors import UserError
+from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
+from ..graph.rules import INT_OR_STRING, MAP_TYPE, OPEN
+from .go_markers import QUANTITY_PATTERN, markers_of
+from .place import Place
+
+_LIST_TYPE = "x-kubernetes-list-type"
+_LIST_KEYS = "x-kubernetes-list-map-keys"
+_KEPT_RULES: dict[type, tuple[str, ...]] = {
+    Scalar: ("format",),
+    Ref: (MAP_TYPE,),
+    MapOf: (MAP_TYPE,),
+    ListOf: (_LIST_TYPE, _LIST_KEYS),
+}
+_EMBEDDED_METADATA = ("annotations", "finalizers", "labels", "name", "namespace")
+
+
+def inlined(type_: Type, core: Graph, place: Place) -> dict[str, Any]:
+    """`place` is that of the `$ref`, for errors."""
+    return _Inliner(core, place).schema(type_)
+
+
+class _Inliner:
+    def __init__(self, core: Graph, place: Place) -> None:
+        self.core, self.place = core, place
+        self.enclosing: list[str] = []
+
+    def schema(self, type_: Type) -> dict[str, Any]:
+        # Upstream gives `bytes` a list type, which a CRD's string cannot have.
+        kept = _KEPT_RULES.get(type(type_), ())
+        rules = {key: type_.rules[key] for key in kept if key in type_.rules}
+        match type_:
+            case Scalar():
+                return _scalar(type_) | rules
+            case Ref():
+                return self._struct(self.core[type_.id]) | rules
+            case MapOf():
+                values = self.schema(type_.item)
+                return {"type": "object", "additionalProperties": values} | rules
+            case ListOf():
+                return self._list(type_, rules)
+        # Kubernetes' only unions are those that hold a JSONSchemaProps.
+        raise self._recursive("apiextensions.v1.JSONSchemaProps")
+
+    def _struct(self, struct: Struct) -> dict[str, Any]:
+        if struct.id in self.enclosing:
+            raise self._recursive(struct.id)
+        self.enclosing.append(struct.id)
+        properties = {}
+        for field in struct.fields:
+            if struct.id != OBJECT_META:
+                properties[field.wire] = (
+                    self.schema(field.type)
+                    | _described(field.description)
+                    | markers_of(struct.id, field.wire)
+                )
+            elif field.wire in _EMBEDDED_METADATA:
+                properties[field.wire] = self.schema(field.type)
+        self.enclosing.pop()
+
+        schema = _described(struct.description) | {"type": "object"}
+        if properties:
+            schema["properties"] = properties
+        if required := [field.wire for field in struct.fields if field.required]:
+            schema["required"] = required
+        if MAP_TYPE in struct.rules:
+            schema[MAP_TYPE] = struct.rules[MAP_TYPE]
+        return schema
+
+    def _list(self, type_: ListOf, rules: dict[str, Any]) -> dict[str, Any]:
+        items = self.schema(type_.item)
+        # With no list type, the server merges a built-in list by its patch strategy.
+        strategy = type_.rules.get("x-kubernetes-patch-strategy", "")
+        if _LIST_TYPE not in rules and "merge" in strategy:
+            key = type_.rules.get("x-kubernetes-patch-merge-key")
+            rules |= {_LIST_TYPE: "map", _LIST_KEYS: [key]} if key else {}
+            rules.setdefault(_LIST_TYPE, "set")
+        # A CRD is refused unless each key is required or has a default, and unless the
+        # objects in a set are atomic.
+        for key in {*rules.get(_LIST_KEYS, ())} - {*items.get("required", ())}:
+            part = items["properties"][key]
+            part.setdefault("default", "" if part["type"] == "string" else 0)
+        if rules.get(_LIST_TYPE) == "set" and items.get("type") == "object":
+            items[MAP_TYPE] = "atomic"
+        return {"type": "array", "items": items} | rules
+
+    def _recursive(self, id_: str) -> UserError:
+        return self.place.error(
+            f"{id_} holds itself, and a CRD's schema cannot; in place of the $ref,"
+            f" write `type: object` and `{OPEN}: true`"
+        )
+
+
+def _scalar(type_: Scalar) -> dict[str, Any]:
+    either = {"anyOf": [{"type": "integer"}, {"type": "string"}], INT_OR_STRING: True}
+    match type_.primitive:
+        case "int-or-string":
+            return either
+        case "quantity":
+            return either | {"pattern": QUANTITY_PATTERN}
+        case "time" | "micro-time" | "date-time":
+            return {"type": "string", "format": "date-time"}
+        case "bytes":
+            return {"type": "string", "format": "byte"}
+        case "any" | "object":
+            return {"type": "object", OPEN: True}
+    return {"type": type_.primitive}
+
+
+def _described(description: str) -> dict[str, Any]:
+    return {"description": description} if description else {}

@@ -1,0 +1,103 @@
+"""What each definition of an OpenAPI document is: a kind, a class, or a core type."""
+
+from collections.abc import Iterator
+
+from ..graph import Type
+from ..sources.documents import Document
+from ..sources.source import CLUSTER
+from .core_types import CoreTypes, full_name, special_type
+from .homes import settle
+from .kinds import find_kinds
+from .place import Place
+from .special import built_in_id
+from .spellings import Schema
+
+
+class Index:
+    def __init__(self, document: Document, core: CoreTypes) -> None:
+        self.file, self.core, data = document.origin, core, document.data
+        top = Place(self.file, "the top level")
+        if "swagger" in data:
+            self.prefix = "#/definitions/"
+            schemas = top.optional(data, "definitions", dict)
+        else:
+            self.prefix = "#/components/schemas/"
+            components = top.optional(data, "components", dict)
+            schemas = top.optional(components, "schemas", dict)
+        self.schemas: dict[str, Schema] = {
+            name: Place(self.file, name).mapping(schemas[name])
+            for name in sorted(schemas)
+        }
+        self.special: dict[str, Type] = {
+            name: type_
+            for name, schema in self.schemas.items()
+            if (type_ := special_type(name, schema))
+        }
+        paths = top.optional(data, "paths", dict)
+        self.kinds = find_kinds(self.schemas, paths, self.file, core)
+        self.classes = dict.fromkeys(filter(self._is_class, self.schemas))
+        self.built_in = {n: id_ for n in self.classes if (id_ := built_in_id(n))}
+        """The ids of the definitions that are read as Kubernetes' own."""
+        self.serves_built_ins = self.file.startswith(CLUSTER) or any(
+            found[0].plural or found[0].name == "Pod"
+            for name, found in self.kinds.items()
+            if name in self.built_in
+        )
+        if not self.serves_built_ins:
+            for name in self._unlike_core():
+                del self.built_in[name]
+                self.kinds.pop(name, None)
+        own = [name for name in self.classes if name not in self.built_in]
+        own_kinds = {name: self.kinds[name] for name in own if name in self.kinds}
+        self.homes = settle(own, own_kinds, self._held_by)
+
+    def keys(self, reference: str) -> list[str]:
+        """A definition's name, and then any steps into it."""
+        keys = reference.removeprefix(self.prefix).split("/")
+        return [key.replace("~1", "/").replace("~0", "~") for key in keys]
+
+    def copied_type(self, name: str) -> str:
+        """The id of the built-in type whose full name an own class has, if any."""
+        return built_in_id(full_name(name)) or ""
+
+    def _is_class(self, name: str) -> bool:
+        """Any other definition, such as a named string, is read where it is used."""
+        schema = self.schemas[name]
+        if name in self.special:
+            return False
+        if name in self.kinds or schema.get("properties"):
+            return True
+        if built_in_id(name):
+            return schema.get("type") == "object"
+        parts = schema.get("allOf")
+        return isinstance(parts, list) and any(
+            isinstance(part, dict) and part.get("properties") for part in parts
+        )
+
+    def _unlike_core(self) -> set[str]:
+        """Those with fields that our release lacks, and all that hold one of them.
+
+        They are read as copies, since the core class would lose those fields.
+        """
+        unlike = set()
+        for name, id_ in self.built_in.items():
+            original, fields = self.core.graph.get(id_), self.schemas[name].get(
+                "properties"
+            )
+            is_metadata = id_.startswith("meta.")
+            if original and isinstance(fields, dict) and not is_metadata:
+                unlike |= {name for wire in fields if not original.field(wire)}
+        held = {name: {*self._held_by(name)} for name in self.built_in if unlike}
+        while holders := {name for name in held if held[name] & unlike} - unlike:
+            unlike |= holders
+        return unlike
+
+    def _held_by(self, name: str) -> Iterator[str]:
+        pending: list[object] = [self.schemas.get(name)]
+        for value in pending:
+            if isinstance(value, list):
+                pending += value
+            elif isinstance(value, dict):
+                pending += value.values()
+                if isinstance(reference := value.get("$ref"), str):
+                    yield self.keys(reference)[0]

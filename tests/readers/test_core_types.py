@@ -1,0 +1,121 @@
+"""Kubernetes' types in other people's OpenAPI, defined there or only named."""
+
+import pytest
+
+from kubetypes.graph import ANY, Ref, Scalar
+from kubetypes.pipeline.built_in import embedded_lock
+from kubetypes.readers.core_types import CoreTypes, special_type
+from tests.readers.swaggers import generate_from, ref, resource, write_swagger
+from tests.support.generating import module_of, refuse
+from tests.support.inlining import copy_of
+from tests.support.schemas import INTEGER, STRING, array, obj
+
+SHIP = ("sea.example", "v1", "Ship")
+
+
+def ship(models, **spec):
+    data = {"apiVersion": "sea.example/v1", "kind": "Ship", "metadata": {"name": "a"}}
+    return models.from_dict(data | {"spec": spec})
+
+
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [
+        ("#/definitions/io.k8s.api.core.v1.Volume", Ref("core.v1.Volume")),
+        ("#/components/schemas/k8s.io.api.core.v1.Volume", Ref("core.v1.Volume")),
+        ("#/definitions/k8s.io~1api~1core~1v1.Volume", Ref("core.v1.Volume")),
+        ("#/definitions/Volume.v1.core.api.k8s.io", Ref("core.v1.Volume")),
+        ("k8s.json#/definitions/io.k8s.api.core.v1.Volume", Ref("core.v1.Volume")),
+        ("#/definitions/io.k8s.kubernetes.pkg.api.v1.Volume", Ref("core.v1.Volume")),
+        ("core.v1.Volume", Ref("core.v1.Volume")),
+        ("corev1.Volume", Ref("core.v1.Volume")),
+        ("V1Volume", Ref("core.v1.Volume")),
+        ("v1.Event", Ref("core.v1.Event")),
+        ("v2.MetricSpec", Ref("autoscaling.v2.MetricSpec")),
+        ("metav1.Time", Scalar("time")),
+        ("meta.v1.Duration", Scalar("string")),
+        ("resource.Quantity", Scalar("quantity")),
+        ("intstrIntOrString", Scalar("int-or-string")),
+        ("runtime.RawExtension", ANY),
+        ("org.example.v1.Volume", None),
+        ("apps.v1.Volume", None),
+        ("Volume", None),
+        ("v1.Subject", None),  # Both rbac and flowcontrol have one.
+    ],
+)
+def test_names(reference, expected):
+    assert CoreTypes(embedded_lock().graph).find(reference) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "schema"),
+    [
+        ("resource.Quantity", obj({"amount": INTEGER})),
+        ("resource.Quantity", INTEGER),
+        ("shop.Quantity", STRING),
+        ("v1.Time", {"type": "string", "format": "time"}),
+        ("v1.Time", {"type": "string", "enum": ["day", "night"]}),
+    ],
+)
+def test_a_scalars_name_alone_is_not_enough(name, schema):
+    assert special_type(name, schema) is None
+
+
+def test_omitted_types_and_short_scalars_are_the_core_ones(tmp_path):
+    spec = obj({"env": array(ref("v1.EnvVar")), "load": ref("resource.Quantity")})
+    definitions = {"v1.Ship": resource(spec, SHIP), "resource.Quantity": STRING}
+    models, _ = generate_from(tmp_path, definitions)
+    found = ship(models, env=[{"name": "A"}], load=5)
+    assert type(found.spec.env[0]) is module_of(models, "core.v1").EnvVar
+    assert type(found.metadata) is module_of(models, "meta.v1").ObjectMeta
+    assert models.validate(found) == []
+
+
+@pytest.mark.parametrize("prefix", ["v1.", "k8s.io.api.core.v1."])
+def test_copies_bind_and_namesakes_do_not(tmp_path, prefix):
+    spec = {"tolerate": ref(f"{prefix}Toleration"), "volume": ref("v1.Volume")}
+    definitions = {
+        "v1.Ship": resource(obj(spec), SHIP),
+        f"{prefix}Toleration": copy_of("core.v1.Toleration"),
+        "v1.Volume": obj({"name": STRING, "containerDisk": obj({"image": STRING})}),
+    }
+    models, _ = generate_from(tmp_path, definitions)
+    found = ship(models, tolerate={}, volume={"containerDisk": {"image": "i"}}).spec
+    assert type(found.tolerate) is module_of(models, "core.v1").Toleration
+    assert found.volume.container_disk.image == "i"
+
+
+@pytest.mark.parametrize("prefix", ["io.k8s.api.core.v1.", "k8s.io.api.core.v1."])
+def test_a_field_that_our_release_lacks_is_kept(tmp_path, prefix):
+    definitions = {
+        "v1.Ship": resource(obj({"run": ref(f"{prefix}LifecycleHandler")}), SHIP),
+        f"{prefix}LifecycleHandler": obj({"exec": ref(f"{prefix}ExecAction")}),
+        f"{prefix}ExecAction": obj({"command": array(STRING), "shell": STRING}),
+    }
+    models, _ = generate_from(tmp_path, definitions)
+    found = ship(models, run={"exec": {"shell": "sh"}})
+    assert found.to_dict()["spec"] == {"run": {"exec": {"shell": "sh"}}}
+    assert models.validate(found) == []
+
+
+def test_gos_zero_values_are_no_defaults(tmp_path):
+    definitions = {
+        "v1.Ship": resource(ref("v1.ShipSpec", default={}), SHIP),
+        "v1.ShipSpec": obj({"flag": STRING | {"default": ""}}, required=["flag"]),
+    }
+    models, _ = generate_from(tmp_path, definitions)
+    assert [problem.path for problem in models.validate(ship(models))] == ["spec.flag"]
+
+
+def test_a_broken_reference_matters_only_where_it_is_reached(tmp_path):
+    definitions = {
+        "v1.Ship": resource(obj({"flag": STRING}), SHIP),
+        "v1.Wreck": resource(ref("v1.Hull"), ("sea.example", "v1", "Wreck")),
+        "v1.Hull": obj({"keel": array(ref("v1.Gone"))}),
+    }
+    models, _ = generate_from(tmp_path, definitions, include=["Ship"])
+    assert ship(models, flag="red").spec.flag == "red"
+    source = write_swagger(tmp_path, definitions)
+    for options in ([], ["--include=Wreck"]):
+        message = refuse("generate", source, "-o", tmp_path / "other", *options)
+        assert "Hull.keel[]" in message and "v1.Gone" in message
