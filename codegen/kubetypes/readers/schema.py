@@ -20,7 +20,13 @@ from ..graph import (
 from ..graph.paths import child_path
 from ..graph.rules import EMBEDDED, OPEN, rules_of
 from ..graph.structs import OBJECT_META
-from .constraints import JUNCTORS, read_constraints, required_names
+from .constraints import (
+    JUNCTORS,
+    metadata_rules,
+    no_cel,
+    read_constraints,
+    required_names,
+)
 from .place import Place
 from .special import built_in_id
 from .spellings import (
@@ -92,7 +98,7 @@ class SchemaReader:
             at = child_path(path, wire)
             part = self._mapping(properties[wire], at)
             if wire == "metadata" and resource:
-                type_ = self._own_metadata(part, at)
+                type_ = self._own_metadata(schema, part, at)
             elif wire == "metadata" and "spec" in properties and is_bare_object(part):
                 type_ = self._inline(
                     part, at
@@ -114,9 +120,10 @@ class SchemaReader:
         if self._depth >= _MAX_LEVELS:
             raise place.error(f"nested deeper than the limit of {_MAX_LEVELS} levels")
         self._depth += 1
-        type_ = self._type(schema, place)
-        self._depth -= 1
         is_untyped = "type" not in schema and "$ref" not in schema and schema.get(OPEN)
+        is_opaque = is_untyped and not is_int_or_string(schema)
+        type_ = self._type(no_cel(schema) if is_opaque else schema, place)
+        self._depth -= 1
         if is_untyped and isinstance(type_, Ref | ListOf | MapOf):
             return or_any_other_value(type_)
         return type_
@@ -206,15 +213,13 @@ class SchemaReader:
             del use["nullable"]
         return Ref(struct.id, rules_of(use))
 
-    def _own_metadata(self, schema: Schema, path: str) -> Type:
+    def _own_metadata(self, resource: Schema, schema: Schema, path: str) -> Type:
         """A resource's metadata is ObjectMeta, though a CRD may restrict its name."""
         place = Place(self.file, path)
         reference = reference_in(schema, place)
         if reference and not reference.endswith("ObjectMeta"):
             return self._referenced(reference, schema, place)
-        if not schema.get("properties"):
-            return Ref(OBJECT_META)
-        return Ref(OBJECT_META, rules_of(read_constraints({"allOf": [schema]}, place)))
+        return Ref(OBJECT_META, metadata_rules(resource, schema, place))
 
     def _mapping(self, value: object, path: str) -> Schema:
         if isinstance(value, dict):

@@ -1,8 +1,14 @@
 """Expressions that cover every function, and random values for them to work on."""
 
+import re
+from random import Random
+
+from tests.support.generating import REPO
 from tests.support.schemas import array, crd, obj
 
 from .evaluating import ruled
+
+ANSWERS = REPO / "tests/data/cel-answers.jsonl"
 
 _TEXT = {"type": "string", "maxLength": 60}
 _INT, _DOUBLE = {"type": "integer"}, {"type": "number"}
@@ -238,3 +244,15 @@ def random_spec(random):
         for names, (_, draw) in _FIELDS.items()
         for name in names.split()
     }
+
+
+def recorded_specs():
+    """The values for which ANSWERS holds what a server made of each expression."""
+    random = Random(0)
+    return [random_spec(random) for _ in range(24)]
+
+
+def answers_in(messages):
+    """From each expression to its value as CEL spells it, or None for an error."""
+    found = (re.search(r"«(.*)»(?:=\[(.*)\])?", message) for message in messages)
+    return dict(match.groups() for match in found)

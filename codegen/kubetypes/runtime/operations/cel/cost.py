@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 RULE_LIMIT = 1_000_000
 OBJECT_LIMIT = 10_000_000
@@ -23,11 +21,11 @@ class Budget:
         self.left: float = OBJECT_LIMIT
         self.floor: float = 0
 
-    def run(self, program: Callable[[T], Any], variables: T) -> Any:
+    def run(self, work: Callable[..., Any], *arguments: Any) -> Any:
         self.floor = max(self.left - RULE_LIMIT, 0)
         token = _current.set(self)
         try:
-            return program(variables)
+            return work(*arguments)
         finally:
             _current.reset(token)
 

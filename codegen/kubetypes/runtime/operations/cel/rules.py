@@ -25,13 +25,13 @@ def rule_problems(
 ) -> Iterator[Problem]:
     budget = Budget()
     for steps, value, node in places:
-        old = update and update.old_at(steps)
+        needs_old = any(rule.is_transition for rule in node.cel_rules)
+        old = update.old_at(steps) if update and needs_old else None
         for rule in node.cel_rules:
             if rule.is_transition and old is None and not rule.optional_old_self:
                 continue
             try:
-                scope = _scope(rule, node, value, old)
-                if expect(budget.run(_program(rule), scope), "bool"):
+                if budget.run(_holds, rule, node, value, old):
                     continue
             except CelError as error:
                 yield Problem(steps, f"{error}, evaluating {_named(rule)}", "rule")
@@ -47,10 +47,10 @@ def rule_problems(
                     yield Problem((*steps, *rule.steps), message, "rule")
 
 
-def _program(rule: CelRule) -> Program:
+def _holds(rule: CelRule, node: Node, value: Any, old: Any) -> Any:
     if rule.source not in _programs:
         _programs[rule.source] = compiled(rule.tree)
-    return _programs[rule.source]
+    return expect(_programs[rule.source](_scope(rule, node, value, old)), "bool")
 
 
 def _scope(rule: CelRule, node: Node, value: Any, old: Any) -> Scope:
@@ -69,7 +69,8 @@ def _named(rule: CelRule) -> str:
 def _message(rule: CelRule, node: Node, budget: Budget, value: Any, old: Any) -> str:
     """As on the server, a `messageExpression` that goes wrong is passed over."""
     with suppress(CelError, TooCostly):
-        text = budget.run(compiled(rule.message_tree), _scope(rule, node, value, old))
+        program = compiled(rule.message_tree)
+        text = budget.run(lambda: program(_scope(rule, node, value, old)))
         message: str = expect(text, "string").strip()
         if 0 < len(message) <= _LONGEST_MESSAGE and "\n" not in message:
             return message

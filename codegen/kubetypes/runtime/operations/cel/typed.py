@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from ...values.equality import hashable_json
 from ...values.errors import DecodeError
 from ...values.scalars import read_bytes
 from ...values.schema import Node
-from .values import CelError, KeyedList, Value, type_of
+from .values import KEYS, CelError, Value, to_key, type_of
 
 _ESCAPES = {"underscores": "__", "dot": ".", "dash": "-", "slash": "/"}
 _KEYWORDS = (
@@ -24,42 +25,33 @@ def typed(data: Any, node: Node | None) -> Value:
     """Without a node, as in an unknown field, JSON's own types stand."""
     node = node and node.for_value(data)
     if type(data) is dict:
-        return _Object(data, node)
-    if type(data) is list:
-        items = [typed(item, node and node.item) for item in data]
-        if node and node.list_type in ("set", "map"):
-            return KeyedList(items, lambda item: _identity(item, node.list_map_keys))
-        return items
-    if type(data) is int and (
-        (node and node.form == "number") or not -(2**63) <= data < 2**63
-    ):
-        return float(str(data))
+        return SchemaMap(data, node)
+    if type(data) is list and node:
+        return SchemaList((typed(item, node.item) for item in data), node)
+    if type(data) is int and ((node and node.form == "number") or abs(data) > 2**63):
+        return float(data)
     return _from_text(data, node) if node and type(data) is str else data
 
 
-def _from_text(text: str, node: Node) -> Value:
-    if node.form == "bytes":
-        try:
-            return read_bytes(text)
-        except DecodeError as error:
-            raise CelError(error.reason) from None
-    if node.form == "date-time" or node.format in ("date", "duration"):
-        from .library.times import from_schema
+class SchemaList(list[Value]):
+    def __init__(self, items: Iterable[Value], node: Node) -> None:
+        super().__init__(items)
+        self.node = node
+        self.is_keyed = node.list_type in ("set", "map")
+        """If so, `==` ignores its order, and `+` merges by key."""
 
-        return from_schema(text, node.format)
-    return text
+    def key(self, item: Value) -> Hashable:
+        if (keys := self.node.list_map_keys) and isinstance(item, SchemaMap):
+            return hashable_json([item.data.get(key) for key in keys])
+        if type_of(item) not in KEYS:
+            raise CelError(f"a set cannot compare or add items of type {type_of(item)}")
+        return to_key(item)
 
-
-def _identity(item: Value, keys: Sequence[str]) -> Hashable:
-    if isinstance(item, _Object):
-        data = item.data
-        return hashable_json([data.get(key) for key in keys] if keys else data)
-    if type_of(item) == "list":
-        return tuple(_identity(part, ()) for part in item)
-    return hashable_json(item)
+    def by_key(self, *more: Value) -> dict[Hashable, Value]:
+        return {self.key(item): item for item in (*self, *more)}
 
 
-class _Object(Mapping[str, Value]):
+class SchemaMap(Mapping[str, Value]):
     """An object or a map. Each entry is converted when a rule first reads it."""
 
     def __init__(self, data: dict[str, Any], node: Node | None) -> None:
@@ -67,17 +59,19 @@ class _Object(Mapping[str, Value]):
         self._is_struct = bool(node and node.form == "struct")
         self._known: dict[str, Value] = {}
 
+    def part(self, key: str) -> Node | None:
+        return self._node and self._node.member(key)
+
     def __getitem__(self, name: str) -> Value:
         if name not in self._known:
-            key = self._key(name)
-            part = self._node and self._node.member(key)
-            self._known[name] = typed(self.data[key], part)
+            key = _unescaped(name) if self._is_struct else name
+            self._known[name] = typed(self.data.get(key), self.part(key))
         return self._known[name]
 
     def __contains__(self, name: object) -> bool:
         """A field that is null is absent, but a map's entry is not."""
         if self._is_struct and isinstance(name, str):
-            return self.data.get(self._key(name)) is not None
+            return self.data.get(_unescaped(name)) is not None
         return name in self.data
 
     def __iter__(self) -> Iterator[str]:
@@ -86,12 +80,23 @@ class _Object(Mapping[str, Value]):
     def __len__(self) -> int:
         return len(self.data)
 
-    def _key(self, name: str) -> str:
-        return _unescaped(name) if self._is_struct and name not in self.data else name
-
 
 @lru_cache(maxsize=1024)
 def _unescaped(name: str) -> str:
     if keyword := re.fullmatch(f"__({_KEYWORDS})__", name):
         return keyword[1]
     return re.sub(f"__({'|'.join(_ESCAPES)})__", lambda found: _ESCAPES[found[1]], name)
+
+
+def _from_text(text: str, node: Node) -> Value:
+    if node.form == "bytes":
+        with suppress(DecodeError):
+            if "+" not in text and "/" not in text:
+                return read_bytes(text)
+        raise CelError("the server's rules cannot read base64 that has + or /")
+    format_name = node.format if node.form == "string" else node.form
+    if format_name in ("date-time", "date", "duration"):
+        from .library.times import from_schema
+
+        return from_schema(text, format_name)
+    return text

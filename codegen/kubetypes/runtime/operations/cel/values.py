@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
-
-from .cost import traverse
 
 Value = Any
 Map = Mapping[Hashable, Value]
@@ -48,17 +46,6 @@ class Optional:
 @dataclass(frozen=True)
 class Type:
     name: str
-
-
-class KeyedList(list[Value]):
-    """A schema's set or map list. `==` ignores its order, and `+` merges by key."""
-
-    def __init__(self, items: Iterable[Value], key: Callable[[Value], Hashable]):
-        super().__init__(items)
-        self.key = key
-
-    def by_key(self, *more: Value) -> dict[Hashable, Value]:
-        return {self.key(item): item for item in (*self, *more)}
 
 
 NONE = Optional()
@@ -114,24 +101,3 @@ def to_key(value: Value) -> Hashable:
 
 def from_key(key: Any) -> Value:
     return key[0] if type(key) is tuple else key
-
-
-def equal(left: Value, right: Value) -> bool:
-    name, other = type_of(left), type_of(right)
-    traverse(min(len(left), len(right)) if name == other in ("string", "bytes") else 1)
-    if name != other:
-        if EmptySum in (type(left), type(right)) and Duration(0) in (left, right):
-            return True
-        return name in NUMBERS and other in NUMBERS and float(left) == float(right)
-    if name == "optional":
-        return equal([*left.held], [*right.held])
-    if name not in ("list", "map"):
-        return bool(left == right)
-    if len(left) != len(right):
-        return False
-    if name == "map":
-        return all(key in right and equal(left[key], right[key]) for key in left)
-    if isinstance(left, KeyedList):
-        traverse(len(left))
-        return all(map(equal, map(left.by_key().get, map(left.key, right)), right))
-    return all(map(equal, left, right))

@@ -6,8 +6,9 @@ from functools import cmp_to_key, reduce
 from itertools import pairwise
 
 from ..cost import spend, traverse
+from ..equality import equal
 from ..functions import call, function
-from ..values import CelError, EmptySum, Map, Value, equal, expect, type_of
+from ..values import CelError, EmptySum, Map, Value, expect, type_of
 from .operators import is_item
 
 Items = list[Value]

@@ -7,8 +7,10 @@ import operator
 from collections.abc import Callable
 
 from ..cost import traverse
+from ..equality import equal
 from ..functions import Function, function
-from ..values import KEYS, CelError, KeyedList, Map, Uint, Value, equal, to_key, type_of
+from ..typed import SchemaList
+from ..values import KEYS, CelError, Map, Uint, Value, to_key, type_of
 
 _NUMBER = "int|uint|double"
 _ORDERED = ("bool", "string", "bytes", "duration", "timestamp")
@@ -96,8 +98,8 @@ def divide(left: float, right: float) -> float:
 @function("string + string", "bytes + bytes", "list + list")
 def concatenate(left: Value, right: Value) -> Value:
     traverse(len(left) + len(right))
-    if isinstance(left, KeyedList):
-        return KeyedList(left.by_key(*right).values(), left.key)
+    if isinstance(left, SchemaList) and left.is_keyed:
+        return SchemaList(left.by_key(*right).values(), left.node)
     return left + right
 
 

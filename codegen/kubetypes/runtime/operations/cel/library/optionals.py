@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..cost import traverse
 from ..functions import function
+from ..typed import SchemaList, SchemaMap
 from ..values import (
     NONE,
     YEAR_ONE,
@@ -24,7 +25,11 @@ function("optional.none()")(lambda: NONE)
 
 @function("optional.ofNonZeroValue(any)")
 def unless_zero(value: Value) -> Optional:
-    return some(value) if value and value not in _ZEROS else NONE
+    """To the server, a list or map from the object is never zero."""
+    is_zero = not value or value in _ZEROS
+    return (
+        NONE if is_zero and type(value) not in (SchemaList, SchemaMap) else some(value)
+    )
 
 
 @function("<optional>.hasValue()")

@@ -1,0 +1,161 @@
+"""With the rules left in, `validate` and a real server give the same verdict."""
+
+import json
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+
+from kubetypes.graph.rules import CEL
+from tests.runtime.operations.validation.mutations import mutated
+from tests.runtime.operations.validation.operators import (
+    operator_crds,
+    operator_examples,
+)
+from tests.support.schemas import crd, obj
+
+from .cases import CASES, cases_crd, documents_of
+from .evaluating import validator, widget
+from .laboratory import (
+    ANSWERS,
+    EXPRESSIONS,
+    answers_in,
+    laboratory_crd,
+    random_spec,
+    recorded_specs,
+    revealing,
+)
+from .serving import causes, dotted, install
+from .steering import Steering, crds_with_rules, distinct_sites
+
+pytestmark = pytest.mark.server
+
+
+class Tally(Counter):
+    """Compares verdicts and, where only rules fail, the paths that they blame."""
+
+    def __init__(self, server):
+        self.server, self.disagreements = server, []
+
+    def compare(self, definition, validate, data, old=None):
+        theirs = causes(self.server, definition, data, old)
+        if theirs is None:
+            return
+        ours = validate(data, old)
+        by_rule = bool(ours) and all(problem.reason == "rule" for problem in ours)
+        paths = {dotted(problem.path) for problem in ours}
+        if bool(ours) != bool(theirs) or (by_rule and paths != {*dict(theirs)}):
+            self.disagreements.append((data, old, ours, theirs))
+        outcome = "by rule" if by_rule else "by schema" if ours else "accepted"
+        self["update" if old else "create", outcome] += 1
+
+    def assert_agreed(self, fewest):
+        print(self.total(), sorted(self.items()))
+        assert self.disagreements == []
+        assert self.total() >= fewest
+        for request in ("create", "update"):
+            assert min(self[request, "by rule"], self[request, "accepted"]) >= 20
+
+
+def test_the_server_gives_the_problems_that_the_cases_expect(server):
+    definition = install(server, cases_crd("Case"))
+    for case in CASES:
+        found = dict(causes(server, definition, *documents_of(case, "Case")))
+        expected = [problem.partition("=") for problem in case.problems]
+        assert found.keys() == {dotted(path) for path, _, _ in expected}, case
+        for path, _, message in expected:
+            assert found[dotted(path)].endswith(message), case
+
+
+def test_every_function_gives_the_servers_value(server):
+    definition = install(server, laboratory_crd("Lab", map(revealing, EXPRESSIONS)))
+    validate, random = validator(definition), Random(1)
+
+    def ask(spec):
+        found = causes(server, definition, widget(spec, "Lab"))
+        return answers_in(message for _, message in found)
+
+    columns = [*map(ask, recorded_specs())]
+    lines = [json.dumps([e, *(column[e] for column in columns)]) for e in EXPRESSIONS]
+    if os.environ.get("KUBETYPES_UPDATE_SNAPSHOTS"):
+        ANSWERS.write_text("\n".join(lines) + "\n")
+    assert ANSWERS.read_text().splitlines() == lines
+    for spec in (random_spec(random) for _ in range(300)):
+        ours = validate(widget(spec, "Lab"))
+        assert answers_in(problem.message for problem in ours) == ask(spec), spec
+
+
+def test_our_own_rules_decide_creates_and_updates_as_on_the_server(server):
+    rules = [
+        {"rule": f"self.chosen != {number} || {rule}", "message": str(number)}
+        for number, rule in enumerate(
+            f"[{expression}] == [dyn({expression.replace('self.', other)})]"
+            for expression in EXPRESSIONS
+            for other in ("oldSelf.", "self.twin.")
+        )
+    ]
+    definition = laboratory_crd("Twin", rules)
+    spec = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    fields = spec["properties"]["spec"]["properties"]
+    fields |= {"twin": obj(dict(fields)), "chosen": {"type": "integer"}}
+    definition = install(server, definition)
+    validate, random, tally = validator(definition), Random(2), Tally(server)
+    for chosen in [*range(len(rules))] * 2:
+        new, other = random_spec(random), random_spec(random)
+        other = random.choice([new, other, other])
+        data = widget({**new, "twin": other, "chosen": chosen}, "Twin")
+        old = None if chosen % 2 else widget(other, "Twin")
+        tally.compare(definition, validate, data, old)
+    tally.assert_agreed(900)
+
+
+@pytest.mark.upstream
+def test_operators_examples_with_random_edits(server):
+    by_kind = {
+        (crd["spec"]["group"], crd["spec"]["names"]["kind"]): install(server, crd)
+        for crd in operator_crds()
+        if CEL in repr(crd)
+    }
+    validate, random, tally = validator(*by_kind.values()), Random(3), Tally(server)
+    for example, schema in operator_examples():
+        key = example["apiVersion"].partition("/")[0], example["kind"]
+        if key not in by_kind:
+            continue
+        example = {**example, "metadata": {"name": "a"}}
+        steering = Steering(schema["properties"]["spec"], random)
+        for _ in range(4):
+            old = {**example, "spec": steering.changed(example["spec"])}
+            data = {**old, "spec": steering.changed(old["spec"])}
+            odd = mutated(example, schema, random, spared=["metadata"])
+            for pair in (old, None), (odd, None), (data, old), (old, example):
+                tally.compare(by_kind[key], validate, *pair)
+    tally.assert_agreed(1000)
+
+
+@pytest.mark.upstream
+def test_every_rule_of_the_catalog_on_values_steered_towards_it(server):
+    """Each schema with rules becomes a field of its own, so that values reach it."""
+    sites, random, tally = distinct_sites(crds_with_rules()), Random(4), Tally(server)
+    for start in range(0, len(sites), 10):
+        kind = f"Site{start}"
+        fields = {f"f{n}": _alone(site) for n, site in enumerate(sites[start:][:10])}
+        definition = install(server, crd(obj(fields), kind))
+        validate = validator(definition)
+        for name, site in fields.items():
+            steering = Steering(site, random)
+            for _ in range(6):
+                before = steering.value()
+                old = widget({name: before}, kind)
+                data = widget({name: steering.changed(before)}, kind)
+                tally.compare(definition, validate, old)
+                tally.compare(definition, validate, data, old)
+    tally.assert_agreed(2000)
+
+
+def _alone(site):
+    """A kind's root has a name without declaring it. A plain field must declare it."""
+    if "metadata" not in site.get("properties", ()):
+        return site
+    metadata = obj({"name": {"type": "string", "maxLength": 253}}, required=["name"])
+    return {**site, "properties": site["properties"] | {"metadata": metadata}}
