@@ -47,7 +47,7 @@ class Difference(NamedTuple):
     """Why a copy is no longer bound."""
 
 
-class Place(NamedTuple):
+class WirePath(NamedTuple):
     module: str
     path: str
 
@@ -56,7 +56,7 @@ class Change(NamedTuple):
     python: str
     """`core.v1.PodSpec.workload_ref`"""
     difference: Difference
-    places: tuple[Place, ...]
+    places: tuple[WirePath, ...]
     """Everywhere on the wire that it happens; a built-in type's own place first."""
     packages: tuple[str, ...] = ()
     """Empty where it happens in all that were compared."""

@@ -24,7 +24,7 @@ from ..graph import (
     classes,
 )
 from ..graph.paths import child_path
-from .changes import Change, Difference, Place, Sort, in_order
+from .changes import Change, Difference, Sort, WirePath, in_order
 from .constraints import rule_differences
 from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
 
@@ -34,10 +34,10 @@ _ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
 
 class _Spot(NamedTuple):
     python: str
-    place: Place
+    place: WirePath
 
     def further(self, mark: str) -> "_Spot":
-        return _Spot(self.python, Place(self.place.module, self.place.path + mark))
+        return _Spot(self.python, WirePath(self.place.module, self.place.path + mark))
 
 
 def compare(old: Graph, new: Graph) -> list[Change]:
@@ -47,8 +47,8 @@ def compare(old: Graph, new: Graph) -> list[Change]:
 class _Comparison:
     def __init__(self, old: Graph, new: Graph) -> None:
         self.old, self.new = old, new
-        self.found: dict[tuple[str, Difference], dict[Place, None]] = {}
-        self.pending: deque[tuple[Struct, Struct, Place]] = deque()
+        self.found: dict[tuple[str, Difference], dict[WirePath, None]] = {}
+        self.pending: deque[tuple[Struct, Struct, WirePath]] = deque()
         self.crossed: set[tuple[str, str]] = set()
         self.compared: set[str] = set()
         self.renamed_from: set[str] = set()
@@ -58,7 +58,7 @@ class _Comparison:
         old_roots, new_roots = _roots(self.old), _roots(self.new)
         for key in sorted(old_roots.keys() & new_roots.keys()):
             old, new = old_roots[key], new_roots[key]
-            place = Place(new.module, wire_name(new))
+            place = WirePath(new.module, wire_name(new))
             if old.id != new.id:
                 self._rename(old, new, place)
             for difference in _kind_differences(old.kind, new.kind):
@@ -68,7 +68,7 @@ class _Comparison:
         # A class that keeps its name at another path is still what programs use.
         for new in sorted(classes(self.new), key=lambda struct: struct.origin):
             if new.id in self.old and new.id not in self.compared:
-                place = Place(new.module, wire_name(new))
+                place = WirePath(new.module, wire_name(new))
                 self.pending.append((self.old[new.id], new, place))
                 self._walk()
         self._list_absent(self.old, self.new, self.renamed_from, _REMOVALS)
@@ -83,7 +83,7 @@ class _Comparison:
         for difference in differences:
             self.found.setdefault((spot.python, difference), {})[spot.place] = None
 
-    def _rename(self, old: Struct, new: Struct, place: Place) -> None:
+    def _rename(self, old: Struct, new: Struct, place: WirePath) -> None:
         self.renamed_from.add(old.id)
         self.renamed_to.add(new.id)
         renaming = Difference(Sort.CLASS_RENAMED, "now", new=new.id)
@@ -97,21 +97,21 @@ class _Comparison:
         versions = {struct.home or struct.module for struct in other.values()}
         roots = _roots(other)
         for struct in classes(graph):
-            spot = _Spot(struct.id, Place(struct.module, wire_name(struct)))
+            spot = _Spot(struct.id, WirePath(struct.module, wire_name(struct)))
             kind, version = struct.kind, struct.home or struct.module
             twin = roots.get((struct.home, struct.origin))
             if kind and not (twin and twin.kind):
                 path = f"{kind.api_version}/{kind.name}"
                 self._add(
-                    _Spot(struct.id, Place(struct.module, path)), Difference(of_kind)
+                    _Spot(struct.id, WirePath(struct.module, path)), Difference(of_kind)
                 )
             elif struct.id not in other and struct.id not in renamed:
                 self._add(spot, Difference(of_class))
             if version not in versions and (kind or struct.home):
-                place = Place(struct.module, kind.api_version if kind else version)
+                place = WirePath(struct.module, kind.api_version if kind else version)
                 self._add(_Spot(struct.module, place), Difference(of_version))
 
-    def _structs(self, old: Struct, new: Struct, place: Place) -> None:
+    def _structs(self, old: Struct, new: Struct, place: WirePath) -> None:
         was, is_ = class_of(self.old, old.id), class_of(self.new, new.id)
         if was.id == is_.id:
             self.compared.add(is_.id)
@@ -121,7 +121,7 @@ class _Comparison:
         kept = by_wire(self.new[was.id]) if was.id in self.new else {}
         for wire in sorted({*olds, *news}):
             before, after = olds.get(wire), news.get(wire)
-            at = Place(place.module, child_path(place.path, wire))
+            at = WirePath(place.module, child_path(place.path, wire))
             if after is None:
                 name = old_names[wire].name
                 note = "the class keeps it" * (wire in kept)

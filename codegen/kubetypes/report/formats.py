@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from .changes import Change, Impact, Place, Report
+from .changes import Change, Impact, Report, WirePath
 from .printable import printable
 
 JSON_FORMAT = 1
@@ -113,7 +113,7 @@ def _what(change: Change, quote: Quote) -> str:
 
 
 def _where(change: Change, quote: Quote) -> str:
-    def spell(place: Place) -> str:
+    def spell(place: WirePath) -> str:
         if f"{change.python}.".startswith(f"{place.module}."):
             return quote(place.path)
         return f"{quote(place.path)} of {quote(place.module)}"
