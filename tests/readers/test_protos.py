@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from kubetypes.pipeline.built_in import embedded_lock, read_release
+from kubetypes.sources.downloads import Downloads
+from kubetypes.sources.fetch import fetch
+from kubetypes.sources.source import kubernetes_source
 from tests.support.generating import import_package, module_of, refuse, succeed
 from tests.support.schemas import INTEGER, STRING, array, obj
 from tests.support.wire import message
@@ -130,3 +134,11 @@ def test_a_spec_without_protos_borrows_the_numbers_that_fit(tmp_path):
     for name, value in ("uid", 1), ("novel", ""):
         with pytest.raises(package.EncodeError, match=f"{name}: .*without a protobuf"):
             package.protobuf.encode(cls(**{name: value}))
+
+
+@pytest.mark.upstream
+def test_the_embedded_releases_numbers_are_those_that_protoc_gives():
+    source, downloads = kubernetes_source(embedded_lock().release), Downloads({})
+    documents = [*fetch(source, downloads, lambda _: None)]
+    compiled = read_release(source, documents, downloads, always_compile=True)
+    assert read_release(source, documents, downloads) == compiled

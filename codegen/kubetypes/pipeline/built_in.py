@@ -1,5 +1,6 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 
@@ -7,9 +8,9 @@ from ..errors import UserError
 from ..graph import OBJECT_META, Graph
 from ..graph.unpublished import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, read_lock
+from ..lock import Lock, read_head, read_lock
 from ..readers.gather import Gathered, gather
-from ..readers.protobuf import borrow_numbers, go_packages, number_fields
+from ..readers.protobuf import borrow_numbers, copy_numbers, go_packages, number_fields
 from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
@@ -35,12 +36,20 @@ def read_release(
     documents: list[Document],
     downloads: Downloads,
     meanwhile: Callable[[], None] = lambda: None,
+    *,
+    always_compile: bool = False,
 ) -> Gathered:
     """A spec with its protos. `meanwhile` is other work to do while protoc runs."""
     origin = f"{KUBERNETES} {source.version}"
     definitions = (found.data.get("definitions") for found in documents)
     names = [name for table in definitions if isinstance(table, dict) for name in table]
     files = fetch_protos(source.version, go_packages(names), downloads)
+    embedded_pins = read_head(EMBEDDED_LOCK).pins
+    if not always_compile and embedded_pins.items() <= downloads.pins.items():
+        # The embedded lock was made from these very files, so it has the result.
+        spec = _gather(source, documents)
+        records = json.loads(EMBEDDED_LOCK.read_bytes())["types"]
+        return spec._replace(built_in=copy_numbers(spec.built_in, records))
     with compiling(files, origin) as messages:
         spec = _gather(source, documents)
         meanwhile()

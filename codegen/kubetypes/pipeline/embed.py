@@ -16,7 +16,8 @@ from .built_in import KUBERNETES, read_release
 def embedded_text(version: str) -> str:
     downloads = Downloads({}, refresh=True)
     source = kubernetes_source(version)
-    spec = read_release(source, [*fetch(source, downloads, lambda _: None)], downloads)
+    documents = [*fetch(source, downloads, lambda _: None)]
+    spec = read_release(source, documents, downloads, always_compile=True)
     graph = normalise(with_unpublished_types(spec.built_in), {}, {}, Overrides())
     return dump_lock(
         Lock(graph, {KUBERNETES: version}, downloads.pins), with_fingerprints=True

@@ -23,6 +23,7 @@ def _ending(name: str) -> str:
     return "".join(name.split(".")[-2:]).lower()
 
 
+_SPECIAL_NAMES = tuple(name.rpartition(".")[2] for name in SPECIAL_TYPES)
 _SPECIAL_BY_ENDING = {_ending(name): type_ for name, type_ in SPECIAL_TYPES.items()}
 
 
@@ -36,6 +37,8 @@ def full_name(name: str) -> str:
 
 def special_type(name: str, schema: Schema) -> Type | None:
     """A Quantity, a time or the like, under any prefix, unless its shape is another."""
+    if not name.endswith(_SPECIAL_NAMES) and not name.endswith(".k8s.io"):
+        return None
     if exact := SPECIAL_TYPES.get(name) or SPECIAL_TYPES.get(full_name(name)):
         return exact
     # `resource.Quantity`, `resourceQuantity` and `metav1.Time` all occur.

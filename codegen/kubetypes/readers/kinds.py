@@ -85,6 +85,7 @@ class _KindFinder:
             if (found := _declared(schema, Place(file, name)))
         }
         self.with_status = with_status_subresources(paths)
+        self.has_own_types = not all(n.startswith("io.k8s.") for n in schemas)
         self.declared = set(self.identities)
         for endpoint in endpoints(paths):
             self._learn(endpoint)
@@ -127,6 +128,8 @@ class _KindFinder:
     def _learn(self, endpoint: Endpoint) -> None:
         if endpoint.kind:
             self._serve(endpoint, endpoint.kind)
+        if not self.has_own_types:
+            return
         for name, is_list in self._definitions_at(endpoint):
             if name in self.declared:
                 own = (k for g, _, k in self.identities[name] if g == endpoint.group)

@@ -5,10 +5,12 @@ same letters, whatever their case and punctuation. A message field that matches 
 property is one that JSON flattens, and its own fields are matched in turn.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cache
 
 from ..errors import UserError
 from ..graph import Field, Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type
+from ..graph.records import Record
 from .protobuf_messages import Messages, ProtoField
 from .special import built_in_id
 
@@ -40,6 +42,22 @@ def number_fields(graph: Graph, messages: Messages, origin: str) -> dict[str, St
     return {
         id_: struct if id_ == _NO_MESSAGE else mapper.numbered(struct)
         for id_, struct in graph.items()
+    }
+
+
+def copy_numbers(graph: Graph, records: Mapping[str, Record]) -> dict[str, Struct]:
+    """From the records of a lock that was made from the very same spec and protos."""
+
+    def numbered(field: Field, record: Record) -> Field:
+        numbers = tuple(record.get("numbers", ()))
+        return field._replace(numbers=numbers, boxed="boxed" in record)
+
+    return {
+        id_: struct._replace(
+            fields=tuple(numbered(f, known[f.wire]) for f in struct.fields)
+        )
+        for id_, struct in graph.items()
+        for known in [records[id_]["fields"]]
     }
 
 
@@ -82,6 +100,7 @@ def _scalar_name(type_: Scalar) -> str | None:
     return _SCALARS.get(type_.primitive)
 
 
+@cache
 def _letters(name: str) -> str:
     return name.lower().replace("-", "").replace("_", "").replace("$", "")
 

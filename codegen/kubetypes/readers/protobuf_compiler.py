@@ -4,6 +4,7 @@ This is a script: in a process of its own it overlaps with the reading of the sp
 and the generator is spared the import of Google's libraries.
 """
 
+import gc
 import json
 import os
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 
 def main(folder: str, *arguments: str) -> int:
+    gc.disable()
     os.environ["GRPC_PYTHON_DISABLE_DYNAMIC_STUBS"] = "1"
     from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
     from grpc_tools import protoc  # type: ignore[import-untyped]

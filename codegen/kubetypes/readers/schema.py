@@ -60,6 +60,7 @@ _STRING_FORMATS: dict[str, Primitive] = {
     "date-time": "date-time",
     "int-or-string": "int-or-string",
 }
+_BARE_SCALARS = {name: Scalar(primitive) for name, primitive in PLAIN.items()}
 _MAX_LEVELS = 70
 _MAX_REFERENCE_CHAIN = 30
 _MAX_REFERENCES = 10_000
@@ -100,9 +101,8 @@ class SchemaReader:
             if wire == "metadata" and resource:
                 type_ = self._own_metadata(schema, part, at)
             elif wire == "metadata" and "spec" in properties and is_bare_object(part):
-                type_ = self._inline(
-                    part, at
-                )  # What controller-gen makes of ObjectMeta.
+                # This is what controller-gen makes of ObjectMeta.
+                type_ = self._inline(part, at)
             else:
                 type_ = self.type(part, at)
             fields.append(Field(wire, type_, wire in required, description_of(part)))
@@ -116,6 +116,11 @@ class SchemaReader:
         )
 
     def type(self, schema: Schema, path: str) -> Type:
+        # Most fields are a bare scalar, which needs none of the work below.
+        if len(schema) == 1 + ("description" in schema):
+            name = schema.get("type")
+            if isinstance(name, str) and name in _BARE_SCALARS:
+                return _BARE_SCALARS[name]
         place = Place(self.file, path)
         if self._depth >= _MAX_LEVELS:
             raise place.error(f"nested deeper than the limit of {_MAX_LEVELS} levels")
