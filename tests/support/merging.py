@@ -24,6 +24,10 @@ _ROUTE = obj(
     required=["host"],
 )
 _KEYED = {"x-kubernetes-list-type": "map"}
+_PATCH_HINTS = {
+    "x-kubernetes-patch-strategy": "merge",
+    "x-kubernetes-patch-merge-key": "a",
+}
 
 BLEND = crd(
     obj(
@@ -36,6 +40,7 @@ BLEND = crd(
             "routes": array(
                 _ROUTE, **_KEYED, **{"x-kubernetes-list-map-keys": ["host", "zone"]}
             ),
+            "hinted": array(obj(_PAIR), **_PATCH_HINTS),
             "loose": obj(_PAIR),
             "whole": obj(_PAIR, **ATOMIC),
             "entries": _STRINGS,

@@ -1,6 +1,5 @@
-"""`merge_from` against server-side apply, and `merge_patch` applied by the server."""
+"""`merge_from` against server-side apply."""
 
-import itertools
 import json
 
 import k8s_models as k8s
@@ -10,13 +9,11 @@ from k8s_models.core.v1 import PersistentVolume, PodTemplate, Service
 from k8s_models.policy.v1 import PodDisruptionBudget
 
 from kubetypes.readers.special import KEY_DEFAULTS, built_in_id
+from tests.support.cluster import APPLY, new_name, path_of, send
 from tests.support.generating import generate
 from tests.support.merging import BLEND, GROUP, blend_specs, pod_templates
 
 pytestmark = pytest.mark.server
-
-APPLY = "application/apply-patch+yaml"
-_numbers = itertools.count()
 
 
 @pytest.fixture(scope="module")
@@ -28,15 +25,13 @@ def custom(server, tmp_path_factory):
 
 def named(cls, *bodies):
     """Objects of one new name, and their path."""
-    name = f"merge-{next(_numbers)}"
+    name = new_name()
     objects = [cls.from_dict({"metadata": {"name": name}, **body}) for body in bodies]
-    return cls.url_path("default" if cls.NAMESPACED else None, name), *objects
+    return path_of(cls, name), *objects
 
 
 def stored(server, method, path, body, content_type=None):
-    status, reply = server.request(method, path, body, content_type)
-    assert status in (200, 201), reply
-    return json.loads(reply) | {"metadata": None}
+    return send(server, method, path, body, content_type) | {"metadata": None}
 
 
 def assert_merges_as_applied(server, package, cls, first, second):
@@ -117,22 +112,6 @@ def test_the_table_has_the_default_of_every_optional_list_key(server):
     assert defaults == KEY_DEFAULTS
 
 
-def assert_patch_gives_new(server, package, cls, first, second):
-    path, old, new = named(cls, first, second)
-    collection = path.rpartition("/")[0]
-    expected = stored(server, "POST", f"{collection}?dryRun=All", new.to_dict())
-    stored(server, "POST", collection, old.to_dict())
-    patch = package.merge_patch(old, new)
-    patched = stored(server, "PATCH", path, patch, "application/merge-patch+json")
-    assert patched == expected
-
-
-@given(pod_templates, pod_templates)
-def test_a_patch_of_a_pod_template(server, first, second):
-    bodies = {"template": first}, {"template": second}
-    assert_patch_gives_new(server, k8s, PodTemplate, *bodies)
-
-
-@given(blend_specs, blend_specs)
-def test_a_patch_of_a_custom_resource(server, custom, first, second):
-    assert_patch_gives_new(server, *custom, {"spec": first}, {"spec": second})
+def test_a_crds_patch_merge_key_is_ignored(server, custom):
+    first, second = ({"spec": {"hinted": [{"a": key}]}} for key in "12")
+    assert_merges_as_applied(server, *custom, first, second)

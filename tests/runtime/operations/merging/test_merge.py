@@ -1,4 +1,4 @@
-"""`merge_from`. tests/server/test_merge.py compares it with server-side apply."""
+"""`merge_from`. test_against_server.py compares it with server-side apply."""
 
 import copy
 import dataclasses
@@ -6,7 +6,11 @@ import dataclasses
 import k8s_models as k8s
 import pytest
 from hypothesis import given
+from k8s_models._runtime.objects.class_schemas import schema_of
+from k8s_models._runtime.operations.merging import apply
+from k8s_models.apiextensions.v1 import CustomResourceDefinitionVersion
 from k8s_models.apps.v1 import ControllerRevision, Deployment, DeploymentSpec
+from k8s_models.autoscaling.v1 import ScaleStatus
 from k8s_models.cnpg.v1 import Pooler
 from k8s_models.core.v1 import (
     ConfigMap,
@@ -128,10 +132,16 @@ CASES = {
         {"x": {"a": 1, "b": 2, "list": [2]}, "y": 1, "z": [{}]},
     ),
     "JSON of another shape replaces": (
+        ObjectMeta,
+        {"x": {"a": {"b": 1}, "c": 1}},
+        {"x": {"a": [1], "c": {"d": None}}},
+        {"x": {"a": [1], "c": {"d": None}}},
+    ),
+    "a RawExtension is atomic": (
         ControllerRevision,
-        {"data": {"a": {"b": 1}, "c": 1}},
-        {"data": {"a": [1], "c": {"d": None}}},
-        {"data": {"a": [1], "c": {"d": None}}},
+        {"data": {"a": 1}},
+        {"data": {"b": 2}},
+        {"data": {"b": 2}},
     ),
 }
 
@@ -298,3 +308,59 @@ def test_a_null_entry_adds_nothing():
     target = Container.from_dict({"novel": {"a": 1}})
     k8s.merge_from(target, Container.from_dict({"novel": {"b": None}, "z": None}))
     assert target.to_dict() == {"novel": {"a": 1}}
+
+
+def test_a_required_zero_that_a_constructor_was_given_overwrites():
+    status = ScaleStatus(replicas=3)
+    k8s.merge_from(status, ScaleStatus(replicas=0))
+    version = CustomResourceDefinitionVersion(name="v1", served=True, storage=True)
+    other = CustomResourceDefinitionVersion(name="", served=False, storage=True)
+    k8s.merge_from(version, other)
+    assert (status.replicas, version.name, version.served) == (0, "v1", False)
+
+
+def test_a_partial_changes_only_its_fields():
+    version = CustomResourceDefinitionVersion(name="v1", served=True, storage=True)
+    k8s.merge_from(version, k8s.partial(CustomResourceDefinitionVersion, served=False))
+    assert version.to_dict() == {"name": "v1", "served": False, "storage": True}
+
+
+@pytest.mark.parametrize("mine", [ObjectMeta, dict])
+@pytest.mark.parametrize("theirs", [ObjectMeta, dict])
+def test_a_dict_in_place_of_an_object_merges_like_one(mine, theirs):
+    target = Pod(metadata=mine(name="a", finalizers=["a"]))
+    k8s.merge_from(target, Pod(metadata=theirs(finalizers=["b"])))
+    assert target.to_dict()["metadata"] == {"name": "a", "finalizers": ["a", "b"]}
+
+
+def test_gos_zeros_in_an_object_from_protobuf_overwrite_nothing():
+    target = PodSpec(containers=[Container(name="a", image="a")], host_network=True)
+    sent = k8s.protobuf.encode(PodSpec(containers=[Container(name="a")], hostname="b"))
+    k8s.merge_from(target, k8s.protobuf.decode(PodSpec, sent))
+    assert (target.containers[0].image, target.host_network) == ("a", True)
+    assert target.hostname == "b"
+
+
+def test_a_crds_patch_merge_key_is_ignored(custom):
+    package, cls = custom
+    first, second = ({"spec": {"hinted": [{"a": key}]}} for key in "12")
+    assert merged(cls, first, second, package) == second
+
+
+def test_an_unstructured_object_merges_its_metadata_by_the_schema():
+    def thing(word):
+        data = {"metadata": {"finalizers": [word]}, "spec": {word: 1, "list": [word]}}
+        return {"apiVersion": "x.io/v1", "kind": "Thing", **data}
+
+    assert merged(k8s.Unstructured, thing("a"), thing("b")) == {
+        "metadata": {"finalizers": ["a", "b"]},
+        "spec": {"a": 1, "b": 1, "list": ["b"]},
+    }
+
+
+@given(pod_templates, pod_templates)
+def test_objects_merge_as_their_json_does(first, second):
+    node, before = schema_of(PodTemplateSpec), copy.deepcopy((first, second))
+    assert merged(PodTemplateSpec, first, second) == apply.merged(first, second, node)
+    assert (first, second) == before
+    assert apply.merged(first, copy.deepcopy(first), node) is first

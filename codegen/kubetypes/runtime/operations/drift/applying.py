@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from ..merging.apply import interleave
 from ..merging.structure import (
@@ -21,18 +22,17 @@ from ..merging.structure import (
 )
 from .owners import Owners
 
-Object = dict[str, Any]
-
 
 def applied(live: Any, desired: Any, node: Node | None, owners: Owners) -> Any:
-    if live and isinstance(live, dict) and isinstance(desired, dict | None):
+    """As on the server, what is left empty by a removal becomes a null."""
+    if live and is_object(live) and (desired is None or is_object(desired)):
         node = node and node.for_value(live)
         if not (is_atomic(node) if node else desired and owners.is_atomic()):
-            return _members(live, desired or {}, node, owners)
-    elif live and isinstance(live, list) and isinstance(desired, list | None):
+            return _members(live, desired or {}, node, owners) or None
+    elif live and is_list(live) and (desired is None or is_list(desired)):
         keys = list_keys(node) if node else owners.list_keys()
         if keys is not None:
-            return _items(live, desired or [], item_node(node), keys, owners)
+            return _items(live, desired or [], item_node(node), keys, owners) or None
     return desired
 
 
@@ -83,5 +83,5 @@ def _items(
 def _unnamed(live: Any, node: Node | None, owners: Owners) -> Any:
     """A value that stays, less those of its parts that only the applier owned."""
     if any(tree.keys() - {"."} for tree in owners.mine):
-        return applied(live, None, node, owners) or live.__class__()
+        return applied(live, None, node, owners)
     return live

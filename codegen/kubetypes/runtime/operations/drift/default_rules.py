@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ...values.narrowing import Object
 from ...values.scalars import write_bytes
-
-Object = dict[str, Any]
 
 _RBAC = "rbac.authorization.k8s.io"
 
@@ -155,6 +154,12 @@ def _crd_names(names: Object) -> None:
     fill(names, singular=kind.lower(), listKind=f"{kind}List")
 
 
+def _without_zeros(value: Object) -> None:
+    """These types write their zeros, and yet take them for unset."""
+    for key in [key for key, part in value.items() if part in (0, "")]:
+        del value[key]
+
+
 def _device_request(request: Object) -> None:
     if request.setdefault("allocationMode", "ExactCount") == "ExactCount":
         fill(request, count=1)
@@ -167,6 +172,7 @@ RULES: dict[str, Callable[[Object], None]] = {
     "apps.StatefulSetUpdateStrategy": _stateful_set_strategy,
     "autoscaling.HorizontalPodAutoscalerBehavior": _scaling_behavior,
     "batch.Job": _job,
+    "batch.PodFailurePolicyOnPodConditionsPattern": _without_zeros,
     "core.Container": _container,
     "core.EphemeralContainer": _container,
     "core.ImageVolumeSource": _image_volume,
@@ -179,6 +185,8 @@ RULES: dict[str, Callable[[Object], None]] = {
     "core.ServicePort": _service_port,
     "core.ServiceSpec": _service_spec,
     "core.Volume": _volume,
+    "flowcontrol.FlowSchemaSpec": _without_zeros,
+    "flowcontrol.QueuingConfiguration": _without_zeros,
     "networking.NetworkPolicySpec": _network_policy_spec,
     "rbac.RoleRef": _role_ref,
     "rbac.Subject": _subject,

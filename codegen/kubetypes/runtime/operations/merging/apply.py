@@ -8,6 +8,7 @@ from operator import is_
 from typing import Any
 
 from ...values.equality import same_json
+from ...values.narrowing import Object, is_list, is_object
 from ...values.scalars import ZERO_TIME, write_time
 from ...values.schema import Node
 from .structure import (
@@ -34,21 +35,19 @@ def merged(target: Any, other: Any, node: Node) -> Any:
 def _merged(mine: Any, theirs: Any, node: Node | None) -> Any:
     if theirs is None:
         return mine
-    if isinstance(mine, dict) and isinstance(theirs, dict):
+    if is_object(mine) and is_object(theirs):
         node = node and node.for_value(theirs)
         if not is_atomic(node):
             return _merged_members(mine, theirs, node)
-    elif isinstance(mine, list) and isinstance(theirs, list):
+    elif is_list(mine) and is_list(theirs):
         keys = list_keys(node)
         if keys is not None:
             return _merged_items(mine, theirs, item_node(node), keys)
     return mine if same_json(mine, theirs) else theirs
 
 
-def _merged_members(
-    mine: dict[str, Any], theirs: dict[str, Any], node: Node | None
-) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
+def _merged_members(mine: Object, theirs: Object, node: Node | None) -> Object:
+    changes: Object = {}
     for key, value in theirs.items():
         old = mine.get(key)
         if old is not None:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...values.equality import same_json
+from ...values.narrowing import Object, is_object
 
 
-def merge_patch(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    patch: dict[str, Any] = {}
+def merge_patch(old: Object, new: Object) -> Object:
+    patch: Object = {}
     for key, value in new.items():
-        if isinstance(value, dict) and isinstance(old.get(key), dict):
+        if is_object(value) and is_object(old.get(key)):
             if changes := merge_patch(old[key], value):
                 patch[key] = changes
         elif key not in old or not same_json(old[key], value):

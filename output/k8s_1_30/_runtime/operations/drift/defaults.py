@@ -153,7 +153,10 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "networking.NetworkPolicySpec": {"podSelector": {}},
     "resource.DeviceToleration": {"operator": "Equal"},
     "resource.ResourceClaimSpec": {"devices": {}},
-    "scheduling.PriorityClass": {"preemptionPolicy": "PreemptLowerPriority"},
+    "scheduling.PriorityClass": {
+        "preemptionPolicy": "PreemptLowerPriority",
+        "value": 0,
+    },
     "storage.CSIDriverSpec": {
         "attachRequired": True,
         "fsGroupPolicy": "ReadWriteOnceWithFSType",

@@ -12,16 +12,16 @@ from typing import Any
 
 from ...values.equality import same_json
 from ...values.errors import format_path
+from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from ..merging.structure import item_identity, item_node, list_keys, member_node
 from .applying import applied
 from .carried import carry_over
-from .owners import Owners
-from .secrets import hidden, shown
+from .masking import sealed, shown
+from .owners import Owners, managed_fields
 from .server_fields import SERVER_METADATA
 from .stored import stored
 
-Object = dict[str, Any]
 Steps = tuple[str | int, ...]
 
 
@@ -41,6 +41,8 @@ class Difference:
         return format_path(self.steps)
 
     def __str__(self) -> str:
+        if self.live is self.desired is None:
+            return f"{self.path}: add or remove a null"
         if self.live is None:
             return f"{self.path}: add {self.desired!r}"
         if self.desired is None:
@@ -55,21 +57,21 @@ def differences(
     ignored = {"status"} if _ignores_status(node, live or {}) else set[str]()
     wanted = _without(desired, ignored)
     metadata = _without(desired.get("metadata") or {}, SERVER_METADATA)
-    if node.kind and not node.kind.namespaced:
+    if not metadata.get("namespace") or (node.kind and not node.kind.namespaced):
         metadata.pop("namespace", None)
-    if "metadata" in wanted or node.kind:
+    if member_node(node, "metadata"):
         wanted["metadata"] = metadata
     before: Object = {}
     if live is None:
         after = stored(wanted, node)
     else:
         live = _without(live, ignored)
-        if live.get("metadata"):
-            live["metadata"] = _without(live["metadata"], {"managedFields"})
+        if "metadata" in wanted:
+            live["metadata"] = _without(live.get("metadata") or {}, {"managedFields"})
         before = stored(live, node)
         after = stored(applied(live, wanted, node, owners), node)
         carry_over(before, after, node)
-    before, after = (_without(hidden(value), ignored) for value in (before, after))
+    before, after = (_without(sealed(value), ignored) for value in (before, after))
     return list(_compare(before, after, node, ()))
 
 
@@ -77,8 +79,7 @@ def _ignores_status(node: Node, live: Object) -> bool:
     if node.kind:
         return node.dialect == "built-in" or node.kind.status_subresource
     # With no schema to say, it counts if someone wrote it through the object itself.
-    entries = (live.get("metadata") or {}).get("managedFields") or ()
-    direct = [entry for entry in entries if entry and not entry.get("subresource")]
+    direct = [entry for entry in managed_fields(live) if not entry.get("subresource")]
     owners = Owners.of({"metadata": {"managedFields": direct}})
     return "status" not in node.fields and not owners.field("status").trees
 
@@ -92,14 +93,17 @@ def _compare(
 ) -> Iterator[Difference]:
     if same_json(old, new):
         return
-    if isinstance(old, dict | None) and isinstance(new, dict | None) and (old or new):
-        old, new = old or {}, new or {}
+    if old is None and is_object(new) and new:
+        old = Object()
+    elif new is None and is_object(old) and old:
+        new = Object()
+    if is_object(old) and is_object(new):
         for key in old | new:
             if (key in old) != (key in new) and old.get(key) is new.get(key):
-                yield Difference((*steps, key), None, None)  # A null comes or goes.
+                yield Difference((*steps, key), None, None)
             member = member_node(node, key)
             yield from _compare(old.get(key), new.get(key), member, (*steps, key))
-    elif isinstance(old, list) and isinstance(new, list):
+    elif is_list(old) and is_list(new):
         yield from _compare_items(old, new, node, steps)
     else:
         yield Difference(steps, shown(old), shown(new))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from ...values.errors import DecodeError
+from ...values.narrowing import Object, is_object
 
 Tree = dict[str, Any]
 """FieldsV1: `f:` a field, `k:` an item's keys, `v:` a set's value, `.` the whole."""
@@ -22,18 +23,14 @@ class Owners(NamedTuple):
     others: Sequence[Tree] = ()
 
     @classmethod
-    def of(cls, live: dict[str, Any], manager: str | None = None) -> Owners:
+    def of(cls, live: Object, manager: str | None = None) -> Owners:
         mine: list[Tree] = []
         others: list[Tree] = []
-        for entry in (live.get("metadata") or {}).get("managedFields") or ():
-            match entry:
-                case {"fieldsV1": dict(tree)}:
-                    applied = entry.get("operation") == "Apply"
-                    is_mine = applied and manager and entry.get("manager") == manager
-                    is_mine = is_mine and not entry.get("subresource")
-                    (mine if is_mine else others).append(tree)
-                case _:
-                    pass
+        for entry in managed_fields(live):
+            if is_object(tree := entry.get("fieldsV1")):
+                writer = entry.get("manager") or "", entry.get("operation")
+                is_mine = writer == (manager, "Apply") and not entry.get("subresource")
+                (mine if is_mine else others).append(tree)
         return cls(mine, others)
 
     @property
@@ -43,7 +40,7 @@ class Owners(NamedTuple):
     def field(self, key: str) -> Owners:
         step = f"f:{key}"
         mine, others = (
-            [tree[step] for tree in trees if isinstance(tree.get(step), dict)]
+            [tree[step] for tree in trees if is_object(tree.get(step))]
             for trees in self
         )
         return Owners(mine, others)
@@ -52,7 +49,7 @@ class Owners(NamedTuple):
         found: dict[Hashable, tuple[list[Tree], list[Tree]]] = {}
         for side, trees in enumerate(self):
             for step, part in (pair for tree in trees for pair in tree.items()):
-                if step.startswith(("k:", "v:")) and isinstance(part, dict):
+                if step.startswith(("k:", "v:")) and is_object(part):
                     name = identity(_value_of(step))
                     found.setdefault(name, ([], []))[side].append(part)
         return {name: Owners(*sides) for name, sides in found.items()}
@@ -69,12 +66,17 @@ class Owners(NamedTuple):
         """What the server tells the items apart by, for a list that has no schema."""
         steps = [step for tree in self.trees for step in tree if step != "."]
         keys = [_value_of(step) for step in steps if step.startswith("k:")]
-        names = {name for key in keys if isinstance(key, dict) for name in key}
+        names = {name for key in keys if is_object(key) for name in key}
         return sorted(names) if steps else None
 
     def is_atomic(self) -> bool:
         """Whether an object that has no schema is owned only as a whole."""
         return bool(self.trees) and not any(self.trees)
+
+
+def managed_fields(live: Object) -> list[Object]:
+    metadata: Object = live.get("metadata") or {}
+    return [*filter(is_object, metadata.get("managedFields") or ())]
 
 
 def _value_of(step: str) -> Any:

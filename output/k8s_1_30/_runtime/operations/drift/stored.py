@@ -5,11 +5,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from decimal import Decimal
 from typing import Any
 
+from ...values.narrowing import Object, is_list, is_object
 from ...values.quantity import canonical_quantity
 from ...values.scalars import read_bytes, read_time, write_bytes, write_time
 from ...values.schema import Node
@@ -21,16 +23,21 @@ _MILLI = Decimal("0.001")
 _ALWAYS_WRITTEN = ("metadata", "spec", "status")
 
 
-def stored(value: dict[str, Any], node: Node) -> dict[str, Any]:
+def stored(value: Object, node: Node) -> Object:
     result, problems = decoded(value, node)
     # The cluster may know fields that this package does not, so they still count.
-    for *parents, last in (problem.steps for problem in problems):
-        source, target = value, result
-        for step in parents:
-            source, target = source[step], target[step]  # type: ignore[index]
-        target[last] = source[last]  # type: ignore[index]
-    spelt: dict[str, Any] = _as_go_writes(result, node)
+    for problem in problems:
+        _restore(value, result, problem.steps)
+    spelt: Object = _as_go_writes(result, node)
     return spelt
+
+
+def _restore(source: Any, target: Any, steps: Sequence[Any]) -> None:
+    step = steps[0]
+    if len(steps) == 1 or (is_object(target) and step not in target):
+        target[step] = source[step]
+    else:
+        _restore(source[step], target[step], steps[1:])
 
 
 def _as_go_writes(value: Any, node: Node | None) -> Any:
@@ -39,9 +46,9 @@ def _as_go_writes(value: Any, node: Node | None) -> Any:
         return value
     node = node.for_value(value)
     is_built_in = node.dialect == "built-in"
-    if isinstance(value, list) and node.form == "list":
+    if is_list(value) and node.form == "list":
         return [_as_go_writes(item, node.item) for item in value]
-    if not isinstance(value, dict):
+    if not is_object(value):
         return _spelt(value, node) if is_built_in else value
     if is_built_in and node.id:
         _add_defaults(value, node)
@@ -52,11 +59,15 @@ def _as_go_writes(value: Any, node: Node | None) -> Any:
     return parts
 
 
-def _add_defaults(value: dict[str, Any], node: Node) -> None:
+def _add_defaults(value: Object, node: Node) -> None:
     group, _, name = node.id.split(".", 2)
-    for key in _ALWAYS_WRITTEN:
-        if key in node.fields and node.fields[key].id:
+    for key, field in node.fields.items():
+        if field.form in ("list", "map") and not value.get(key):
+            value.pop(key, None)  # Storage cannot tell an empty one from none.
+        elif field.id and (field.is_required or key in _ALWAYS_WRITTEN):
             value.setdefault(key, {})
+        elif field.is_required and field.form == "integer" and not field.zero_is_unset:
+            value.setdefault(key, 0)
     if rule := RULES.get(f"{group}.{name}"):
         rule(value)
     defaults = DEFAULTS.get(f"{group}.{name}", {})

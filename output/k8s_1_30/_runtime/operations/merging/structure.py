@@ -12,6 +12,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ...values.equality import hashable_json
+from ...values.narrowing import Object, is_object
 from ...values.schema import OBJECT_META, Node
 
 
@@ -65,12 +66,12 @@ def item_identity(item: Any, node: Node | None) -> Hashable:
 
 def identity_by(keys: Sequence[str], item: Any, node: Node | None) -> Hashable:
     """The values of an item's keys, or the whole item if there are none."""
-    if not keys or not isinstance(item, dict):
+    if not keys or not is_object(item):
         return hashable_json(item)
     return tuple(hashable_json(key_value(item, key, node)) for key in keys)
 
 
-def key_value(item: dict[str, Any], key: str, node: Node | None) -> Any:
+def key_value(item: Object, key: str, node: Node | None) -> Any:
     """An unset key counts as its default."""
     value = item.get(key)
     if value is not None and value != "":

@@ -5,12 +5,10 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from ...values.narrowing import Object
 from ...values.schema import Node
 
-Object = dict[str, Any]
-
+TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _ADDRESSES = ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
 _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 
@@ -21,6 +19,11 @@ def carry_over(live: Object, new: Object, node: Node) -> None:
         _service(live["spec"], new["spec"])
     elif node.id == "core.v1.Pod":
         _pod(live["spec"], new["spec"])
+    elif node.id == "apps.v1.DaemonSet":
+        annotations = live["metadata"].get("annotations", {})
+        if TEMPLATE_GENERATION in annotations:
+            kept = {TEMPLATE_GENERATION: annotations[TEMPLATE_GENERATION]}
+            new["metadata"].setdefault("annotations", {}).update(kept)
     elif node.id == "core.v1.Namespace" and "uid" in live["metadata"]:
         new["spec"] = live["spec"]  # Only a subresource changes its finalizers.
 

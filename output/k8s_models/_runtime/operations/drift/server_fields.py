@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any
 
+from ...values.narrowing import Object, is_object
 from ...values.schema import OBJECT_META, Node
-from ..merging.structure import item_identity, item_node, member_node
+from ...values.secrets import LAST_APPLIED
+from ..merging.structure import item_identity, member_node
+from .carried import TEMPLATE_GENERATION
 from .owners import Owners
-from .secrets import LAST_APPLIED
-
-Object = dict[str, Any]
 
 SERVER_METADATA = frozenset("""
     creationTimestamp deletionGracePeriodSeconds deletionTimestamp generation
@@ -23,13 +23,13 @@ SERVER_METADATA = frozenset("""
 _BOUND_BY_CONTROLLER = "pv.kubernetes.io/bound-by-controller"
 _ANNOTATIONS = (
     LAST_APPLIED,
+    TEMPLATE_GENERATION,
     _BOUND_BY_CONTROLLER,
     "batch.kubernetes.io/job-tracking",
     "deployment.kubernetes.io/desired-replicas",
     "deployment.kubernetes.io/max-replicas",
     "deployment.kubernetes.io/revision",
     "deployment.kubernetes.io/revision-history",
-    "deprecated.daemonset.template.generation",
     "endpoints.kubernetes.io/last-change-trigger-time",
     "kubernetes.io/service-account.uid",
     "pv.kubernetes.io/bind-completed",
@@ -60,7 +60,7 @@ def without_server_fields(live: Object, node: Node) -> Object:
 
 
 def _clear_object(value: Object, node: Node) -> None:
-    metadata = value.get("metadata") or {}
+    metadata = _part(value, "metadata")
     if (clear := _BY_KIND.get(node.id)) and value.get("spec"):
         clear(value, node.fields["spec"], Owners.of(value).field("spec"))
     value.pop("status", None)
@@ -68,24 +68,20 @@ def _clear_object(value: Object, node: Node) -> None:
     _drop_from(metadata, "annotations", _ANNOTATIONS)
     _keep(metadata, "finalizers", lambda name: name not in _FINALIZERS)
     _drop(metadata, ("continue", "remainingItemCount"))  # Of a list.
-    _clear_parts(value, node)
+    _clear_templates(value, node)
+    if (items := node.fields.get("items")) and items.item.kind:
+        for item in _objects_in(value, "items"):
+            _clear_object(item, items.item)
 
 
-def _clear_parts(value: Any, node: Node | None) -> None:
-    """Templates get a null `creationTimestamp`, and a list's items are objects too."""
-    if node is None:
-        return
-    if isinstance(value, list):
-        for item in value:
-            if isinstance(item, dict) and node.item.kind:
-                _clear_object(item, node.item)
-            else:
-                _clear_parts(item, item_node(node))
-    elif isinstance(value, dict):
+def _clear_templates(value: Any, node: Node | None) -> None:
+    """Older servers give them a null `creationTimestamp`. In a list it has to stay:
+    an atomic one that differs in any way conflicts with its owner."""
+    if node and is_object(value):
         if node.class_id == OBJECT_META:
             value.pop("creationTimestamp", None)
         for key, part in value.items():
-            _clear_parts(part, member_node(node, key))
+            _clear_templates(part, member_node(node, key))
 
 
 def _service(service: Object, node: Node, owners: Owners) -> None:
@@ -97,7 +93,7 @@ def _service(service: Object, node: Node, owners: Owners) -> None:
     _drop_unowned(spec, owners, "healthCheckNodePort", "ipFamilies")
     ports = node.fields["ports"]
     by_port = owners.field("ports").items(lambda port: item_identity(port, ports))
-    for port in filter(None, spec.get("ports") or ()):
+    for port in _objects_in(spec, "ports"):
         its_owners = by_port.get(item_identity(port, ports), Owners())
         _drop_unowned(port, its_owners, "nodePort")
 
@@ -106,8 +102,8 @@ def _job(job: Object, node: Node, owners: Owners) -> None:
     spec = job["spec"]
     if not spec.get("manualSelector"):
         spec.pop("selector", None)
-        for holder in (job, spec.get("template") or {}):
-            _drop_from(holder.get("metadata") or {}, "labels", _JOB_LABELS)
+        for holder in (job, _part(spec, "template")):
+            _drop_from(_part(holder, "metadata"), "labels", _JOB_LABELS)
 
 
 def _claim(claim: Object, node: Node, owners: Owners) -> None:
@@ -122,8 +118,7 @@ def _volume(volume: Object, node: Node, owners: Owners) -> None:
 
 
 def _is_bound_by_controller(value: Object) -> bool:
-    annotations = (value.get("metadata") or {}).get("annotations") or {}
-    return _BOUND_BY_CONTROLLER in annotations
+    return _BOUND_BY_CONTROLLER in _part(_part(value, "metadata"), "annotations")
 
 
 def _pod(pod: Object, node: Node, owners: Owners) -> None:
@@ -135,7 +130,7 @@ def _pod(pod: Object, node: Node, owners: Owners) -> None:
     _drop_unowned(spec, owners, "nodeName", "overhead", "preemptionPolicy", "priority")
     _keep(spec, "volumes", is_not_token)
     for key in ("containers", "initContainers"):
-        for container in filter(None, spec.get(key) or ()):
+        for container in _objects_in(spec, key):
             _keep(container, "volumeMounts", is_not_token)
 
 
@@ -146,6 +141,14 @@ _BY_KIND: dict[str, Callable[[Object, Node, Owners], None]] = {
     "core.v1.Pod": _pod,
     "core.v1.Service": _service,
 }
+
+
+def _part(holder: Object, key: str) -> Object:
+    return holder.get(key) or {}
+
+
+def _objects_in(holder: Object, key: str) -> list[Object]:
+    return [*filter(is_object, holder.get(key) or ())]
 
 
 def _drop(value: Object, keys: Iterable[str]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...values.equality import hashable_json
 from ...values.errors import DecodeError, wrong_type
+from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from .strategic_keys import (
     DELETE_FROM,
@@ -22,8 +23,6 @@ from .strategic_keys import (
 )
 from .strategic_order import first_places, in_patch_order
 from .structure import identity_by, item_node, key_value
-
-Object = dict[str, Any]
 
 
 def patched(base: Object, patch: Object, node: Node | None) -> Object:
@@ -44,21 +43,25 @@ def patched(base: Object, patch: Object, node: Node | None) -> Object:
 def _patch_member(result: Object, patch: Object, key: str, node: Node | None) -> None:
     old, new = result.get(key), patch.get(key, [])
     order = _listed(patch, SET_ORDER + key)
-    if isinstance(old, list) and isinstance(new, list):
+    if is_list(old) and is_list(new):
         keys = strategic_keys(node)
         if keys is None and key in patch:
             result[key] = _verbatim(new)
         else:
             result[key] = _patched_items(old, new, order, keys or (), item_node(node))
-    elif isinstance(old, dict) and isinstance(new, dict):
+    elif is_object(old) and is_object(new):
         if node and node.patch_strategy == "replace":
             result[key] = _verbatim(new)
         else:
             result[key] = patched(old, new, node and node.for_value(new))
     elif new is None or _has_action(new):
         result.pop(key, None)
+    elif key in patch and order is not None and is_list(new):
+        keys = strategic_keys(node) or ()
+        items = _added(new, keeps_nulls=True)
+        result[key] = _patched_items(items, [], order, keys, item_node(node))
     elif key in patch:
-        result[key] = _added(new)
+        result[key] = _added(new, keeps_nulls=False)
 
 
 def _patched_items(
@@ -77,7 +80,7 @@ def _patched_items(
         patch = actions = []
     deleted = {identity(patch[i]) for i, act in enumerate(actions) if act == "delete"}
     items = [item for item in base if identity(item) not in deleted]
-    if not keys:
+    if patch and not keys:
         items = list({identity(item): item for item in items}.values())
     old_count = len(items)
     places = first_places([identity(item) for item in items])
@@ -104,7 +107,7 @@ def _patched_items(
 def _item_action(item: Any, keys: Sequence[str], node: Node | None) -> str | None:
     action = _action(item) if _has_action(item) else None
     if keys and action != "replace":
-        if not isinstance(item, dict):
+        if not is_object(item):
             raise wrong_type(item, dict)
         if all(key_value(item, key, node) is None for key in keys):
             raise DecodeError(
@@ -127,28 +130,29 @@ def _retained(base: Object, patch: Object) -> Object:
 def _delete_values(result: Object, patch: Object, directive: str) -> None:
     key = directive.removeprefix(DELETE_FROM)
     deleted = set(map(hashable_json, _listed(patch, directive) or ()))
-    if isinstance(result.get(key), list):
+    if is_list(result.get(key)):
         result[key] = [v for v in result[key] if hashable_json(v) not in deleted]
 
 
-def _added(value: Any) -> Any:
-    """A field that the base lacks. kubectl drops its nulls, and all with a `$patch`."""
-    if isinstance(value, list):
-        return [_added(item) for item in value if not _has_action(item)]
-    if not isinstance(value, dict):
+def _added(value: Any, keeps_nulls: bool) -> Any:
+    """A field that the base lacks. kubectl drops each part that has a `$patch`."""
+    if is_list(value):
+        return [_added(item, keeps_nulls) for item in value if not _has_action(item)]
+    if not is_object(value):
         return value
     return {
-        key: _added(item)
+        key: _added(item, keeps_nulls)
         for key, item in value.items()
-        if item is not None and not _has_action(item) and not is_directive(key)
+        if (keeps_nulls or item is not None)
+        and not (_has_action(item) or is_directive(key))
     }
 
 
 def _verbatim(value: Any) -> Any:
     """What kubectl takes whole. It would leave directives in, as if they were data."""
-    if isinstance(value, list):
+    if is_list(value):
         return [_verbatim(item) for item in value if not _has_action(item)]
-    if not isinstance(value, dict):
+    if not is_object(value):
         return value
     return {
         key: _verbatim(item)
@@ -158,7 +162,7 @@ def _verbatim(value: Any) -> Any:
 
 
 def _has_action(value: Any) -> bool:
-    return isinstance(value, dict) and PATCH in value and bool(_action(value))
+    return is_object(value) and PATCH in value and bool(_action(value))
 
 
 def _action(patch: Object) -> str:
@@ -169,7 +173,7 @@ def _action(patch: Object) -> str:
 
 def _listed(patch: Object, directive: str) -> list[Any] | None:
     value = patch.get(directive)
-    if value is None or isinstance(value, list):
+    if value is None or is_list(value):
         return value
     raise DecodeError(f"{directive} takes a list")
 

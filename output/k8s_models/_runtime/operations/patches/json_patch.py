@@ -8,10 +8,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ...values.equality import same_json
+from ...values.narrowing import is_list, is_object
 from ...values.schema import Node
 from ..merging.strategic_keys import strategic_keys, strategic_member
 from ..merging.structure import identity_by, item_node, list_keys
@@ -29,7 +30,7 @@ def json_patch(old: Any, new: Any, node: Node | None) -> list[Operation]:
 def _changes(old: Any, new: Any, node: Node | None, path: str) -> Iterator[Operation]:
     if same_json(old, new):
         return
-    if isinstance(old, dict) and isinstance(new, dict):
+    if is_object(old) and is_object(new):
         for key in old:
             if key not in new:
                 yield {"op": "remove", "path": _below(path, key)}
@@ -41,7 +42,7 @@ def _changes(old: Any, new: Any, node: Node | None, path: str) -> Iterator[Opera
                 yield {"op": "add", "path": _below(path, key), "value": value}
         return
     by_item = None
-    if isinstance(old, list) and isinstance(new, list):
+    if is_list(old) and is_list(new):
         by_item = _item_changes(old, new, node, path)
     yield from by_item or [{"op": "replace", "path": path, "value": new}]
 
@@ -59,7 +60,7 @@ def _item_changes(
     steps: list[tuple[list[Operation], list[Operation]]] = []
 
     def guard(value: Any, name: Hashable, index: int) -> list[Operation]:
-        if keys and repeats[name] == 1 and isinstance(value, dict):
+        if keys and repeats[name] == 1 and is_object(value):
             here = f"{path}/{index}"
             tests = [(_below(here, key), value[key]) for key in keys if key in value]
             return [test for pair in tests for test in _tests(*pair)]
@@ -117,18 +118,23 @@ def _tests(path: str, value: Any) -> Iterator[Operation]:
     These test all the rest."""
     if _has_one_spelling(value):
         yield {"op": "test", "path": path, "value": value}
-    elif isinstance(value, dict | list):
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _tests(_below(path, str(key)), part)
+    else:
+        for step, part in _parts(value):
+            yield from _tests(_below(path, str(step)), part)
 
 
 def _has_one_spelling(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        parts = value.values() if isinstance(value, dict) else value
-        return all(map(_has_one_spelling, parts))
     if isinstance(value, str):
         return not _ESCAPED.search(value)
-    return value is not None and not isinstance(value, float)
+    if value is None or isinstance(value, float):
+        return False
+    return all(_has_one_spelling(part) for _, part in _parts(value))
+
+
+def _parts(value: Any) -> Iterable[tuple[str | int, Any]]:
+    if is_object(value):
+        return value.items()
+    return enumerate(value) if is_list(value) else ()
 
 
 def _below(path: str, key: str) -> str:

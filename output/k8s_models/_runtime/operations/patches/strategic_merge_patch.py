@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from ...values.equality import same_json
+from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from ..merging.strategic_keys import (
     DELETE_FROM,
@@ -19,8 +20,6 @@ from ..merging.strategic_keys import (
     strategic_keys,
 )
 from ..merging.structure import identity_by, item_node, member_node
-
-Object = dict[str, Any]
 
 
 class _NeedsWhole(Exception):
@@ -37,21 +36,22 @@ def strategic_merge_patch(old: Object, new: Object, node: Node) -> Object:
 def _member_changes(old: Object, new: Object, node: Node, retains: bool) -> Object:
     patch: Object = {}
     for key in new | old:
-        before, after = old.get(key), new.get(key)
+        before: Any = old.get(key)
+        after: Any = new.get(key)
         if same_json(before, after):
             continue
         member = member_node(node, key)
         if after is None and member and member.item.id == "core.v1.Container":
-            after = []  # A null would remove others' sidecars too.
-        if type(before) is not type(after) or not isinstance(after, dict | list):
+            after = list[Any]()  # A null would remove others' sidecars too.
+        if type(before) is not type(after) or not (is_object(after) or is_list(after)):
             patch[key] = after
         elif member is None or node.form != "struct":
             raise _NeedsWhole  # Only a struct's field has hints that we can know.
-        elif isinstance(after, list):
-            patch |= _list_changes(key, old[key], after, member)
+        elif is_list(after):
+            patch |= _list_changes(key, before, after, member)
         elif not before or member.patch_strategy == "replace":
             patch[key] = after
-        elif changes := strategic_merge_patch(old[key], after, member):
+        elif changes := strategic_merge_patch(before, new[key], member):
             patch[key] = changes
     if patch and retains:
         # This clears what the server defaulted for another member of the union.
@@ -65,7 +65,7 @@ def _list_changes(key: str, old: list[Any], new: list[Any], node: Node) -> Objec
         return {key: new}
     if not keys:
         return _set_changes(key, old, new)
-    if not all(isinstance(item, dict) and item.get(keys[0]) for item in old + new):
+    if not all(is_object(item) and item.get(keys[0]) for item in old + new):
         raise _NeedsWhole
     before, after = (_by_identity(items, keys, node) for items in (old, new))
     if len(before) < len(old) or len(after) < len(new):
