@@ -15,6 +15,7 @@ from .crd import crd
 from .generate import generate
 from .init import init
 from .inspect import explain, graph
+from .validate import validate
 
 
 class _BadInput(click.ClickException):
@@ -57,7 +58,7 @@ def _redacted(message: str, arguments: list[str]) -> str:
 @click.group(
     "kubetypes",
     cls=_Commands,
-    commands=[init, generate, bump, diff, explain, graph, crd],
+    commands=[init, generate, validate, bump, diff, explain, graph, crd],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 88},
 )
 @click.version_option(
@@ -70,6 +71,7 @@ def command() -> None:
     Examples:
       kubetypes generate crd.yaml -o models    a package for one operator
       kubetypes init && kubetypes generate     the same, from a config
+      kubetypes validate deploy/               the API server's verdict, offline
       kubetypes bump cnpg 1.30.0               move to a new release, with a report
       kubetypes diff old.yaml new.yaml         what breaks between two releases
       kubetypes explain Cluster.spec.affinity  fields, classes and bindings

@@ -26,6 +26,7 @@ class KindSchemas:
             for key in _keys_of(crd):
                 self._crds.setdefault(key, []).append(crd)
         self._nodes: dict[tuple[_Key, str], Node] = {}
+        self._unknown: dict[_Key, str] = {}
 
     def node(self, api_version: str, kind: str, file: str = "") -> Node:
         """Of several CRDs for the kind, the one nearest to `file` counts.
@@ -40,7 +41,9 @@ class KindSchemas:
             return self._nodes[key, crd.origin]
         if (key, "") not in self._nodes:
             if key not in self._locked:
-                raise UnknownKind(self._why_unknown(key))
+                if key not in self._unknown:
+                    self._unknown[key] = self._why_unknown(key)
+                raise UnknownKind(self._unknown[key])
             lock, id_ = self._locked[key]
             self._nodes[key, ""] = _node(lock.graph, id_, lock.release)
         return self._nodes[key, ""]
@@ -56,13 +59,6 @@ class KindSchemas:
             for struct in lock.graph.values()
             if struct.kind
         }
-
-    @cached_property
-    def _versions(self) -> dict[str, list[str]]:
-        versions: dict[str, list[str]] = {}
-        for api_version, kind in sorted({*self._locked, *self._crds}):
-            versions.setdefault(kind, []).append(api_version)
-        return versions
 
     def _from_crd(self, crd: Document, key: _Key) -> Node:
         from ..readers.gather import gather
@@ -81,10 +77,11 @@ class KindSchemas:
 
     def _why_unknown(self, key: _Key) -> str:
         api_version, kind = key
-        if kind in self._versions:
-            hint = f" (it is in {', '.join(self._versions[kind])})"
+        known = sorted({*self._locked, *self._crds})
+        if versions := [version for version, name in known if name == kind]:
+            hint = f" (it is in {', '.join(versions)})"
         else:
-            hint = suggest(kind, self._versions)
+            hint = suggest(kind, (name for v, name in known if v == api_version))
         return f"no schema has {kind!r} in {api_version!r}{hint}"
 
 
@@ -112,4 +109,4 @@ def _nearest(crds: Sequence[Document], file: Path) -> Document:
     def shared(crd: Document) -> int:
         return len(places & {Path(crd.origin), *Path(crd.origin).parents})
 
-    return max(reversed(crds), key=shared)
+    return max(crds[::-1], key=shared)

@@ -63,7 +63,9 @@ def read_crd(document: Document) -> Iterator[Definition]:
             )
         schema = with_scale_bounds(schema, version, place)
         home = kind.api_version
-        reader = SchemaReader(f"{document.origin}: {home}", home, _NoReferences())
+        reader = SchemaReader(
+            f"{document.origin}: {home}", home, _NoReferences(), is_crd=True
+        )
         root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)
         yield Definition(root._replace(kind=kind), reader.structs, document.origin)
 

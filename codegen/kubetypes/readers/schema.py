@@ -18,7 +18,7 @@ from ..graph import (
     Type,
 )
 from ..graph.paths import child_path
-from ..graph.rules import EMBEDDED, OPEN, rules_of
+from ..graph.rules import EMBEDDED, OPEN, PRUNES_ADDITIONAL, rules_of
 from ..graph.structs import OBJECT_META
 from .constraints import (
     JUNCTORS,
@@ -67,8 +67,11 @@ _MAX_REFERENCES = 10_000
 
 
 class SchemaReader:
-    def __init__(self, file: str, home: str, references: References) -> None:
+    def __init__(
+        self, file: str, home: str, references: References, *, is_crd: bool = False
+    ) -> None:
         self.file = file
+        self.is_crd = is_crd
         self.home = home
         self.references = references
         self._following: list[str] = []
@@ -88,6 +91,8 @@ class SchemaReader:
             rules.pop(keyword, None)
         if schema.get("additionalProperties") not in (None, False):
             rules[OPEN] = True
+            if self.is_crd:
+                rules[PRUNES_ADDITIONAL] = True
         if resource:
             text = {"type": "string"}
             properties = {"apiVersion": text, "kind": text, "metadata": {}} | properties
@@ -151,6 +156,9 @@ class SchemaReader:
         if name in PLAIN:
             special = name == "string" and rules.get("format") in _STRING_FORMATS
             primitive = _STRING_FORMATS[rules.pop("format")] if special else PLAIN[name]
+            if primitive == "int-or-string" and self.is_crd:
+                # Its author meant either, so both are read. The server takes a string.
+                rules["allOf"] = [*rules.get("allOf", ()), {"type": "string"}]
             return Scalar(primitive, rules_of(rules))
         if name == "array":
             items = self._mapping(schema.get("items"), f"{path}[]")

@@ -21,7 +21,7 @@ def map_of(values, **keywords):
 
 
 KEYWORDS = {
-    "integer": (INTEGER, [0, 2**63 - 1, None], [2**63, 1.5, "1", True]),
+    "integer": (INTEGER, [0, 1.0, 2**63 - 1, None], [2**63, 1.5, "1", True]),
     "int32": ({**INTEGER, "format": "int32"}, [2**31 - 1], [-(2**63) - 1]),
     "bounds": ({**INTEGER, "minimum": 0, "maximum": 2}, [0, 2], [-1, 3]),
     "exclusive": (
@@ -60,6 +60,12 @@ KEYWORDS = {
         [{"a": "", "c": None}, {"a": "", "b": None, "c": ""}],
         [{"a": ""}, {"a": None, "c": ""}, {"a": "", "c": "", "d": None}],
     ),
+    "additional": (
+        obj({"a": STRING}, additionalProperties=True),
+        [{"a": "", "b": 1, "c": {}, "d": [1]}],
+        [{"b": {"c": 1}}, {"a": 1}],
+    ),
+    "intOrStringFormat": ({**STRING, "format": "int-or-string"}, ["80"], [80]),
     "bare": ({"type": "object"}, [{}], [{"a": 1}, []]),
     "open": (obj({"a": obj({"b": STRING})}, **OPEN), [{"z": {}}], [{"a": {"z": 1}}]),
     "openItems": (

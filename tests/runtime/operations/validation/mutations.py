@@ -38,17 +38,6 @@ def served_schemas(crds):
     }
 
 
-def without_cel(value):
-    """A CRD with no CEL rule, so that none decides a verdict."""
-    if isinstance(value, list):
-        return [*map(without_cel, value)]
-    if not isinstance(value, dict):
-        return value
-    return {
-        k: without_cel(v) for k, v in value.items() if k != "x-kubernetes-validations"
-    }
-
-
 def mutated(data, schema, random, spared=()):
     """A copy with one edit, outside the `spared` top-level fields."""
     data = copy.deepcopy(data)

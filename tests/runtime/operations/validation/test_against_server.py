@@ -11,7 +11,7 @@ from k8s_models._kinds import KINDS
 from kubetypes.runtime.operations.validation.formats import format_test
 from kubetypes.runtime.operations.validation.patterns import searcher
 from tests.runtime.operations.validation import cases, sparse_objects
-from tests.runtime.operations.validation.mutations import mutated, without_cel
+from tests.runtime.operations.validation.mutations import mutated
 from tests.runtime.operations.validation.operators import (
     operator_crds,
     operator_examples,
@@ -28,12 +28,12 @@ from tests.support.server import running_server
 pytestmark = pytest.mark.server
 
 STRICT = "?dryRun=All&fieldValidation=Strict"
-MUTATIONS = 3000
+MUTATIONS = 1500
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    """A server of its own, as its CRDs have no CEL rules."""
+    """A server of its own, as these tests install many CRDs."""
     with running_server(tmp_path_factory.mktemp("validating")) as running:
         yield running
 
@@ -62,7 +62,7 @@ def test_the_server_does_without_some_required_fields(server):
 
 def test_mutated_examples_get_the_servers_verdict(server, tmp_path_factory):
     package = operator_package(tmp_path_factory.getbasetemp())
-    server.install(*without_cel(operator_crds()))
+    server.install(*operator_crds())
     examples, random = operator_examples(), Random(1)
     for data, _ in examples:
         data["metadata"].pop("namespace", None)

@@ -1,9 +1,7 @@
 import json
-import re
 
 import k8s_models as k8s
 import pytest
-from jsonschema import Draft202012Validator
 from k8s_models.apiextensions.v1 import CustomResourceDefinition, JSONSchemaProps
 from k8s_models.cnpg.v1 import Cluster, Pooler
 from k8s_models.core.v1 import NodeAffinity, Pod
@@ -12,15 +10,7 @@ from tests.support.generating import generate, import_package, module_of, succee
 from tests.support.schemas import STRING, crd, obj
 
 from .cases import CASES, CRDS, EXPRESSIBLE, spec_cases
-
-
-def checked(schema):
-    """A validator, once the schema has proved to be valid and self-contained."""
-    Draft202012Validator.check_schema(schema)
-    references = set(re.findall(r'"\$ref": "([^"]*)"', json.dumps(schema)))
-    assert references == {f"#/$defs/{key}" for key in schema.get("$defs", ())}
-    assert all(re.fullmatch(r"#/\$defs/[-\w]+", text, re.ASCII) for text in references)
-    return Draft202012Validator(schema)
+from .json_schemas import checked
 
 
 @pytest.fixture(scope="module")

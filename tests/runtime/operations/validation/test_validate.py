@@ -186,12 +186,25 @@ def test_a_bound_copy_follows_its_crd(tmp_path):
     assert "tolerationSeconds" not in shape
 
 
+def test_the_old_object_may_be_an_object_or_json():
+    stored = cluster(instances=0)
+    for old in (
+        stored,
+        stored.to_dict(),
+        {"metadata": stored.metadata, "spec": stored.spec},
+    ):
+        assert k8s.validate(cluster(instances=0, logLevel="info"), old=old) == []
+        assert len(k8s.validate(cluster(instances=-1), old=old)) == 1
+    with pytest.raises(TypeError, match="one class"):
+        k8s.validate(stored, old=Pod())
+
+
 def test_a_subclass_has_its_parents_schema():
     class Mine(Container):
         pass
 
     assert paths(Mine(name=1, image="a")) == ["name"]
-    with pytest.raises(TypeError, match="not dict"):
+    with pytest.raises(TypeError, match="not a dict"):
         k8s.validate({})
 
 

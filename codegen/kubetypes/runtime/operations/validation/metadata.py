@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...values.errors import wrong_type
 from ...values.schema import OBJECT_META, Node
 from .names import DNS_LABEL, LABEL_VALUE, PATH_SEGMENT, QUALIFIED_NAME, NameForm
 from .patterns import searcher
@@ -60,7 +61,9 @@ def embedded_problems(resource: Object) -> Iterator[Problem]:
         value = resource.get(key)
         if value is None:
             yield missing(key)
-        elif type(value) is str and not searcher(pattern)(value):
+        elif type(value) is not str:
+            yield Problem((key,), wrong_type(value, str).reason, "type")
+        elif not searcher(pattern)(value):
             yield Problem((key,), message)
     metadata: Any = resource.get("metadata")
     if metadata.__class__ is dict:

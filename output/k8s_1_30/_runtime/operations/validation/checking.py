@@ -14,7 +14,7 @@ from .metadata import embedded_problems
 from .problems import Problem, Steps, below, missing
 from .required import required_fields
 from .update import Update
-from .value_types import type_fault
+from .value_types import plain_fields, type_fault
 
 
 class Located(NamedTuple):
@@ -46,8 +46,9 @@ class Checked:
         if node.form == "union" and node.for_value(value) is not node:
             self._visit(value, node.for_value(value), steps)
         elif value.__class__ is dict:
+            plain = plain_fields(node)
             for key, item in value.items():
-                if part := node.member(key):
+                if plain.get(key) is not item.__class__ and (part := node.member(key)):
                     self._visit(item, part, (*steps, key))
             found += [missing(key) for key in required_fields(node) if key not in value]
             if node.is_embedded_resource and steps:

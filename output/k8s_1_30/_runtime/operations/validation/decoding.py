@@ -15,7 +15,7 @@ from typing import Any
 from ...values.errors import suggest
 from ...values.schema import Node
 from .problems import Problem, Steps
-from .value_types import is_whole, type_fault
+from .value_types import is_whole, plain_fields, type_fault
 
 UNKNOWN_FIELD = "the schema has no such field"
 
@@ -82,7 +82,11 @@ class _Decoder:
         self, members: dict[str, Any], node: Node, steps: Steps, keeps_unknown: bool
     ) -> dict[str, Any]:
         result: dict[str, Any] = {}
+        plain = plain_fields(node)
         for key, item in members.items():
+            if item and plain.get(key) is item.__class__:
+                result[key] = item
+                continue
             part = node.member(key)
             if part is None:
                 names_type = node.is_embedded_resource and key in ("apiVersion", "kind")

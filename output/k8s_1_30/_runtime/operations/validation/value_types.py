@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from types import NoneType
 from typing import Any
 
@@ -44,6 +45,16 @@ def type_fault(value: Any, node: Node) -> str | None:
     elif node.format == "float" and _has_sizes(node) and abs(value) > _MAX_FLOAT32:
         return "must fit in a float of 32 bits"
     return None
+
+
+@cache
+def plain_fields(node: Node) -> Mapping[str, type]:
+    """Those in which any value of the type is valid. Most are, and walks skip them."""
+    return {
+        key: field.json_types[0]
+        for key, field in node.fields.items()
+        if field.form in ("string", "boolean") and not field.keywords
+    }
 
 
 def is_whole(value: object) -> bool:

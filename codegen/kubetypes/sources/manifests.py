@@ -1,0 +1,176 @@
+"""Users' manifests: each object in some files, and where it stands."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..errors import UserError
+from ..progress import Progress
+from ..runtime.operations.validation.problems import Problem, Steps
+from ..runtime.values.documents import open_lists
+from ..runtime.values.errors import DecodeError
+from ..runtime.values.text import load_yaml_documents
+from ..runtime.values.yaml_text.stream import text_of
+from .files import CHART_SUFFIXES, find_files, read_file, read_limited
+from .source import STDIN
+
+if TYPE_CHECKING:
+    from .outline import Outline
+
+_SEPARATOR = re.compile(r"^(?:%.*\n){0,9}---(?=\s|#|$)", re.MULTILINE)
+_PLACE = re.compile(r"line (\d+)(?:, column \d+)?: ")
+_ALIAS_NAME = re.compile(r"the alias \*\S+")
+_HINTS = {
+    r"\{\{": "if this is a Helm template, check what `helm template` prints",
+    r"(?m)^ *\t": "indent with spaces, not tabs",
+    ":\xa0": "a colon is followed by a no-break space",
+}
+
+
+class Identity(NamedTuple):
+    """What an object does not give as text is empty."""
+
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+
+
+class _Section:
+    """The text between two `---` lines."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self.text, self.first_line = text, first_line
+
+    @cached_property
+    def outlines(self) -> "list[Outline]":
+        """Of its documents. This parses them again, so only a problem asks for it."""
+        from .outline import outlines_of
+
+        return outlines_of(self.text, self.first_line)
+
+
+class Manifest(NamedTuple):
+    file: str
+    data: Any
+    section: _Section
+    number: int = 0
+    """Of its document in the section, which may hold several JSON objects."""
+    steps: Steps = ()
+    """From the document to the object, if a list holds it."""
+    syntax_error: str = ""
+    repeats_keys: bool = False
+
+    @property
+    def identity(self) -> Identity:
+        def part(holder: Any, key: str) -> Any:
+            return holder.get(key) if isinstance(holder, dict) else None
+
+        metadata = part(self.data, "metadata")
+        values = (
+            part(self.data, "apiVersion"),
+            part(self.data, "kind"),
+            part(metadata, "namespace"),
+            part(metadata, "name"),
+        )
+        return Identity(*(value if isinstance(value, str) else "" for value in values))
+
+    def line_of(self, steps: Steps) -> int:
+        """Of a value or, if it is missing, of the nearest that would hold it."""
+        if self.syntax_error or self.number >= len(self.section.outlines):
+            return self.section.first_line
+        return self.section.outlines[self.number].nearest((*self.steps, *steps)).line
+
+    def repeated_keys(self) -> Iterator[tuple[int, Problem]]:
+        """Each with its line."""
+        if self.repeats_keys and self.number < len(self.section.outlines):
+            document = self.section.outlines[self.number]
+            repeats = [*document.nearest(self.steps).repeated_keys()]
+            if self.steps == ("items", 0):  # The first item answers for its list.
+                repeats += [
+                    ((key,), line, first) for key, line, first in document.repeats
+                ]
+            for steps, line, first in repeats:
+                message = f"the key is repeated; it is also on line {first}"
+                yield line, Problem(steps, message, "duplicate")
+
+
+def read_manifests(paths: Sequence[str], progress: Progress) -> list[Manifest]:
+    """From files, folders, globs and STDIN. A file that is named twice counts once."""
+    files = [*dict.fromkeys(file for path in paths for file in _files_of(path))]
+    manifests: list[Manifest] = []
+    for number, file in enumerate(files, 1):
+        name = str(file or "<stdin>")
+        content = read_file(file) if file else read_limited(sys.stdin.buffer, name)
+        if not file and not content.strip():
+            raise UserError("standard input is empty; did the command before it fail?")
+        for manifest in _manifests_in(content, name):
+            if len(manifests) % 100 == 0:
+                progress(f"reading {number:,}/{len(files):,}: {len(manifests):,} found")
+            manifests.append(manifest)
+    return manifests
+
+
+def _files_of(path: str) -> Sequence[Path | None]:
+    if path == STDIN:
+        return [None]
+    found = find_files(path, Path())
+    files = [file for file in found if not file.name.endswith(CHART_SUFFIXES)]
+    if not files:
+        raise UserError(f"{path} holds no .yaml, .yml or .json file; check the path")
+    return files
+
+
+def _manifests_in(content: bytes, file: str) -> Iterator[Manifest]:
+    try:
+        text = text_of(content).removeprefix("\ufeff")
+    except DecodeError as error:
+        yield _unreadable(file, _Section("", 1), error)
+        return
+    # As in kubectl, each section is parsed alone, so one fault hides no other.
+    line = 1
+    for part in _sections(text):
+        section = _Section(part, line)
+        line += part.count("\n")
+        try:
+            documents, repeats_keys = _documents(part)
+        except DecodeError as error:
+            yield _unreadable(file, section, error)
+            continue
+        for number, document in enumerate(documents):
+            for steps, data in open_lists(document):
+                yield Manifest(file, data, section, number, steps, "", repeats_keys)
+
+
+def _sections(text: str) -> Iterator[str]:
+    """Directives, such as `%YAML 1.1`, stay with the document that follows them."""
+    start = 0
+    for match in _SEPARATOR.finditer(text):
+        yield text[start : match.start()]
+        start = match.start()
+    yield text[start:]
+
+
+def _documents(text: str) -> tuple[list[Any], bool]:
+    """And whether a key is repeated."""
+    try:
+        return load_yaml_documents(text, strict=True), False
+    except DecodeError:
+        return load_yaml_documents(text), True
+
+
+def _unreadable(file: str, section: _Section, error: DecodeError) -> Manifest:
+    message, line = str(error), section.first_line
+    if place := _PLACE.match(message):
+        # The parser puts the end of the text on a line after the last.
+        last = section.text.rstrip().count("\n") if section.text else int(place[1])
+        message, line = message[place.end() :], line + min(int(place[1]) - 1, last)
+    # A password that starts with * is read as an alias.
+    message = _ALIAS_NAME.sub("an alias (quote text that starts with *)", message)
+    hints = (hint for sign, hint in _HINTS.items() if re.search(sign, section.text))
+    message = "; ".join([message, *islice(hints, 1)])
+    return Manifest(file, None, _Section("", line), syntax_error=message)
