@@ -144,3 +144,9 @@ else:
 
     def __dir__():
         return sorted({*globals(), *__all__})
+
+    def _for_bundlers():
+        """Never called. PyInstaller finds only the imports that are written out."""
+        from . import _bundled
+
+        return _bundled

@@ -9,6 +9,7 @@ import pytest
 from tests.support.checkers import passes
 from tests.support.generating import REPO, succeed, write_yaml
 from tests.support.schemas import STRING, array, crd, obj
+from tests.support.shared_core import widget
 from tests.support.targets import TARGETS
 from tests.support.upstream import SHARED, cnpg_release
 
@@ -45,13 +46,19 @@ def awkward(tmp_path_factory):
         write_yaml(folder / "crds.yaml", *CRDS),
         REPO / "tests/golden/awkward.yaml",
     )
-    kinds = ["--include=*example.com", "--include=Deployment"]
+    ruled = write_yaml(folder / "ruled.yaml", widget(1))
+    kinds = ["--include=*example.com", "--include=DeploymentList"]
     for number, target in enumerate(["dataclass", *TARGETS]):
         for flag in "--descriptions", "--no-descriptions":
             output = folder / f"{PLACES[number % 3]}_{target}_{flag[2]}"
             succeed(
                 "generate", *sources, "-o", output, "--target", target, flag, *kinds
             )
+        core = (
+            output.relative_to(folder).as_posix().removeprefix("src/").replace("/", ".")
+        )
+        dependent = "-o", output.with_name(f"on_{target}"), "--target", target
+        succeed("generate", ruled, *dependent, "--core", core)
     return folder
 
 

@@ -34,6 +34,12 @@ from .progress import progress_line
     help="Keep only this kind or group, and what it needs. May be repeated.",
 )
 @click.option(
+    "--core",
+    metavar="PACKAGE",
+    help="Write only the sources' types, and import Kubernetes' and the runtime from"
+    " this other generated package.",
+)
+@click.option(
     "--descriptions/--no-descriptions",
     default=None,
     help="Whether upstream's descriptions become docstrings. By default they do.",

@@ -1,12 +1,14 @@
 """Combines `generate`'s arguments with the config, if there is one."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ..errors import UserError
 from ..sources.source import Source, kubernetes_source
 from ..sources.urls import is_url, public_form
+from .core import with_core
 from .package import OWN_LOCK, Package
 
 
@@ -23,6 +25,7 @@ class Arguments(NamedTuple):
     json_library: str | None = None
     line_length: int | None = None
     templates: Path | None = None
+    core: str | None = None
 
 
 _STYLE_FLAGS = {
@@ -34,6 +37,30 @@ _STYLE_FLAGS = {
 
 
 def packages_for(arguments: Arguments) -> list[Package]:
+    packages = _packages(arguments)
+    if arguments.core:
+        packages = [*_with_given_core(packages, arguments.core, arguments)]
+    if arguments.kubernetes or not (arguments.core or arguments.output):
+        return packages
+    # The core decides the release, whatever a config says for other packages.
+    return [p._replace(kubernetes=None) if p.core else p for p in packages]
+
+
+def _with_given_core(
+    packages: list[Package], core: str, arguments: Arguments
+) -> Iterator[Package]:
+    from .load import DEFAULT_FILE, load_config
+
+    file = arguments.config or DEFAULT_FILE
+    configured = load_config(file).packages if file.is_file() else {}
+    for package in packages:
+        found = with_core(package, core, Path(), configured)
+        if arguments.output and not found.core:
+            raise UserError(f"{package.output} cannot be its own core; name another")
+        yield found
+
+
+def _packages(arguments: Arguments) -> list[Package]:
     style: dict[str, Any] = {
         name: value
         for name in (*_STYLE_FLAGS, "descriptions", "cel_in_output")
@@ -77,7 +104,12 @@ def _standalone(arguments: Arguments, output: Path) -> Package:
 def _command(arguments: Arguments) -> str:
     """For the header. It reads the same wherever the package and its sources are."""
     words = ["kubetypes", "generate", *sorted({*map(_portable, arguments.sources)})]
-    flags = {"config": "--config", "package": "--package", "kubernetes": "--kubernetes"}
+    flags = {
+        "config": "--config",
+        "package": "--package",
+        "kubernetes": "--kubernetes",
+        "core": "--core",
+    }
     for name, flag in (flags | _STYLE_FLAGS).items():
         if (value := getattr(arguments, name)) is not None:
             words += [flag, _portable(str(value))]

@@ -9,6 +9,7 @@ from ..errors import UserError, listing
 from ..runtime.values.errors import suggest
 from ..sources.files import read_file
 from ..sources.source import Source, kubernetes_source
+from .core import with_core
 from .package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS, Package
 from .table import Table
 
@@ -20,7 +21,7 @@ OWN_FOLDER = (
 
 _SHARED_KEYS = (
     *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
-    *("cel", "templates", "aliases", "bind", "rename"),
+    *("cel", "core", "templates", "aliases", "bind", "rename"),
 )
 """A package's settings. At the top level they are the defaults of every package."""
 _NAME = re.compile(r"\w[\w.-]*")
@@ -101,6 +102,17 @@ def parse_config(text: str, file: Path) -> Config:
             if rival.output.resolve() == folder:
                 raise table.error("output", f"the package {other} has the same folder")
         packages[name] = package
+    for name, table in _named(top, "packages"):
+        setter = table if "core" in table else top
+        if "core" in setter:
+            package = with_core(
+                packages[name], setter.text("core"), file.parent, packages
+            )
+            if package.core and "kubernetes" not in table:
+                package = package._replace(kubernetes=None)  # The core decides that.
+            packages[name] = package
+    if "core" in top:
+        defaults = with_core(defaults, top.text("core"), file.parent, packages)
     return Config(defaults, packages)
 
 

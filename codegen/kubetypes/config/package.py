@@ -35,6 +35,10 @@ class Package(NamedTuple):
     json_library: str = "json"
     line_length: int = 88
     templates: Path | None = None
+    core: str = ""
+    """The import path of the package that holds Kubernetes' types and the runtime."""
+    core_folder: Path | None = None
+    """None unless the config has that package, or it was named by its folder."""
     bind: Mapping[str, str] = MappingProxyType({})
     rename: Mapping[str, str] = MappingProxyType({})
     aliases: Mapping[str, str] = MappingProxyType({})

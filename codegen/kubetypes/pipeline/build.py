@@ -10,25 +10,31 @@ from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
 from ..progress import Progress
+from ..render.files import Files
 from ..render.options import RenderOptions
-from ..render.package import Files, render_package
+from ..render.package import render_package
 from ..write.commit import commit, refuse_conflicts
 from ..write.exclusive import exclusive
 from ..write.plan import Plan, current_content, plan_folder
+from .core import Core, reached_from_sources, refuse_lacking_classes
 from .summary import summarise
 
 
 class Build(NamedTuple):
     package: Package
+    lock: Lock
     files: Files
     lock_text: str
     summary: str
 
 
-def build(package: Package, lock: Lock, progress: Progress) -> Build:
+def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
     rendered = lock if package.cel_in_output else stored
     graph = prune(rendered.full_graph, package.narrow)
+    if core:
+        graph = reached_from_sources(graph)
+        refuse_lacking_classes(core, graph)
     options = RenderOptions(
         versions=lock.versions,
         command=package.command,
@@ -36,11 +42,12 @@ def build(package: Package, lock: Lock, progress: Progress) -> Build:
         target=package.target,
         json_library=package.json_library,
         templates=package.templates,
+        core=package.core,
     )
     files, lock_text = render_package(graph, options, progress), dump_lock(stored)
     if package.holds_its_lock:
         files[OWN_LOCK] = lock_text
-    return Build(package, files, lock_text, summarise(graph))
+    return Build(package, stored, files, lock_text, summarise(graph, package.core))
 
 
 def stale_files(builds: Sequence[Build]) -> list[Path]:

@@ -17,6 +17,7 @@ from ..report.compare import compare
 from ..runtime.values.errors import suggest
 from ..sources.source import kubernetes_source
 from .build import Build, Edit, build, write
+from .find_core import find_core
 from .find_lock import last_lock
 from .resolve import resolve
 
@@ -48,7 +49,7 @@ def plan_bump(
     moved: set[str] = set()
     for name, version in versions.items():
         if name.lower() == _KUBERNETES:
-            moved.update([package] if package else _following_top_level(top))
+            moved.update([package] if package else _following_top_level(top, before))
             tables = ("packages", package) if package else ()
             text = with_setting(text, tables, _KUBERNETES, _release(version))
         else:
@@ -57,8 +58,12 @@ def plan_bump(
             text = with_setting(text, ("sources", name), "version", version)
     after = parse_config(text, file)
 
-    reports, builds, warnings = {}, [], []
-    for key in sorted(moved):
+    moved_folders = {after.packages[key].output for key in moved}
+    moved |= {k for k, p in after.packages.items() if p.core_folder in moved_folders}
+
+    reports, warnings = {}, []
+    builds: list[Build] = []
+    for key in sorted(moved, key=lambda key: (bool(after.packages[key].core), key)):
         try:
             old = last_lock(before.packages[key], progress)
         except UserError as error:
@@ -67,8 +72,9 @@ def plan_bump(
             # The bump may be the very correction that the config needs.
             old, cause = None, f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
-        new = resolve(old, after.packages[key], progress, rebind=True)
-        builds.append(build(after.packages[key], new, progress))
+        core = find_core(after.packages[key], builds)
+        new = resolve(old, after.packages[key], progress, core=core, rebind=True)
+        builds.append(build(after.packages[key], new, core, progress))
         if old:
             moves = moves_between(old.versions, new.versions)
             reports[key] = Report(moves, compare(old.full_graph, new.full_graph))
@@ -82,13 +88,16 @@ def _release(version: str) -> str:
     raise UserError(f"{version!r} is not a Kubernetes version; give one such as 1.36.0")
 
 
-def _following_top_level(top: Table) -> list[str]:
+def _following_top_level(top: Table, config: Config) -> list[str]:
     packages = top.table("packages")
-    names = [key for key in packages.values if _KUBERNETES not in packages.table(key)]
+    whole = [key for key, package in config.packages.items() if not package.core]
+    if not whole:
+        raise UserError(f"{top.file}: the core decides the release; bump it there")
+    names = [key for key in whole if _KUBERNETES not in packages.table(key)]
     if not names:
         raise UserError(
             f"{top.file}: each package sets its own kubernetes; choose one of"
-            f" {listing(packages.values)} with --package"
+            f" {listing(whole)} with --package"
         )
     return names
 

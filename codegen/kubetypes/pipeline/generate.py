@@ -9,7 +9,8 @@ from ..errors import DamagedFile
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
 from ..progress import Progress, notify
-from .build import build, stale_files, write
+from .build import Build, build, stale_files, write
+from .find_core import cores_first, find_core
 from .resolve import resolve
 
 
@@ -26,8 +27,11 @@ def generate(
     force: bool = False,
     update_pins: bool = False,
 ) -> Outcome:
-    builds, notes, hints = [], [], []
-    for package in packages:
+    builds: list[Build] = []
+    notes: list[str] = []
+    hints: list[str] = []
+    for package in cores_first(packages):
+        core = find_core(package, builds)
         try:
             old = read_lock(package.lock) if package.lock.is_file() else None
         except DamagedFile as error:
@@ -37,9 +41,14 @@ def generate(
                 raise
             old = None
         new = resolve(
-            old, package, progress, update_pins=update_pins, rebind=update_pins
+            old,
+            package,
+            progress,
+            core=core,
+            update_pins=update_pins,
+            rebind=update_pins,
         )
-        builds.append(build(package, new, progress))
+        builds.append(build(package, new, core, progress))
         hints += filter(None, [_how_to_get_docstrings(package, new)])
         if old and (note := _about_bindings(package, old, new)):
             notes.append(note)
@@ -62,6 +71,7 @@ def generate(
 def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
     """Empty if the package has upstream's."""
     built_in = [struct for struct in lock.graph.values() if not struct.home]
+    built_in = [] if package.core else built_in
     if package.descriptions and any(struct.description for struct in built_in):
         return ""
     flags, settings = [], []

@@ -3,7 +3,6 @@
 import ast
 import json
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from ..errors import UserError
 from ..graph import Struct
@@ -22,7 +21,9 @@ def read_package_schemas(folder: Path) -> Lock:
     try:
         for name in read_manifest(folder):
             if PurePosixPath(name).match("*/_*_schema.py"):
-                graph |= load_structs(json.loads(_constant(folder / name, "STRUCTS")))
+                graph |= load_structs(
+                    json.loads(constants_in(read_file(folder / name))["STRUCTS"])
+                )
         check_references(graph)
         if graph:
             return Lock(without_cel_trees(graph), _versions(folder), {})
@@ -34,12 +35,14 @@ def read_package_schemas(folder: Path) -> Lock:
     )
 
 
-def _constant(module: Path, name: str) -> Any:
-    for statement in ast.parse(read_file(module)).body:
+def constants_in(source: str | bytes) -> dict[str, str]:
+    """The strings that a module assigns to names."""
+    constants = {}
+    for statement in ast.parse(source).body:
         match statement:
-            case ast.Assign([ast.Name(target)], value) if target == name:
-                return ast.literal_eval(value)
-    return None
+            case ast.Assign([ast.Name(name)], ast.Constant(str(value))):
+                constants[name] = value
+    return constants
 
 
 def _versions(folder: Path) -> dict[str, str]:
@@ -49,6 +52,6 @@ def _versions(folder: Path) -> dict[str, str]:
         if line.startswith(_SOURCES_COMMENT):
             for entry in line.removeprefix(_SOURCES_COMMENT).split(", "):
                 source, _, versions[source] = entry.partition(" ")
-    if release := _constant(folder / "_kinds.py", "KUBERNETES"):
+    if release := constants_in(read_file(folder / "_kinds.py")).get("KUBERNETES"):
         versions["Kubernetes"] = release
     return versions

@@ -22,7 +22,10 @@ from ..sources.source import Source
 from ..sources.urls import parse_url, public_form
 from .built_in import KUBERNETES, embedded_lock, overlay, read_release, read_spec
 from .cluster_groups import needs_of, note_dropped_groups
+from .core import Core, reached_from_sources, types_to_bind
 from .lost_lines import sign_of_loss
+
+_GIVEN_SPEC = "(from a given spec)"
 
 
 def resolve(
@@ -30,6 +33,7 @@ def resolve(
     package: Package,
     progress: Progress,
     *,
+    core: Core | None = None,
     update_pins: bool = False,
     rebind: bool = False,
 ) -> Lock:
@@ -38,7 +42,8 @@ def resolve(
     If another normaliser made it, its bindings stay too, until a version moves or
     `rebind` is set. The graph has descriptions if the package wants them.
     """
-    inputs = _Inputs(package, previous, progress, update_pins)
+    package = package._replace(kubernetes=None) if core else package
+    inputs = _Inputs(package, core, previous, progress, update_pins)
     facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
     revision = REVISION
     if previous and not rebind and not _moved(previous.versions, inputs.versions):
@@ -50,6 +55,8 @@ def resolve(
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
         if (previous.inputs, previous.revision) == (inputs.digest(), revision):
+            if core:
+                return previous
             graph = with_unpublished_types(previous.graph)  # An old lock lacks them.
             return previous._replace(graph=prune(graph, package.include))
 
@@ -71,6 +78,8 @@ def resolve(
         package.include,
         keep_bindings=revision != REVISION,
     )
+    if package.core:
+        graph = reached_from_sources(graph)
     found.refuse_broken(graph)
     if previous and any(source.is_cluster for source in package.all_sources):
         note_dropped_groups(previous.graph, graph)
@@ -85,7 +94,12 @@ class _Inputs:
     """Reads each of a package's sources once, and keeps track of what they held."""
 
     def __init__(
-        self, package: Package, previous: Lock | None, progress: Progress, refresh: bool
+        self,
+        package: Package,
+        core: Core | None,
+        previous: Lock | None,
+        progress: Progress,
+        refresh: bool,
     ) -> None:
         self.package, self.progress = package, progress
         self.embedded = read_head(EMBEDDED_LOCK)
@@ -94,7 +108,10 @@ class _Inputs:
         self.versions = dict(self.embedded.versions)
         self.versions |= {s.name: s.version for s in package.all_sources if s.version}
         if package.kubernetes and not package.kubernetes.version:
-            self.versions[KUBERNETES] = "(from a given spec)"
+            self.versions[KUBERNETES] = _GIVEN_SPEC
+        self._core_types = types_to_bind(core) if core else None
+        if core:
+            self.versions[KUBERNETES] = core.lock.versions.get(KUBERNETES, _GIVEN_SPEC)
         locked = previous.graph if previous else {}
         self._needs = needs_of(locked, (*package.include, *package.narrow))
         self._unread = set(package.all_sources)
@@ -131,7 +148,9 @@ class _Inputs:
     def read_all(self, *, facts_suffice: bool) -> tuple[Gathered, Gathered]:
         """What Kubernetes' spec holds, and what the other sources do."""
         kubernetes, others = self.package.kubernetes, self.package.sources
-        if kubernetes is None or (self.is_embedded and facts_suffice):
+        if self._core_types is not None:
+            spec = Gathered(dict(self._core_types), {})
+        elif kubernetes is None or (self.is_embedded and facts_suffice):
             self.downloads.pins |= self.embedded.pins
             spec = Gathered(dict(embedded_lock().graph), {})
         elif kubernetes.version:
@@ -148,8 +167,12 @@ class _Inputs:
             spec = read_spec(kubernetes, self._spec)
         self.read(others)
         self._spec.clear()
-        core = overlay(spec.built_in, self._gatherer.built_in)
-        return spec, self._gatherer.finish(core)
+        found = self._gatherer.finish(
+            self._core_types or overlay(spec.built_in, self._gatherer.built_in)
+        )
+        if self._core_types:  # No source may change the core's classes.
+            found = found._replace(built_in={**found.built_in, **self._core_types})
+        return spec, found
 
     def digest(self) -> str:
         """Of all that decides the graph, once the local sources are read."""
@@ -163,7 +186,11 @@ class _Inputs:
         overrides = [*map(dict, (package.bind, package.rename, package.aliases))]
         listed = [*map(sorted, (urls, self._local_digests, {*package.include}))]
         without = [] if package.cel else ["without CEL"]
-        return digest_of([self.versions, overrides, listed, *without])
+        core = [
+            {id_: [field.wire for field in struct.fields]}
+            for id_, struct in (self._core_types or {}).items()
+        ]
+        return digest_of([self.versions, overrides, listed, *without, *core])
 
 
 def _moved(old: Mapping[str, str], new: Mapping[str, str]) -> bool:

@@ -5,13 +5,15 @@ from functools import cache
 from ..graph import Graph, classes, refs_in
 
 
-def summarise(graph: Graph) -> str:
-    kinds = sum(struct.kind is not None for struct in graph.values())
-    total = sum(1 for _ in classes(graph))
+def summarise(graph: Graph, core: str = "") -> str:
+    own = {id_: struct for id_, struct in graph.items() if struct.home or not core}
+    kinds = sum(struct.kind is not None for struct in own.values())
+    total = sum(1 for _ in classes(own))
     text = f"{_count(kinds, 'kind', 'kinds')}, {_count(total, 'class', 'classes')}"
     if any(struct.home for struct in graph.values()):
         copies = _count(_bound_copies(graph), "inline copy", "inline copies")
         text += f", {copies} of Kubernetes types shared"
+        text += f" with {core}" if core else ""
     return text
 
 

@@ -4,7 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from ...graph import ANY, OBJECT_META, Field, Graph, Ref, Struct, class_of, classes
+from ...graph import (
+    ANY,
+    OBJECT_META,
+    Field,
+    Graph,
+    Ref,
+    Struct,
+    class_of,
+    classes,
+    refs_in,
+)
 from ...graph.rules import OPEN, rules_of
 from ...normalise.field_names import name_fields
 from ..layout import Expression
@@ -48,7 +58,8 @@ class Msgspec(LibraryTarget):
         shared = class_of(graph, reference.id)
         if shared.kind or shared.id == OBJECT_META:
             return False
-        return OPEN in shared.rules or OPEN in graph[reference.id].rules
+        own = graph[reference.id]
+        return OPEN in shared.rules or OPEN in own.rules or _outgrows_class(graph, own)
 
     def class_arguments(self, struct: Struct, scope: Scope) -> list[str]:
         arguments = [*super().class_arguments(struct, scope), "kw_only=True"]
@@ -64,6 +75,17 @@ class Msgspec(LibraryTarget):
         return declare(
             LibraryField("msgspec", str(value), alias(field), nullable=True), scope
         )
+
+
+def _outgrows_class(graph: Graph, copy: Struct) -> bool:
+    """Whether it has a field, at any depth, that its class lacks, as a core's may."""
+    if not copy.same_as or graph[copy.same_as].home:
+        return False
+    known = {field.wire for field in graph[copy.same_as].fields}
+    held = (graph[id_] for field in copy.fields for id_ in refs_in(field.type))
+    return any(field.wire not in known for field in copy.fields) or any(
+        _outgrows_class(graph, struct) for struct in held if struct.inline
+    )
 
 
 def _spellable(struct: Struct) -> Struct:

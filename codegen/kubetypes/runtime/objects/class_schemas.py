@@ -4,37 +4,44 @@ from __future__ import annotations
 
 import json
 from functools import cache
+from importlib import import_module
 
 from ..values.schema import UNSTRUCTURED, Node, Record, Schemas
-from .package import ROOT, generated_module, is_generated
+from .package import ROOT, is_generated, package_of
 
 
 def schema_of(cls: type) -> Node:
     """The schema of a generated class, or of the one that a user's class extends."""
     for base in cls.__mro__:
         if is_generated(base):
-            module = base.__module__.removeprefix(f"{ROOT}.")
-            return package_schemas().struct(f"{module}.{base.__name__}")
+            package = package_of(base)
+            module = base.__module__.removeprefix(f"{package}.")
+            return _package_schemas(package).struct(f"{module}.{base.__name__}")
         if base.__module__ == f"{__package__}.unstructured":
-            return package_schemas().struct(UNSTRUCTURED)
+            return _package_schemas(ROOT).struct(UNSTRUCTURED)
     raise TypeError(f"{cls.__name__} is not a class of {ROOT}")
 
 
 @cache
-def package_schemas() -> Schemas:
-    return Schemas(_record, generated_module("_kinds").KUBERNETES)
+def _package_schemas(package: str) -> Schemas:
+    """A package with a core finds the built-in structs there."""
 
+    def record(id_: str) -> Record:
+        group, version, _ = id_.split(".", 2)
+        module = f"{group}._{version}_schema"
+        return (_records(package, module) or _records(ROOT, module))[id_]
 
-def _record(id_: str) -> Record:
-    group, version, _ = id_.split(".", 2)
-    return _module_records(group, version)[id_]
+    release = import_module(f"{ROOT}._kinds").KUBERNETES
+    if package == ROOT:
+        return Schemas(record, release)
+    return Schemas(record, release, evaluator=f"{package}._cel")
 
 
 @cache
-def _module_records(group: str, version: str) -> dict[str, Record]:
+def _records(package: str, module: str) -> dict[str, Record]:
     try:
-        text = generated_module(f"{group}._{version}_schema").STRUCTS
-    except ModuleNotFoundError as error:
-        raise LookupError(str(error)) from error
+        text = import_module(f"{package}.{module}").STRUCTS
+    except ModuleNotFoundError:
+        return {}
     records: dict[str, Record] = json.loads(text)
     return records

@@ -327,11 +327,15 @@ def release_of(version: str) -> tuple[int, ...]:
 class Schemas:
     """All the structs of one package, or of one run of the generator."""
 
-    def __init__(self, load: Callable[[str], Record], release: str = "") -> None:
+    def __init__(
+        self, load: Callable[[str], Record], release: str = "", evaluator: str = "..cel"
+    ) -> None:
         """`load` gives a struct's record by its id, or raises LookupError."""
         self._load = load
         self.release = release
         """Kubernetes' version, such as `1.36.0`. Empty if it is not known."""
+        self.evaluator = evaluator
+        """The package that runs CEL rules. A relative name starts from `validation`."""
         self._structs: dict[str, Node] = {}
 
     def record(self, id_: str) -> Record:

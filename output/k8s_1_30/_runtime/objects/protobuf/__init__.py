@@ -13,6 +13,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from ...values.errors import DecodeError
+from ..kinds import OWN_KINDS, Kinds
 from ..model import Model
 from ..resource import Resource
 from .merging import absorb
@@ -72,9 +73,18 @@ def dumps(instance: Resource) -> bytes:
     return write_enveloped(instance)
 
 
-def loads(data: Buffer) -> Resource:
-    """Read a reply's body as the class that its envelope names."""
-    return read_enveloped(checked(data))
+class Replies:
+    """Reads replies whose objects are of these kinds."""
+
+    def __init__(self, kinds: Kinds) -> None:
+        self._kinds = kinds
+
+    def loads(self, data: Buffer) -> Resource:
+        """Read a reply's body as the class that its envelope names."""
+        return read_enveloped(checked(data), self._kinds)
+
+
+loads = Replies(OWN_KINDS).loads
 
 
 def _first_message(data: Buffer) -> Buffer:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from ...values.errors import DecodeError, EncodeError
 from ...values.limits import MAX_DEPTH, TOO_DEEP
-from ..kinds import kind_class
+from ..kinds import OWN_KINDS, Kinds, kind_class
 from ..model import Model
 from ..resource import Resource
 from ..state import NULLS, UNKNOWN_PROTOBUF, fields_of
@@ -45,12 +45,12 @@ def read_message(cls: type[M], data: bytes) -> M:
     return instance
 
 
-def read_enveloped(data: bytes) -> Resource:
+def read_enveloped(data: bytes, kinds: Kinds = OWN_KINDS) -> Resource:
     api_version, kind, message = unseal(data)
     if not kind:
         return _read_nameless(message)
     api_version = api_version or "v1"  # Discovery under /api leaves it out.
-    instance = read_message(kind_class(api_version, kind), message)
+    instance = read_message(kinds.kind_class(api_version, kind), message)
     if "kind" in fields_of(type(instance)).by_name:
         vars(instance).update(api_version=api_version, kind=kind)
     if instance._item_class():

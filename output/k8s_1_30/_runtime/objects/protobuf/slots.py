@@ -8,8 +8,9 @@ from __future__ import annotations
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ...values.schemas import Record, struct_id, struct_record
+from ...values.schema import Node
 from ..class_fields import Field
+from ..class_schemas import schema_of
 from ..shapes import Shape
 from ..state import fields_of
 from .wire import DELIMITED, FIXED64, VARINT
@@ -46,15 +47,15 @@ class Value(NamedTuple):
 
 
 class Slot:
-    def __init__(self, cls: type, field: Field, record: Record) -> None:
+    def __init__(self, cls: type, field: Field, node: Node) -> None:
         self.field = field
-        self.numbers: Numbers = tuple(record["numbers"])
-        self._cls, self._record = cls, record
+        self.numbers: Numbers = tuple(node.protobuf_numbers)
+        self._cls, self._node = cls, node
 
     @cached_property
     def value(self) -> Value:
         """Worked out on demand, since it may have to import the field's class."""
-        value = _value(self._record, self.field.shape, "boxed" in self._record)
+        value = _value(self._node, self.field.shape, self._node.protobuf_boxed)
         if value.form == "any" and is_watch_event(self._cls):
             return value._replace(form="watched")
         return value
@@ -63,11 +64,11 @@ class Slot:
 @cache
 def slots_of(cls: type) -> dict[str, Slot]:
     """By field name, in the order of their numbers. A field with none is left out."""
-    records = struct_record(struct_id(cls))["fields"]
+    nodes = schema_of(cls).fields
     slots = [
-        Slot(cls, field, records[wire])
+        Slot(cls, field, nodes[wire])
         for wire, field in fields_of(cls).by_wire.items()
-        if "numbers" in records.get(wire, ())
+        if wire in nodes and nodes[wire].protobuf_numbers
     ]
     return {slot.field.name: slot for slot in sorted(slots, key=lambda s: s.numbers)}
 
@@ -75,10 +76,10 @@ def slots_of(cls: type) -> dict[str, Slot]:
 @cache
 def why_no_message(cls: type) -> str:
     """Empty for a class that has a protobuf form."""
-    record = struct_record(struct_id(cls))
-    if "home" in record:
+    node = schema_of(cls)
+    if node.dialect != "built-in":
         cause = "only Kubernetes' built-in types have one"
-    elif record["fields"].keys() - IN_ENVELOPE and not slots_of(cls):
+    elif node.fields.keys() - IN_ENVELOPE and not slots_of(cls):
         cause = "this package was generated without a message for it"
     else:
         return ""
@@ -86,22 +87,21 @@ def why_no_message(cls: type) -> str:
 
 
 def is_watch_event(cls: type) -> bool:
-    return struct_id(cls) == "meta.v1.WatchEvent"
+    return schema_of(cls).id == "meta.v1.WatchEvent"
 
 
-def _value(record: Record, shape: Shape, boxed: bool = False) -> Value:
-    if "ref" in record:
+def _value(node: Node, shape: Shape, boxed: bool = False) -> Value:
+    if node.id:
         return Value("model", shape)
-    if "map" in record:
-        return Value("map", shape, (_value(record["map"], shape.parts[0], boxed),))
-    if "list" in record:
-        items = Value("list", shape, (_value(record["list"], shape.parts[0]),))
+    if node.form == "map":
+        return Value("map", shape, (_value(node.item, shape.parts[0], boxed),))
+    if node.form == "list":
+        items = Value("list", shape, (_value(node.item, shape.parts[0]),))
         return Value("boxed", shape, (items,)) if boxed else items
-    if "options" in record:
-        schema, other = map(_value, record["options"], shape.parts)
+    if node.form == "union":
+        schema, other = (_value(node.options[i], shape.parts[i]) for i in (0, 1))
         parts = (other, schema) if other.form == "boolean" else (schema, other)
         return Value("union", shape, parts)
-    if record["type"] == "integer":
-        is_short = record.get("rules", {}).get("format") == "int32"
-        return Value("int32" if is_short else "int64", shape)
-    return Value(record["type"], shape)
+    if node.form == "integer":
+        return Value("int32" if node.format == "int32" else "int64", shape)
+    return Value(node.form, shape)

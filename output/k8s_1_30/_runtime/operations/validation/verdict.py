@@ -106,7 +106,7 @@ def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Prob
         found += checked.repeats
     if checked.with_rules and _STOPS_RULES.isdisjoint(p.reason for p in found):
         # By name, as type checkers would miss it in a package that has no rules.
-        rules = import_module("..cel.rules", __package__)
+        rules = import_module(f"{node.schemas.evaluator}.rules", __package__)
         found += rules.rule_problems(value, checked.with_rules, update)
     return found
 

@@ -1,0 +1,108 @@
+"""A core: the package from which others import Kubernetes' types and the runtime."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..errors import UserError
+from ..graph import Graph, ListOf, MapOf, Struct, Type, refs_in
+from ..graph.go_facts import NEWEST
+from ..graph.go_fields import go_fields
+from ..graph.rules import rules_of
+from ..lock import Lock
+from ..normalise.prune import reachable
+from ..runtime.values.schema import release_of
+from .built_in import embedded_lock
+
+
+class Core(NamedTuple):
+    name: str
+    """Its import path."""
+    lock: Lock
+    classes: frozenset[str]
+    """The ids of the built-in classes that it holds."""
+
+
+def types_to_bind(core: Core) -> Graph:
+    """The core's built-in types, and those of its release that `include` left out.
+
+    So a copy of a class that the core lacks is an error, and not a second class.
+    """
+    embedded = embedded_lock().graph
+    own = {
+        id_: _as_evidence(struct, embedded.get(id_))
+        for id_, struct in core.lock.graph.items()
+        if not struct.home
+    }
+    left_out = {id_ for id_ in embedded.keys() - own if _has(core.lock.release, id_)}
+    known = left_out | own.keys()
+    for id_ in left_out:
+        fields = (f for f in embedded[id_].fields if known.issuperset(refs_in(f.type)))
+        own[id_] = embedded[id_]._replace(fields=tuple(fields))
+    return dict(sorted(own.items()))
+
+
+def reached_from_sources(graph: Graph) -> Graph:
+    """A dependent's own types, and the core's that those need."""
+    reached = reachable(graph, [id_ for id_, struct in graph.items() if struct.home])
+    if not reached:
+        raise UserError(
+            "a package with a core holds only its sources' types, and this one would"
+            " be empty; give it a source, and include some of its kinds"
+        )
+    return {id_: struct for id_, struct in graph.items() if id_ in reached}
+
+
+def refuse_lacking_classes(core: Core, graph: Graph) -> None:
+    needed = {id_ for id_, struct in graph.items() if not struct.home}
+    if not (lacking := needed - core.classes):
+        return
+    # Including a class brings in those that it holds.
+    held = {
+        ref for id_ in lacking for f in graph[id_].fields for ref in refs_in(f.type)
+    }
+    names = sorted(lacking - held) or sorted(lacking)
+    raise UserError(
+        f"the core {core.name} lacks {', '.join(names)}; generate it again with"
+        f" {'these' if names[1:] else 'this'} in its `include`, or with no `include`"
+    )
+
+
+def _has(release: str, id_: str) -> bool:
+    if release == embedded_lock().release:
+        return True
+    if not release:
+        return id_.startswith("meta.v1.")
+    minor = min(release_of(release), NEWEST)
+    spans = go_fields().get(id_, {}).values()
+    return any(
+        release_of(span.first) <= minor <= release_of(span.last) for span in spans
+    )
+
+
+def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
+    """The same from a lock as from schema modules, with the embedded fingerprints."""
+    marks = {f.wire: f.fingerprint for f in embedded.fields} if embedded else {}
+    fields = (
+        field._replace(
+            type=_without_enum(field.type),
+            description="",
+            fingerprint=marks.get(field.wire, ""),
+            zero_is_unset=False,
+        )
+        for field in struct.fields
+    )
+    return struct._replace(
+        fields=tuple(fields),
+        description="",
+        fingerprint=embedded.fingerprint if embedded else "",
+    )
+
+
+def _without_enum(type_: Type) -> Type:
+    """Go's enums are added after the lock."""
+    if isinstance(type_, ListOf | MapOf):
+        return replace(type_, item=_without_enum(type_.item))
+    if "enum" not in type_.rules:
+        return type_
+    rules = {key: value for key, value in type_.rules.items() if key != "enum"}
+    return replace(type_, rules=rules_of(rules))

@@ -1,0 +1,154 @@
+"""`--core`: generating packages on one core."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from kubetypes import __version__
+from tests.support.generating import refuse, run, succeed, tree, write_yaml
+from tests.support.shared_core import CORE_KINDS, python, widget
+from tests.support.targets import TARGETS
+
+CONFIG = """
+format = 1
+descriptions = false
+
+[sources.shop]
+version = "1"
+from = "shop-{version}.yaml"
+
+[packages.app]
+output = "src/app"
+core = "base"
+
+[packages.base]
+output = "src/base"
+sources = []
+include = ["PodList"]
+"""
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for version in 1, 2:
+        write_yaml(tmp_path / f"shop-{version}.yaml", widget(version))
+
+
+def on_core(core="base", output="app"):
+    return "generate", "shop-1.yaml", "-o", output, "--core", core
+
+
+def test_a_dependent_holds_only_its_sources_modules():
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    assert "2 kinds, 3 classes" in succeed(*on_core())
+    folders = {path.partition("/")[0] for path in tree(Path("app")) if "/" in path}
+    assert folders == {"example_com", "_cel"}
+    assert "up to date" in succeed(*on_core(), "--check")
+
+
+def test_one_config_generates_checks_bumps_and_explains_both():
+    Path("kubetypes.toml").write_text(CONFIG)
+    assert "src/app" in succeed("generate")
+    assert succeed("generate", "--check").count("up to date") == 2
+    assert "up to date" in succeed("generate", "--check", "--package=app")
+    assert "core.v1.Toleration" in succeed("explain", "Widget.spec.tolerations")
+
+    shutil.copy("specs/app.lock", "old.lock")
+    core = tree(Path("src/base"))
+    assert "Widget.spec.color" in run("bump", "shop", "2").output
+    assert "Widget.spec.color" in run("diff", "old.lock", "src/app").output
+    assert tree(Path("src/base")) == core
+    assert succeed("generate", "--check").count("up to date") == 2
+
+
+@pytest.mark.upstream
+def test_a_dependent_follows_its_core_to_another_release():
+    Path("kubetypes.toml").write_text(CONFIG)
+    succeed("generate")
+    run("bump", "kubernetes", "1.30.0", "--package=base")
+    assert "Kubernetes 1.30.0" in Path("src/app/__init__.py").read_text()
+    assert "up to date" in succeed("generate", "--check", "--package=app")
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "import_path"),
+    [
+        ("out/base", "base", "base"),
+        ("out/vendor/base", "vendor.base", "vendor.base"),
+        ("elsewhere/base", "elsewhere/base", "base"),
+        ("site/base", "base", "base"),
+    ],
+)
+def test_the_core_is_found(folder, name, import_path, monkeypatch):
+    monkeypatch.syspath_prepend("site")
+    succeed("generate", "-o", folder, *CORE_KINDS)
+    succeed(*on_core(name, "out/app"))
+    module = Path("out/app/example_com/v1.py").read_text()
+    assert f"from {import_path}.core import v1" in module
+
+
+def test_an_installed_core_needs_no_lock():
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    succeed(*on_core())
+    Path("base/kubetypes.lock").unlink()
+    assert "up to date" in succeed(*on_core(), "--check")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_other_targets_share_a_core(target):
+    succeed("generate", "-o", "base", *CORE_KINDS, "--target", target)
+    succeed(*on_core(), "--target", target)
+    script = """
+        import typing
+        from app.example_com.v1 import WidgetSpec
+        print(typing.get_type_hints(WidgetSpec)["tolerations"])
+    """
+    assert "list[base.core.v1.Toleration]" in python(script)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (on_core("missing"), "generate it first"),
+        (on_core("no-name"), "is no import path"),
+        (on_core("base", "base"), "cannot be its own core"),
+        (on_core("app", "third"), "has a core itself; name that one, base"),
+        ((*on_core(), "--target=msgspec"), "give both packages one target"),
+        ((*on_core(), "--json=orjson"), "choose --json orjson for the core"),
+        ((*on_core(), "--kubernetes=1.30.0"), "decides the release"),
+        (("generate", "-o", "third", "--core=base"), "would be empty"),
+    ],
+)
+def test_a_mismatch_is_refused(arguments, message):
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    succeed(*on_core())
+    assert message in refuse(*arguments)
+
+
+def test_a_core_that_lacks_a_class_is_refused():
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    succeed(*on_core())
+    succeed("generate", "-o", "base", "--include=SecretList")
+    assert "the core base lacks core.v1.Toleration;" in refuse(*on_core())
+    assert "its core base lacks core.v1.Toleration;" in python("import app", fails=True)
+
+
+@pytest.mark.parametrize("is_older_than_cores", [False, True])
+def test_a_core_of_another_version_is_refused(is_older_than_cores):
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    succeed(*on_core())
+    about = Path("base/_about.py")
+    about.write_text(about.read_text().replace(__version__, "0.0.1"))
+    if is_older_than_cores:
+        about.unlink()
+    for message in refuse(*on_core()), python("import app", fails=True):
+        assert "generate both packages with one version" in message
+
+
+def test_a_core_that_is_not_installed_is_named():
+    succeed("generate", "-o", "base", *CORE_KINDS)
+    succeed(*on_core())
+    shutil.rmtree("base")
+    assert "its core base cannot be imported" in python("import app", fails=True)
