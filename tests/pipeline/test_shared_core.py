@@ -7,6 +7,7 @@ import pytest
 
 from kubetypes import __version__
 from tests.support.generating import refuse, run, succeed, tree, write_yaml
+from tests.support.schemas import STRING, obj
 from tests.support.shared_core import CORE_KINDS, python, widget
 from tests.support.targets import TARGETS
 
@@ -89,11 +90,13 @@ def test_the_core_is_found(folder, name, import_path, monkeypatch):
     assert f"from {import_path}.core import v1" in module
 
 
-def test_an_installed_core_needs_no_lock():
+def test_installed_packages_need_no_locks():
     succeed("generate", "-o", "base", *CORE_KINDS)
     succeed(*on_core())
     Path("base/kubetypes.lock").unlink()
     assert "up to date" in succeed(*on_core(), "--check")
+    Path("app/kubetypes.lock").unlink()
+    assert "core.v1.Toleration" in succeed("explain", "Widget.spec", "--from=app")
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -106,6 +109,25 @@ def test_other_targets_share_a_core(target):
         print(typing.get_type_hints(WidgetSpec)["tolerations"])
     """
     assert "list[base.core.v1.Toleration]" in python(script)
+
+
+def test_msgspec_drops_no_field_that_the_cores_class_lacks():
+    newer = widget(1)
+    schema = newer["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    copy = schema["properties"]["spec"]["properties"]["tolerations"]
+    copy["items"] = obj(copy["items"]["properties"] | {"later": STRING})
+    write_yaml(Path("shop-1.yaml"), newer)
+    bind = '[bind]\n"Widget.spec.tolerations[]" = "core.v1.Toleration"\n'
+    Path("bind.toml").write_text(bind)
+    succeed("generate", "-o", "base", *CORE_KINDS, "--target=msgspec")
+    succeed(*on_core(), "--target=msgspec", "--config=bind.toml")
+    script = """
+        import msgspec
+        from app.example_com.v1 import WidgetSpec
+        spec = msgspec.convert({"tolerations": [{"later": "a"}]}, WidgetSpec)
+        print(msgspec.to_builtins(spec))
+    """
+    assert python(script) == "{'tolerations': [{'later': 'a'}]}\n"
 
 
 @pytest.mark.parametrize(

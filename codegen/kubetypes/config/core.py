@@ -1,7 +1,9 @@
-"""What a package's `core` names: an import path, and perhaps a configured package."""
+"""What a package's `core` names: an import path, and the folder behind it."""
 
 import keyword
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import UserError
@@ -25,6 +27,28 @@ def with_core(
     if folder and folder.resolve() == package.output.resolve():
         return package._replace(core="")  # A setting for all leaves the core itself be.
     return package._replace(core=core, core_folder=folder)
+
+
+def core_folder(core: str, output: Path) -> Path:
+    """Where a core is that no config has, for the package in `output`."""
+    names = core.split(".")
+    for root in _roots(output, names[0]):
+        if (root.joinpath(*names) / "__init__.py").is_file():
+            return root.joinpath(*names)
+    raise UserError(
+        f"the core {core} is not in the config, beside {output} or on sys.path;"
+        f" generate it first, with `kubetypes generate -o {'/'.join(names)}`"
+    )
+
+
+def _roots(output: Path, top: str) -> Iterator[Path]:
+    """The folders from which the core might be imported."""
+    yield from output.resolve().parents
+    yield from map(Path, ["", *sys.path])
+    # An editable install may have a finder, and no entry in sys.path.
+    spec = find_spec(top) if top not in sys.modules else None
+    for location in (spec and spec.submodule_search_locations) or ():
+        yield Path(location).parent
 
 
 def _is_import_path(text: str) -> bool:

@@ -1,11 +1,10 @@
 """Finds and reads the package that `--core` names, without running any of its code."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import __version__
+from ..config.core import core_folder
 from ..config.package import Package
 from ..errors import UserError
 from ..render.about import ABOUT_MODULE
@@ -27,7 +26,7 @@ def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
     if not package.core:
         return None
     built = {found.package.output.resolve(): found for found in builds}
-    folder = package.core_folder or _search(package)
+    folder = package.core_folder or core_folder(package.core, package.output)
     if folder.resolve() == package.output.resolve():
         raise UserError(f"{folder} cannot be its own core; name another package")
     if found := built.get(folder.resolve()):
@@ -42,27 +41,6 @@ def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
     core = Core(package.core, lock, frozenset(about["CLASSES"].split()))
     _refuse_mismatch(package, core, about)
     return core
-
-
-def _search(package: Package) -> Path:
-    names = package.core.split(".")
-    for root in _roots(package, names[0]):
-        if (root.joinpath(*names) / "__init__.py").is_file():
-            return root.joinpath(*names)
-    raise UserError(
-        f"the core {package.core} is not in the config, beside {package.output} or on"
-        f" sys.path; generate it first, with `kubetypes generate -o {'/'.join(names)}`"
-    )
-
-
-def _roots(package: Package, top: str) -> Iterator[Path]:
-    """The folders from which the core might be imported."""
-    yield from package.output.resolve().parents
-    yield from map(Path, ["", *sys.path])
-    # An editable install may have a finder, and no entry in sys.path.
-    spec = find_spec(top) if top not in sys.modules else None
-    for location in (spec and spec.submodule_search_locations) or ():
-        yield Path(location).parent
 
 
 def _read_about(name: str, folder: Path) -> dict[str, str]:

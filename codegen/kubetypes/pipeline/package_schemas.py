@@ -4,11 +4,14 @@ import ast
 import json
 from pathlib import Path, PurePosixPath
 
+from ..config.core import core_folder
 from ..errors import UserError
 from ..graph import Struct
 from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
 from ..lock import Lock, check_references
+from ..normalise.prune import reachable
+from ..render.about import ABOUT_MODULE
 from ..sources.files import read_file
 from ..write.manifest import read_manifest
 
@@ -17,13 +20,12 @@ _SOURCES_COMMENT = "# Sources: "
 
 def read_package_schemas(folder: Path) -> Lock:
     """The types of a package that has no lock. It lacks the reasons for bindings."""
-    graph: dict[str, Struct] = {}
     try:
-        for name in read_manifest(folder):
-            if PurePosixPath(name).match("*/_*_schema.py"):
-                graph |= load_structs(
-                    json.loads(constants_in(read_file(folder / name))["STRUCTS"])
-                )
+        graph = _structs(folder)
+        if core := _core_of(folder):
+            built_in = {id_: s for id_, s in _structs(core).items() if not s.home}
+            needed = reachable(built_in | graph, graph)
+            graph |= {id_: built_in[id_] for id_ in needed - graph.keys()}
         check_references(graph)
         if graph:
             return Lock(without_cel_trees(graph), _versions(folder), {})
@@ -33,6 +35,21 @@ def read_package_schemas(folder: Path) -> Lock:
         f"{folder} has neither a lock nor whole schema modules; give the lock that it"
         " was generated with, or its sources"
     )
+
+
+def _structs(folder: Path) -> dict[str, Struct]:
+    structs: dict[str, Struct] = {}
+    for name in read_manifest(folder):
+        if PurePosixPath(name).match("*/_*_schema.py"):
+            text = constants_in(read_file(folder / name))["STRUCTS"]
+            structs |= load_structs(json.loads(text))
+    return structs
+
+
+def _core_of(folder: Path) -> Path | None:
+    about = folder / ABOUT_MODULE
+    core = about.is_file() and constants_in(read_file(about)).get("CORE")
+    return core_folder(core, folder) if core else None
 
 
 def constants_in(source: str | bytes) -> dict[str, str]:
