@@ -119,3 +119,10 @@ def test_a_broken_reference_matters_only_where_it_is_reached(tmp_path):
     for options in ([], ["--include=Wreck"]):
         message = refuse("generate", source, "-o", tmp_path / "other", *options)
         assert "Hull.keel[]" in message and "v1.Gone" in message
+
+
+def test_a_guessed_group_is_noted(tmp_path):
+    spec = obj({"job": ref("v1.JobStatus"), "env": ref("v1.EnvVar")})
+    _, notes = generate_from(tmp_path, {"v1.Ship": resource(spec, SHIP)})
+    assert "v1.JobStatus, so it is taken to be batch.v1.JobStatus" in notes
+    assert "EnvVar" not in notes

@@ -108,6 +108,7 @@ def test_what_only_looks_like_a_reference_is_left_alone(tmp_path):
         ({"$ref": "core.v1.Toleration", "type": "array"}, "under `items`"),
         ({"anyOf": [{"$ref": "core.v1.Toleration"}]}, "inside `anyOf`"),
         ({"$ref": "core.v1.EnvVar", "properties": {"nme": {}}}, "no field 'nme'"),
+        ({"$ref": None}, "# starts a YAML comment"),
         ({"$ref": 7}, "`$ref` must be a string"),
     ],
 )

@@ -54,6 +54,12 @@ def special_type(name: str, schema: Schema) -> Type | None:
     return type_ if fits and is_plain else None
 
 
+def is_guess(reference: str, id_: str) -> bool:
+    """`v1.JobStatus` is batch's, or else a type that its own project forgot."""
+    group = id_.partition(".")[0]
+    return group not in _USUAL_GROUPS and group not in reference
+
+
 class CoreTypes:
     """With no graph yet, any question about the types raises CoreNeeded."""
 

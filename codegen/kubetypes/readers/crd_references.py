@@ -11,6 +11,7 @@ from .core_types import CoreTypes
 from .crd import crd_name
 from .inlining import inlined
 from .place import Place
+from .spellings import reference_in
 
 _ADDED_UP = ("required", CEL)
 _SUBSCHEMAS = {"items": "[]", "additionalProperties": "{}"}
@@ -106,14 +107,14 @@ def _split(schema: dict[str, Any], place: Place) -> tuple[str, dict[str, Any]]:
     rest = dict(schema)
     if "$ref" in rest:
         del rest["$ref"]
-        return place.required(schema, "$ref", str), rest
+        return reference_in(schema, place), rest
     branches = place.optional(schema, "allOf", list)
     for index, branch in enumerate(branches):
         if isinstance(branch, dict) and branch.keys() == {"$ref"}:
             rest["allOf"] = branches[:index] + branches[index + 1 :]
             if not rest["allOf"]:
                 del rest["allOf"]
-            return place.required(branch, "$ref", str), rest
+            return reference_in(branch, place), rest
     return "", rest
 
 

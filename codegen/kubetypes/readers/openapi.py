@@ -8,7 +8,7 @@ from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
-from .core_types import CoreTypes
+from .core_types import CoreTypes, is_guess
 from .definition import Definition
 from .homes import home_of
 from .inlining import inlined
@@ -34,6 +34,8 @@ def read_openapi(document: Document, core: CoreTypes) -> list[Definition]:
     ]
     if definitions and not index.serves_built_ins:
         _report_missing_kinds(index)
+    for name, id_ in sorted(index.guessed.items()):
+        notify(f"{index.file} does not define {name}, so it is taken to be {id_}.")
     return definitions
 
 
@@ -92,7 +94,10 @@ class _References:
         index = self.index
         name, *inner = index.keys(reference)
         if name not in index.schemas:
-            return index.core.find(reference)
+            type_ = index.core.find(reference)
+            if isinstance(type_, Ref) and is_guess(reference, type_.id):
+                index.guessed[name] = type_.id
+            return type_
         if inner or name not in index.classes:
             return None if inner else index.special.get(name)
         if name in index.built_in:
@@ -109,6 +114,7 @@ def _report_missing_kinds(index: Index) -> None:
         name
         for name, schema in index.schemas.items()
         if name not in index.kinds and looks_like_kind(name, schema)
+        if not index.core.find(name)
     ]
     remedy = (
         f" Nothing gives the API group of {listing(missed, 4)}; add"

@@ -49,6 +49,8 @@ class Index:
                 self.kinds.pop(name, None)
         own = [name for name in self.classes if name not in self.built_in]
         own_kinds = {name: self.kinds[name] for name in own if name in self.kinds}
+        self.guessed: dict[str, str] = {}
+        """The omitted names that were taken for a type of an unusual group."""
         self.homes = settle(own, own_kinds, self._held_by)
 
     def keys(self, reference: str) -> list[str]:

@@ -29,6 +29,8 @@ def description_of(schema: Schema) -> str:
 def reference_in(schema: Schema, place: Place) -> str:
     """OpenAPI 3 wraps a `$ref` in `allOf` to give it a description."""
     if "$ref" in schema:
+        if schema["$ref"] is None:
+            raise place.error("`$ref` is empty; quote it, as # starts a YAML comment")
         return place.required(schema, "$ref", str)
     match schema.get("allOf"):
         case [{"$ref": str(reference)}] if "properties" not in schema:
