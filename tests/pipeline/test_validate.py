@@ -100,6 +100,11 @@ def test_a_syntax_error_hides_no_other_document():
     assert "not tabs" in report(save("d.yaml", GOOD.replace("  ", "\t")))
 
 
+def test_json_past_the_limit_of_depth():
+    deep = '{"a": ' * 700 + "1" + "}" * 700
+    assert "deeper than the limit" in report(save("a.json", deep))
+
+
 def test_each_repeated_key_is_reported_but_not_a_merged_one():
     labels = "  labels: &same {a: b}\n  annotations: {<<: *same, a: c}\n"
     text = f"{GOOD}{labels}  name: b\ndata:\n  k: a\n  k: b\n  l: 1\n"

@@ -13,6 +13,7 @@ from ..progress import Progress
 from ..runtime.operations.validation.problems import Problem, Steps
 from ..runtime.values.documents import open_lists
 from ..runtime.values.errors import DecodeError
+from ..runtime.values.json_values import check_depth
 from ..runtime.values.text import load_yaml_documents
 from ..runtime.values.yaml_text.stream import text_of
 from .files import CHART_SUFFIXES, find_files, read_file, read_limited
@@ -158,9 +159,12 @@ def _sections(text: str) -> Iterator[str]:
 def _documents(text: str) -> tuple[list[Any], bool]:
     """And whether a key is repeated."""
     try:
-        return load_yaml_documents(text, strict=True), False
+        documents, repeats_keys = load_yaml_documents(text, strict=True), False
     except DecodeError:
-        return load_yaml_documents(text), True
+        documents, repeats_keys = load_yaml_documents(text), True
+    for document in documents:
+        check_depth(document, 0)
+    return documents, repeats_keys
 
 
 def _unreadable(file: str, section: _Section, error: DecodeError) -> Manifest:

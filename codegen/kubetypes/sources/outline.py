@@ -56,7 +56,8 @@ def outlines_of(text: str, first_line: int) -> list[Outline]:
     events = (_json_events if _starts_with_json(text) else _yaml_events)(text)
     builder = _Builder(((event, first_line + line) for event, line in events))
     outlines = []
-    with suppress(yaml.YAMLError, ValueError, StopIteration):
+    # Where this parse fails, as on YAML after JSON, the section's line must do.
+    with suppress(yaml.YAMLError, ValueError, StopIteration, RecursionError):
         for event, line in builder.events:
             if isinstance(event, yaml.CollectionStartEvent | yaml.ScalarEvent):
                 outline = builder.outline(event, line)
