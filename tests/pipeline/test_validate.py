@@ -163,6 +163,23 @@ def test_schemas_come_from_where_explain_finds_them():
         assert problems("a.yaml", *origin, keys=("path", "message")) == expected
 
 
+@pytest.mark.parametrize("has_subresource", [True, False])
+def test_an_openapi_document_tells_of_a_status_subresource(has_subresource):
+    gvk = {"group": "example.com", "version": "v1", "kind": "Widget"}
+    marked = {"x-kubernetes-group-version-kind": gvk}
+    path = "/apis/example.com/v1/namespaces/{namespace}/widgets/{name}"
+    paths = [path, f"{path}/status"] if has_subresource else [path]
+    fields = {"spec": obj({"size": INTEGER}), "status": obj({"ready": INTEGER})}
+    api = {
+        "swagger": "2.0",
+        "paths": {path: {"get": marked} for path in paths},
+        "definitions": {"com.example.v1.Widget": obj(fields, **marked)},
+    }
+    text = widget("a.yaml").read_text() + "status: {ready: soon}"
+    result = run("validate", "--from", save("api.json", json.dumps(api)), stdin=text)
+    assert result.exit_code == (0 if has_subresource else 1), result.output
+
+
 def test_a_cut_package_without_rules_warns_and_still_knows_kubernetes():
     write_yaml(Path("crd.yaml"), WIDGET)
     save(

@@ -106,7 +106,12 @@ KEYWORDS = {
     "embedded": (
         {**EMBEDDED, **OPEN},
         [POD, {**POD, "spec": {"a": 1}, "metadata": {"name": "A b"}}],
-        [{"kind": "Pod"}, {**POD, "metadata": {"nam": "a"}}, {**POD, "kind": None}],
+        [
+            {"kind": "Pod"},
+            {**POD, "metadata": {"nam": "a"}},
+            {**POD, "kind": None},
+            {**POD, "kind": 1},
+        ],
     ),
     "typedEmbedded": (
         {**EMBEDDED, "properties": {"spec": STRING}},

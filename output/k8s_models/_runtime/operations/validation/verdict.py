@@ -20,7 +20,6 @@ from .update import Update, metadata_changes
 
 Object = dict[str, Any]
 
-_HOLDERS: set[type] = {dict, list}
 _STOPS_RULES = {"type", "required", "unsupported", "too-long"}
 """After one of these the server runs no CEL rule, as each relies on the schema."""
 
@@ -129,7 +128,8 @@ def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
 
     def ranks_in(holder: Any) -> dict[str | int, int]:
         if id(holder) not in ranks:
-            keys: Any = range(len(holder)) if holder.__class__ is list else holder
+            keys: Any = holder if holder.__class__ is dict else ()
+            keys = range(len(holder)) if holder.__class__ is list else keys
             ranks[id(holder)] = {key: rank for rank, key in enumerate(keys)}
         return ranks[id(holder)]
 
@@ -137,7 +137,7 @@ def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
         path: list[float] = []
         value = data
         for step in problem.steps:
-            if value.__class__ not in _HOLDERS or step not in ranks_in(value):
+            if step not in ranks_in(value):
                 break
             path.append(ranks_in(value)[step])
             value = value[step]
