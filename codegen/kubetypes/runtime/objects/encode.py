@@ -15,7 +15,7 @@ from ..values.limits import TOO_DEEP
 from ..values.scalars import ZERO_TIME, write_bytes, write_time
 from .building import copy_checked
 from .shapes import ANY, Shape
-from .state import Stateful, entries, fields_of, misspelt, untouched_json
+from .state import Stateful, entries, fields_of, misspelt, plain_fields, untouched_json
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _TEXT = frozenset({str})
@@ -38,23 +38,42 @@ def as_part(cls: type) -> Shape:
 
 
 def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
-    cls = value.__class__
-    if cls is dict and shape.form == "any":
-        return _encode_free_form(value, for_text)
     if isinstance(value, Stateful):
         data = untouched_json(value)
         if data is None:
-            for name in misspelt(value):
-                raise no_such_field(value, name)
-            data = _encode_parts(entries(value), fields_of(cls).shape_at, for_text)
+            data = _encode_fields(value, for_text)
         elif not for_text:
             data = copy_checked(data)
         # Where no field gives its class, a kind has to name itself.
-        return cls._identified(value, data) if shape.form == "any" else data
+        return value._identified(data) if shape.form == "any" else data
+    cls = value.__class__
+    if cls in PLAIN_SCALARS and shape.form != "bytes":
+        return value
+    if cls is dict and shape.form == "any" and _is_plain(value):
+        return value if for_text else copy_checked(value)
     parts = parts_of(value)
     if parts is None:
         return _encode_scalar(value, shape)
     return _encode_parts(parts, part_shapes(value, shape), for_text)
+
+
+def _encode_fields(instance: Stateful, for_text: bool) -> Any:
+    values, fields = plain_fields(instance)
+    if fields is None:
+        for name in misspelt(instance):
+            raise no_such_field(instance, name)
+        return _encode_parts(entries(instance), part_shapes(instance, ANY), for_text)
+    data: dict[str, Any] = {}
+    for field in fields:
+        value = values[field.name]
+        if type(value) is not field.shape.plain:
+            try:
+                value = _encode(value, field.shape, for_text)
+            except EncodeError as error:
+                error.inside(field.wire)
+                raise
+        data[field.wire] = value
+    return data
 
 
 def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) -> Any:
@@ -64,19 +83,13 @@ def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) 
         parts = {_as_written(plain_key, key): parts[key] for key in parts}
     for step, value in parts.items() if is_dict else enumerate(parts):
         shape = shape_at(step)
-        if type(value) not in PLAIN_SCALARS or shape.form == "bytes":
+        if type(value) is not shape.plain:
             try:
                 parts[step] = _encode(value, shape, for_text)
             except EncodeError as error:
                 error.inside(step)
                 raise
     return parts
-
-
-def _encode_free_form(members: dict[Any, Any], for_text: bool) -> Any:
-    if _is_plain(members):
-        return members if for_text else copy_checked(members)
-    return _encode_parts(members.copy(), lambda _: ANY, for_text)
 
 
 def _is_plain(members: dict[Any, Any]) -> bool:
@@ -98,7 +111,7 @@ def parts_of(value: Any) -> Any:
         return [*value]
     if issubclass(cls, Stateful):
         return entries(value)
-    return {**value} if issubclass(cls, Mapping) else None
+    return {**value} if hasattr(cls, "keys") and issubclass(cls, Mapping) else None
 
 
 def part_shapes(value: object, shape: Shape) -> Callable[[Any], Shape]:

@@ -16,13 +16,12 @@ from .encode import encode_any
 from .package import is_own, register
 from .state import (
     Stateful,
-    compared_values,
+    are_equal,
     fields_of,
     mutable_class,
     pickled_values,
     set_values,
     shallow_values,
-    untouched_json,
 )
 
 T = TypeVar("T")
@@ -116,10 +115,7 @@ class Model(Stateful):
             self
         ):
             return NotImplemented
-        source = untouched_json(self)
-        if source is not None and source == untouched_json(other):
-            return True
-        return compared_values(self) == compared_values(other)
+        return are_equal(self, other)
 
     def __repr__(self) -> str:
         from .display import show
@@ -160,10 +156,6 @@ class Model(Stateful):
     @classmethod
     def _check_identity(cls, data: Any) -> None:
         """Refuse an outermost object that says it is of another kind."""
-
-    def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
-        """This object's JSON with what an outermost object must say of itself."""
-        return data
 
     # The two accessor bodies. Each takes its type from the accessor's signature.
 
