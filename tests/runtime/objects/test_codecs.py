@@ -4,6 +4,7 @@ import enum
 import gc
 import json
 from datetime import UTC, datetime, timedelta, timezone
+from itertools import permutations
 
 import k8s_models as k8s
 import pytest
@@ -215,3 +216,60 @@ def test_an_object_that_contains_itself_is_refused():
     assert repr(schema) == "JSONSchemaProps(not_=...)"
     with pytest.raises(k8s.EncodeError, match="contains itself"):
         schema.to_dict()
+
+
+def test_whole_floats_are_integers():
+    port = core.ServicePort.from_json('{"port": 8e1, "targetPort": 80.0}')
+    assert port.to_json() == '{"port":80,"targetPort":80}'
+    groups = core.PodSecurityContext.from_dict({"supplementalGroups": [1.0]})
+    assert [*map(type, groups.supplemental_groups)] == [int]
+    for number in 1.5, 1e19, float("inf"):
+        with pytest.raises(k8s.DecodeError, match="port: "):
+            core.ServicePort.from_dict({"port": number})
+
+
+@pytest.mark.parametrize(
+    ("secret", "path"),
+    [
+        (core.Secret(data={"pw": "hunter22"}), "data.pw"),
+        (core.Secret(string_data={"pw": b"hunter22"}), "stringData.pw"),
+        (core.Secret(metadata={"name": b"hunter22"}), "metadata.name"),
+        (core.ConfigMap(data={"a": bytearray(b"hunter22")}), "data.a"),
+    ],
+)
+def test_text_and_bytes_are_never_mixed_up(secret, path):
+    for write in secret.to_dict, secret.to_json, secret.to_yaml:
+        with pytest.raises(k8s.EncodeError) as raised:
+            write()
+        assert raised.value.path == path and "hunter22" not in str(raised.value)
+    assert path in [problem.path for problem in k8s.validate(secret)]
+
+
+def test_constructed_objects_are_written_in_one_order():
+    fields = {"type": "a", "data": {}, "metadata": ObjectMeta(), "immutable": True}
+    texts = {
+        core.Secret(**dict(order)).to_json() for order in permutations(fields.items())
+    }
+    assigned = core.Secret()
+    for name, value in fields.items():
+        setattr(assigned, name, value)
+    assert texts == {assigned.to_json()}
+    assert [*assigned.to_dict()][:3] == ["apiVersion", "kind", "metadata"]
+
+
+def test_what_was_read_keeps_its_order_unless_keys_are_sorted():
+    text = '{"uid":"a","novel":{"b":1,"a":2},"generation":null,"name":"b"}'
+    meta = ObjectMeta.from_json(text)
+    meta.namespace, meta.labels, meta.name = "c", {}, "b"
+    assert meta.to_json() == text[:-1] + ',"labels":{},"namespace":"c"}'
+    ordered = json.dumps(meta.to_dict(), sort_keys=True, separators=(",", ":"))
+    assert meta.to_json(sort_keys=True) == ordered
+    assert json.dumps(meta.to_dict(sort_keys=True), separators=(",", ":")) == ordered
+    assert meta.to_yaml(sort_keys=True) == k8s.dump_yaml([json.loads(ordered)])
+    assert meta.to_yaml(sort_keys=True) == k8s.dump_yaml([meta], sort_keys=True)
+
+
+def test_partial_sets_only_what_it_is_given():
+    assert k8s.partial(core.Container, image="a").to_dict() == {"image": "a"}
+    with pytest.raises(TypeError, match="did you mean 'image'"):
+        k8s.partial(core.Container, imgae="a")

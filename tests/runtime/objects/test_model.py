@@ -5,8 +5,6 @@ import dataclasses
 import functools
 import inspect
 import pickle
-import subprocess
-import sys
 import typing
 from datetime import datetime
 
@@ -18,7 +16,7 @@ from k8s_models.core import v1 as core
 from k8s_models.meta.v1 import ObjectMeta, Status
 
 from tests.support.checkers import all_classes
-from tests.support.generating import REPO
+from tests.support.objects import in_new_process
 
 POD = {
     "apiVersion": "v1",
@@ -26,15 +24,6 @@ POD = {
     "metadata": {"name": "a", "creationTimestamp": "2027-01-02T03:04:05.10+01:00"},
     "spec": {"containers": [{"image": "x"}], "nodeName": None, "novel": {"a": [1]}},
 }
-
-
-def python(code, stdin=b""):
-    command = [sys.executable, "-c", code]
-    result = subprocess.run(
-        command, cwd=REPO / "output", input=stdin, capture_output=True
-    )
-    assert result.returncode == 0, result.stderr.decode()
-    return result.stdout.decode().split()
 
 
 def test_every_class_is_a_keyword_only_dataclass_with_a_getter_for_each_field():
@@ -108,6 +97,12 @@ def test_replace_changes_only_what_it_is_given():
     assert spec.to_dict() == POD["spec"]
 
 
+def test_replace_writes_a_zero_that_it_is_given():
+    port = k8s.default(core.ServicePort)
+    assert dataclasses.replace(port, port=0).to_dict() == {"port": 0}
+    assert dataclasses.replace(port, name="a").to_dict() == {"name": "a"}
+
+
 def test_a_deep_copy_is_separate_but_keeps_what_was_shared():
     labels = {"a": "b"}
     pod = core.Pod(metadata=ObjectMeta(labels=labels, annotations=labels))
@@ -117,7 +112,7 @@ def test_a_deep_copy_is_separate_but_keeps_what_was_shared():
 
 def test_unpickling_can_be_the_first_use_of_a_class():
     code = "import pickle, sys; print(repr(pickle.load(sys.stdin.buffer).name))"
-    assert python(code, pickle.dumps(k8s.default(core.Container))) == ["''"]
+    assert in_new_process(code, pickle.dumps(k8s.default(core.Container))) == ["''"]
 
 
 def test_equality_goes_by_values():
@@ -229,7 +224,7 @@ def test_reading_never_resizes_what_another_thread_may_be_walking():
 
 
 def test_importing_a_module_loads_only_what_it_needs():
-    loaded = python("import sys, k8s_models.core.v1; print(*sys.modules)")
+    loaded = in_new_process("import sys, k8s_models.core.v1; print(*sys.modules)")
     groups = {name.split(".")[1] for name in loaded if name.startswith("k8s_models.")}
     assert groups == {"_runtime", "core", "meta"}
     assert not {"dataclasses", "json", "yaml", "k8s_models.core._v1_schema"} & set(

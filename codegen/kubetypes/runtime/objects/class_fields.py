@@ -26,7 +26,7 @@ class WireName:
         self.default = default
 
     def __set_name__(self, owner: Any, name: str) -> None:
-        owner._wire_names = {**vars(owner).get("_wire_names", {}), name: self.wire}
+        owner._wire_names = {**owner.__dict__.get("_wire_names", {}), name: self.wire}
         if self.default is REQUIRED:
             delattr(owner, name)
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from ..values.errors import suggest
@@ -10,11 +11,15 @@ from .class_fields import REQUIRED
 from .state import built, fields_of, replaced_values
 
 ORIGINAL = "_original"
-"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object."""
+"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object.
+
+It is the first field, so the arguments before it are the ones that the caller gave.
+"""
 
 
 def construct(instance: Any, values: dict[str, Any]) -> None:
     cls: type = instance.__class__
+    changed = [*takewhile(ORIGINAL.__ne__, values)]
     fields, original = fields_of(cls), values.pop(ORIGINAL, None)
     passed_on = {n: values.pop(n, var.default) for n, var in fields.init_vars.items()}
     refuse_unknown(cls, values)
@@ -27,7 +32,7 @@ def construct(instance: Any, values: dict[str, Any]) -> None:
         built(instance).update(values)
         apply_defaults(instance)
     else:
-        built(instance).update(replaced_values(original, values.items()))
+        built(instance).update(replaced_values(original, values, changed))
     if hasattr(instance, "__post_init__"):
         instance.__post_init__(*passed_on.values())
 

@@ -1,5 +1,7 @@
 """Deep copies. What is still as it was read is shared, since nothing can change it."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from copy import deepcopy

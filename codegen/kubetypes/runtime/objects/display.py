@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from ..values.secrets import HIDDEN, copies_secret, is_secret_field
@@ -32,7 +31,7 @@ def show(value: Any, key: object, in_secret: bool, around: tuple[int, ...]) -> s
 
     def part(wire: Any, item: Any) -> str:
         if is_secret and is_secret_field(wire):
-            item = dict.fromkeys(item, HIDDEN) if isinstance(item, Mapping) else HIDDEN
+            item = _hidden(parts_of(item))
         elif key == "annotations" and copies_secret(wire, item, of_secret=in_secret):
             item = HIDDEN
         elif wire == "items" and _kind(value, parts) == "SecretList":
@@ -56,15 +55,22 @@ def show(value: Any, key: object, in_secret: bool, around: tuple[int, ...]) -> s
     return f"{type(value).__qualname__}({', '.join(shown)})"
 
 
+def _hidden(parts: Any) -> Any:
+    return dict.fromkeys(parts, HIDDEN) if parts.__class__ is dict else HIDDEN
+
+
 def _kind(value: object, parts: dict[Any, Any]) -> object:
     return getattr(value, "KIND", None) or parts.get("kind")
 
 
 def _is_secret(value: object, parts: dict[Any, Any]) -> bool:
     # A reference to a Secret names its kind too, and holds nothing to hide.
-    is_reference = "name" in parts and not parts.keys() & {"data", "stringData"}
-    is_reference = is_reference and not hasattr(value, "KIND")
-    return _kind(value, parts) == "Secret" and not is_reference
+    is_whole = hasattr(value, "KIND") or parts.keys() & {
+        "metadata",
+        "data",
+        "stringData",
+    }
+    return _kind(value, parts) == "Secret" and bool(is_whole)
 
 
 def _has_own_repr(value: object) -> bool:

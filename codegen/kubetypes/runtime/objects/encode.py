@@ -4,6 +4,8 @@ Types are a type checker's work, or `validate`'s. The exception is a mix-up of t
 bytes, which would give well-formed JSON that says something else.
 """
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
@@ -107,11 +109,11 @@ def parts_of(value: Any) -> Any:
     cls: type = value.__class__
     if cls is dict:
         return value.copy()
-    if issubclass(cls, list | tuple):
+    if cls is list or issubclass(cls, list | tuple):
         return [*value]
     if issubclass(cls, Stateful):
         return entries(value)
-    return {**value} if hasattr(cls, "keys") and issubclass(cls, Mapping) else None
+    return {**value} if issubclass(cls, Mapping) else None
 
 
 def part_shapes(value: object, shape: Shape) -> Callable[[Any], Shape]:
@@ -138,6 +140,8 @@ def no_such_field(instance: Stateful, name: str) -> EncodeError:
 
 
 def _encode_scalar(value: Any, shape: Shape) -> Any:
+    if hasattr(value.__class__, "_blank"):
+        return value.to_dict()  # It is from a package with a runtime of its own.
     if isinstance(value, str) and shape.form == "bytes":
         raise EncodeError("expected bytes, got a string; call its encode()")
     if isinstance(value, bytes | bytearray):
@@ -146,8 +150,6 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
         return write_bytes(value)
     if isinstance(value, type(ZERO_TIME)):
         return write_time(value, shape.precision)
-    if hasattr(type(value), "_blank"):
-        return value.to_dict()  # It is from a package with a runtime of its own.
     if not isinstance(value, str | int | float | None):
         raise EncodeError(f"a {type(value).__name__} has no JSON form")
     return _as_written(plain_scalar, value)

@@ -13,7 +13,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import cache, partial, reduce
-from operator import or_
 from types import GenericAlias
 from typing import Annotated, Any, Literal, TypedDict
 
@@ -29,7 +28,7 @@ from .state import fields_of
 
 _MAX_CLASS_DEPTH = 40
 """Structs count no levels, so they serve only classes that cannot nest deeper."""
-_TIME = Annotated[datetime, msgspec.Meta(tz=True)]
+_TIME: Any = Annotated[datetime, msgspec.Meta(tz=True)]
 _MANAGED_FIELDS = "fieldsV1"
 """Most of a server's reply, and seldom looked at. It stays text until it is."""
 _UNUSUAL = bytes([*b" \t\r\n[", *range(128, 256)])
@@ -129,7 +128,7 @@ def _field_types(cls: Any, field: Field, depth: int) -> Types:
 def _types(shape: Shape, depth: int) -> Types:
     """`Any` is for what only `checking` can judge."""
     if shape.form == "scalar":
-        return reduce(or_, shape.json_types) | None, Any, 0
+        return reduce(_either, shape.json_types, None), Any, 0
     if shape.form == "time":
         return _TIME | None, Any, 0
     if shape.form == "model":
@@ -142,6 +141,10 @@ def _types(shape: Shape, depth: int) -> Types:
         if checked is not Any:
             return _holding(shape, checked), _holding(shape, decoded), height + 1
     return Any, Any, 0
+
+
+def _either(one: Any, other: Any) -> Any:
+    return one | other
 
 
 def _holding(shape: Shape, item: Any) -> Any:

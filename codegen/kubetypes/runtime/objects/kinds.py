@@ -1,5 +1,7 @@
 """Reading and writing objects of any kind, picked by `apiVersion` and `kind`."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
@@ -37,7 +39,7 @@ class Kinds:
         if versions := [v for index in indexes for v in index.get(kind, ())]:
             hint = f" (it has {', '.join(versions)})"
         else:
-            hint = suggest(kind, [name for index in indexes for name in index])
+            hint = suggest(str(kind), [name for index in indexes for name in index])
         raise UnknownKind(f"this package has no {kind!r} in {api_version!r}{hint}")
 
     def from_dict(

@@ -182,7 +182,7 @@ def _prepare_subclass(cls: Any) -> None:
         cls.__new__ = _new_with_defaults
     # `@dataclass` leaves these alone if the class has them. Its own would lose
     # unknown fields, and print secrets.
-    for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
+    for name in {"__init__", "__eq__", "__repr__"}.difference(cls.__dict__):
         setattr(cls, name, getattr(cls, name))
     # A decorated parent's would lack this class's fields.
     cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]

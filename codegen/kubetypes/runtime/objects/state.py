@@ -5,11 +5,13 @@ checked JSON, and builds its own fields when one is first used. The objects in t
 fields start unbuilt in turn.
 """
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 import os
 from _thread import RLock
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
@@ -152,10 +154,10 @@ def built(instance: Stateful) -> Values:
     builders = fields.builders
     with _lock:
         held = instance._held
-        source, is_shared = held.get(SOURCE), SHARED in held
-        if type(source) is not dict:
-            if source is None:
-                return held  # Another thread has built it.
+        if SOURCE not in held:
+            return held  # Another thread has built it.
+        source, is_shared = held[SOURCE], SHARED in held
+        if source.__class__ is not dict:
             source = source()
         # With each None in place, reading an absent field runs no Python.
         values: Values = fields.nones.copy()
@@ -226,7 +228,8 @@ def untouched_json(instance: Stateful, *, to_keep: bool = False) -> Values | Non
 
 
 def mutable_class(instance: S) -> type[S]:
-    return instance._mutable_class or type(instance)
+    cls: type[Any] = instance._mutable_class or type(instance)
+    return cls
 
 
 def copy_into(
@@ -277,8 +280,9 @@ def _is_empty(value: object) -> bool:
 def plain_fields(instance: Stateful) -> tuple[Values, Sequence[Field] | None]:
     """The values, and the fields to write if there is nothing else. Most are so."""
     held = built(instance).copy()
+    cls: type = type(instance)
     names = tuple([name for name, value in held.items() if value is not None])
-    return held, _plain_fields(type(instance), names, held.get(ORDER, ()))
+    return held, _plain_fields(cls, names, held.get(ORDER, ()))
 
 
 @lru_cache(maxsize=4096)
@@ -402,12 +406,11 @@ def take_over_extras(target: Stateful, other: Stateful) -> None:
         mine[UNKNOWN_PROTOBUF] = tuple(sorted(kept.items()))
 
 
-def replaced_values(original: Stateful, given: Iterable[tuple[str, Any]]) -> Values:
-    """`dataclasses.replace` passes every field. Those that were absent stay absent."""
-    values = shallow_values(original)
-    kept = {name: value for name, value in values.items() if name in HIDDEN}
-    return kept | {
+def replaced_values(original: Stateful, given: Values, changed: list[str]) -> Values:
+    """`dataclasses.replace` passes every field. The absent ones must stay absent."""
+    held = shallow_values(original)
+    return {name: value for name, value in held.items() if name in HIDDEN} | {
         name: value
-        for name, value in given
-        if name in values or value is not getattr(original, name)
+        for name, value in given.items()
+        if name in changed or name in held or value is not getattr(original, name)
     }

@@ -1,5 +1,7 @@
 """An object's JSON, even where `to_dict` would stop at something it cannot write."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from typing import Any

@@ -54,6 +54,6 @@ def require_object(function: str, value: object) -> None:
 
 
 def require_class(function: str, value: object) -> None:
+    found = getattr(value, "__name__", f"a {type(value).__name__}")
     if not (isinstance(value, type) and issubclass(value, Model)):
-        found = getattr(value, "__name__", f"a {type(value).__name__}")
         raise TypeError(f"{function}() takes a class of this package, not {found}")

@@ -22,8 +22,9 @@ from .state import fields_of
 @cache
 def dataclass_attributes(cls: type) -> dict[str, Any]:
     fields, init_vars = fields_of(cls).by_name, fields_of(cls).init_vars
-    annotations: dict[str, Any] = {n: field.annotation for n, field in fields.items()}
-    annotations |= dict.fromkeys([*init_vars, ORIGINAL], dataclasses.InitVar)
+    annotations: dict[str, Any] = {ORIGINAL: dataclasses.InitVar}
+    annotations |= {name: field.annotation for name, field in fields.items()}
+    annotations |= dict.fromkeys(init_vars, dataclasses.InitVar)
     members = {name: _member(field) for name, field in (fields | init_vars).items()}
     members |= {"__annotations__": annotations, "__module__": cls.__module__}
     members[ORIGINAL] = None

@@ -29,7 +29,7 @@ class WireName:
         self.default = default
 
     def __set_name__(self, owner: Any, name: str) -> None:
-        owner._wire_names = {**vars(owner).get("_wire_names", {}), name: self.wire}
+        owner._wire_names = {**owner.__dict__.get("_wire_names", {}), name: self.wire}
         if self.default is REQUIRED:
             delattr(owner, name)
         else:
@@ -94,7 +94,6 @@ class ClassFields:
         self.by_wire = {field.wire: field for field in fields.values()}
         self.wires = {name: field.wire for name, field in fields.items()}
         self.names = frozenset(fields)
-        self.rank = {name: rank for rank, name in enumerate(fields)}.__getitem__
         self.compared = frozenset(n for n in fields if fields[n].is_compared)
         self.required = frozenset(n for n, field in fields.items() if field.is_required)
         self.nones = dict.fromkeys(n for n in fields if fields[n].when_absent is None)
@@ -112,25 +111,14 @@ class ClassFields:
         """What each field reads as while it is absent, unless that is None."""
         return {n: self.by_name[n].zero() for n in self.names - self.nones.keys()}
 
-    @cached_property
-    def shape_at(self) -> Callable[[str], Shape]:
-        """Takes a wire name, known or not."""
-        return _Shapes(self.by_wire).__getitem__
+    def shape_at(self, wire: str) -> Shape:
+        return self.by_wire[wire].shape if wire in self.by_wire else ANY
 
     def is_misspelt(self, name: str) -> bool:
         """Whether an attribute is neither a field, nor private, nor a cache."""
         if name in self.names or name.startswith("_"):
             return False
         return not isinstance(getattr(self.cls, name, None), cached_property)
-
-
-class _Shapes(dict[str, Shape]):
-    def __init__(self, fields: dict[str, Field]) -> None:
-        self._fields = fields
-
-    def __missing__(self, wire: str) -> Shape:
-        field = self._fields.get(wire)
-        return self.setdefault(wire, field.shape) if field else ANY
 
 
 def declared_fields(owner: type) -> dict[str, Field]:

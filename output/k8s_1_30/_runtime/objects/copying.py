@@ -3,6 +3,8 @@
 
 """Deep copies. What is still as it was read is shared, since nothing can change it."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from copy import deepcopy
@@ -38,7 +40,9 @@ def deep_copy(original: Stateful, memo: dict[int, Any]) -> Any:
         if cls is dict:
             entries = memo[id(value)] = value.copy()
             for key, item in entries.items():
-                if type(item) is not str:
+                if item.__class__ is dict and not item:
+                    entries[key] = {}  # Managed fields end in thousands of these.
+                elif type(item) is not str:
                     entries[key] = copy(item)
             return entries
         if cls is list:

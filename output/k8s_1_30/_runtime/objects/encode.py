@@ -7,6 +7,8 @@ Types are a type checker's work, or `validate`'s. The exception is a mix-up of t
 bytes, which would give well-formed JSON that says something else.
 """
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
@@ -18,7 +20,7 @@ from ..values.limits import TOO_DEEP
 from ..values.scalars import ZERO_TIME, write_bytes, write_time
 from .building import copy_checked
 from .shapes import ANY, Shape
-from .state import Stateful, entries, fields_of, misspelt, untouched_json
+from .state import Stateful, entries, fields_of, misspelt, plain_fields, untouched_json
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _TEXT = frozenset({str})
@@ -41,23 +43,42 @@ def as_part(cls: type) -> Shape:
 
 
 def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
-    cls = value.__class__
-    if cls is dict and shape.form == "any":
-        return _encode_free_form(value, for_text)
     if isinstance(value, Stateful):
         data = untouched_json(value)
         if data is None:
-            for name in misspelt(value):
-                raise no_such_field(value, name)
-            data = _encode_parts(entries(value), fields_of(cls).shape_at, for_text)
+            data = _encode_fields(value, for_text)
         elif not for_text:
             data = copy_checked(data)
         # Where no field gives its class, a kind has to name itself.
-        return cls._identified(value, data) if shape.form == "any" else data
+        return value._identified(data) if shape.form == "any" else data
+    cls = value.__class__
+    if cls in PLAIN_SCALARS and shape.form != "bytes":
+        return value
+    if cls is dict and shape.form == "any" and _is_plain(value):
+        return value if for_text else copy_checked(value)
     parts = parts_of(value)
     if parts is None:
         return _encode_scalar(value, shape)
     return _encode_parts(parts, part_shapes(value, shape), for_text)
+
+
+def _encode_fields(instance: Stateful, for_text: bool) -> Any:
+    values, fields = plain_fields(instance)
+    if fields is None:
+        for name in misspelt(instance):
+            raise no_such_field(instance, name)
+        return _encode_parts(entries(instance), part_shapes(instance, ANY), for_text)
+    data: dict[str, Any] = {}
+    for field in fields:
+        value = values[field.name]
+        if type(value) is not field.shape.plain:
+            try:
+                value = _encode(value, field.shape, for_text)
+            except EncodeError as error:
+                error.inside(field.wire)
+                raise
+        data[field.wire] = value
+    return data
 
 
 def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) -> Any:
@@ -67,19 +88,13 @@ def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) 
         parts = {_as_written(plain_key, key): parts[key] for key in parts}
     for step, value in parts.items() if is_dict else enumerate(parts):
         shape = shape_at(step)
-        if type(value) not in PLAIN_SCALARS or shape.form == "bytes":
+        if type(value) is not shape.plain:
             try:
                 parts[step] = _encode(value, shape, for_text)
             except EncodeError as error:
                 error.inside(step)
                 raise
     return parts
-
-
-def _encode_free_form(members: dict[Any, Any], for_text: bool) -> Any:
-    if _is_plain(members):
-        return members if for_text else copy_checked(members)
-    return _encode_parts(members.copy(), lambda _: ANY, for_text)
 
 
 def _is_plain(members: dict[Any, Any]) -> bool:
@@ -97,7 +112,7 @@ def parts_of(value: Any) -> Any:
     cls: type = value.__class__
     if cls is dict:
         return value.copy()
-    if issubclass(cls, list | tuple):
+    if cls is list or issubclass(cls, list | tuple):
         return [*value]
     if issubclass(cls, Stateful):
         return entries(value)
@@ -128,6 +143,8 @@ def no_such_field(instance: Stateful, name: str) -> EncodeError:
 
 
 def _encode_scalar(value: Any, shape: Shape) -> Any:
+    if hasattr(value.__class__, "_blank"):
+        return value.to_dict()  # It is from a package with a runtime of its own.
     if isinstance(value, str) and shape.form == "bytes":
         raise EncodeError("expected bytes, got a string; call its encode()")
     if isinstance(value, bytes | bytearray):
@@ -136,8 +153,6 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
         return write_bytes(value)
     if isinstance(value, type(ZERO_TIME)):
         return write_time(value, shape.precision)
-    if hasattr(type(value), "_blank"):
-        return value.to_dict()  # It is from a package with a runtime of its own.
     if not isinstance(value, str | int | float | None):
         raise EncodeError(f"a {type(value).__name__} has no JSON form")
     return _as_written(plain_scalar, value)

@@ -4,6 +4,8 @@
 
 """Functions on the fields of any object."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable

@@ -20,13 +20,12 @@ from .encode import encode_any
 from .package import is_own, register
 from .state import (
     Stateful,
-    compared_values,
+    are_equal,
     fields_of,
     mutable_class,
     pickled_values,
     set_values,
     shallow_values,
-    untouched_json,
 )
 
 T = TypeVar("T")
@@ -120,10 +119,7 @@ class Model(Stateful):
             self
         ):
             return NotImplemented
-        source = untouched_json(self)
-        if source is not None and source == untouched_json(other):
-            return True
-        return compared_values(self) == compared_values(other)
+        return are_equal(self, other)
 
     def __repr__(self) -> str:
         from .display import show
@@ -165,10 +161,6 @@ class Model(Stateful):
     def _check_identity(cls, data: Any) -> None:
         """Refuse an outermost object that says it is of another kind."""
 
-    def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
-        """This object's JSON with what an outermost object must say of itself."""
-        return data
-
     # The two accessor bodies. Each takes its type from the accessor's signature.
 
     def _get(self, name: str) -> T:  # type: ignore[type-var]
@@ -194,7 +186,7 @@ def _prepare_subclass(cls: Any) -> None:
         cls.__new__ = _new_with_defaults
     # `@dataclass` leaves these alone if the class has them. Its own would lose
     # unknown fields, and print secrets.
-    for name in {"__init__", "__eq__", "__repr__"} - vars(cls).keys():
+    for name in {"__init__", "__eq__", "__repr__"}.difference(cls.__dict__):
         setattr(cls, name, getattr(cls, name))
     # A decorated parent's would lack this class's fields.
     cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]

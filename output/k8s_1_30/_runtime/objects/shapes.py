@@ -18,7 +18,7 @@ Form = Literal["scalar", "time", "bytes", "any", "list", "map", "model", "union"
 class Shape:
     """One node of an annotation. Which attributes matter depends on `form`."""
 
-    __slots__ = ("cls", "form", "json_types", "nullable", "parts", "precision")
+    __slots__ = ("cls", "form", "json_types", "nullable", "parts", "plain", "precision")
 
     def __init__(
         self,
@@ -36,6 +36,9 @@ class Shape:
         self.cls = cls
         self.precision = precision
         self.nullable = False
+        is_plain = form == "scalar" and json_types[0] is not float
+        self.plain = json_types[0] if is_plain else None
+        """The type whose every value is the same in JSON, and needs no check."""
 
     @property
     def is_container(self) -> bool:

@@ -9,11 +9,14 @@ checked JSON, and builds its own fields when one is first used. The objects in t
 fields start unbuilt in turn.
 """
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 import os
 from _thread import RLock
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from .building import builder_of, copy_checked
@@ -74,6 +77,10 @@ class Stateful(_HasDict):
         def __delattr__(self, name):
             built(self)
             super().__delattr__(name)
+
+    def _identified(self, data: Values) -> Values:
+        """This object's JSON with what an outermost object must say of itself."""
+        return data
 
     @classmethod
     def _blank(cls) -> Self:
@@ -151,14 +158,14 @@ def built(instance: Stateful) -> Values:
     builders = fields.builders
     with _lock:
         held = instance._held
-        source, is_shared = held.get(SOURCE), SHARED in held
-        if type(source) is not dict:
-            if source is None:
-                return held  # Another thread has built it.
+        if SOURCE not in held:
+            return held  # Another thread has built it.
+        source, is_shared = held[SOURCE], SHARED in held
+        if source.__class__ is not dict:
             source = source()
         # With each None in place, reading an absent field runs no Python.
         values: Values = fields.nones.copy()
-        values[ORDER] = tuple(source)
+        values[ORDER] = _one_copy(tuple(source))
         for key, value in source.items():
             try:
                 name, build = builders[key]
@@ -178,6 +185,11 @@ def built(instance: Stateful) -> Values:
             del values[SHARED]
         del values[SOURCE]
         return values
+
+
+@lru_cache(maxsize=4096)
+def _one_copy(order: tuple[str, ...]) -> tuple[str, ...]:
+    return order
 
 
 def _learn_builder(fields: ClassFields, key: str) -> tuple[Any, Any]:
@@ -220,7 +232,8 @@ def untouched_json(instance: Stateful, *, to_keep: bool = False) -> Values | Non
 
 
 def mutable_class(instance: S) -> type[S]:
-    return instance._mutable_class or type(instance)
+    cls: type[Any] = instance._mutable_class or type(instance)
+    return cls
 
 
 def copy_into(
@@ -268,22 +281,46 @@ def _is_empty(value: object) -> bool:
     return not value
 
 
+def plain_fields(instance: Stateful) -> tuple[Values, Sequence[Field] | None]:
+    """The values, and the fields to write if there is nothing else. Most are so."""
+    held = built(instance).copy()
+    cls: type = type(instance)
+    names = tuple([name for name, value in held.items() if value is not None])
+    return held, _plain_fields(cls, names, held.get(ORDER, ()))
+
+
+@lru_cache(maxsize=4096)
+def _plain_fields(
+    cls: type, names: tuple[str, ...], order: tuple[str, ...]
+) -> Sequence[Field] | None:
+    fields, set_names = fields_of(cls), {*names} - {ORDER}
+    if fields.required_nullable or not set_names <= fields.names:
+        return None
+    by_wire = {f.wire: f for name, f in fields.by_name.items() if name in set_names}
+    return [*_in_order(by_wire, order).values()]
+
+
+def _in_order(by_wire: Values, order: tuple[str, ...]) -> Values:
+    """What was read comes first, as it came. The rest keeps the class's order."""
+    return {key: by_wire[key] for key in order if key in by_wire} | by_wire
+
+
 def entries(instance: Stateful) -> Values:
     """What the object writes, by wire name and in order. The values are its own."""
+    held, plain = plain_fields(instance)
+    if plain is not None:
+        return {field.wire: held[field.name] for field in plain}
     fields, values = fields_of(type(instance)), _assigned(instance)
-    wires, order = fields.wires, values.pop(ORDER, ())
-    unknown = None
-    if fields.required_nullable or not fields.names.issuperset(values):
-        held, unknown = instance._held, values.get(UNKNOWN)
-        nulls = [name for name in values.get(NULLS, ()) if name not in held]
-        nulls += (name for name in fields.required_nullable if name in held)
-        values = {n: values.get(n) for n in (*values, *nulls) if n in wires}
-    found = {wires[name]: values[name] for name in sorted(values, key=fields.rank)}
-    if unknown:
-        found |= {key: value for key, value in unknown.items() if key not in found}
-    if order and order != tuple(found):
-        return {key: found[key] for key in order if key in found} | found
-    return found
+    nulls = {
+        *held.get(NULLS, ())
+    } - held.keys() | fields.required_nullable & held.keys()
+    found = {
+        wire: values.get(name)
+        for name, wire in fields.wires.items()
+        if name in values or name in nulls
+    }
+    found |= {k: v for k, v in held.get(UNKNOWN, {}).items() if k not in found}
+    return _in_order(found, held.get(ORDER, ()))
 
 
 def misspelt(instance: Stateful) -> list[str]:
@@ -293,23 +330,33 @@ def misspelt(instance: Stateful) -> list[str]:
     return [] if others <= HIDDEN else sorted(filter(fields.is_misspelt, others))
 
 
+def are_equal(one: Stateful, other: Stateful) -> bool:
+    """For two objects of one class."""
+    source = untouched_json(one)
+    if source is not None and source == untouched_json(other):
+        return True
+    mine, theirs = built(one).copy(), built(other).copy()
+    mine.pop(ORDER, None)
+    theirs.pop(ORDER, None)
+    if mine.keys() == theirs.keys() <= fields_of(type(one)).compared:
+        return mine == theirs
+    return compared_values(one) == compared_values(other)
+
+
 def compared_values(instance: Stateful) -> Values:
     """The values that tell an object from one with nothing set."""
-    fields, values = fields_of(type(instance)), _assigned(instance)
-    values.pop(ORDER, None)
-    for name, zero in fields.zeros.items():
-        if values.get(name) == zero:
-            values.pop(name, None)
-    if not fields.compared.issuperset(values):
-        for name in values.keys() - fields.compared:
-            value = values.pop(name)
-            if name == UNKNOWN_PROTOBUF:
-                # An entry with no bytes only records the layout of the message.
-                if unknown := tuple(entry for entry in value if entry[1]):
-                    values[name] = unknown
-            elif value if name == UNKNOWN else fields.is_misspelt(name):
-                values[name] = value
-    return values
+    fields, found = fields_of(type(instance)), dict[str, Any]()
+    for name, value in _assigned(instance).items():
+        if name in fields.compared:
+            if name not in fields.zeros or value != fields.zeros[name]:
+                found[name] = value
+        elif name == UNKNOWN_PROTOBUF:
+            # An entry with no bytes only records the layout of the message.
+            if unknown := tuple(entry for entry in value if entry[1]):
+                found[name] = unknown
+        elif value if name == UNKNOWN else fields.is_misspelt(name):
+            found[name] = value
+    return found
 
 
 def editable(instance: Stateful) -> Values:
@@ -363,12 +410,11 @@ def take_over_extras(target: Stateful, other: Stateful) -> None:
         mine[UNKNOWN_PROTOBUF] = tuple(sorted(kept.items()))
 
 
-def replaced_values(original: Stateful, given: Iterable[tuple[str, Any]]) -> Values:
-    """`dataclasses.replace` passes every field. Those that were absent stay absent."""
-    values = shallow_values(original)
-    kept = {name: value for name, value in values.items() if name in HIDDEN}
-    return kept | {
+def replaced_values(original: Stateful, given: Values, changed: list[str]) -> Values:
+    """`dataclasses.replace` passes every field. The absent ones must stay absent."""
+    held = shallow_values(original)
+    return {name: value for name, value in held.items() if name in HIDDEN} | {
         name: value
-        for name, value in given
-        if name in values or value is not getattr(original, name)
+        for name, value in given.items()
+        if name in changed or name in held or value is not getattr(original, name)
     }

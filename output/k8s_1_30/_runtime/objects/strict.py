@@ -9,6 +9,7 @@ than the class that holds it. The class adds what a user's subclass declares.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +21,8 @@ from .encode import as_part
 from .package import is_own
 from .shapes import Shape
 from .state import fields_of
+
+_NULL_WHEN_EMPTY = ("time", "micro-time", "date-time", "list", "any")
 
 
 def check_fields(cls: type, data: object) -> None:
@@ -61,7 +64,7 @@ def _check_keys(
     is_open: bool,
     owner: str,
 ) -> None:
-    declared = node.fields if node else {}
+    declared: Mapping[str, Node] = node.fields if node else {}
     if not is_open and not data.keys() <= declared.keys():
         known = {*declared, *(k for k in fields if not is_own(fields[k].owner))}
         for key in data:
@@ -78,6 +81,3 @@ def _check_keys(
     for key in fields.keys() - data.keys():
         if fields[key].is_required and not is_own(fields[key].owner):
             raise DecodeError(f"{owner} requires this field", key)
-
-
-_NULL_WHEN_EMPTY = ("time", "micro-time", "date-time", "list", "any")

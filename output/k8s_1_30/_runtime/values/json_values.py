@@ -35,11 +35,11 @@ def plain_copy(value: Any, depth: int = 0) -> Any:
         raise DecodeError(TOO_DEEP)
     for step in steps:
         if type(step) is not str and steps is copy:
-            return plain_copy({plain_key(key): copy[key] for key in copy}, depth)
+            return plain_copy({plain_key(key): value[key] for key in value}, depth)
         item = copy[step]
-        if type(item) is dict and not item and depth + 1 < MAX_DEPTH:
+        if item.__class__ is dict and not item and depth + 1 < MAX_DEPTH:
             copy[step] = {}  # Managed fields end in thousands of these.
-        elif type(item) not in PLAIN_SCALARS:
+        elif item.__class__ not in PLAIN_SCALARS:
             try:
                 copy[step] = plain_copy(item, depth + 1)
             except DecodeError as error:

@@ -40,7 +40,7 @@ def class_checker(cls: type) -> Checker:
                 check_value = check_depth
                 if key in by_wire:
                     check_value = checkers[key] = checker_of(by_wire[key].shape)
-                    plain_types[key] = _plain_type(by_wire[key].shape)
+                    plain_types[key] = by_wire[key].shape.plain
             if value is not None:
                 try:
                     if (whole := check_value(value, depth)) is not None:
@@ -68,15 +68,10 @@ def checker_of(shape: Shape) -> Checker:
             return _choice_checker(shape)
 
 
-def _plain_type(shape: Shape) -> type | None:
-    """The type whose values need no other check."""
-    return shape.json_types[0] if shape.form == "scalar" else None
-
-
 def _container_checker(shape: Shape) -> Checker:
     expected: Any = shape.json_types[0]
     parts: Any = enumerate if expected is list else dict[str, Any].items
-    plain, check_item = _plain_type(shape.item), checker_of(shape.item)
+    plain, check_item = shape.item.plain, checker_of(shape.item)
 
     def check(data: Any, depth: int) -> None:
         if data.__class__ is not expected or depth >= MAX_DEPTH:

@@ -95,7 +95,7 @@ def _frozen(value: Any) -> Any:
         return _FrozenList(map(_frozen, value))
     if cls is tuple:
         return tuple(map(_frozen, value))
-    if hasattr(cls, "_blank"):
+    if hasattr(value, "_blank"):
         raise TypeError(f"this {cls.__name__} is of another package; use its to_dict()")
     return bytes(value) if cls is bytearray else value
 

@@ -4,6 +4,8 @@
 
 """`merge_from`: merges two objects' JSON, and then edits the target to match."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections import defaultdict
@@ -165,7 +167,8 @@ class _Editor:
                 found[item_identity(item.json, node)].append(item)
             return found
 
-        ours, others, items = by_identity(mine), by_identity(theirs), []
+        ours, others = by_identity(mine), by_identity(theirs)
+        items: list[Any] = []
         for value in new:
             key = item_identity(value, node)
             old, given = ((side[key] or [_ABSENT]).pop() for side in (ours, others))
@@ -193,12 +196,12 @@ def _held_twice(roots: tuple[Model, ...]) -> set[int]:
     shared: set[int] = set()
     pending: list[Any] = [*roots]
     while pending:
-        value = pending.pop()
+        value: object = pending.pop()
         if type(value) is str or id(value) in shared:
             continue
         is_untouched = isinstance(value, Model) and untouched_json(value) is not None
-        parts = [] if is_untouched else parts_of(value)
+        parts: Any = () if is_untouched else parts_of(value)
         if parts is not None:
             (shared if id(value) in seen else seen).add(id(value))
-            pending += parts.values() if parts.__class__ is dict else parts
+            pending.extend(parts.values() if hasattr(parts, "keys") else parts)
     return shared

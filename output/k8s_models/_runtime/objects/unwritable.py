@@ -3,6 +3,8 @@
 
 """An object's JSON, even where `to_dict` would stop at something it cannot write."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from typing import Any

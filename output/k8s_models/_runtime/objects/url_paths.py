@@ -26,7 +26,8 @@ def url_path(
     if not subject.PLURAL:
         raise ValueError(f"{kind} has no URL that this package knows")
     is_list = kind.endswith("List") and subject._item_class()
-    if not isinstance(subject, type) and not is_list:
+    is_class = issubclass(subject.__class__, type)
+    if not is_class and not is_list:
         metadata: dict[str, Any] = encode_any(subject.metadata) or {}
         if namespace is None and subject.NAMESPACED:
             namespace = metadata.get("namespace") or None

@@ -4,11 +4,13 @@
 
 """The events of a watch, read as the class that is watched."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, cast
 
 from ..values.errors import DecodeError, wrong_type
 from ..values.json_values import plain_copy
@@ -78,11 +80,10 @@ class Watches:
         """
         require_class("watch_event", cls)
         keeps_unknown(unknown)
-        data: Any = event
-        if is_text := isinstance(data, str | bytes):
-            data = load_json(data, strict=strict)
-        if not isinstance(data, Mapping):
-            raise wrong_type(data, dict)
+        is_text = isinstance(event, str | bytes)
+        if isinstance(event, str | bytes):
+            event = load_json(event, strict=strict)
+        data = _mapping(event)
         if data.get("kind") == "Status":
             raise WatchError(data)  # The reply to a watch that never began.
         if data.get("type") not in _TYPES:
@@ -95,9 +96,8 @@ class Watches:
 
         try:
             # The official client has its own model in `object`, and the JSON too.
-            return _event(
-                data["type"], data.get("raw_object", data.get("object")), read
-            )
+            body = _mapping(data.get("raw_object", data.get("object")))
+            return _event(data["type"], body, read)
         except DecodeError as error:
             error.inside("object")
             raise
@@ -107,10 +107,8 @@ watch_event = Watches(OWN_KINDS).watch_event
 
 
 def _event(
-    type_: Any, body: object, read: Callable[[Mapping[str, Any]], R]
+    type_: Any, body: Mapping[str, Any], read: Callable[[Mapping[str, Any]], R]
 ) -> WatchChange[R] | WatchBookmark:
-    if not isinstance(body, Mapping):
-        raise wrong_type(body, dict)
     if type_ == "ERROR":
         raise WatchError(body)
     metadata = _member(body, "metadata", Mapping, {})
@@ -125,8 +123,14 @@ def _event(
     return WatchChange(type_, read(body), version)
 
 
+def _mapping(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise wrong_type(value, dict)
+    return cast("Mapping[str, Any]", value)
+
+
 def _member(data: Mapping[str, Any], key: str, kind: type, absent: object) -> Any:
     value = data.get(key)
     if value is None or isinstance(value, kind):
         return value or absent
-    raise DecodeError(wrong_type(value, type(absent)).reason, key)
+    raise DecodeError(wrong_type(value, str if kind is str else dict).reason, key)

@@ -9,9 +9,11 @@ from __future__ import annotations
 from typing import TypeVar
 
 from ...values.errors import DecodeError
+from ..arguments import require_object
 from ..kinds import OWN_KINDS, Kinds
 from ..model import Model
 from ..resource import Resource
+from ..state import editable
 from .merging import absorb
 from .reader import read_enveloped, read_message
 from .wire import TRUNCATED, Buffer, checked, delimited, read_varint
@@ -46,7 +48,8 @@ def merge(instance: Model, data: Buffer) -> None:
 
 def clear(instance: Model) -> None:
     """Unset every field, the unknown ones too."""
-    vars(instance).clear()
+    require_object("clear", instance)
+    editable(instance).clear()
 
 
 def encode_length_delimited(instance: Model) -> bytes:

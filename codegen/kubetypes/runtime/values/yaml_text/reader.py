@@ -25,7 +25,7 @@ from ..limits import MAX_ALIAS_NODES, MAX_DEPTH, TOO_DEEP
 from ..scalars import read_bytes
 from .scalars import NUMBER_STARTS, WORDS, as_json, as_key, resolve
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TAG = "tag:yaml.org,2002:"
 _TAG_TYPES: dict[str, tuple[type, ...]] = {
     f"{_TAG}int": (int,),
@@ -72,12 +72,12 @@ def _error(mark: Any, reason: str) -> DecodeError:
 class _Reader:
     def __init__(self, text: str, strict: bool) -> None:
         self.strict = strict
-        self.next_event: Any = _Parser(text).get_event
+        self.next_event = _Parser(text).get_event
         self.anchors: dict[str, Any] = {}
         self.alias_budget = MAX_ALIAS_NODES
 
     def documents(self) -> list[Any]:
-        documents = []
+        documents: list[Any] = []
         for event in iter(self.next_event, None):
             if type(event) is DocumentStartEvent:
                 self.anchors.clear()
@@ -97,7 +97,8 @@ class _Reader:
         return as_json(value)
 
     def node(self, event: Any, depth: int) -> Any:
-        kind, anchor = type(event), event.anchor
+        kind, anchor = event.__class__, event.anchor
+        value: Any
         if anchor is not None and kind is not AliasEvent:
             self.anchors.pop(anchor, None)
         if kind is ScalarEvent:
@@ -116,12 +117,16 @@ class _Reader:
         elif kind is MappingStartEvent:
             value = self.mapping(depth + 1)
         else:
-            value = []
-            while type(item := self.next_event()) is not SequenceEndEvent:
-                value.append(self.value(item, depth + 1))
+            value = self.sequence(depth + 1)
         if anchor is not None:
             self.anchors.setdefault(anchor, value)  # One inside it came later.
         return value
+
+    def sequence(self, depth: int) -> list[Any]:
+        items: list[Any] = []
+        while type(event := self.next_event()) is not SequenceEndEvent:
+            items.append(self.value(event, depth))
+        return items
 
     def mapping(self, depth: int) -> dict[str, Any]:
         entries: dict[str, Any] = {}
@@ -145,11 +150,11 @@ class _Reader:
     def expand(self, value: Any, alias: Any, depth: int) -> Any:
         """A copy of an anchored value, paid for from the budget."""
         self.spend(value, alias)
-        if not isinstance(value, list | dict):
+        if not issubclass(value.__class__, list | dict):
             return value
         if depth >= MAX_DEPTH:
             raise _error(alias.start_mark, TOO_DEEP)
-        if isinstance(value, list):
+        if value.__class__ is list:
             return [self.expand(item, alias, depth + 1) for item in value]
         return {
             self.spend(key, alias): self.expand(item, alias, depth + 1)
@@ -186,7 +191,7 @@ def _is_merge(key: Any) -> bool:
 
 def _merge(entries: dict[str, Any], value: Any, key: Any) -> None:
     # Against the YAML standard, Go lets a merge overwrite the keys before it.
-    for source in reversed(value if isinstance(value, list) else [value]):
-        if not isinstance(source, dict):
+    for source in reversed(value if value.__class__ is list else [value]):
+        if source.__class__ is not dict:
             raise _error(key.start_mark, "<< needs a mapping or a list of mappings")
         entries.update(source)

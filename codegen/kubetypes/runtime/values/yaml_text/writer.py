@@ -45,16 +45,16 @@ def write_documents(documents: Iterable[object]) -> str:
     return stream.getvalue()
 
 
-def _write(value: object, emit: Callable[[Any], None]) -> None:
+def _write(value: Any, emit: Callable[[Any], None]) -> None:
     if isinstance(value, str):
         emit(events.ScalarEvent(None, None, (True, True), value, style=_style(value)))
-    elif isinstance(value, dict):
+    elif issubclass(value.__class__, dict):
         emit(_MAPPING_START)
         for key, item in value.items():
             _write(key, emit)
             _write(item, emit)
         emit(_MAPPING_END)
-    elif isinstance(value, list):
+    elif issubclass(value.__class__, list):
         emit(_SEQUENCE_START)
         for item in value:
             _write(item, emit)

@@ -52,7 +52,8 @@ def _leading_json(text: str, strict: bool) -> tuple[list[Any], int]:
         parse_constant=_not_json,
         object_pairs_hook=without_repeats if strict else None,
     )
-    documents, end = [], 0
+    documents: list[Any] = []
+    end = 0
     while text.startswith("{", start := _skip_blanks(text, end)):
         try:
             document, end = decoder.raw_decode(text, start)

@@ -1,0 +1,103 @@
+"""What a user's subclass reads is what it writes, or the class is refused."""
+
+import dataclasses
+from typing import ClassVar
+
+import k8s_models as k8s
+import pytest
+from k8s_models.core.v1 import Container, Pod
+
+decorators = pytest.mark.parametrize(
+    "decorate", [lambda cls: cls, dataclasses.dataclass(kw_only=True)]
+)
+
+
+class Proxy:
+    image = "proxy"
+
+
+class Defaulted(Container):
+    image = "proxy"
+
+
+class Mixed(Proxy, Container):
+    pass
+
+
+class Grandchild(Defaulted):
+    pass
+
+
+class WithOwnInit(Defaulted):
+    def __init__(self, name):
+        self.name = name
+
+
+@pytest.mark.parametrize("cls", [Defaulted, Mixed, Grandchild, WithOwnInit])
+def test_a_default_is_set_by_the_constructor_alone(cls):
+    assert cls(name="a").to_dict() == {"name": "a", "image": "proxy"}
+    assert cls(name="a").image == cls.image == "proxy"
+    for bare in cls.from_dict({"name": "a"}), k8s.partial(cls, name="a"):
+        assert (bare.image, bare.to_dict()) == (None, {"name": "a"})
+
+
+def test_a_subclass_of_another_kind_reads_the_kind_that_it_writes():
+    class Job(Pod):
+        KIND = "Other"
+
+    assert Job().kind == Job().to_dict()["kind"] == "Other"
+
+
+def test_a_property_over_a_field_is_refused():
+    class Computing:
+        @property
+        def image(self):
+            return "computed"
+
+    class Computed(Computing, Container):
+        pass
+
+    for use in lambda: Computed(name="a"), lambda: Computed.from_dict({}):
+        with pytest.raises(TypeError, match=r"Computing\.image hides a field"):
+            use()
+
+
+@decorators
+def test_field_options_and_init_vars(decorate):
+    @decorate
+    class Tagged(Container):
+        registry: ClassVar[str] = "hub"
+        tag: dataclasses.InitVar[str] = "latest"
+        token: str | None = dataclasses.field(default=None, repr=False, compare=False)
+
+        def __post_init__(self, tag):
+            self.image = f"{self.registry}/{self.name}:{tag}"
+
+    one = Tagged(name="a", tag="1", token="t")
+    assert one.to_dict() == {"name": "a", "image": "hub/a:1", "token": "t"}
+    assert repr(one).endswith("Tagged(name='a', image='hub/a:1')")
+    assert one == Tagged(name="a", tag="1") != Tagged(name="a")
+    assert "tag" not in {field.name for field in dataclasses.fields(one)}
+    assert dataclasses.replace(one, tag="2").image == "hub/a:2"
+
+
+def test_an_annotation_may_name_what_is_imported_only_for_type_checkers():
+    class Typed(Container):
+        helper: "Missing | None" = None  # noqa: F821
+        ports: "list[Missing] | None" = None  # noqa: F821
+
+    data = {"name": "a", "helper": {"b": 1}, "ports": [{"containerPort": 1}]}
+    read = Typed.from_dict(data, strict=True)
+    assert (read.helper, read.ports[0].container_port) == ({"b": 1}, 1)
+
+
+def test_replace_keeps_the_fields_of_a_decorated_classes_child():
+    @dataclasses.dataclass(kw_only=True)
+    class Parent(Container):
+        rank: int = 1
+
+    class Child(Parent):
+        note: str | None = None
+
+    changed = dataclasses.replace(Child(name="a", note="n"), rank=2)
+    assert changed.to_dict() == {"name": "a", "rank": 2, "note": "n"}
