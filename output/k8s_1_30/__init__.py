@@ -29,6 +29,7 @@ __all__ = [
     "default",
     "drift",
     "dump_yaml",
+    "format_quantity",
     "freeze",
     "from_dict",
     "from_json",
@@ -40,9 +41,12 @@ __all__ = [
     "merge_from",
     "merge_patch",
     "overlay",
+    "owner_reference",
     "parse_quantity",
     "partial",
     "protobuf",
+    "selectors",
+    "set_condition",
     "set_null",
     "strategic_merge_patch",
     "thaw",
@@ -77,6 +81,9 @@ _MODULES = {
     "Difference": "._runtime.objects.drift",
     "drift": "._runtime.objects.drift",
     "without_server_fields": "._runtime.objects.drift",
+    "set_condition": "._runtime.objects.conditions",
+    "owner_reference": "._runtime.objects.owner_reference",
+    "format_quantity": "._runtime.values.quantity",
     "parse_quantity": "._runtime.values.quantity",
     "WatchBookmark": "._runtime.objects.watch",
     "WatchChange": "._runtime.objects.watch",
@@ -93,7 +100,8 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
-    from . import protobuf
+    from . import protobuf, selectors
+    from ._runtime.objects.conditions import set_condition
     from ._runtime.objects.drift import Difference, drift, without_server_fields
     from ._runtime.objects.field_functions import (
         default,
@@ -114,6 +122,7 @@ if TYPE_CHECKING:
     from ._runtime.objects.merge import merge_from
     from ._runtime.objects.model import Model
     from ._runtime.objects.overlay import overlay
+    from ._runtime.objects.owner_reference import owner_reference
     from ._runtime.objects.patches import json_patch, merge_patch, strategic_merge_patch
     from ._runtime.objects.resource import Resource
     from ._runtime.objects.unstructured import Unstructured
@@ -130,7 +139,7 @@ if TYPE_CHECKING:
         UndefinedField,
         UnknownKind,
     )
-    from ._runtime.values.quantity import parse_quantity
+    from ._runtime.values.quantity import format_quantity, parse_quantity
     from ._runtime.values.scalars import IntOrString, Quantity
 else:
 

@@ -7,7 +7,7 @@
 from typing import TYPE_CHECKING
 
 if not TYPE_CHECKING:
-    from . import _about, _kinds, protobuf
+    from . import _about, _kinds, protobuf, selectors
     from ._runtime.objects import (
         arguments,
         as_dataclass,
@@ -16,8 +16,11 @@ if not TYPE_CHECKING:
         checking,
         class_fields,
         class_schemas,
+        conditions,
         construction,
         copying,
+        core_classes,
+        core_types,
         display,
         drift,
         encode,
@@ -30,6 +33,7 @@ if not TYPE_CHECKING:
         model,
         object_meta,
         overlay,
+        owner_reference,
         package,
         patches,
         resource,
@@ -57,7 +61,14 @@ if not TYPE_CHECKING:
         wire,
         writer,
     )
-    from ._runtime.operations import json_schema
+    from ._runtime.objects.selectors import (
+        building,
+        matching,
+        placements,
+        placing,
+        selector,
+    )
+    from ._runtime.operations import conditions, json_schema
     from ._runtime.operations.drift import (
         applying,
         carried,
@@ -80,6 +91,15 @@ if not TYPE_CHECKING:
         json_patch,
         merge_patch,
         strategic_merge_patch,
+    )
+    from ._runtime.operations.selectors import (
+        matching,
+        members,
+        placement,
+        queries,
+        requirements,
+        scheduling,
+        structured,
     )
     from ._runtime.operations.validation import (
         addresses,

@@ -27,6 +27,9 @@ EXPORTS = {
     "Difference": "objects.drift",
     "drift": "objects.drift",
     "without_server_fields": "objects.drift",
+    "set_condition": "objects.conditions",
+    "owner_reference": "objects.owner_reference",
+    "format_quantity": "values.quantity",
     "parse_quantity": "values.quantity",
     "WatchBookmark": "objects.watch",
     "WatchChange": "objects.watch",
@@ -43,7 +46,7 @@ EXPORTS = {
 }
 """What the package root offers, and the runtime module that defines each."""
 
-SUBMODULES = ("protobuf",)
+SUBMODULES = ("protobuf", "selectors")
 """The root's public modules, loaded on first use. Each is `templates/NAME.py.j2`."""
 
 ROOT_NAMES = frozenset({*EXPORTS, *SUBMODULES})

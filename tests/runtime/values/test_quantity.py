@@ -54,7 +54,7 @@ def test_malformed_text_is_refused(quantity):
 
 @pytest.mark.parametrize("value", [None, True, b"1"])
 def test_other_types_are_refused(value):
-    with pytest.raises(TypeError, match="a str, an int or a float"):
+    with pytest.raises(TypeError, match="a str, int, float or Decimal"):
         parse_quantity(value)
 
 

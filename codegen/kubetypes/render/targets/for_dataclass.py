@@ -6,6 +6,7 @@ from typing import ClassVar
 from ...graph import Field, Graph, Struct
 from ...graph.cel.passes import with_cel_trees
 from ...runtime.objects.class_fields import camel_case
+from ..core_types import CORE_TYPES, with_core_types
 from ..layout import Expression, call
 from ..literals import literal
 from ..options import RenderOptions
@@ -51,7 +52,8 @@ class Dataclasses(Target):
 
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
         files = runtime_files(graph, options)
-        return {name: path.read_text("utf-8") for name, path in files.items()}
+        texts = {name: path.read_text("utf-8") for name, path in files.items()}
+        return texts | {CORE_TYPES: with_core_types(texts[CORE_TYPES], graph)}
 
     def constants(self, struct: Struct) -> dict[str, object]:
         constants = super().constants(struct)

@@ -1,4 +1,4 @@
-"""The value of a Quantity."""
+"""The value of a Quantity, and its text."""
 
 from __future__ import annotations
 
@@ -28,25 +28,37 @@ def parse_quantity(quantity: Quantity) -> Decimal:
     Like the server, this rounds what is finer than `1n` away from zero, and caps an
     amount with a binary suffix at 2**63 - 1. Raises ValueError for a malformed one.
     """
-    text = _text_of(quantity)
-    match = _QUANTITY.fullmatch(text)
-    if match is None:
-        raise ValueError(f"{text!r} is not a quantity, such as 500m, 1.5Gi or 1e3")
-    amount = Decimal(match["number"])
-    if match["binary"]:
-        amount = _EXACT.multiply(amount, 1024 ** ("KMGTPE".index(match["binary"]) + 1))
-        amount = min(amount.copy_abs(), _MAX_BINARY).copy_sign(amount)
-    else:
-        power = int(match["exponent"] or _POWERS_OF_TEN[match["si"]])
-        # Past these bounds, the amount is too large or rounds to 1n all the same.
-        bound = 2 * _MAX_DIGITS
-        amount = amount.scaleb(max(-bound, min(power, bound)), _EXACT)
+    amount, is_binary = _read(quantity)
     if not amount:
         return Decimal(0)
-    if amount.adjusted() >= _MAX_DIGITS:
-        raise ValueError(_TOO_LARGE)
+    if is_binary:
+        amount = min(amount.copy_abs(), _MAX_BINARY).copy_sign(amount)
     rounded = amount.quantize(_NANO, ROUND_UP, _EXACT)
     return Decimal(f"{rounded:f}".rstrip("0"))
+
+
+def format_quantity(amount: Quantity, *, binary: bool | None = None) -> str:
+    """An amount as the server spells it: `500m` for 0.5, and `1Gi` for 2**30.
+
+    `binary` picks the family of the suffix. By default text keeps its own, and a number
+    takes the shorter. Raises ValueError for an amount that the server would round.
+    """
+    exact, is_binary = _read(amount)
+    if exact != parse_quantity(amount):
+        raise ValueError(
+            f"the server would round {amount}: a quantity has at most nine decimals,"
+            " and one with a binary suffix is below 8Ei"
+        )
+    if binary is None and isinstance(amount, str):
+        if not is_binary:
+            return canonical_quantity(amount)
+        binary = True
+    in_tens = canonical_quantity(exact)
+    if binary is False or exact.copy_abs() > _MAX_BINARY:
+        return in_tens
+    kibi, rest = _EXACT.divmod(exact, 1024)
+    in_twos = in_tens if rest else canonical_quantity(f"{int(kibi)}Ki")
+    return in_twos if binary else min(in_tens, in_twos, key=len)
 
 
 def canonical_quantity(quantity: Quantity, finest: Decimal = _NANO) -> str:
@@ -71,10 +83,31 @@ def canonical_quantity(quantity: Quantity, finest: Decimal = _NANO) -> str:
     return f"{number}{_SUFFIXES[power]}"
 
 
+def _read(quantity: Quantity) -> tuple[Decimal, bool]:
+    """The amount before any rounding, and whether its suffix is binary."""
+    text = _text_of(quantity)
+    match = _QUANTITY.fullmatch(text)
+    if match is None:
+        raise ValueError(f"{text!r} is not a quantity, such as 500m, 1.5Gi or 1e3")
+    amount = Decimal(match["number"])
+    if match["binary"]:
+        factor = 1024 ** ("KMGTPE".index(match["binary"]) + 1)
+        return _EXACT.multiply(amount, factor), True
+    power = int(match["exponent"] or _POWERS_OF_TEN[match["si"]])
+    # Past these bounds, the amount is too large or rounds to 1n all the same.
+    bound = 2 * _MAX_DIGITS
+    amount = amount.scaleb(max(-bound, min(power, bound)), _EXACT)
+    if amount and amount.adjusted() >= _MAX_DIGITS:
+        raise ValueError(_TOO_LARGE)
+    return amount, False
+
+
 def _text_of(quantity: object) -> str:
+    if isinstance(quantity, Decimal):
+        quantity = str(quantity)
     if isinstance(quantity, bool) or not isinstance(quantity, str | int | float):
         found = type(quantity).__name__
-        raise TypeError(f"a quantity is a str, an int or a float, not {found}")
+        raise TypeError(f"a quantity is a str, int, float or Decimal, not {found}")
     if isinstance(quantity, float):
         return float.__repr__(quantity)  # What JSON holds: 0.1, not its binary value.
     if isinstance(quantity, int):

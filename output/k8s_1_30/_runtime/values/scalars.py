@@ -13,15 +13,19 @@ from .errors import DecodeError, EncodeError, wrong_type
 
 if TYPE_CHECKING:
     from datetime import datetime
+    from decimal import Decimal
+
+    Quantity: TypeAlias = str | int | float | Decimal
+    """An amount such as `"500m"` or `"1Gi"`. `parse_quantity` gives its value."""
 else:
+    Quantity = str | int | float  # Importing `decimal` would slow every program.
+
     # This may be imported in a test that has replaced `datetime`, and is kept after it.
     from _datetime import datetime
 
     datetime = next(cls for cls in datetime.__mro__ if cls.__module__ == "datetime")
 
 IntOrString: TypeAlias = int | str
-Quantity: TypeAlias = str | int | float
-"""An amount such as `"500m"` or `"1Gi"`. `parse_quantity` gives its value."""
 Time: TypeAlias = Annotated[datetime, "seconds"]
 """An aware datetime, written in UTC with whole seconds."""
 MicroTime: TypeAlias = Annotated[datetime, "microseconds"]

@@ -24,6 +24,7 @@ from .state import Stateful, entries, fields_of, misspelt, plain_fields, untouch
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _TEXT = frozenset({str})
+_QUANTITY = (str, int, float)
 
 
 def encode_any(value: object, shape: Shape = ANY, *, for_text: bool = False) -> Any:
@@ -154,8 +155,24 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
     if isinstance(value, type(ZERO_TIME)):
         return write_time(value, shape.precision)
     if not isinstance(value, str | int | float | None):
-        raise EncodeError(f"a {type(value).__name__} has no JSON form")
+        return write_decimal(value, is_quantity=shape.json_types == _QUANTITY)
     return _as_written(plain_scalar, value)
+
+
+def write_decimal(value: object, *, is_quantity: bool = True) -> str:
+    """The last type that has a JSON form, so this refuses any other."""
+    from decimal import Decimal
+
+    from ..values.quantity import format_quantity
+
+    if not isinstance(value, Decimal):
+        raise EncodeError(f"a {type(value).__name__} has no JSON form")
+    if not is_quantity:
+        raise EncodeError("a Decimal has no JSON form outside a quantity field")
+    try:
+        return format_quantity(value)
+    except ValueError as error:
+        raise EncodeError(str(error)) from None
 
 
 def _as_written(make_plain: Callable[[Any], Any], value: object) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...values.errors import DecodeError, EncodeError
 from ...values.scalars import ZERO_TIME
-from ..encode import encode_any
+from ..encode import encode_any, write_decimal
 from .wire import (
     DELIMITED,
     FIRST,
@@ -67,6 +67,8 @@ def _read_quantity(body: bytes) -> str:
 def _write_quantity(amount: object) -> bytes:
     if isinstance(amount, int | float) and not isinstance(amount, bool):
         amount = repr(encode_any(amount))
+    elif not isinstance(amount, str) and hasattr(amount, "as_tuple"):
+        amount = write_decimal(amount)
     return delimited(FIRST, write_text(amount))
 
 

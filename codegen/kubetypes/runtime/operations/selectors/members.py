@@ -1,0 +1,41 @@
+"""Reads the members of JSON objects that no class has checked."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from ...values.errors import wrong_type
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+
+def member(holder: Json, key: str, cls: type[T]) -> T:
+    """An absent or null member is empty, as in Go."""
+    value = holder.get(key)
+    return cls() if value is None else _checked(value, cls, key)
+
+
+def object_at(holder: Json, *keys: str) -> Json:
+    for key in keys:
+        holder = member(holder, key, Json)
+    return holder
+
+
+def items_at(holder: Json, key: str, cls: type[T]) -> list[T]:
+    return [_checked(item, cls, key) for item in member(holder, key, list[Any])]
+
+
+def texts_at(holder: Json, key: str) -> dict[str, str]:
+    texts = object_at(holder, key)
+    return {name: member(texts, name, str) for name in texts}
+
+
+def _checked(value: Any, cls: type[T], key: str) -> T:
+    expected = getattr(cls, "__origin__", cls)
+    if value.__class__ is not expected:
+        error = wrong_type(value, expected)
+        error.inside(key)
+        raise error
+    checked: T = value
+    return checked
