@@ -10,6 +10,8 @@ _LINK = re.compile(r"\S*://\S*$")
 # A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
 _NEWER_SYNTAX = {
     "B912": re.compile(r"map\([\w.]+, [\w.]+, "),
+    "UP035": re.compile("from typing_extensions "),
+    "UP036": re.compile(r"sys\.version_info"),
     "UP040": re.compile(r": TypeAlias ="),
     "UP046": re.compile(r"Generic\["),
     "UP047": re.compile(r"= TypeVar\("),

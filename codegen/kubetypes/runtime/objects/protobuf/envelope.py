@@ -1,5 +1,7 @@
 """The frame of a request or reply: a mark, then a `runtime.Unknown`."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from ...values.errors import DecodeError

@@ -43,7 +43,7 @@ def read_json(raw: bytes, depth: int) -> Any:
     deepest = depth + text.count("{") + text.count("[")
     if deepest >= MAX_DEPTH and deepest - text.count("{}") + 1 >= MAX_DEPTH:
         check_depth(value, depth)
-    if type(value) is dict and any(map(text.__contains__, _OTHER_SPELLINGS)):
+    if text.lstrip().startswith("{") and any(map(text.__contains__, _OTHER_SPELLINGS)):
         return remembering(value, raw)
     return value
 

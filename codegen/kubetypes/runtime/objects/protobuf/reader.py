@@ -1,5 +1,7 @@
 """Messages to objects. Nested messages are read in place, as spans of the input."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from contextlib import suppress

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from ...values.errors import EncodeError
 from ..resource import Resource
@@ -96,7 +96,7 @@ def _list_writer(write_item: Writer) -> Writer:
             raise unexpected(items, "a list")
         pieces: list[bytes] = []
         try:
-            for item in items:
+            for item in cast("list[Any]", items):
                 pieces.append(write_item(item))
         except EncodeError as error:
             error.inside(len(pieces))
@@ -110,8 +110,8 @@ def _map_writer(tag: bytes, write_item: Writer) -> Writer:
     def write(entries: Any) -> bytes:
         if type(entries) is not dict and not isinstance(entries, Mapping):
             raise unexpected(entries, "a dict")
-        pieces = {}
-        for key, item in entries.items():
+        pieces: dict[bytes, bytes] = {}
+        for key, item in cast("Mapping[object, Any]", entries).items():
             if not isinstance(key, str):
                 raise EncodeError(f"the key {key!r} is not a string")
             try:
@@ -142,6 +142,7 @@ def _watched_writer(model_writer: ModelWriter) -> Writer:
     def write(value: object) -> bytes:
         if not isinstance(value, Resource):
             return _write_any(value)
-        return delimited(FIRST, seal(value, model_writer(type(value))(value)))
+        held = cast(Resource, value)
+        return delimited(FIRST, seal(held, model_writer(type(held))(held)))
 
     return write

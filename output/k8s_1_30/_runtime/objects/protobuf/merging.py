@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Any, cast
+
 from ..field_functions import set_null
 from ..model import Model
 from ..state import NULLS, UNKNOWN_PROTOBUF
@@ -31,7 +33,7 @@ def absorb(target: Model, fresh: Model) -> None:
             absorb(old, new)
             new = old
         elif isinstance(new, list) and isinstance(old, list | tuple):
-            new = [*old, *new]
+            new = cast(Any, [*old, *new])
         elif isinstance(new, dict) and old:
-            new = {**old, **new}
+            new = cast(Any, {**old, **new})
         setattr(target, name, new)

@@ -4,6 +4,8 @@
 
 """Messages to objects. Nested messages are read in place, as spans of the input."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from contextlib import suppress

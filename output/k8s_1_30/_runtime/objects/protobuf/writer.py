@@ -3,12 +3,14 @@
 
 """Objects to messages, laid out as Go does: fields by number, map entries by key."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from ...values.errors import DecodeError, EncodeError, suggest
 from ...values.limits import TOO_DEEP
@@ -24,7 +26,7 @@ _NULL = object()
 """Stands for a null that is written, since None stands for one that is not."""
 
 
-def write_message(instance: Model) -> bytes:
+def write_message(instance: object) -> bytes:
     if not isinstance(instance, Model):
         raise unexpected(instance, "an object of a generated class")
     cls: type = type(instance)
@@ -34,12 +36,12 @@ def write_message(instance: Model) -> bytes:
         raise EncodeError(f"an object contains itself, or {TOO_DEEP}") from None
 
 
-def write_enveloped(instance: Resource) -> bytes:
+def write_enveloped(instance: object) -> bytes:
     message = write_message(instance)
     if not isinstance(instance, Resource):
         name = type(instance).__name__
         raise EncodeError(f"{name} is not a kind, so it has no envelope; use encode")
-    return seal(instance, message)
+    return seal(cast(Resource, instance), message)
 
 
 @cache
@@ -60,7 +62,7 @@ def _model_writer(cls: type) -> Writer:
         return table.setdefault(name, (ranks[name], write_field))
 
     def write(instance: Any) -> bytes:
-        actual: type = type(instance)
+        actual: type = type(instance)  # pyright: ignore[reportUnknownVariableType]
         if actual is not cls:
             if cls in actual.__mro__:
                 return _model_writer(actual)(instance)
@@ -140,7 +142,7 @@ def _assemble(
     """The message at `path`, with those that JSON flattens nested in it again."""
     level = len(path)
     inner = [(key, b"") for key in kept if len(key) > level and key[:level] == path]
-    fields = []
+    fields: list[tuple[int, bytes]] = []
     for number, found in groupby(sorted(pieces + inner), lambda entry: entry[0][level]):
         group, numbers = list(found), (*path, number)
         if group[0][0] == numbers and numbers not in kept:

@@ -3,6 +3,8 @@
 
 """The frame of a request or reply: a mark, then a `runtime.Unknown`."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from ...values.errors import DecodeError

@@ -100,11 +100,11 @@ class Steps:
     def _reader(self, value: Value) -> Reader:
         return value_reader(value, self._model_reader)
 
-    def _model_reader(self, cls: type) -> Reader:
+    def _model_reader(self, cls: type[object]) -> Reader:
         fill = self._filler(cls, ())
 
         def read(data: bytes, at: int, end: int, depth: int, kept: list[Values]) -> Any:
-            instance: object = object.__new__(cls)
+            instance = object.__new__(cls)
             fill(data, at, end, depth, kept, vars(instance))
             return instance
 

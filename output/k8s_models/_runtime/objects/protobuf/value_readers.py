@@ -75,10 +75,10 @@ def _read_watched(data: bytes, start: int, stop: int, depth: int, _: object) -> 
 
 _PLAIN: dict[str, Reader] = {
     "string": lambda data, start, stop, _, __: read_text(data[start:stop]),
-    "bytes": lambda data, start, stop, *_: data[start:stop],
-    "int32": lambda data, start, *_: signed(read_varint(data, start)[0], 32),
-    "int64": lambda data, start, *_: signed(read_varint(data, start)[0], 64),
-    "boolean": lambda data, start, *_: read_varint(data, start)[0] != 0,
+    "bytes": lambda data, start, stop, _, __: data[start:stop],
+    "int32": lambda data, start, _, __, ___: signed(read_varint(data, start)[0], 32),
+    "int64": lambda data, start, _, __, ___: signed(read_varint(data, start)[0], 64),
+    "boolean": lambda data, start, _, __, ___: read_varint(data, start)[0] != 0,
     "number": _read_double,
     "any": _read_any,
     "watched": _read_watched,
@@ -164,7 +164,7 @@ def read_packed(
     read_item: Reader, data: bytes, start: int, stop: int
 ) -> list[int | bool]:
     """Go never packs numbers, but other writers may."""
-    items = []
+    items: list[int | bool] = []
     while start < stop:
         items.append(read_item(data, start, stop, 0, []))
         _, start = read_varint(data, start)
