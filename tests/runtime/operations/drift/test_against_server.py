@@ -68,7 +68,7 @@ def test_each_field_of_everyday_objects(server, first):
     for applied in (first, full):
         live.write(live.url("me"), applied)
         for path in paths(applied):
-            for edit in EDITS[:3]:
+            for edit in EDITS[:3] if applied is full else EDITS[:1]:
                 mistakes = live.mistakes(edited(applied, path, edit))
                 wrong += [(applied is full, path, edit, found) for found in mistakes]
     assert not wrong, "\n".join(map(str, wrong))

@@ -187,6 +187,10 @@ def secret(text):
     ("desired", "live"),
     [
         (secret("hunter22"), secret("hunter33")),
+        (
+            {"items": [{"stringData": {"a": "hunter22"}}]},
+            {"apiVersion": "v1", "kind": "SecretList"},
+        ),
         (secret("hunter22") | {"stringData": {"b": "hunter44"}}, None),
         ({"metadata": {}}, owned(secret("hunter22"), me={"f:data": {"f:a": {}}})),
         (

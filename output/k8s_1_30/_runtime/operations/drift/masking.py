@@ -12,7 +12,8 @@ from ...values.equality import hashable_json
 from ...values.narrowing import Object, is_list, is_object
 from ...values.secrets import HIDDEN, copies_secret, is_secret_field
 
-_CONTENT = frozenset({"metadata", "data", "stringData"})
+_KINDS = ("Secret", "SecretList")
+_CONTENT = frozenset({"metadata", "data", "stringData", "items"})
 
 
 @dataclass(frozen=True)
@@ -27,20 +28,21 @@ def sealed(value: Any, of_secret: bool = False) -> Any:
     if not is_object(value):
         return value
     # A reference to a Secret has this kind too, but holds nothing.
-    is_secret = value.get("kind") == "Secret" and not _CONTENT.isdisjoint(value)
+    is_secret = value.get("kind") in _KINDS and not _CONTENT.isdisjoint(value)
     result: Object = {}
     for key, part in value.items():
-        if is_secret and is_secret_field(key) and is_object(part):
-            result[key] = {
-                name: _Sealed(hashable_json(entry)) for name, entry in part.items()
-            }
-        elif (is_secret and is_secret_field(key)) or copies_secret(
-            key, part, of_secret=of_secret
-        ):
-            result[key] = _Sealed(hashable_json(part))
+        is_content = is_secret and is_secret_field(key)
+        if is_content or copies_secret(key, part, of_secret=of_secret):
+            result[key] = _with_sealed_values(part)
         else:
             result[key] = sealed(part, of_secret or is_secret)
     return result
+
+
+def _with_sealed_values(value: Any) -> Any:
+    if is_object(value):
+        return {key: _Sealed(hashable_json(part)) for key, part in value.items()}
+    return _Sealed(hashable_json(value))
 
 
 def shown(value: Any) -> Any:

@@ -59,7 +59,7 @@ def differences(
     metadata = _without(desired.get("metadata") or {}, SERVER_METADATA)
     if not metadata.get("namespace") or (node.kind and not node.kind.namespaced):
         metadata.pop("namespace", None)
-    if member_node(node, "metadata"):
+    if node.kind or node.is_embedded_resource or "metadata" in desired:
         wanted["metadata"] = metadata
     before: Object = {}
     if live is None:
