@@ -7,6 +7,7 @@ import pytest
 
 from kubetypes.graph import Ref, innermost
 from kubetypes.normalise.binding import bind
+from kubetypes.normalise.binding.other_releases import unknown_to_releases
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import Gatherer
@@ -37,11 +38,12 @@ def score(struct, graph, truth, label, tally):
     """`truth` is the built-in type that the struct copies. Returns whether it fits."""
     built_in = embedded_lock().graph
     truth = truth or label(struct)
-    fits = truth is not None and all(truth.field(field.wire) for field in struct.fields)
+    fits = truth is not None and not unknown_to_releases(struct, truth)
     twins = dict(children(truth, built_in)) if truth else {}
     for wire, child in children(struct, graph):
         if child.inline:
-            fits &= score(child, graph, twins.get(wire), label, tally)
+            child_fits = score(child, graph, twins.get(wire), label, tally)
+            fits &= child_fits or wire not in twins
     if struct.same_as and (truth is None or struct.same_as != truth.id):
         tally[f"false: {struct.origin} as {struct.same_as}"] += 1
     elif fits:

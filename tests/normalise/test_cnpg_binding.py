@@ -6,7 +6,7 @@ import k8s_models as k8s
 import pytest
 
 from tests.support.checkers import all_classes, class_at
-from tests.support.generating import import_package, succeed
+from tests.support.generating import import_package, module_of, succeed
 from tests.support.upstream import SHARED, cnpg_release
 
 pytestmark = pytest.mark.upstream
@@ -28,42 +28,23 @@ def test_every_path_has_the_class_that_its_go_source_has():
     assert max(len(cls.__name__) for cls in all_classes(k8s)) <= 60
 
 
-@pytest.mark.parametrize(
-    ("cnpg", "kubernetes", "own", "built_in"),
-    [
-        (
-            "1.24.0",
-            "1.36.0",
-            ["", ".resourceClaims"],
-            {".containers": "Container", ".volumes": "Volume", ".os": "PodOS"},
-        ),
-        (
-            "1.30.0",
-            "1.30.0",
-            ["", ".containers", ".containers.env", ".containers.resources.claims"],
-            {
-                ".affinity": "Affinity",
-                ".containers.livenessProbe": "Probe",
-                ".containers.env.valueFrom.secretKeyRef": "SecretKeySelector",
-                ".securityContext.sysctls": "Sysctl",
-            },
-        ),
-    ],
-)
-def test_across_releases(tmp_path, cnpg, kubernetes, own, built_in):
-    succeed("generate", cnpg_release(cnpg), "--kubernetes", kubernetes, "-o", tmp_path)
+@pytest.mark.parametrize("kubernetes", ["1.30.0", "1.35.0", "1.36.0"])
+@pytest.mark.parametrize("cnpg", ["1.24.0", "1.29.0", "1.30.0"])
+def test_each_pair_of_releases_shares_the_same_classes(tmp_path, cnpg, kubernetes):
+    options = ["--kubernetes", kubernetes, "--include=Pooler", "--include=Cluster"]
+    succeed("generate", cnpg_release(cnpg), "-o", tmp_path, *options)
     package = import_package(tmp_path)
+    core = module_of(package, "core.v1")
     pooler = package.kind_class(API_VERSION, "Pooler")
-    for path in own:
-        assert (
-            class_at(pooler, f"spec.template.spec{path}").__module__
-            == pooler.__module__
-        )
-    for path, name in built_in.items():
-        cls = class_at(pooler, f"spec.template.spec{path}")
-        assert (cls.__name__, cls.__module__) == (name, f"{package.__name__}.core.v1")
     cluster = package.kind_class(API_VERSION, "Cluster")
-    pod = package.kind_class("v1", "Pod")
-    assert class_at(cluster, "spec.affinity.additionalPodAntiAffinity") is class_at(
-        pod, "spec.affinity.podAntiAffinity"
-    )
+    assert class_at(pooler, "spec.template.spec") is core.PodSpec
+    for path, cls in {
+        "resources": core.ResourceRequirements,
+        "env": core.EnvVar,
+        "affinity.additionalPodAntiAffinity": core.PodAntiAffinity,
+        "affinity.tolerations": core.Toleration,
+        "storage.pvcTemplate": core.PersistentVolumeClaimSpec,
+        "projectedVolumeTemplate": core.ProjectedVolumeSource,
+        "ephemeralVolumeSource": core.EphemeralVolumeSource,
+    }.items():
+        assert class_at(cluster, f"spec.{path}") is cls, path

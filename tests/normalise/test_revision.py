@@ -7,17 +7,18 @@ from kubetypes.lock import read_lock
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
 from kubetypes.normalise.revision import REVISION
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import gather
 from kubetypes.sources.documents import Document, digest_of
+from tests.normalise.rule_cases import CASES
 from tests.support.generating import REPO
 from tests.support.inlining import copy_of
+from tests.support.invented_text import built_in, described, new_ending, other_words
 from tests.support.schemas import array, crd, obj
 
 RESULTS = {
-    1: "sha256:66162df292bed67f771d98bf6645d69e92e2c99c5f50b4b9f90aba13d91b54a2",
+    2: "sha256:b95d5b14466b1b7dec565cd3a612b53f46f8f32c4fae8894fe1f433de323a8f8",
 }
-"""A digest of each revision's results. Add a line; never change one."""
+"""A digest of each revision's results. When the binder changes, add a line."""
 
 
 @pytest.mark.parametrize("path", sorted(REPO.glob("specs/*.lock")), ids=str)
@@ -26,15 +27,26 @@ def test_the_locks_in_specs_are_of_this_revision(path):
     assert read_lock(path).revision == REVISION, remedy
 
 
+def sample_specs():
+    """The rules' own cases, and most types as four sorts of generator copy them."""
+    yield from (case.properties for case in CASES)
+    structs = [
+        struct
+        for struct in built_in().values()
+        if struct.module in ("core.v1", "meta.v1", "apps.v1", "discovery.v1")
+        if not struct.kind and not struct.name.endswith(("Spec", "Status"))
+    ]
+    yield {s.name[0].lower() + s.name[1:]: array(copy_of(s.id)) for s in structs}
+    for reword in str, new_ending, other_words:
+        yield {f"at{n}": described(s.id, reword) for n, s in enumerate(structs)}
+
+
 def test_other_results_have_another_revision():
-    built_in = embedded_lock().graph
-    copies = {
-        f"{struct.name[0].lower()}{struct.name[1:]}": array(copy_of(struct.id))
-        for struct in built_in.values()
-        if struct.module in ("core.v1", "meta.v1") and not struct.kind
-    }
-    custom = gather([Document(crd(obj(copies)), "copies")]).custom
-    graph = normalise(built_in, custom, {}, Overrides())
-    results = {id_: class_of(graph, id_).id for id_ in graph if graph[id_].home}
+    documents = [
+        Document(crd(obj(spec), group=f"sample{number}.io"), "sample")
+        for number, spec in enumerate(sample_specs())
+    ]
+    graph = normalise(built_in(), gather(documents).custom, {}, Overrides())
+    results = {id_: class_of(graph, id_).id for id_ in graph if graph[id_].inline}
     remedy = "raise REVISION, and add the new digest to RESULTS"
     assert digest_of(results) == RESULTS.get(REVISION), remedy

@@ -35,3 +35,12 @@ def _schema(type_):
         case MapOf():
             return {"type": "object", "additionalProperties": _schema(type_.item)}
     return dict(_SCALARS.get(type_.primitive) or {"type": type_.primitive})
+
+
+def without(schema, *wires):
+    kept = {k: v for k, v in schema["properties"].items() if k not in wires}
+    return schema | {"properties": kept}
+
+
+def plus(schema, **properties):
+    return schema | {"properties": schema["properties"] | properties}

@@ -7,6 +7,7 @@ of the first sentence, and the whole text.
 """
 
 import re
+from enum import IntEnum
 from functools import cache
 from zlib import crc32
 
@@ -19,6 +20,16 @@ _GO_COMMENT = re.compile(
     re.ASCII,
 )
 _HEAD_WORDS, _TAIL_WORDS = 6, 4
+
+
+class Likeness(IntEnum):
+    """How much two descriptions share."""
+
+    NONE = 0
+    ONE_END = 1
+    """The start or the end of the first sentence."""
+    SENTENCE = 2
+    VERBATIM = 3
 
 
 def fingerprint_of(described: Field | Struct) -> str:
@@ -36,9 +47,15 @@ def _fingerprint(description: str) -> str:
     return ends + _digest(_WORD.findall(description.lower()))
 
 
-def alike(one: str, other: str) -> bool:
-    """Whether two fingerprints share their head or their tail."""
-    return one[:4] == other[:4] or one[4:8] == other[4:8]
+def likeness(one: str, other: str) -> Likeness:
+    if one[:8] == other[:8]:
+        return Likeness.VERBATIM if one == other else Likeness.SENTENCE
+    shares_an_end = opens_alike(one, other) or one[4:8] == other[4:8]
+    return Likeness.ONE_END if shares_an_end else Likeness.NONE
+
+
+def opens_alike(one: str, other: str) -> bool:
+    return one[:4] == other[:4]
 
 
 def _digest(words: list[str]) -> str:

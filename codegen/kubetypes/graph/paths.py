@@ -16,6 +16,8 @@ def child_path(path: str, key: str) -> str:
 
 def keys_of(path: str) -> list[str]:
     """The root's name and each key after it, without the marks for lists and maps."""
+    if '"' not in path:  # As in nearly all, so that splitting is enough.
+        return path.replace("[]", "").replace("{}", "").split(".")
     return [
         json.loads(key, strict=False) if key.startswith('"') else key
         for key in _KEY.findall(path)

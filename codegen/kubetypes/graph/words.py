@@ -44,10 +44,12 @@ def snake_case(name: str) -> str:
     return "_".join(words_of(name)).lower()
 
 
+@cache
 def pascal_words(name: str) -> tuple[str, ...]:
     return tuple(word[0].upper() + word[1:] for word in words_of(name))
 
 
+@cache
 def singular(word: str) -> str:
     lower = word.lower()
     if not word.endswith("s") or len(word) < 3:

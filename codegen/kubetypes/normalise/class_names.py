@@ -25,9 +25,15 @@ def name_classes(
     # A second `Probe` or `Affinity` would be mistaken for the built-in one.
     familiar = {s.name for s in built_in.values() if s.module in FAMILIAR_MODULES}
 
+    # A named copy of a built-in type has no class, but its name is still its id.
+    copies: dict[str, set[str]] = defaultdict(set)
+    for struct in custom.values():
+        if struct.same_as and not struct.inline:
+            copies[struct.module].add(struct.origin)
+
     names: dict[str, str] = {}
-    for uses in by_module.values():
-        namer = _ModuleNamer(uses, familiar)
+    for module, uses in by_module.items():
+        namer = _ModuleNamer(uses, familiar, copies[module])
         namer.obey(renamed, overrides)
         namer.keep(history)
         namer.name_roots()
@@ -54,11 +60,11 @@ def _renamed(custom: Graph, overrides: Overrides) -> dict[str, str]:
 
 
 class _ModuleNamer:
-    def __init__(self, uses: Uses, familiar: set[str]) -> None:
+    def __init__(self, uses: Uses, familiar: set[str], taken: set[str]) -> None:
         self.uses = uses
         self.avoided = {*familiar, *IMPORTED_NAMES}
         self.names: dict[str, str] = {}
-        self.taken = set(CLASS_NAMES)
+        self.taken = {*CLASS_NAMES, *taken}
 
     def obey(self, renamed: Mapping[str, str], overrides: Overrides) -> None:
         kinds = {u[0].origin: id_ for id_, u in self.uses.items() if u[0].kind}

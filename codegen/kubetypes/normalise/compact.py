@@ -2,15 +2,18 @@
 
 from collections.abc import Hashable
 
-from ..graph import Graph, Struct, facts, retarget
+from ..graph import Graph, Struct, facts, retarget, struct_in
 from .share import prominence
 
 
 def compact(graph: Graph) -> Graph:
     compactor = _Compactor(graph)
     result = {id_: struct for id_, struct in graph.items() if not struct.home}
-    for struct in sorted((s for s in graph.values() if s.home), key=prominence):
-        if not struct.same_as:
+    starts = (s for s in graph.values() if s.home and not (s.same_as and s.inline))
+    for struct in sorted(starts, key=prominence):
+        if struct.same_as:
+            compactor.new_id(struct.id)
+        else:
             compactor.add_class(struct)
     return result | compactor.structs
 
@@ -32,32 +35,40 @@ class _Compactor:
         struct = self.graph[id_]
         if not struct.same_as:
             return _class_id(struct)
-        if id_ not in self.new_ids:
+        if id_ not in self.new_ids and struct.inline:
             self.new_ids[id_] = self._add_variant(struct)
+        elif id_ not in self.new_ids:
+            # A named struct may hold itself, so it needs its id first.
+            self.new_ids[id_] = new_id = _variant_id(struct)
+            self.structs[new_id] = self._retargeted(struct)._replace(id=new_id)
         return self.new_ids[id_]
 
     def _add_variant(self, struct: Struct) -> str:
         """A struct that another's class stands for keeps its own constraints."""
         leader = self.graph[struct.same_as]
-        variant = self._retargeted(struct)._replace(same_as=_class_id(leader))
+        variant, class_id = self._retargeted(struct), _class_id(leader)
         if leader.home and facts(variant) == facts(self.add_class(leader)):
-            return variant.same_as
-        key = struct.module, variant.same_as, variant.why, facts(variant)
-        if key not in self.variants:
-            self.variants[key] = id_ = f"{struct.module}.{struct.origin}"
-            self.structs[id_] = variant._replace(id=id_)
-        return self.variants[key]
+            return class_id
+        key = struct.module, class_id, variant.why, facts(variant)
+        id_ = self.variants.setdefault(key, _variant_id(struct))
+        if id_ not in self.structs:
+            self.structs[id_] = variant._replace(id=id_, same_as=class_id)
+        return id_
 
     def _retargeted(self, struct: Struct) -> Struct:
-        fields = tuple(
-            (
-                field
-                if (type_ := retarget(field.type, self.new_id)) is field.type
-                else field._replace(type=type_)
-            )
+        changed = {
+            field.wire: field._replace(type=retarget(field.type, self.new_id))
             for field in struct.fields
-        )
-        return struct._replace(fields=fields)
+            if struct_in(field.type)
+        }
+        if not changed:
+            return struct
+        fields = [changed.get(field.wire, field) for field in struct.fields]
+        return struct._replace(fields=tuple(fields))
+
+
+def _variant_id(struct: Struct) -> str:
+    return f"{struct.module}.{struct.origin}"
 
 
 def _class_id(struct: Struct) -> str:

@@ -19,14 +19,9 @@ def name_fields(graph: Graph, former: Mapping[str, Struct]) -> Graph:
 def _named(struct: Struct, old: Struct | None) -> Struct:
     former = {field.wire: field.name for field in old.fields} if old else {}
     names = _choose(struct.fields, former)
-    fields = tuple(
-        (
-            field
-            if field.name == names[field.wire]
-            else field._replace(name=names[field.wire])
-        )
-        for field in struct.fields
-    )
+    if all(field.name == names[field.wire] for field in struct.fields):
+        return struct
+    fields = tuple(field._replace(name=names[field.wire]) for field in struct.fields)
     return struct._replace(fields=fields)
 
 

@@ -1,7 +1,8 @@
 """Cuts a graph to the kinds or groups that were asked for, and what they need."""
 
+import re
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
+from fnmatch import translate
 
 from ..errors import UserError
 from ..graph import Graph, Struct, classes, refs_in
@@ -11,30 +12,45 @@ from ..runtime.values.errors import suggest
 def prune(graph: Graph, patterns: Sequence[str]) -> Graph:
     if not patterns:
         return graph
-    called: dict[str, set[str]] = {}
-    for struct in classes(graph):
-        for spelling in _spellings(struct):
-            called.setdefault(spelling, set()).add(struct.id)
-    roots: set[str] = set()
+    index = IncludeIndex(graph)
     for pattern in patterns:
-        is_exact = pattern in called
-        names = (
-            [pattern] if is_exact else [n for n in called if fnmatchcase(n, pattern)]
-        )
-        matches = {id_ for name in names for id_ in called[name]}
-        if not matches:
-            hint = suggest(pattern, called)
+        index.check(pattern)
+    return index.cut(patterns)
+
+
+class IncludeIndex:
+    """A graph's classes, by each name that an include pattern may use for them."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.called: dict[str, set[str]] = {}
+        for struct in classes(graph):
+            for spelling in _spellings(struct):
+                self.called.setdefault(spelling, set()).add(struct.id)
+
+    def roots(self, pattern: str) -> set[str]:
+        names = [pattern]
+        if pattern not in self.called:
+            names = [*filter(re.compile(translate(pattern)).match, self.called)]
+        matches = {id_ for name in names for id_ in self.called[name]}
+        # `Probe` means the kind, if there is one, and not the core class as well.
+        is_class_name = any(self.graph[id_].name == pattern for id_ in matches)
+        kinds = {id_ for id_ in matches if self.graph[id_].kind}
+        return kinds if is_class_name and kinds else matches
+
+    def check(self, pattern: str) -> None:
+        if not self.roots(pattern):
+            hint = suggest(pattern, self.called)
             raise UserError(
                 f"the include pattern {pattern!r} matches nothing{hint}; name a kind"
                 " (Deployment), a group (apps), a module (apps.v1) or a class"
                 " (apps.v1.Deployment), with * for any text"
             )
-        # `Probe` means the kind, if there is one, and not the core class as well.
-        is_class_name = any(graph[id_].name == pattern for id_ in matches)
-        kinds = {id_ for id_ in matches if graph[id_].kind}
-        roots |= kinds if is_class_name and kinds else matches
-    reached = reachable(graph, roots)
-    return {id_: struct for id_, struct in graph.items() if id_ in reached}
+
+    def cut(self, patterns: Sequence[str]) -> Graph:
+        roots = {id_ for pattern in patterns for id_ in self.roots(pattern)}
+        reached = reachable(self.graph, roots)
+        return {id_: struct for id_, struct in self.graph.items() if id_ in reached}
 
 
 def reachable(graph: Graph, roots: Iterable[str]) -> set[str]:

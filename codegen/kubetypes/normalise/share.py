@@ -39,9 +39,9 @@ def prominence(struct: Struct) -> tuple[int, str]:
 def uses_of_classes(custom: Graph) -> dict[str, list[Struct]]:
     """The structs that share each own class, the most prominent first."""
     uses: dict[str, list[Struct]] = {}
-    for struct in sorted(custom.values(), key=prominence):
-        if (id_ := struct.same_as or struct.id) in custom:
-            uses.setdefault(id_, []).append(struct)
+    own = (s for s in custom.values() if not s.same_as or s.same_as in custom)
+    for struct in sorted(own, key=prominence):
+        uses.setdefault(struct.same_as or struct.id, []).append(struct)
     return uses
 
 

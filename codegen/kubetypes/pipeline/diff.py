@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..errors import UserError
-from ..graph import Graph, Struct
+from ..graph import Graph
 from ..lock import Lock
-from ..normalise.prune import prune, reachable
+from ..normalise.prune import IncludeIndex, reachable
 from ..progress import Progress
 from ..report.changes import Report, moves_between
 from ..report.compare import compare
@@ -72,15 +72,8 @@ def _included(old: Graph, new: Graph, patterns: Sequence[str]) -> tuple[Graph, G
     """A pattern need match only one side, as a kind that was added or removed does."""
     if not patterns:
         return old, new
-    old_kept: dict[str, Struct] = {}
-    new_kept: dict[str, Struct] = {}
+    before, after = IncludeIndex(old), IncludeIndex(new)
     for pattern in patterns:
-        errors = []
-        for graph, kept in ((old, old_kept), (new, new_kept)):
-            try:
-                kept.update(prune(graph, [pattern]))
-            except UserError as error:
-                errors.append(error)
-        if len(errors) == 2:
-            raise errors[1]
-    return old_kept, new_kept
+        if not before.roots(pattern):
+            after.check(pattern)
+    return before.cut(patterns), after.cut(patterns)

@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 
-from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of, refs_in
+from ..graph import (
+    Field,
+    Graph,
+    ListOf,
+    MapOf,
+    Struct,
+    Type,
+    class_of,
+    refs_in,
+    struct_in,
+)
 from ..graph.paths import child_path
 from ..graph.rules import CEL
+from ..normalise.binding.other_releases import releases_with
 from .lookup import Subject
 from .printable import printable
-from .spelling import as_declared, field_annotation, rule_text
+from .spelling import as_declared, field_annotation, item_marks, rule_text
 
 
 def explain(subject: Subject) -> str:
@@ -53,7 +64,10 @@ def _field_lines(
     graph: Graph, holder: Struct, field: Field, declared: Field
 ) -> Iterator[str]:
     type_ = field_annotation(graph, holder, declared)
-    yield f"{declared.name}: {type_}"
+    if not holder.same_as or graph[holder.same_as].field(field.wire):
+        yield f"{declared.name}: {type_}"
+    else:
+        yield f"not in the class, so kept as an unknown field{_releases(holder, field)}"
     shown = "Literal[" in type_ and field.type == declared.type
     rules = ["required"] * field.required + list(_rules(field.type, enums=not shown))
     if rules:
@@ -70,9 +84,30 @@ def _rules(type_: Type, *, enums: bool) -> Iterator[str]:
 
 
 def _held_lines(graph: Graph, type_: Type) -> Iterator[str]:
-    """Why each inline object in a type has the class that it has."""
+    """Why each object in a type has the class that it has."""
     for id_ in refs_in(type_):
         struct, class_ = graph[id_], class_of(graph, id_)
-        if struct.inline:
+        if struct.inline or struct.why:
             verdict = "not bound" if class_.home else f"bound to {class_.id}"
             yield f"{verdict}: {struct.why}" if struct.why else verdict
+        if struct.same_as and (extra := [*_extra_fields(graph, struct, "", set())]):
+            yield f"kept as unknown fields, which the class lacks: {', '.join(extra)}"
+
+
+def _extra_fields(
+    graph: Graph, copy: Struct, path: str, seen: set[str]
+) -> Iterator[str]:
+    """The fields in and below a bound copy that its classes lack. Each comes once."""
+    seen.add(copy.id)
+    class_ = class_of(graph, copy.id)
+    for field in copy.fields:
+        at, held = child_path(path, field.wire), graph.get(struct_in(field.type))
+        if class_.field(field.wire) is None:
+            yield at[1:] + _releases(copy, field)
+        elif held and held.same_as and held.id not in seen:
+            yield from _extra_fields(graph, held, at + item_marks(field.type), seen)
+
+
+def _releases(copy: Struct, field: Field) -> str:
+    span = releases_with(copy.same_as, field.wire)
+    return f" (Kubernetes {span})" if span else ""

@@ -1,8 +1,18 @@
-"""Recognises a CRD's inline copies of built-in types.
+"""Recognises a source's copies of built-in types.
 
 Shape alone cannot: many built-in types are equal, and many own types look like one.
-`catalogue` finds the built-in types that a struct might be, `comparison` checks that
-one could stand for it, `clues` reads its name and text, and `verdict` weighs it all.
+
+    catalogue       finds the built-in types that a struct might be
+    comparer        checks that one of them could stand for it
+    comparison      holds the counts that this gives
+    other_releases  tells another release's fields from those that an operator added
+    newer_release   does so for a release that is newer than our facts
+    evidence        reads the struct's name and descriptions
+    rules           says which evidence rules a type out, and which proves it
+    verdict         applies the rules, and chooses among the types that pass
+    settled         holds what the config, the lock or the source has already decided
+    binder          walks the graph
+
 A wrong binding is worse than a missed one.
 """
 

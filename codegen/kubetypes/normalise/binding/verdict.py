@@ -1,188 +1,168 @@
-"""Weighs the evidence that an inline struct is a copy of one built-in type.
-
-Own types are often written by pasting from a built-in one, so the smaller a shape,
-the more its name, descriptions and `required` list must all agree.
-"""
+"""Applies the rules to each type that a struct might be, and chooses among them."""
 
 from typing import NamedTuple
 
-from ...graph import Struct
-from ..reserved import FAMILIAR_MODULES
-from .clues import Clues
-from .comparison import LARGE, SMALL, Comparison, count_gaps
-
-_FIELDS_PER_GAP = 12
-"""Projects trim a field here and there from a large copy."""
+from ...graph import OBJECT_META, Struct
+from . import rules
+from .catalogue import Catalogue, maturity
+from .comparer import LABELS_ONLY, Comparer
+from .comparison import SMALL, Comparison
+from .evidence import Evidence, Expectation, gather_evidence
+from .other_releases import unknown_to_releases
 
 
 class Verdict(NamedTuple):
-    original: Struct
-    comparison: Comparison
-    evidence: str
-    strength: tuple[float, ...]
-    tie_break: tuple[float, ...]
-    is_close: bool
-    """Even if it does not fit, it is near enough to be named after the original."""
-    needs_old_release: bool
-    """It is small, lacks fields and is worded otherwise: an old copy, or none."""
+    why: str
+    original: Struct | None = None
+    """What it is a copy of or, unless it `binds`, what it resembles."""
+    binds: bool = False
+    evidence: Evidence | None = None
 
+    @property
+    def name(self) -> str:
+        """That of the original, if a near copy is close enough to be named after it."""
+        e = self.evidence
+        if e is None or e.name.is_spec_or_status:
+            return ""
+        has_own_fields = len(unknown_to_releases(e.copy, e.original)) > e.size // 8
+        is_close = e.expected or (e.shape.rare > SMALL and not has_own_fields)
+        return e.original.name if is_close else ""
 
-def likeliest(verdicts: list[Verdict]) -> list[Verdict]:
-    """The best of them, or all that are equally good."""
-    strongest = max((verdict.strength for verdict in verdicts), default=None)
-    strong = [verdict for verdict in verdicts if verdict.strength == strongest]
-    # VolumeResourceRequirements needs more evidence than ResourceRequirements does.
-    endings = {verdict.original.name for verdict in strong}
-    general = [
-        verdict
-        for verdict in strong
-        if not verdict.original.name[1:].endswith(tuple(endings))
-    ]
-    best = max((verdict.tie_break for verdict in general), default=None)
-    return [verdict for verdict in general if verdict.tie_break == best]
-
-
-def judge(
-    copy: Struct, original: Struct, comparison: Comparison, clues: Clues
-) -> Verdict | None:
-    if clues.claims_other_name or not (
-        clues.expected or _may_stand_alone(copy, original, comparison, clues)
-    ):
-        return None
-    is_described = 2 * clues.described >= len(copy.fields) > 0
-    convinces = _text_convinces if is_described else _shape_convinces
-    if not convinces(copy, original, comparison, clues):
-        return None
-
-    evidence = {
-        f"{comparison.leaves} values have its names and types": comparison.leaves > 1,
-        "its parent's original has it here": clues.expected,
-        f"{clues.agreeing} of {clues.described} descriptions match": clues.agreeing,
-        "its description matches": clues.same_description,
-        "Kubernetes has it in a field of this name": clues.held and not clues.expected,
-        "its path names it": clues.name_spelt and not clues.held,
-    }
-    strength = (
-        clues.expected,
-        comparison.fits,
-        comparison.leaves,
-        clues.agreeing,
-        clues.same_description,
-        clues.words_spelt if clues.name_spelt else 0,
-    )
-    tie_break = (
-        clues.whole,
-        clues.verbatim,
-        clues.words_spelt,
-        clues.held,
-        _required(copy) == _required(original),
-        original.module in FAMILIAR_MODULES,
-    )
-    is_exact = clues.whole or clues.verbatim == len(copy.fields)
-    return Verdict(
-        original,
-        comparison,
-        "; ".join(text for text, holds in evidence.items() if holds)
-        or "its shape matches",
-        strength,
-        tie_break,
-        is_close=not clues.is_spec_or_status
-        and (
-            clues.expected
-            or (comparison.rare > SMALL and not _has_own_fields(copy, original))
-        ),
-        needs_old_release=comparison.leaves < SMALL
-        and not (is_exact or clues.expected),
-    )
-
-
-def _may_stand_alone(
-    copy: Struct, original: Struct, comparison: Comparison, clues: Clues
-) -> bool:
-    """False on any sign that someone wrote this type anew."""
-    if count_gaps(copy, original) > len(copy.fields) // _FIELDS_PER_GAP:
-        return False
-    if original.kind and not clues.whole:
-        return False
-    # A kind's own spec or status often starts out like a built-in one.
-    if clues.is_spec_or_status and min(len(copy.fields), comparison.rare) <= SMALL:
-        return False
-    # A few plain words, such as key and name, are a part of many things.
-    if comparison.leaves < SMALL and not (clues.whole or comparison.rare):
-        return False
-    if comparison.leaves <= SMALL:
-        # Rust's types require more than Go's, but repeat their every word.
-        is_verbatim = clues.whole and clues.verbatim == len(copy.fields)
-        return is_verbatim or not comparison.stricter
-    return len(copy.fields) >= SMALL or _required(copy) <= _required(original)
-
-
-def _text_convinces(
-    copy: Struct, original: Struct, comparison: Comparison, clues: Clues
-) -> bool:
-    is_verbatim = clues.verbatim == clues.described
-    requires_otherwise = _required(copy) not in (set(), _required(original))
-    if (
-        requires_otherwise
-        and comparison.rare < 2
-        and not (is_verbatim or clues.expected)
-    ):
-        return False
-    if 2 * clues.agreeing + clues.named <= clues.described:
-        if clues.expected:
-            return comparison.leaves > SMALL or clues.agreeing > 0
-        is_hinted = clues.named or (clues.held and comparison.rare > 1)
-        return is_hinted and _is_unmistakable(comparison)
-    if clues.named or clues.same_description or comparison.rare > 1:
-        return True
-    if clues.other_description or (clues.held and clues.words_spelt):
-        # `conditions` may hold any of a dozen types, all pasted from each other.
-        return is_verbatim and (clues.whole or not clues.other_description)
-    return clues.whole or comparison.leaves > SMALL or (is_verbatim and clues.held)
-
-
-def _is_unmistakable(comparison: Comparison) -> bool:
-    """So exact a shape that descriptions in other words cannot outweigh it."""
-    if comparison.leaves >= LARGE:
-        return comparison.gaps <= comparison.leaves // LARGE
-    exact = not (comparison.missing or comparison.stricter)
-    return exact and (comparison.rare > 1 or comparison.leaves > SMALL)
-
-
-def _shape_convinces(
-    copy: Struct, original: Struct, comparison: Comparison, clues: Clues
-) -> bool:
-    required = _required(copy)
-    if required != _required(original) and not comparison.rare:
-        # Some generators write no `required` at all, but those write no pattern either.
-        constrained = any("pattern" in field.type.rules for field in copy.fields)
-        if (required and not clues.expected) or (constrained and comparison.leaves < 3):
+    @property
+    def needs_old_release(self) -> bool:
+        """It is small, lacks fields and is worded otherwise: an old copy, or none."""
+        e = self.evidence
+        if e is None or e.expected or e.shape.is_whole or e.is_verbatim:
             return False
-    if clues.expected:
-        return True
-    if comparison.rare > 1:
-        return clues.whole or clues.hinted or len(copy.fields) >= SMALL
-    is_most = 3 * len(copy.fields) >= 2 * len(original.fields)
-    if comparison.leaves > SMALL:
-        return clues.named and is_most
-    # Kubernetes has a small type for many a plain word: `user`, `port`, `options`.
-    if original.module not in FAMILIAR_MODULES:
-        return False
-    if not clues.whole:
-        return clues.named and is_most and comparison.leaves == SMALL
-    if clues.both_atomic and required == _required(original):
-        return True
-    if comparison.rare:
-        return clues.hinted
-    is_spelt = clues.words_spelt > 0 and comparison.leaves > 2
-    return clues.has_compound_name and (clues.named or is_spelt)
+        return e.shape.leaves < SMALL
 
 
-def _has_own_fields(copy: Struct, original: Struct) -> bool:
-    """More of them than one release or two would add."""
-    own = sum(original.field(field.wire) is None for field in copy.fields)
-    return own > len(copy.fields) // 8
+def citing(rule: str, why: str) -> str:
+    return f"{why} (rule {rule.replace('_', '-')})"
 
 
-def _required(struct: Struct) -> set[str]:
-    return {field.wire for field in struct.fields if field.required}
+class Judge:
+    def __init__(self, catalogue: Catalogue, comparer: Comparer) -> None:
+        self.catalogue, self.comparer = catalogue, comparer
+
+    def verdict(self, copy: Struct, expectation: Expectation) -> Verdict:
+        expected = expectation.original if expectation.is_firm else None
+        if self._is_object_meta(copy, expected):
+            why = citing("metadata", "it is nested metadata")
+            return Verdict(why, self.catalogue.graph[OBJECT_META], binds=True)
+        proved: list[tuple[Evidence, str]] = []
+        lookalikes: list[tuple[Evidence, str]] = []
+        for original in self._candidates(copy, expected):
+            shape = self.comparer.compare(copy, original)
+            evidence = gather_evidence(
+                copy, original, shape, self.catalogue, expectation
+            )
+            holds, rule = _deciding_rule(evidence)
+            if holds:
+                proved.append((evidence, rule))
+            elif shape.is_whole or shape.rare:
+                lookalikes.append((evidence, rule))
+        return _choose(proved) if proved else _refuse(lookalikes)
+
+    def _candidates(self, copy: Struct, expected: Struct | None) -> list[Struct]:
+        found = self.comparer.near_types(copy)
+        if expected is None or expected.id in {OBJECT_META, *(s.id for s in found)}:
+            return found
+        # Another release may have doubled a small type, or replaced its fields.
+        shape = self.comparer.compare(copy, expected)
+        is_alike = shape.is_whole or (shape.fits and not shape.own_gaps)
+        if (is_alike and shape.leaves) or expected in self.catalogue.candidates(copy):
+            return [*found, expected]
+        return found
+
+    def _is_object_meta(self, copy: Struct, expected: Struct | None) -> bool:
+        original = self.catalogue.graph.get(OBJECT_META)
+        if original is None or not copy.origin.lower().endswith(("metadata", "meta")):
+            return False
+        if not copy.inline and original not in self.catalogue.candidates(copy):
+            return False
+        # Many projects have a type of their own with just labels and annotations.
+        is_common = tuple(field.wire for field in copy.fields) == LABELS_ONLY
+        if is_common and expected is not original:
+            return False
+        return self.comparer.compare(copy, original).fits
+
+
+def _deciding_rule(evidence: Evidence) -> tuple[bool, str]:
+    """Whether the struct is a copy, and the name of the rule that says so."""
+    for holds, listed in (False, rules.OBJECTIONS), (True, rules.PROOFS):
+        for rule in listed:
+            if rule(evidence):
+                return holds, rule.__name__
+    return False, "no-proof"
+
+
+def _choose(proved: list[tuple[Evidence, str]]) -> Verdict:
+    strongest = max(_strength(evidence) for evidence, _ in proved)
+    best = [pair for pair in proved if _strength(pair[0]) == strongest]
+    if len(rivals := {evidence.original.name for evidence, _ in best}) > 1:
+        return Verdict(citing("tie", f"nothing tells {' from '.join(sorted(rivals))}"))
+    e, rule = min(best, key=lambda pair: maturity(pair[0].original))
+    if e.shape.fits:
+        return Verdict(citing(rule, _summary(e)), e.original, True, e)
+    why = f"like {e.original.id}, but {_misfit(e.shape, e.copy)}"
+    return Verdict(why, e.original, False, e)
+
+
+def _strength(e: Evidence) -> tuple[int, ...]:
+    """Descriptions come before names, which say what a field is for, not what it is."""
+    return (
+        e.expected,
+        e.shape.fits,
+        e.shape.leaves,
+        e.text.alike,
+        e.text.of_type > 0,
+        *e.text.closeness,
+        e.suggested,
+        e.name.words_spelt if e.name.spelt else 0,
+        e.shape.is_whole,
+        e.name.words_spelt,
+        e.name.held,
+        e.requires_the_same,
+        e.is_familiar,
+    )
+
+
+def _summary(e: Evidence) -> str:
+    findings = {
+        f"{e.shape.leaves} values have its names and types": e.shape.leaves > 1,
+        "its parent's original has it here": e.expected,
+        f"{e.text.alike} of {e.text.described} descriptions match": e.text.alike,
+        "its description matches": e.text.of_type,
+        "Kubernetes has it in a field of this name": e.name.held and not e.expected,
+        "its path names it": e.name.spelt and not e.name.held,
+    }
+    found = [text for text, holds in findings.items() if holds]
+    return "; ".join(found) or "its shape matches"
+
+
+def _refuse(lookalikes: list[tuple[Evidence, str]]) -> Verdict:
+    lookalikes.sort(key=lambda pair: (-pair[0].text.alike, maturity(pair[0].original)))
+    likely: dict[str, str] = {}
+    for e, rule in lookalikes:
+        if e.shape.fits:
+            likely.setdefault(e.original.name, citing(rule, e.original.name))
+    why = "no built-in type has its fields"
+    if names := ", ".join(list(likely.values())[:3]):
+        why = f"it has the fields of {names}, but its name, text or rules say otherwise"
+    # What a trimmed copy holds is still likely to be what its original holds.
+    trimmed = (
+        e.original
+        for e, rule in lookalikes
+        if rule == rules.cut_down.__name__ and not e.original.kind
+        if e.size >= SMALL and e.shape.rare > 1
+    )
+    return Verdict(why, next(trimmed, None))
+
+
+def _misfit(shape: Comparison, copy: Struct) -> str:
+    if shape.added:
+        path = shape.added.removeprefix(copy.origin + ".")
+        return citing("own-field", f"that lacks {path}")
+    path = shape.mismatch.removeprefix(copy.origin + ".")
+    return citing("other-type", f"they differ at {path}")

@@ -1,0 +1,180 @@
+"""Whether a built-in class can stand for a struct, and how alike they are."""
+
+from collections.abc import Hashable, Mapping, Set
+
+from ...graph import (
+    OBJECT_META,
+    Graph,
+    ListOf,
+    MapOf,
+    OneOf,
+    Ref,
+    Scalar,
+    Struct,
+    Type,
+    struct_in,
+)
+from ...graph.paths import child_path
+from .catalogue import Catalogue, defined_name
+from .comparison import Comparison
+from .other_releases import NewField, count_gaps, known_fields
+
+# How generators of CRDs spell each built-in primitive, besides by its own name.
+_SPELLINGS = {
+    "time": {"date-time"},
+    "micro-time": {"date-time"},
+    "quantity": {"int-or-string", "string"},
+    "int-or-string": {"quantity"},
+    "any": {"object"},
+}
+
+LABELS_ONLY = ("annotations", "labels")
+METADATA_CUTS = (
+    (),
+    LABELS_ONLY,
+    ("annotations", "finalizers", "labels", "name", "namespace"),
+)
+
+
+class Comparer:
+    def __init__(
+        self,
+        graph: Graph,
+        catalogue: Catalogue,
+        decided: Mapping[str, str],
+        newer: Set[NewField],
+    ) -> None:
+        """`decided` goes from a struct's id to its built-in class, or to ""."""
+        self._graph = graph
+        self._catalogue = catalogue
+        self._decided = decided
+        self._newer = newer
+        self._known: dict[tuple[str, str], Comparison] = {}
+        self._near: dict[Hashable, list[Struct]] = {}
+
+    def compare(self, copy: Struct, original: Struct) -> Comparison:
+        key = copy.id, original.id
+        if key not in self._known:
+            if not copy.inline:
+                self._known[key] = Comparison()  # It may hold itself.
+            self._known[key] = self._structs(copy, original)
+        return self._known[key]
+
+    def near_types(self, copy: Struct) -> list[Struct]:
+        """The built-in types that it fits, or misfits in few of its values."""
+        key: Hashable = copy.id
+        if copy.inline and not any(struct_in(field.type) for field in copy.fields):
+            # Thousands of small structs have the same few shapes.
+            shape = [(field.wire, field.type) for field in copy.fields]
+            key = copy.home if self._newer else "", *shape
+        if key not in self._near:
+            self._near[key] = [
+                original
+                for original in self._catalogue.candidates(copy)
+                if original.id != OBJECT_META and self.compare(copy, original).is_near
+            ]
+        return self._near[key]
+
+    def _structs(self, copy: Struct, original: Struct) -> Comparison:
+        if original.id == OBJECT_META:
+            return self._metadata(copy, original)
+        found, absent = Comparison(), {**self._catalogue.fields_of(original)}
+        for field in copy.fields:
+            twin = absent.pop(field.wire, None)
+            if twin is None:
+                self._extra(copy, original, field.wire, found)
+                continue
+            found.rare += field.wire in self._catalogue.rare_fields
+            found.stricter += field.required and not twin.required
+            if _is_looser(field.type, twin.type):
+                found.looser = found.looser or child_path(copy.origin, field.wire)
+            elif not self._types(field.type, twin.type, found):
+                found.differs(child_path(copy.origin, field.wire))
+        for wire, field in absent.items():
+            # The class would demand a field that the CRD does not have.
+            if field.required:
+                found.differs(child_path(copy.origin, wire))
+        found.missing += len(absent)
+        found.is_whole = not absent
+        if absent:
+            found.own_gaps = count_gaps(copy, original, absent)
+            found.gaps += found.own_gaps
+        return found
+
+    def _extra(
+        self, copy: Struct, original: Struct, wire: str, found: Comparison
+    ) -> None:
+        """Another release's field is no misfit. Objects keep it as an unknown one."""
+        is_newer = self._newer and NewField(copy.home, original.id, wire) in self._newer
+        if not (is_newer or wire in known_fields(original.id)):
+            found.lacks(child_path(copy.origin, wire))
+
+    def _metadata(self, copy: Struct, original: Struct) -> Comparison:
+        """Generators cut a nested ObjectMeta to a few fields, and describe none.
+
+        So one that is cut otherwise, or is described, is a type of the CRD's own.
+        """
+        found = Comparison(leaves=1)
+        for field in copy.fields:
+            twin, path = original.field(field.wire), child_path(copy.origin, field.wire)
+            if twin is None:
+                self._extra(copy, original, field.wire, found)
+            elif type(field.type) is not type(twin.type) and not _is_opaque(field.type):
+                found.differs(path)
+        wires = tuple(field.wire for field in copy.fields)
+        is_described = any(field.description for field in copy.fields)
+        is_cut = 2 * len(wires) < len(original.fields)
+        if is_cut and (is_described or wires not in METADATA_CUTS):
+            found.differs(copy.origin)
+        return found
+
+    def _types(self, copy: Type, original: Type, found: Comparison) -> bool:
+        if isinstance(copy, Scalar):
+            if isinstance(original, Scalar) and copy.primitive != "any":
+                found.leaves += 1
+                found.rare += (
+                    original.primitive == "quantity" and copy.primitive != "string"
+                )
+                spellings = _SPELLINGS.get(original.primitive, ())
+                return (
+                    copy.primitive == original.primitive or copy.primitive in spellings
+                )
+            # Some projects blank out large parts of a schema, to keep it small.
+            holds_object = isinstance(original, Ref | MapOf)
+            return copy.primitive == "any" or (holds_object and _is_opaque(copy))
+        if isinstance(copy, ListOf | MapOf) and isinstance(original, ListOf | MapOf):
+            same = type(copy) is type(original)
+            return same and self._types(copy.item, original.item, found)
+        if isinstance(copy, OneOf) and isinstance(original, OneOf):
+            pairs = zip(copy.options, original.options, strict=False)
+            same = len(copy.options) == len(original.options)
+            return same and all(self._types(*pair, found) for pair in pairs)
+        if not (isinstance(copy, Ref) and isinstance(original, Ref)):
+            return False
+        inner = self._graph.get(copy.id)
+        if inner is None:
+            return copy.id == original.id
+        twin = self._catalogue.graph[original.id]
+        if copy.id in self._decided:
+            return self._decided[copy.id] == twin.id
+        if not (inner.inline or _is_namesake(inner, twin)):
+            return False
+        found.add(self.compare(inner, twin))
+        return True
+
+
+def _is_namesake(named: Struct, original: Struct) -> bool:
+    is_called_so = named.same_as == original.id or defined_name(named) == original.name
+    return is_called_so and not named.kind
+
+
+def _is_looser(copy: Type, original: Type) -> bool:
+    if not (isinstance(copy, Scalar) and isinstance(original, Scalar)):
+        return False
+    if copy.primitive == "string":
+        return original.primitive in ("time", "micro-time")
+    return copy.primitive == "any" != original.primitive
+
+
+def _is_opaque(type_: Type) -> bool:
+    return isinstance(type_, Scalar) and type_.primitive in ("any", "object")

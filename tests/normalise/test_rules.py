@@ -1,0 +1,115 @@
+"""Each rule decides a case, on invented descriptions, and lookalikes bind nothing."""
+
+import pytest
+
+from kubetypes.normalise.binding import rules
+from tests.normalise.rule_cases import CASES, core
+from tests.support.generating import REPO
+from tests.support.inlining import copy_of, plus, without
+from tests.support.invented_text import (
+    bound,
+    described,
+    new_ending,
+    new_second_sentence,
+    other_words,
+)
+from tests.support.schemas import STRING, array, obj
+
+
+def name_of(rule):
+    return rule.__name__.replace("_", "-")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.rule)
+def test_a_rule_decides_its_case_and_is_cited(case, monkeypatch):
+    struct = bound(case.properties)[case.path]
+    assert struct.same_as == case.class_
+    assert f"(rule {case.rule})" in struct.why
+    for listed in "OBJECTIONS", "PROOFS":
+        others = [rule for rule in getattr(rules, listed) if name_of(rule) != case.rule]
+        monkeypatch.setattr(rules, listed, others)
+    assert bound(case.properties)[case.path].same_as != case.class_
+
+
+def test_each_rule_has_a_case_a_reason_and_a_line_in_the_manual():
+    manual = (REPO / "docs/sharing.md").read_text()
+    for rule in (*rules.OBJECTIONS, *rules.PROOFS):
+        assert name_of(rule) in {case.rule for case in CASES}
+        assert rule.__doc__
+        assert f"| `{name_of(rule)}` |" in manual
+
+
+@pytest.mark.parametrize("key", ["secretRef", "clusterRef", "os", "nodeRef", "user"])
+@pytest.mark.parametrize(
+    "id_", ["core.v1.PodOS", "discovery.v1.ForNode", "flowcontrol.v1.UserSubject"]
+)
+def test_half_a_sentence_does_not_bind_a_reference(key, id_):
+    assert not bound({key: described(id_, new_ending)})[key].same_as
+
+
+@pytest.mark.parametrize(
+    ("key", "id_"),
+    [
+        ("httpHeaders", "core.v1.HTTPHeader"),
+        ("sysctls", "core.v1.Sysctl"),
+        ("imagePullSecrets", "core.v1.LocalObjectReference"),
+        ("matchExpressions", "meta.v1.LabelSelectorRequirement"),
+        ("conditions", "core.v1.PodCondition"),
+        ("secretKeyRef", "core.v1.SecretKeySelector"),
+    ],
+)
+def test_a_lookalike_in_other_words_keeps_its_class(key, id_):
+    assert not bound({key: array(described(id_, other_words))})[f"{key}[]"].same_as
+
+
+@pytest.mark.parametrize("key", ["requirements", "matchExpressions", "filters"])
+def test_nothing_tells_one_undescribed_requirement_from_another(key):
+    schema = copy_of("meta.v1.LabelSelectorRequirement")
+    assert not bound({key: array(schema)})[f"{key}[]"].same_as
+
+
+def test_a_tie_binds_nothing():
+    struct = bound({"rules": copy_of("core.v1.PodAffinity")})["rules"]
+    assert struct.why == "nothing tells PodAffinity from PodAntiAffinity (rule tie)"
+
+
+@pytest.mark.parametrize("key", ["tolerations", "devicePluginTolerations"])
+@pytest.mark.parametrize("reword", [str, new_second_sentence, new_ending, None])
+def test_a_pod_s_tolerations_are_no_device_s(key, reword):
+    schema = core("Toleration", reword) if reword else copy_of("core.v1.Toleration")
+    assert bound({key: array(schema)})[f"{key}[]"].same_as == "core.v1.Toleration"
+
+
+def test_a_device_s_tolerations_are_no_pod_s():
+    request = plus(described("resource.v1.ExactDeviceRequest"), ours=STRING)
+    alone = described("resource.v1.DeviceToleration", item=True)
+    structs = bound({"exactly": request, "tolerations": array(alone)})
+    for path in "exactly.tolerations[]", "tolerations[]":
+        assert structs[path].same_as == "resource.v1.DeviceToleration"
+
+
+def test_a_trimmed_parent_tells_rivals_apart_and_proves_nothing():
+    claim = without(core("PersistentVolumeClaimSpec"), "volumeName", "dataSource")
+    assert (
+        bound({"claim": claim})["claim.resources"].same_as
+        == "core.v1.VolumeResourceRequirements"
+    )
+    context = without(copy_of("core.v1.SecurityContext"), "privileged", "runAsUser")
+    assert not bound({"rights": context})["rights.capabilities"].same_as
+
+
+def test_a_small_old_copy_is_none_in_a_crd_that_is_up_to_date():
+    old = {"resources": without(core("ResourceRequirements", new_ending), "claims")}
+    assert bound(old)["resources"].same_as == "core.v1.ResourceRequirements"
+    struct = bound(old | {"place": core("Affinity")})["resources"]
+    assert not struct.same_as
+    assert "(rule too-old)" in struct.why
+
+
+def test_metadata_binds_only_as_generators_cut_it():
+    labels = {"type": "object", "additionalProperties": STRING}
+    own = obj({"labels": labels, "annotations": labels})
+    cut = plus(own, name=STRING, namespace=STRING, finalizers=array(STRING))
+    structs = bound({"metadata": cut, "podMetadata": own})
+    assert structs["metadata"].same_as == "meta.v1.ObjectMeta"
+    assert not structs["podMetadata"].same_as
