@@ -60,6 +60,16 @@ def test_an_object_that_is_being_deleted_takes_no_new_finalizer():
     ]
 
 
+def test_an_update_cannot_drop_metadata_that_the_crd_requires():
+    definition = crd(obj({"a": STRING}))
+    root = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    root["properties"]["metadata"] = obj({"name": STRING}, required=["generateName"])
+    old = {"metadata": {"name": "a", "generateName": "a"}}
+    assert told(widget(), node_of(definition), old) == [
+        "metadata.generateName: is required"
+    ]
+
+
 @pytest.mark.parametrize("data", sparse_objects.OBJECTS)
 def test_a_field_that_only_swagger_requires_may_be_missing(data):
     assert told(data) == []
