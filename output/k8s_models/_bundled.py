@@ -105,6 +105,7 @@ if not TYPE_CHECKING:
         addresses,
         checking,
         decoding,
+        duplicates,
         formats,
         keywords,
         metadata,

@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...values.schema import OBJECT_META, Node
-from .keywords import keyword_problems, repeated_items
+from .duplicates import repeated_items
+from .keywords import keyword_problems
 from .metadata import embedded_problems
 from .problems import Problem, Steps, below, missing
 from .required import required_fields
@@ -52,7 +53,7 @@ class Checked:
                     self._visit(item, part, (*steps, key))
             found += [missing(key) for key in required_fields(node) if key not in value]
             if node.is_embedded_resource and steps:
-                self.problems += below(steps, embedded_problems(value))
+                self.problems += below(steps, embedded_problems(value, node))
         elif node.form == "list" and value:
             for index, item in enumerate(value):
                 self._visit(item, node.item, (*steps, index))

@@ -53,7 +53,8 @@ class Update:
     def _pair(self, step: str | int) -> Update | None:
         new, old, node = self._new, self._old, self._node
         if isinstance(step, str):
-            if old.__class__ is dict and step in old and (part := node.member(step)):
+            in_both = all(v.__class__ is dict and step in v for v in (new, old))
+            if in_both and (part := node.member(step)):
                 return Update(new[step], old[step], part)
         elif (key := self._key(new[step])) in self._old_items:
             return Update(new[step], self._old_items[key], node.item)

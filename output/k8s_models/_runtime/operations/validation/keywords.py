@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -52,21 +52,6 @@ def branch_problems(value: Any, branch: Node) -> list[Problem]:
         for index, item in enumerate(value):
             found += inside(index, branch_problems(item, branch.item))
     return found
-
-
-def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
-    is_set = node.unique_items or node.list_type == "set"
-    keys = () if is_set else node.list_map_keys
-    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
-    seen: dict[Hashable, int] = {}
-    for index, item in enumerate(items if is_set or keys else ()):
-        if keys:
-            if item.__class__ is not dict or item.keys().isdisjoint(keys):
-                continue
-            item = [item.get(key) for key in keys]
-        first = seen.setdefault(hashable_json(item), index)
-        if first != index:
-            yield Problem((index,), f"{verb} item {first}", "duplicate")
 
 
 @cache

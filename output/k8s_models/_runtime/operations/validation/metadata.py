@@ -59,7 +59,7 @@ def metadata_problems(
     yield from _common(metadata, namespaced)
 
 
-def embedded_problems(resource: Object) -> Iterator[Problem]:
+def embedded_problems(resource: Object, node: Node) -> Iterator[Problem]:
     for key, (pattern, message) in IDENTITY.items():
         value = resource.get(key)
         if value is None:
@@ -68,9 +68,8 @@ def embedded_problems(resource: Object) -> Iterator[Problem]:
             yield Problem((key,), wrong_type(value, str).reason, "type")
         elif not searcher(pattern)(value):
             yield Problem((key,), message)
-    metadata: Any = resource.get("metadata")
-    if metadata.__class__ is dict:
-        yield from inside("metadata", _embedded(metadata))
+    if (metadata := node.member("metadata")) and metadata.id == OBJECT_META:
+        yield from inside("metadata", _embedded(resource.get("metadata") or {}))
 
 
 def label_problems(labels: dict[str, str]) -> Iterator[Problem]:
