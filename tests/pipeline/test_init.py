@@ -22,7 +22,7 @@ def _offline_folder(tmp_path, monkeypatch):
 
 def test_generate_and_the_hooks_work_at_once():
     hooks = yaml.safe_load((REPO / ".pre-commit-hooks.yaml").read_text())
-    check, generate = (shlex.split(hook["entry"])[1:] for hook in hooks)
+    check, generate = (shlex.split(hook["entry"])[1:] for hook in hooks[:2])
     succeed("init")
     assert run(*check).exit_code == 1
     succeed(*generate)

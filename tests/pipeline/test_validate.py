@@ -1,12 +1,14 @@
 """`kubetypes validate`"""
 
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 
-from tests.support.generating import refuse, run, succeed, write_yaml
+from tests.support.generating import REPO, refuse, run, succeed, write_yaml
 from tests.support.schemas import INTEGER, STRING, crd, obj
 
 GOOD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
@@ -258,6 +260,14 @@ def test_text_stays_text_in_every_format():
 def test_no_secrets_value_is_shown(body, format_):
     text = GOOD.replace("ConfigMap", "Secret") + body
     assert "hunter2" not in report("-", "--format", format_, stdin=text)
+
+
+def test_the_hook_runs_the_command_on_manifests_only():
+    hooks = yaml.safe_load((REPO / ".pre-commit-hooks.yaml").read_text())
+    (hook,) = (hook for hook in hooks if hook["id"] == "kubetypes-validate")
+    files = ["a/app.yaml", ".github/workflows/ci.yml", "a/kustomization.yaml"]
+    (file,) = (file for file in files if not re.search(hook["exclude"], file))
+    assert run(*hook["entry"].split()[1:], save(file, BAD)).exit_code == 1
 
 
 def test_bad_usage():
