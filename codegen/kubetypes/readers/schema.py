@@ -66,6 +66,11 @@ _MAX_REFERENCE_CHAIN = 30
 _MAX_REFERENCES = 10_000
 
 
+def _titled_type(schema: Schema) -> str:
+    """`kubetypes crd` gives each core type that it writes out its name as a title."""
+    return ("title" in schema and built_in_id(str(schema["title"]))) or ""
+
+
 class SchemaReader:
     def __init__(
         self, file: str, home: str, references: References, *, is_crd: bool = False
@@ -145,7 +150,7 @@ class SchemaReader:
         if "allOf" in schema or "oneOf" in schema or "anyOf" in schema:
             schema = self.flattened(schema, place)
         name = type_name(schema, place)
-        if name == "object" and schema.get("properties"):
+        if name == "object" and (schema.get("properties") or _titled_type(schema)):
             return self._inline(schema, path)
 
         rules = read_constraints(schema, place)
@@ -218,9 +223,7 @@ class SchemaReader:
     def _inline(self, schema: Schema, path: str) -> Ref:
         resource = schema.get(EMBEDDED) is True
         struct = self.struct(f"{self.home}:{path}", path, schema, resource=resource)
-        # `kubetypes crd` gives each core type that it writes out its name as a title.
-        copied = built_in_id(str(schema["title"])) if "title" in schema else None
-        self.structs.append(struct._replace(inline=True, same_as=copied or ""))
+        self.structs.append(struct._replace(inline=True, same_as=_titled_type(schema)))
         use = {key: schema[key] for key in OF_ONE_USE if schema.get(key) is not None}
         if use.get("nullable") is False:
             del use["nullable"]
