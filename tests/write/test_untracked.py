@@ -12,6 +12,7 @@ from tests.support.generating import REPO, run, succeed
 HOOKS = [
     shlex.split(hook["entry"])[1:]
     for hook in yaml.safe_load((REPO / ".pre-commit-hooks.yaml").read_text())
+    if hook["entry"].startswith("kubetypes generate")
 ]
 
 
