@@ -1,11 +1,11 @@
-"""`parse_quantity` against the server's parser."""
+"""`parse_quantity` and `format_quantity` against the server."""
 
 from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from k8s_models import parse_quantity
+from k8s_models import format_quantity, parse_quantity
 from k8s_models.autoscaling.v2 import HorizontalPodAutoscaler
 
 from tests.runtime.values.test_quantity import AMOUNTS, MALFORMED
@@ -73,3 +73,12 @@ def test_the_server_refuses_what_we_call_malformed(server, quantity):
 @given(quantities)
 def test_any_quantity_has_the_servers_amount(server, quantity):
     assert parse_quantity(quantity) == amount_of(server_reads(server, quantity))
+
+
+@settings(max_examples=300)
+@given(quantities, st.sampled_from([None, True, False]))
+def test_the_server_keeps_formatted_text(server, quantity, binary):
+    amount = parse_quantity(quantity)
+    text = format_quantity(amount, binary=binary)
+    assert server_reads(server, text) == text
+    assert amount_of(text) == amount

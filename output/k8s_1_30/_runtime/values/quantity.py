@@ -74,7 +74,7 @@ def canonical_quantity(quantity: Quantity, finest: Decimal = _NANO) -> str:
     if not number:
         return "0"
     match = _QUANTITY.fullmatch(quantity) if isinstance(quantity, str) else None
-    if match and match["binary"] and abs(amount) >= 1024 and amount == int(amount):
+    if match and match["binary"] and abs(int(amount)) >= 1024 and amount == int(amount):
         number, power = int(amount), 0
         while number % 1024 == 0 and power < 6:
             number, power = number // 1024, power + 1

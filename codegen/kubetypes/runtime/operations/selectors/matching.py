@@ -18,7 +18,6 @@ _WHEN_ABSENT = {
     ("v1", "Pod", "spec.hostNetwork"): "false",
     ("v1", "Node", "spec.unschedulable"): "false",
     ("v1", "ReplicationController", "status.replicas"): "0",
-    ("apps/v1", "ReplicaSet", "status.replicas"): "0",
     ("batch/v1", "Job", "status.successful"): "0",
 }
 """Any other absent field is empty text, whatever its type."""

@@ -58,10 +58,8 @@ def _json(name: str, value: object) -> dict[str, Any]:
 def _is_object(subject: Any) -> bool:
     cls: type = subject.__class__
     if subject is None or issubclass(cls, Mapping):
-        return bool(subject) and any(
-            isinstance(subject.get(key), Mapping | Model)
-            for key in ("metadata", "labels", "spec", "status")
-        )
+        parts = subject.values() if subject else ()
+        return any(type(p) is not str and isinstance(p, Mapping | Model) for p in parts)
     if issubclass(cls, Model) and fields_of(cls).names & {"metadata", "labels"}:
         return True
     raise TypeError(f"matches() takes labels or an object, not {cls.__name__}")

@@ -21,8 +21,7 @@ from .requirements import (
 
 _SET_OPERATORS = {"In": "in", "NotIn": "notin", "Exists": "exists", "DoesNotExist": "!"}
 _NODE_OPERATORS = _SET_OPERATORS | {"Gt": ">", "Lt": "<"}
-_NAMES = {operator: name for name, operator in _NODE_OPERATORS.items()}
-_NAMES |= {"=": "In", "!=": "NotIn"}
+_NAMES = {"=": "In", "!=": "NotIn"} | {o: name for name, o in _NODE_OPERATORS.items()}
 
 
 def read_mapping(data: Json) -> Terms:

@@ -30,7 +30,9 @@ def read_query(text: str, fields: bool | None) -> Terms:
     if fields is None:
         fields = any(map(_STARTS_WITH_PATH.match, text.split(",")))
     if fields:
-        return (tuple(map(_field_requirement, _FIELD_TERM.findall(text))),)
+        # The server passes over a term that has neither a path nor a value.
+        terms = (t for t in _FIELD_TERM.findall(text) if t not in ("=", "==", "!="))
+        return (tuple(map(_field_requirement, terms)),)
     return (tuple(map(_label_requirement, _clauses(_TOKEN.findall(text)))),)
 
 
@@ -54,7 +56,7 @@ def _label_requirement(tokens: list[str]) -> Requirement:
             return on_label(key, "!")
         case [key, "=" | "==" | "!=" | ">" | "<" as operator, *value] if not value[1:]:
             return on_label(key, operator.replace("==", "="), value or [""])
-        case [key, "in" | "notin" as operator, "(", *listed, ")"]:
+        case [key, "in" | "notin" as operator, "(", *listed, ")"] if _closes(listed):
             values = " ".join(listed).split(",")
             return on_label(key, operator, (value.strip(" ") for value in values))
         case _:
@@ -62,6 +64,13 @@ def _label_requirement(tokens: list[str]) -> Requirement:
             raise ValueError(
                 f"expected a requirement such as a=b, a in (b,c) or !a, got {found}"
             )
+
+
+def _closes(listed: list[str]) -> bool:
+    """The server takes commas in pairs, and refuses a bracket right after a pair."""
+    text = "".join(listed)
+    commas = len(text) - len(text.rstrip(","))
+    return commas == 0 or commas % 2 == 1
 
 
 def _field_requirement(text: str) -> Requirement:

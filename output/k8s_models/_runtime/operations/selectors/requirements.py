@@ -14,8 +14,8 @@ from ..validation.names import LABEL_VALUE, QUALIFIED_NAME
 MAX_ALTERNATIVES = 1000
 """Bounds `&` and `~`, which multiply alternatives."""
 
-_OPPOSITES = {"=": "!=", "in": "notin", "exists": "!", ">": "not >", "<": "not <"}
-_OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
+_NEGATIONS = {"=": "!=", "in": "notin", "exists": "!", ">": "not >", "<": "not <"}
+_OPPOSITES = _NEGATIONS | {negation: test for test, negation in _NEGATIONS.items()}
 _is_integer = re.compile("[-+]?0*[0-9]{1,19}").fullmatch
 _is_path = re.compile(r"[-\w]+(\.[-\w]+)*", re.ASCII).fullmatch
 
@@ -50,7 +50,7 @@ NOTHING: Terms = ()
 def on_label(key: object, operator: str, values: Iterable[object] = ()) -> Requirement:
     """Raises ValueError for what the server refuses, so no text can alter a query."""
     name = label_key(key)
-    texts = tuple(dict.fromkeys(_label_value(name, value) for value in values))
+    texts = list(dict.fromkeys(_label_value(name, value) for value in values))
     if operator in ("exists", "!"):
         if texts:
             raise ValueError(f"a test of whether {name!r} exists takes no values")
@@ -58,7 +58,7 @@ def on_label(key: object, operator: str, values: Iterable[object] = ()) -> Requi
         raise ValueError(f"the label {name!r} needs a value to be compared with")
     elif operator in (">", "<") and (len(texts) > 1 or _int64(texts[0]) is None):
         raise ValueError(f"{name} {operator} needs one integer from 0 to 2**63 - 1")
-    return Requirement(name, operator, texts)
+    return Requirement(name, operator, tuple(texts))
 
 
 def on_field(path: object, operator: str, value: object) -> Requirement:
@@ -150,14 +150,14 @@ def negated(terms: Terms) -> Terms:
 
 def only_term(terms: Terms, form: str) -> Term:
     """For a form that has no "or"."""
+    if len(terms) == 1:
+        return terms[0]
     if not terms:
         raise ValueError(f"{form} cannot say that nothing matches")
-    if len(terms) > 1:
-        raise ValueError(
-            f"{form} cannot say 'or', which |, ~(a & b) and a field's is_in need;"
-            " only a NodeSelector can"
-        )
-    return terms[0]
+    raise ValueError(
+        f"{form} cannot say 'or', which |, ~(a & b) and a field's is_in need;"
+        " only a NodeSelector can"
+    )
 
 
 def require_sayable(part: Requirement, form: str) -> None:
