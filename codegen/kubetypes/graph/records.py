@@ -42,11 +42,16 @@ def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
 
 
 def _struct_record(struct: Struct, text: Text) -> Record:
-    record = {name: getattr(struct, name) for name in _PLAIN_ATTRIBUTES}
-    record["kind"] = struct.kind and _present(struct.kind._asdict())
-    record["rules"] = dict(struct.rules)
-    record[text] = _text_of(struct, text)
-    return _present(record)
+    record = {
+        name: value for name in _PLAIN_ATTRIBUTES if (value := getattr(struct, name))
+    }
+    if struct.kind:
+        record["kind"] = _present(struct.kind._asdict())
+    if struct.rules:
+        record["rules"] = dict(struct.rules.items())
+    if value := _text_of(struct, text):
+        record[text] = value
+    return record
 
 
 def _present(record: Record) -> Record:

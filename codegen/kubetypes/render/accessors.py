@@ -1,5 +1,6 @@
 """The methods that a dataclass has for each of its fields."""
 
+from functools import cache
 from typing import NamedTuple
 
 from ..graph import Field, Ref
@@ -32,6 +33,7 @@ def accessors_of(field: Field, value: Expression, scope: Scope) -> Accessors:
     return ONLY_GET
 
 
+@cache
 def accessor_methods(
     name: str, value_type: str, accessors: Accessors, docstring: str, layout: Layout
 ) -> str:

@@ -39,6 +39,12 @@ class Annotator:
 
     def __init__(self, graph: Graph, target: Target, scope: Scope) -> None:
         self.graph, self.target, self.scope = graph, target, scope
+        # Most fields have one of these types, which need no import.
+        self._plain = {
+            primitive: " | ".join(names)
+            for primitive, names in target.scalars.items()
+            if target.homes.keys().isdisjoint(names)
+        }
 
     def field_value(self, owner: Struct, field: Field) -> Expression:
         """The annotation of a field's value, without `None`."""
@@ -48,6 +54,12 @@ class Annotator:
 
     def value(self, type_: Type, place: tuple[Struct, Field] | None) -> Expression:
         """An enum's alias is named after `place`."""
+        if (
+            isinstance(type_, Scalar)
+            and "enum" not in type_.rules
+            and type_.primitive in self._plain
+        ):
+            return self._plain[type_.primitive]
         if isinstance(type_, ListOf):
             return subscript("list", self._item(type_.item, place))
         if isinstance(type_, MapOf):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .black_format import refit
+from .black_format import DEFAULT_LINE_LENGTH, refit
 from .core_imports import importing_from_core
 from .environment import Templates, UserTemplates
 from .lint import exemption_comment, has_long_line, runtime_exemptions
@@ -20,11 +20,20 @@ class PackageFiles:
         self._templates = UserTemplates(folder, self._width) if folder else Templates()
         self.files: Files = {"py.typed": ""}
 
-    def add(self, path: str, text: str, exemptions: Iterable[str] = ()) -> None:
+    def add(
+        self,
+        path: str,
+        text: str,
+        exemptions: Iterable[str] = (),
+        *,
+        fits: bool = False,
+    ) -> None:
         """`exemptions` are the rules of ruff's that the text cannot meet."""
-        codes = {*exemptions, *["E501"] * has_long_line(text, self._width)}
-        header, gap, code = text.partition("\n\n")
-        if codes and gap and header.startswith("#"):
+        codes = {*exemptions}
+        if not fits and "E501" not in codes and has_long_line(text, self._width):
+            codes.add("E501")
+        if codes and text.startswith("#") and "\n\n" in text:
+            header, gap, code = text.partition("\n\n")
             text = f"{header}\n{exemption_comment(codes)}{gap}{code}"
         self.files[path] = text
 
@@ -47,7 +56,12 @@ class PackageFiles:
 
     def add_runtime(self, path: str, source: str) -> None:
         text = f"{HEADER}\n\n{refit(source, self._width)}".rstrip()
-        self.add(path, f"{text}\n", runtime_exemptions(source))
+        self.add(
+            path,
+            f"{text}\n",
+            runtime_exemptions(source),
+            fits=self._width >= DEFAULT_LINE_LENGTH,
+        )
 
     def _render(self, path: str, template: str, context: dict[str, Any]) -> str:
         return self._templates.render(template, path, {"header": HEADER, **context})

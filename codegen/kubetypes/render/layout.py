@@ -34,11 +34,10 @@ def subscript(generic: str, *arguments: str) -> Bracketed:
     return Bracketed(f"{generic}[", ", ".join(arguments), "]")
 
 
-class Layout:
+class Layout(NamedTuple):
     """Each method gives one statement, with the indentation of its usual place."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
+    width: int
 
     def imports(self, module: str, names: Sequence[str], indent: str = "") -> str:
         line = f"{indent}from {module} import {', '.join(names)}"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 
 from .views import ModuleView
 
@@ -9,25 +10,26 @@ _AMBIGUOUS_NAMES = frozenset("lIO")
 _LINK = re.compile(r"\S*://\S*$")
 # A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
 _NEWER_SYNTAX = {
-    "B912": re.compile(r"map\([\w.]+, [\w.]+, "),
-    "UP035": re.compile("from typing_extensions "),
-    "UP036": re.compile(r"sys\.version_info"),
-    "UP040": re.compile(r": TypeAlias ="),
-    "UP046": re.compile(r"Generic\["),
-    "UP047": re.compile(r"= TypeVar\("),
+    "UP035": "from typing_extensions ",
+    "UP036": "sys.version_info",
+    "UP040": ": TypeAlias =",
+    "UP046": "Generic[",
+    "UP047": "= TypeVar(",
 }
+_MAP_OF_SEVERAL = re.compile(r"map\([\w.]+, [\w.]+, ")
 
 
 def runtime_exemptions(source: str) -> set[str]:
-    return {code for code, sign in _NEWER_SYNTAX.items() if sign.search(source)}
+    codes = {code for code, sign in _NEWER_SYNTAX.items() if sign in source}
+    return codes | {"B912"} if _MAP_OF_SEVERAL.search(source) else codes
 
 
 def module_exemptions(module: ModuleView) -> set[str]:
-    codes = set()
+    codes, may_quote = set(), "__future__" not in module.imports
     for class_ in module.classes:
         if class_.name in _AMBIGUOUS_NAMES:
             codes.add("E742")
-        if any(field.annotation.rstrip("]").endswith('"') for field in class_.fields):
+        if may_quote and any('"' in field.annotation for field in class_.fields):
             codes.add("UP037")  # Python 3.14 would need no quotes.
         if class_.is_call:
             codes.add("UP013")
@@ -39,8 +41,10 @@ def module_exemptions(module: ModuleView) -> set[str]:
 def has_long_line(source: str, width: int) -> bool:
     """As E501 judges: one word alone may be too long, and so may a link at the end."""
     lines = source.split("\n")
-    for line in [text for text in lines if len(text) > width or not text.isascii()]:
-        if _columns(line) > width and " " in line.strip():
+    if max(map(len, lines)) <= width:
+        lines = [] if source.isascii() else [*filterfalse(str.isascii, lines)]
+    for line in lines:
+        if 2 * len(line) > width and _columns(line) > width and " " in line.strip():
             link = _LINK.match(line, line.rindex(" ") + 1)
             if not link or _columns(line[: link.start()]) > width:
                 return True

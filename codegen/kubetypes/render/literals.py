@@ -1,16 +1,16 @@
 """Text from a schema as Python source. Whatever it holds, it stays text."""
 
 import re
+from functools import lru_cache
 
 _NEEDS_ESCAPE = re.compile(r'[^ -~]|["\\]')
 _UNUSUAL = re.compile(r"[^ -~\n]")
 
 
+@lru_cache(maxsize=None, typed=True)
 def literal(value: object) -> str:
     """A string, integer or boolean. No string holds a `"`, so none can end another."""
     if isinstance(value, str):
-        if value.isascii() and value.isidentifier():
-            return f'"{value}"'
         return f'"{_NEEDS_ESCAPE.sub(lambda match: _escape(match[0]), value)}"'
     return repr(value)
 

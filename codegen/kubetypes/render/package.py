@@ -40,7 +40,7 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
             package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
         if target.has_operations:
             path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
-            package.add_template(path, "schema.py.j2", structs=records)
+            package.add_template(path, "schema.py.j2", ["E501"], structs=records)
 
     add_root(package, graph, target)
     runtime = {

@@ -25,7 +25,11 @@ class Scope:
         core: str = "",
     ) -> None:
         """`homes` has the module of each name that `use` may be asked for."""
-        self._homes, self._core = homes, core
+        self._core, root = core, f"{core or '.'}."
+        self._homes = {
+            name: root + module if module.startswith(RUNTIME_PACKAGE) else module
+            for name, module in homes.items()
+        }
         self._module = ""
         self._taken: set[str] = set()
         for struct in structs:
@@ -38,10 +42,7 @@ class Scope:
 
     def use(self, name: str) -> str:
         """A name from the standard library or the runtime."""
-        module = self._homes[name]
-        if module.startswith(RUNTIME_PACKAGE):
-            module = f"{self._core or '.'}.{module}"
-        return self.imported(module, name)
+        return self.imported(self._homes[name], name)
 
     def imported(self, module: str, name: str, alias: str = "") -> str:
         if (module, name) not in self._imported:

@@ -174,7 +174,7 @@ def field_view(
     annotation, default = target.declare(owner, field, value, scope)
     value_type, accessors = str(value), ONLY_GET
     statement = documentation = methods = ""
-    if layout:
+    if layout is not None:
         statement = layout.field(name, annotation, default)
         description = field_description(owner, field)
         if text := description or field_facts(field):

@@ -1,6 +1,7 @@
 """The default target, whose classes stand on our own runtime."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import ClassVar
 
 from ...graph import Field, Graph, Struct
@@ -20,6 +21,8 @@ from .target import (
     is_any,
     is_identity,
 )
+
+_camel_case = cache(camel_case)
 
 
 class Dataclasses(Target):
@@ -69,7 +72,7 @@ class Dataclasses(Target):
         if may_be_none(field) and not is_any(field.type):
             value = f"{value} | None"
         default = "" if field.mandatory else "None"
-        if camel_case(field.name) == field.wire:
+        if _camel_case(field.name) == field.wire:
             return Declaration(value, default)
         arguments = [literal(field.wire)] + [f"default={default}"] * bool(default)
         return Declaration(value, call(scope.use("json_field"), *arguments))
