@@ -101,3 +101,35 @@ def _value(message):
             return word == "true"
         case kind, number:
             return {"int64": int, "uint64": Uint, "double": float}[kind](number)
+
+
+KUBERNETES_DIFFERS = {
+    "fields/qualified_identifier_resolution/map_key_float",
+    "fields/qualified_identifier_resolution/map_value_repeat_key",
+    "fields/qualified_identifier_resolution/map_value_repeat_key_heterogeneous",
+    "network_ext/ipv4/ipv4_equals_ipv6",
+    "network_ext/ipv4/ipv4_not_equals_ipv6",
+    "optionals/optionals/map_null_entry_no_such_key",
+    "optionals/optionals/map_present_key_invalid_field",
+    "string_ext/format/scientific notation formatting clause",
+    "string_ext/format/default precision for scientific notation",
+    "string_ext/format/default precision for scientific notation with int",
+    "string_ext/format/default precision for scientific notation with uint",
+    "string_ext/format/NaN support for scientific notation",
+    "string_ext/format/positive infinity support for scientific notation",
+    "string_ext/format/negative infinity support for scientific notation",
+    "string_ext/format/positive infinity support for fixed-point",
+    "string_ext/format/negative infinity support for fixed-point",
+    "string_ext/format/list support for string",
+    "string_ext/format/map support for string",
+    "string_ext/format/map support (all key types)",
+    "string_ext/format/dyntype support for scientific notation",
+    "string_ext/format/dyntype NaN/infinity support",
+    "string_ext/format/dyntype support for lists",
+    "string_ext/format/dyntype support for maps",
+    "string_ext/format/scientific notation formatting clause in a string variable",
+    "string_ext/value_errors/indexof_out_of_range",
+    "string_ext/value_errors/lastindexof_out_of_range",
+    "timestamps/duration_converters/get_milliseconds",
+}
+"""Cases on which a real server answers otherwise. We answer as it does."""

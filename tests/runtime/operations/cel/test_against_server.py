@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from random import Random
 
@@ -16,7 +17,9 @@ from tests.runtime.operations.validation.operators import (
 from tests.support.schemas import crd, obj
 
 from .cases import CASES, cases_crd, documents_of
+from .conformance import KUBERNETES_DIFFERS, conformance_cases
 from .evaluating import validator, widget
+from .gateway_mistakes import gateway_mistakes
 from .laboratory import (
     ANSWERS,
     EXPRESSIONS,
@@ -111,6 +114,23 @@ def test_our_own_rules_decide_creates_and_updates_as_on_the_server(server):
 
 
 @pytest.mark.upstream
+def test_where_we_depart_from_cel_spec_the_server_does_too(server):
+    variables = {"str_var": "'%.6e'", "x": "duration('123.321456789s')"}
+    sources = [
+        re.sub(r"^\w+(?=\.)", lambda name: variables[name[0]], case.source)
+        for case in conformance_cases()[0]
+        if case.name in KUBERNETES_DIFFERS
+    ]
+    # A constant that is in error would keep the CRD from being installed.
+    sources = [re.sub(r"ip\(", "ip(self.s + ", source) for source in sources]
+    definition = install(server, laboratory_crd("Spec", map(revealing, sources)))
+    data = widget({"s": ""}, "Spec")
+    theirs = answers_in(message for _, message in causes(server, definition, data))
+    assert len(theirs) == len(KUBERNETES_DIFFERS)
+    assert answers_in(p.message for p in validator(definition)(data)) == theirs
+
+
+@pytest.mark.upstream
 def test_operators_examples_with_random_edits(server):
     by_kind = {
         (crd["spec"]["group"], crd["spec"]["names"]["kind"]): install(server, crd)
@@ -130,6 +150,10 @@ def test_operators_examples_with_random_edits(server):
             odd = mutated(example, schema, random, spared=["metadata"])
             for pair in (old, None), (odd, None), (data, old), (old, example):
                 tally.compare(by_kind[key], validate, *pair)
+    for data in gateway_mistakes():
+        tally.compare(
+            by_kind["gateway.networking.k8s.io", data["kind"]], validate, data
+        )
     tally.assert_agreed(1000)
 
 

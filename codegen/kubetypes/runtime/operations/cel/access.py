@@ -52,7 +52,8 @@ def has(holder: Value, name: str) -> bool:
 def entries(source: Value, count: int) -> Iterable[tuple[Value, ...]]:
     """What a loop with one variable or two runs over."""
     if type_of(source) == "list":
-        return zip(source) if count == 1 else enumerate(source)
+        items: list[Value] = source
+        return zip(items) if count == 1 else enumerate(items)
     keys = expect(source, "map")
     if count == 1:
         return zip(map(from_key, keys))

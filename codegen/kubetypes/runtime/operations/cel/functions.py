@@ -14,23 +14,23 @@ Function = Callable[..., Value]
 F = TypeVar("F", bound=Function)
 
 _LIBRARIES = {
-    "operators": r"\W+|in|\.?size\(\)",
-    "conversions": r"(bool|bytes|double|dyn|int|string|type|uint)\(\)",
-    "optionals": r"(optional\.\w+|\.hasValue|\.value|\.first|\.last|\.unwrapOpt)\(\)",
-    "strings": r"\.(charAt|contains|\w+With|\w*[iI]ndexOf|\w+Ascii|join|replace|split"
-    r"|substring|trim|reverse)\(\)",
-    "lists": r"(sets\.\w+|lists\.\w+|@\w+|\.(\w*[iI]ndexOf|isSorted|min|max|sum|slice"
-    r"|flatten|distinct|sort|reverse))\(\)",
-    "regex": r"(\.?matches|\.find|\.findAll)\(\)",
-    "interpolation": r"(\.format|strings\.quote)\(\)",
-    "times": r"(duration|timestamp)\(\)",
-    "urls": r"(url|isURL)\(\)",
-    "network": r"(ip|isIP|ip\.isCanonical|cidr|isCIDR)\(\)",
-    "quantities": r"(quantity|isQuantity)\(\)",
-    "formats": r"format\.\w+\(\)",
-    "semver": r"(semver|isSemver)\(\)",
+    "operators": "+ - * / % ! == != < <= > >= in size",
+    "conversions": "bool bytes double dyn int string type uint",
+    "optionals": "optional hasValue value first last unwrapOpt",
+    "strings": "charAt contains startsWith endsWith indexOf lastIndexOf lowerAscii"
+    " upperAscii join replace reverse split substring trim",
+    "lists": "lists sets isSorted min max sum indexOf lastIndexOf slice flatten"
+    " distinct reverse sort @sortPairs @joinMaps",
+    "regex": "matches find findAll",
+    "interpolation": "format strings",
+    "times": "duration timestamp",
+    "urls": "url isURL",
+    "network": "ip isIP cidr isCIDR",
+    "quantities": "quantity isQuantity",
+    "formats": "format",
+    "semver": "semver isSemver",
 }
-"""The calls that load each library. The methods of its own types come with it."""
+"""The calls and namespaces that load each. Its own types' methods come with it."""
 
 _defined: dict[tuple[str, ...], Function] = {}
 _chosen: dict[tuple[object, ...], Function] = {}
@@ -65,9 +65,8 @@ def call(name: str, *arguments: Value) -> Value:
 
 
 def _choose(name: str, arguments: Sequence[Value]) -> Function:
-    for library, names in _LIBRARIES.items():
-        if re.fullmatch(names, name):
-            import_module(f".library.{library}", __package__)
+    for library in _libraries_for(name):
+        import_module(f".library.{library}", __package__)
     if body := _overload(name, arguments):
         return body
     for zero in (0.0, Uint(0), Duration(0)):
@@ -75,6 +74,11 @@ def _choose(name: str, arguments: Sequence[Value]) -> Function:
             return lambda *given: call(name, *_with_zero(given, zero))
     types = ", ".join(map(type_of, arguments))
     raise CelError(f"there is no {name.strip('.@()')} for ({types})")
+
+
+def _libraries_for(name: str) -> list[str]:
+    word = name.strip(".()").partition(".")[0]
+    return [library for library, words in _LIBRARIES.items() if word in words.split()]
 
 
 def _overload(name: str, arguments: Sequence[Value]) -> Function | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...values.schema import Node
 from ..validation.problems import Steps
+from .values import type_of
 
 
 def is_in_secret(root: Any, steps: Steps) -> bool:
@@ -18,9 +19,9 @@ def is_in_secret(root: Any, steps: Steps) -> bool:
 
 def masked(data: Any, node: Node | None, is_secret: bool) -> Any:
     node = node and node.for_value(data)
-    if type(data) is list:
+    if type_of(data) == "list":
         return [masked(item, node and node.item, is_secret) for item in data]
-    if type(data) is dict:
+    if type_of(data) == "map":
         return {
             key: masked(
                 item, node and node.member(key), is_secret or _is_secret(data, key)

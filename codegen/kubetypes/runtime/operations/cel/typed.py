@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -24,13 +25,14 @@ _KEYWORDS = (
 def typed(data: Any, node: Node | None) -> Value:
     """Without a node, as in an unknown field, JSON's own types stand."""
     node = node and node.for_value(data)
-    if type(data) is dict:
+    name = type_of(data)
+    if name == "map":
         return SchemaMap(data, node)
-    if type(data) is list and node:
+    if name == "list" and node:
         return SchemaList((typed(item, node.item) for item in data), node)
-    if type(data) is int and ((node and node.form == "number") or abs(data) > 2**63):
-        return float(data)
-    return _from_text(data, node) if node and type(data) is str else data
+    if name == "int" and ((node and node.form == "number") or abs(data) > 2**63):
+        return float(data) if abs(data) < 1e308 else math.inf
+    return _from_text(data, node) if node and name == "string" else data
 
 
 class SchemaList(list[Value]):

@@ -68,7 +68,15 @@ TYPE_NAMES = {
     "format": "kubernetes.NamedFormat",
 }
 """From a type's name in signatures to its name in a rule."""
-_BUILT_IN = {float: "double", str: "string", type(None): "null", EmptySum: "int"}
+_BASES: dict[type, str] = {
+    float: "double",
+    str: "string",
+    type(None): "null",
+    EmptySum: "int",
+    list: "list",
+    Mapping: "map",
+}
+"""Any other type is named after its class."""
 
 
 def type_of(value: Value) -> str:
@@ -77,9 +85,8 @@ def type_of(value: Value) -> str:
 
 @cache
 def _name_of(cls: type) -> str:
-    if issubclass(cls, list | Mapping):
-        return "list" if issubclass(cls, list) else "map"
-    return _BUILT_IN.get(cls) or cls.__name__.lower()
+    names = (name for base, name in _BASES.items() if issubclass(cls, base))
+    return next(names, cls.__name__.lower())
 
 
 def some(value: Value) -> Optional:
@@ -100,4 +107,4 @@ def to_key(value: Value) -> Hashable:
 
 
 def from_key(key: Any) -> Value:
-    return key[0] if type(key) is tuple else key
+    return key[0] if type_of(key) == "tuple" else key

@@ -28,7 +28,7 @@ def checked_uint(number: int) -> Uint:
     return Uint(number)
 
 
-def _quotient(left: int, right: int) -> int:
+def quotient(left: int, right: int) -> int:
     """Rounded towards zero, as in Go."""
     if not right:
         raise CelError("division by zero")
@@ -36,8 +36,8 @@ def _quotient(left: int, right: int) -> int:
 
 
 def _remainder(left: int, right: int) -> int:
-    quotient = _quotient(left, right)
-    return left - right * (checked_int(quotient) if right < 0 else quotient)
+    times = quotient(left, right)
+    return left - right * (checked_int(times) if right < 0 else times)
 
 
 def _checked(check: Callable[[int], int], operation: Function) -> Function:
@@ -69,7 +69,7 @@ _ORDERINGS: dict[str, Function] = {
     ">=": operator.ge,
 }
 
-for symbol, body in (_ARITHMETIC | {"/": _quotient, "%": _remainder}).items():
+for symbol, body in (_ARITHMETIC | {"/": quotient, "%": _remainder}).items():
     function(f"int {symbol} int")(_checked(checked_int, body))
     function(f"uint {symbol} uint")(_checked(checked_uint, body))
 for symbol, body in _ARITHMETIC.items():

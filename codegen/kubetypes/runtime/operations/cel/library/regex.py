@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import Any
 
 from ...validation.patterns.matcher import Matcher
 from ...validation.patterns.syntax import NotGoSyntax, parse
-from ..cost import spend
+from ..cost import spend, traverse
 from ..functions import function
 from ..values import CelError
 
@@ -46,17 +47,30 @@ def _first_match(matcher: Matcher, text: str, begin: int) -> tuple[int, int] | N
             starts.setdefault(matcher.entry, position)
         before, character = text[position - 1 : position], text[position : position + 1]
         starts, accepted = matcher.follow(starts, before, character)
-        spend((1 + len(starts)) / 100)
         span = span if accepted is None else (accepted, position)
         if span and not starts:
             break
     return span
 
 
+class _Metered(Matcher):
+    """A short pattern can make a long program, as `a{1000}` does."""
+
+    def _add(self, test: Any, *following: int) -> int:
+        spend(1)
+        return super()._add(test, *following)
+
+    def follow(
+        self, paths: dict[int, int], before: str, character: str
+    ) -> tuple[dict[int, int], int | None]:
+        traverse(len(paths))
+        return super().follow(paths, before, character)
+
+
 @lru_cache(maxsize=256)
 def _matcher(pattern: str) -> Matcher:
     spend(len(pattern))
     try:
-        return Matcher(parse(pattern))
+        return _Metered(parse(pattern))
     except NotGoSyntax:
         raise CelError("the pattern is not a regular expression of Go's") from None

@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from functools import partial
 
 from ..cost import traverse
-from ..functions import Function, function
+from ..functions import function
 from ..values import YEAR_ONE, CelError, Duration, Timestamp
 from .conversions import same
-from .operators import checked_int
+from .operators import checked_int, quotient
 
 _SECOND = 10**9
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -126,7 +127,9 @@ def to_seconds(time: Timestamp) -> int:
     return time.nanos // _SECOND
 
 
-function("int(duration)")(lambda span: span.nanos)
+@function("int(duration)")
+def to_nanos(span: Duration) -> int:
+    return span.nanos
 
 
 @function("string(duration)")
@@ -162,12 +165,12 @@ def _zone(name: str) -> tzinfo:
         raise CelError("this machine knows no such time zone") from None
 
 
-def _part_of_time(take: Callable[[datetime], int]) -> Function:
-    return lambda time, zone="": take(_local(time, _zone(zone)))
+def _part_of(take: Callable[[datetime], int], time: Timestamp, zone: str = "") -> int:
+    return take(_local(time, _zone(zone)))
 
 
-def _count_of(unit: int) -> Function:
-    return lambda span: abs(span.nanos) // unit * (-1 if span.nanos < 0 else 1)
+def _count_of(unit: int, span: Duration) -> int:
+    return quotient(span.nanos, unit)
 
 
 _PARTS: dict[str, Callable[[datetime], int]] = {
@@ -186,6 +189,6 @@ _COUNTS = {"Hours": "h", "Minutes": "m", "Seconds": "s", "Milliseconds": "ms"}
 
 for part, take in _PARTS.items():
     method = f"<timestamp>.get{part}"
-    function(f"{method}()", f"{method}(string)")(_part_of_time(take))
+    function(f"{method}()", f"{method}(string)")(partial(_part_of, take))
 for part, unit in _COUNTS.items():
-    function(f"<duration>.get{part}()")(_count_of(_UNITS[unit]))
+    function(f"<duration>.get{part}()")(partial(_count_of, _UNITS[unit]))
