@@ -132,4 +132,4 @@ KUBERNETES_DIFFERS = {
     "string_ext/value_errors/lastindexof_out_of_range",
     "timestamps/duration_converters/get_milliseconds",
 }
-"""Cases on which a real server answers otherwise. We answer as it does."""
+"""Cases that a real server answers otherwise, as we do, or refuses to compile."""

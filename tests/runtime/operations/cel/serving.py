@@ -4,7 +4,7 @@ import copy
 import json
 import re
 
-from tests.runtime.operations.validation.mutations import without_cel
+from kubetypes.readers.constraints import no_cel
 
 _UNCHECKED = "v0"
 
@@ -14,7 +14,7 @@ def install(server, definition):
     definition = copy.deepcopy(definition)
     versions = definition["spec"]["versions"]
     stored = next(version for version in versions if version["storage"])
-    versions.append({**without_cel(stored), "name": _UNCHECKED, "storage": False})
+    versions.append({**no_cel(stored), "name": _UNCHECKED, "storage": False})
     server.install(definition)
     return definition
 

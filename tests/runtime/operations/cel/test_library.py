@@ -42,6 +42,8 @@ def test_functions_that_newer_servers_add(source):
         "{true: 'a', 1: 'b'}[true] == 'a' && {1: 'b'}[1u] == 'b' && !(true in [1])",
         "[1].all(x, [2].all(x, x == 2) && x == 1)",
         "['::1'].all(ip, ip.isCanonical(ip) && ip.size() == 3)",
+        "[{'a': 1}].all(type, type.a == 1) && type(1) == int",
+        "9007199254740993 != 9007199254740992u && 1 == 1u",
         "1 / 0 == 1 || true",
         "type(ip('::1')) == net.IP && type(null) == null_type",
         "'aab'.find('a+?') == 'a' && 'ab'.find('a|ab') == 'a'",

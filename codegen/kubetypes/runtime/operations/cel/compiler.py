@@ -22,6 +22,7 @@ Scope = dict[str, Value]
 Program = Callable[[Scope], Value]
 
 _MOST_ARGUMENTS = 4
+"""No function takes more, and finding one by its types doubles with each."""
 
 
 def compiled(tree: Tree) -> Program:
@@ -32,10 +33,10 @@ def compiled(tree: Tree) -> Program:
             return _constant(Uint(number))
         case ["bytes", digits]:
             return _constant(bytes.fromhex(digits))
-        case ["$" | ".", *_] if _dotted(tree) in TYPE_NAMES.values():
-            return _constant(Type(_dotted(tree)))
         case ["$", name]:
             return _variable(name)
+        case [".", *_] if _dotted(tree) in TYPE_NAMES.values():
+            return _constant(Type(_dotted(tree)))
         case [".", holder, name]:
             return _step(select, holder, name)
         case ["has", holder, name]:
@@ -98,9 +99,11 @@ def _dotted(tree: Tree) -> str:
 def _variable(name: str) -> Program:
     def run(scope: Scope) -> Value:
         spend(1)
-        if name not in scope:
-            raise CelError(f"there is no variable {name}")
-        return scope[name]
+        if name in scope:
+            return scope[name]
+        if name in TYPE_NAMES.values():
+            return Type(name)
+        raise CelError(f"there is no variable {name}")
 
     return run
 

@@ -14,7 +14,10 @@ def equal(left: Value, right: Value) -> bool:
     if name != other:
         if EmptySum in (type(left), type(right)) and Duration(0) in (left, right):
             return True
-        return name in NUMBERS and other in NUMBERS and float(left) == float(right)
+        if name not in NUMBERS or other not in NUMBERS:
+            return False
+        if "double" in (name, other):
+            return float(left) == float(right)
     if name == "optional":
         return equal([*left.held], [*right.held])
     if name not in ("list", "map"):

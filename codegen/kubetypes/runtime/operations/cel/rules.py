@@ -40,11 +40,15 @@ def rule_problems(
                 return
             else:
                 # An update may leave in place what an old object already broke.
-                if rule.is_transition or not (update and update.is_unchanged(steps)):
+                if not rule.is_transition and update and update.is_unchanged(steps):
+                    continue
+                message = rule.message.strip() or f"failed {_named(rule)}"
+                if rule.message_tree is not None:
                     is_secret = is_in_secret(root, steps)
                     shown = (masked(data, node, is_secret) for data in (value, old))
-                    message = _message(rule, node, budget, *shown)
-                    yield Problem((*steps, *rule.steps), message, "rule")
+                    with suppress(CelError, TooCostly):
+                        message = budget.run(_message, rule, node, *shown) or message
+                yield Problem((*steps, *rule.steps), message, "rule")
 
 
 def _holds(rule: CelRule, node: Node, value: Any, old: Any) -> Any:
@@ -66,12 +70,8 @@ def _named(rule: CelRule) -> str:
     return f"rule: {' '.join((rule.message or rule.source).split())}"
 
 
-def _message(rule: CelRule, node: Node, budget: Budget, value: Any, old: Any) -> str:
-    """As on the server, a `messageExpression` that goes wrong is passed over."""
-    with suppress(CelError, TooCostly):
-        program = compiled(rule.message_tree)
-        text = budget.run(lambda: program(_scope(rule, node, value, old)))
-        message: str = expect(text, "string").strip()
-        if 0 < len(message) <= _LONGEST_MESSAGE and "\n" not in message:
-            return message
-    return rule.message.strip() or f"failed {_named(rule)}"
+def _message(rule: CelRule, node: Node, value: Any, old: Any) -> str:
+    """The value of `messageExpression`, unless the server would not show it."""
+    text = compiled(rule.message_tree)(_scope(rule, node, value, old))
+    message: str = expect(text, "string").strip()
+    return message if len(message) <= _LONGEST_MESSAGE and "\n" not in message else ""
