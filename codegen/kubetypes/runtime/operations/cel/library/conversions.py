@@ -44,7 +44,7 @@ def to_uint(value: Value) -> Uint:
     return checked_uint(_whole(value, "", lowest=math.nextafter(0, -1)))
 
 
-def _whole(value: int | float | str, signs: str, lowest: float) -> int:
+def _whole(value: float | str, signs: str, lowest: float) -> int:
     if isinstance(value, str):
         traverse(len(value))
         if not (found := re.fullmatch(f"({signs})0*([0-9]{{1,20}})", value)):
@@ -56,7 +56,7 @@ def _whole(value: int | float | str, signs: str, lowest: float) -> int:
 
 
 @function("double(int|uint|double|string)")
-def to_double(value: int | float | str) -> float:
+def to_double(value: float | str) -> float:
     if isinstance(value, str):
         traverse(len(value))
         with suppress(ValueError):
