@@ -1,30 +1,89 @@
 """Imports run one way."""
 
 import ast
+from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+
+import pytest
 
 from tests.support.generating import REPO
 
-ORDER = """
+STAGES = """
     runtime errors progress locations cache sources config graph readers
     normalise lock render write report pipeline cli __main__
 """.split()  # noqa: SIM905
+LAYERS = ["values", "operations", "objects"]
+SOURCE = REPO / "codegen"
 
 
-def test_no_stage_imports_a_later_one():
-    for path in (REPO / "codegen/kubetypes").rglob("*.py"):
-        parts = path.relative_to(REPO / "codegen").with_suffix("").parts
-        if parts[1] == "__init__":
-            continue
+@cache
+def imports(root, package):
+    """From each module of a package to those of it that it imports, anywhere."""
+    paths = {
+        ".".join(path.relative_to(root).with_suffix("").parts): path
+        for path in (root / package).rglob("*.py")
+        if not {"golden", "data"} & {*path.relative_to(root).parts}
+    }
+    modules = {name.removesuffix(".__init__") for name in paths}
+    found = {}
+    for name, path in paths.items():
+        targets = found[name.removesuffix(".__init__")] = set()
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                name = resolve_name(
-                    "." * node.level + (node.module or ""), ".".join(parts[:-1])
-                )
-                for alias in node.names:
-                    stage = f"{name}.{alias.name}".split(".")[1]
-                    if (stage, parts[1] == "runtime") != ("__version__", False):
-                        assert ORDER.index(stage) <= ORDER.index(parts[1]), (
-                            path,
-                            stage,
-                        )
+            if isinstance(node, ast.Import):
+                targets.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                relative = "." * node.level + (node.module or "")
+                base = resolve_name(relative, name.rpartition(".")[0])
+                parts = (f"{base}.{alias.name}" for alias in node.names)
+                targets.update(part if part in modules else base for part in parts)
+        targets &= modules
+    return found
+
+
+@pytest.mark.parametrize(
+    ("package", "order"), [("kubetypes", STAGES), ("kubetypes.runtime", LAYERS)]
+)
+def test_no_folder_imports_a_later_one(package, order):
+    def rank(module):
+        folder = module.removeprefix(f"{package}.").partition(".")[0]
+        return order.index(folder) if module.startswith(f"{package}.") else -1
+
+    backwards = [
+        (module, target)
+        for module, targets in imports(SOURCE, "kubetypes").items()
+        for target in targets
+        if 0 <= rank(module) < rank(target)
+    ]
+    assert backwards == []
+
+
+def test_the_runtime_imports_nothing_of_the_generator():
+    for module, targets in imports(SOURCE, "kubetypes").items():
+        if module.startswith("kubetypes.runtime"):
+            assert all(t.startswith("kubetypes.runtime") for t in targets), module
+
+
+def test_no_files_import_each_other():
+    graph = imports(SOURCE, "kubetypes")
+    assert len([*TopologicalSorter(graph).static_order()]) == len(graph) > 100
+
+
+def test_no_test_imports_another():
+    for module, targets in imports(REPO, "tests").items():
+        assert not [target for target in targets if ".test_" in target], module
+
+
+def test_only_the_schema_spells_kubernetes_keywords():
+    runtime = SOURCE / "kubetypes/runtime"
+    spelling = [p for p in runtime.rglob("*.py") if b'"x-kubernetes-' in p.read_bytes()]
+    assert spelling == [runtime / "values/schema.py"]
+
+
+def test_tests_mirror_the_source():
+    special = {"data", "golden", "support", "packaging", "examples"}
+    for path in (REPO / "tests").rglob("test_*.py"):
+        folder = path.parent.relative_to(REPO / "tests")
+        assert (
+            special & {*folder.parts} or (SOURCE / "kubetypes" / folder).is_dir()
+        ), path

@@ -1,5 +1,3 @@
-"""tests/server/test_quantity.py proves the tables here on a real server."""
-
 import decimal
 from decimal import Decimal
 
@@ -8,34 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from k8s_models import parse_quantity
 
-AMOUNTS = [
-    ("1Gi", "1073741824"),
-    ("1.5Ki", "1536"),
-    ("0.1Ki", "102.4"),
-    ("500m", "0.5"),
-    ("1u", "0.000001"),
-    ("100k", "100000"),
-    ("1E", "1000000000000000000"),
-    ("1E3", "1000"),
-    ("+1e+3", "1000"),
-    ("-.5", "-0.5"),
-    ("1.", "1"),
-    ("007", "7"),
-    ("-0", "0"),
-    (" 1 ", "1"),
-    ("0.1n", "0.000000001"),
-    ("-1e-100", "-0.000000001"),
-    ("8Ei", "9223372036854775807"),
-    ("-9Ei", "-9223372036854775807"),
-    ("12345678901234567890.123456789", "12345678901234567890.123456789"),
-    (2, "2"),
-    (0.1, "0.1"),
-    (1e-7, "0.0000001"),
-]
-MALFORMED = [
-    *("", "1K", "1ki", "1 Gi", "1GB", "1e", "1e1.5", "1e3Ki", "1.5.5", "--1", "1\n"),
-    *("1_000", "0x10", "\u0661", "NaN", "Infinity"),
-]
+from .quantities import AMOUNTS, MALFORMED
 
 
 @pytest.mark.parametrize(("quantity", "amount"), AMOUNTS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from k8s_models import format_quantity, parse_quantity
 from k8s_models.autoscaling.v2 import HorizontalPodAutoscaler
 
-from tests.runtime.values.test_quantity import AMOUNTS, MALFORMED
+from .quantities import AMOUNTS, MALFORMED
 
 pytestmark = pytest.mark.server
 
