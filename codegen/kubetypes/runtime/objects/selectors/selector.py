@@ -79,7 +79,7 @@ class Selector:
         return Selector(negated(self.terms))
 
     def __bool__(self) -> bool:
-        refuse_truth()
+        return refuse_truth()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Selector):

@@ -145,7 +145,7 @@ def _watched_writer(model_writer: ModelWriter) -> Writer:
     def write(value: object) -> bytes:
         if not isinstance(value, Resource):
             return _write_any(value)
-        held = cast(Resource, value)
-        return delimited(FIRST, seal(held, model_writer(type(held))(held)))
+        held, cls = cast(Any, value), type(cast(object, value))
+        return delimited(FIRST, seal(held, model_writer(cls)(held)))
 
     return write

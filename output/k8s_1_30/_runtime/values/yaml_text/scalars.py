@@ -31,7 +31,7 @@ NUMBER_STARTS = "0123456789+-."
 _INTEGER = re.compile(
     r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]*)|[1-9][0-9]{0,19})"
 )
-_SIGNED_BITS = re.compile(r"0b[-+][01]+")
+_SIGNED_BITS = re.compile(r"0b([-+][01]+)")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _STRAY_UNDERSCORE = re.compile(r"[^0-9]_|_(?![0-9])")
 _INT64 = range(-(2**63), 2**63)
@@ -51,7 +51,8 @@ def resolve(text: str) -> object:
             return integer
         if 0 < integer < 2**64 and digits[0] != "+":
             return float(integer)
-    if _SIGNED_BITS.fullmatch(digits) and (integer := int(digits[2:], 2)) in _INT64:
+    bits = _SIGNED_BITS.fullmatch(digits)
+    if bits and (integer := int(bits[1], 2)) in _INT64:
         return integer
     if _FLOAT.fullmatch(digits) and not isinf(number := float(digits)):
         return number

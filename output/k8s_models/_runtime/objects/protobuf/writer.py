@@ -41,7 +41,7 @@ def write_enveloped(instance: object) -> bytes:
     if not isinstance(instance, Resource):
         name = type(instance).__name__
         raise EncodeError(f"{name} is not a kind, so it has no envelope; use encode")
-    return seal(cast(Resource, instance), message)
+    return seal(cast(Any, instance), message)
 
 
 @cache

@@ -62,7 +62,7 @@ class Label:
     __lt__ = less_than
 
     def __bool__(self) -> bool:
-        refuse_truth()
+        return refuse_truth()
 
     def __repr__(self) -> str:
         return f"label({self.key!r})"
@@ -100,7 +100,7 @@ class Field:
         return self.not_equals(value)
 
     def __bool__(self) -> bool:
-        refuse_truth()
+        return refuse_truth()
 
     def __repr__(self) -> str:
         return f"field({self.path!r})"

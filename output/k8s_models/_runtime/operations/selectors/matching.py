@@ -42,7 +42,8 @@ def _field_value(data: Json, path: str) -> str:
     for source in RENAMED_FIELDS.get(field, (path,)):
         *parents, last = source.split(".")
         value: Any = object_at(data, *parents).get(last)
-        if not isinstance(value, str | int | None):
+        is_scalar = isinstance(value, str | int | None)
+        if not is_scalar:
             raise ValueError(f"{path} is not a string, an integer or a boolean")
         if value is not None and value != "":
             return field_text(value)

@@ -153,11 +153,12 @@ class _Reader:
     def expand(self, value: Any, alias: Any, depth: int) -> Any:
         """A copy of an anchored value, paid for from the budget."""
         self.spend(value, alias)
-        if not issubclass(value.__class__, list | dict):
+        kind: type = value.__class__
+        if not issubclass(kind, list | dict):
             return value
         if depth >= MAX_DEPTH:
             raise _error(alias.start_mark, TOO_DEEP)
-        if value.__class__ is list:
+        if kind is list:
             return [self.expand(item, alias, depth + 1) for item in value]
         return {
             self.spend(key, alias): self.expand(item, alias, depth + 1)
