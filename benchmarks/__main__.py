@@ -8,14 +8,20 @@ from pathlib import Path
 
 from tests.support.upstream import MIRROR
 
-from . import commands, conversion, generation, operations
+from . import commands, conversion, generation, manifests, operations
 from .workspace import Workspace
 
 SECTIONS = {
     "generation": generation.measure,
     "scale": generation.measure_scale,
+    "catalog": generation.measure_catalog,
     "conversion": conversion.measure,
+    "other-inputs": conversion.measure_other_inputs,
+    "other-libraries": conversion.measure_other_libraries,
+    "protobuf": conversion.measure_protobuf,
+    "manifests": manifests.measure,
     "operations": operations.measure,
+    "small-calls": operations.measure_small,
     "commands": commands.measure,
 }
 

@@ -5,22 +5,21 @@ import shutil
 import sys
 from collections.abc import Iterator
 
-from tests.support.generating import REPO
+from tests.support.generating import REPO, write_yaml
+from tests.support.schemas import crd, obj
 from tests.support.upstream import OPERATORS, cnpg_release
 
+from .inputs import pods, write_manifests
 from .timing import Row, duration, time_processes
-from .workspace import EVERYTHING, KUBETYPES, PODS_JSON, Workspace
+from .workspace import EVERYTHING, KUBETYPES, Workspace
 
 _FIRST_CALLS = (
     "pass",
-    "k8s.from_json(text)",
     "k8s.from_json(text).to_json()",
     "k8s.from_json(text).to_yaml()",
     "k8s.validate(k8s.from_json(text))",
-    "k8s.merge_from(Pod(), k8s.from_json(text))",
+    "k8s.drift(k8s.from_json(text), k8s.from_json(text))",
     "k8s.protobuf.dumps(k8s.from_json(text))",
-    "k8s.json_schema(Pod)",
-    "import dataclasses; dataclasses.fields(Pod)",
 )
 _USER_SCRIPT = """
 from ours.apps.v1 import Deployment
@@ -32,15 +31,14 @@ print(Cluster.from_yaml("").spec.instances, Deployment().get_spec().replicas)
 def measure(workspace: Workspace) -> Iterator[Row]:
     folder, outputs = workspace.folder, workspace.folder / "outputs"
     workspace.generate("ours")
-    pod = json.loads(PODS_JSON.read_bytes())["items"][0] | {
-        "apiVersion": "v1",
-        "kind": "Pod",
-    }
+    pod = pods()["items"][0] | {"apiVersion": "v1", "kind": "Pod"}
     opening = (
         f"import ours as k8s; from ours.core.v1 import Pod; text = {json.dumps(pod)!r}"
     )
     (folder / "script.py").write_text(_USER_SCRIPT)
     mypy = [sys.executable, "-m", "mypy", "--strict", "script.py", "--cache-dir"]
+    affinity = obj({"affinity": {"$ref": "core.v1.Affinity"}})
+    own_crd = write_yaml(folder / "own-crd.yaml", crd(affinity))
     config = ("--config", REPO / "kubetypes.toml")
 
     commands: dict[str, list[object]] = {
@@ -66,6 +64,11 @@ def measure(workspace: Workspace) -> Iterator[Row]:
             "1.30.0",
             "1.36.0",
         ],
+        "`bump --against` 200 manifests": [
+            *(*KUBETYPES, "bump", "cnpg", "1.29.0", "--dry-run", *config, "--against"),
+            write_manifests(folder / "against", 200),
+        ],
+        "`crd` of one that refers to `Affinity`": [*KUBETYPES, "crd", own_crd],
         "`generate` of nine operators' 64 CRDs": [
             *KUBETYPES,
             "generate",

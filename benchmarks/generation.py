@@ -3,15 +3,18 @@
 import json
 import shutil
 import sys
+import tarfile
+from collections import Counter
 from collections.abc import Iterator
+from os.path import getsize
 from pathlib import Path
 
 from kubetypes.sources.documents import parse
 from tests.support.generating import REPO
-from tests.support.upstream import cnpg_release, swagger
+from tests.support.upstream import SHARED, cnpg_release, swagger
 
 from .provider import write_provider
-from .timing import Cost, Row, duration, ratio, time_processes
+from .timing import Cost, Row, duration, ratio, time_process, time_processes
 from .workspace import EVERYTHING, KUBETYPES, Workspace
 
 _PEER = (
@@ -36,9 +39,11 @@ def measure(workspace: Workspace) -> Iterator[Row]:
             shutil.rmtree(stale, ignore_errors=True)
         outputs.mkdir()
 
+    older = "generate", cnpg_release("1.29.0"), "--kubernetes", "1.35.0"
     cold = time_processes(
         {
             "ours": [*KUBETYPES, *EVERYTHING, "-o", outputs / "ours"],
+            "older": [*KUBETYPES, *older, "-o", outputs / "older"],
             "kubernetes": [
                 *_PEER,
                 "--input",
@@ -71,19 +76,11 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         "datamodel-code-generator: Kubernetes, then CloudNativePG", peer, compared=False
     )
     yield row("kubetypes: both, with no lock, cache or earlier output", cold["ours"])
+    yield row("the same for 1.35.0 and 1.29.0, which runs protoc", cold["older"])
 
-    make = ["make", "--no-print-directory", "-C", REPO]
-    unchanged = {
-        "`make generate`, nothing changed": [*make, "generate"],
-        "`generate --check`, nothing changed": [*KUBETYPES, "generate", "--check"],
-    }
-    for job, cost in time_processes(unchanged, REPO).items():
-        yield row(job, cost)
-    check = {
-        "the same with an empty cache, as in CI": [*KUBETYPES, "generate", "--check"]
-    }
+    check = {"`generate --check` in this repo": [*KUBETYPES, "generate", "--check"]}
     for job, cost in time_processes(check, REPO, before_round=start_afresh).items():
-        yield row(job, cost)
+        yield row(job, cost, compared=False)
 
     small = REPO / "tests/golden/shared.yaml"
     quick = {
@@ -150,3 +147,51 @@ def measure_scale(workspace: Workspace) -> Iterator[Row]:
                 f"{duration(extra.seconds)}, {extra.megabytes * 1024:.0f} kB",
             ]
         yield f"{count:,}", duration(cost.seconds), f"{cost.megabytes:.0f} MB", *shares
+
+
+_FIRST_VALIDATE = """
+import json, sys, provider as k8s
+k8s.validate(k8s.from_dict(json.loads(sys.argv[1])))
+"""
+
+
+def measure_catalog(workspace: Workspace) -> Iterator[Row]:
+    """The CRDs of 164 public projects, and the largest of those projects."""
+    folder, catalog = workspace.folder, workspace.folder / "catalog"
+    with tarfile.open(SHARED / "catalog.tar.xz") as archive:
+        archive.extractall(catalog, filter="data")
+    sizes: Counter[Path] = Counter()
+    for path in catalog.rglob("*.yaml"):
+        sizes[path.parents[2]] += path.stat().st_size
+    yield "job", "time", "memory"
+    costs = [
+        time_process(
+            [*KUBETYPES, "generate", project, "-o", folder / "each" / f"p{n}"], folder
+        )
+        for n, project in enumerate(sizes)
+    ]
+    total = Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs))
+    largest = max(sizes, key=sizes.__getitem__)
+    name = f"{largest.name} ({sizes[largest] / 2**20:.1f} MB)"
+    crd = parse(max(largest.rglob("*.yaml"), key=getsize).read_bytes(), name)[0].data
+    version = f"{crd['spec']['group']}/{crd['spec']['versions'][0]['name']}"
+    kind = crd["spec"]["names"]["kind"]
+    manifest = json.dumps({"apiVersion": version, "kind": kind, "spec": {}})
+    jobs = {
+        f"`generate` for the largest, {name}": [
+            *KUBETYPES,
+            "generate",
+            largest,
+            "-o",
+            "provider",
+        ],
+        "`import` of its largest kind, and a first `validate`": [
+            sys.executable,
+            "-c",
+            _FIRST_VALIDATE,
+            manifest,
+        ],
+    }
+    found = {f"`generate` for each of the {len(sizes)} projects": total}
+    for job, cost in (found | time_processes(jobs, folder, 3)).items():
+        yield job, duration(cost.seconds), f"{cost.megabytes:.0f} MB"

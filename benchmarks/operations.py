@@ -1,71 +1,99 @@
-"""Each operation of a generated package, on inputs of four sizes."""
+"""Each function of a generated package, on small and large inputs."""
 
 import copy
 import gc
-import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from tests.support.upstream import CNPG_SAMPLES
-
+from .inputs import clusters, deployment, pods
 from .timing import Row, duration, time_calls
-from .workspace import PODS_JSON, Workspace
+from .worker import touched
+from .workspace import Workspace
 
 
 def measure(workspace: Workspace) -> Iterator[Row]:
-    k8s, core = workspace.module("ours"), workspace.module("ours.core.v1")
-    pods = json.loads(PODS_JSON.read_bytes())
-    samples = [
-        o for p in CNPG_SAMPLES.rglob("*.yaml") for o in k8s.load_yaml(p.read_bytes())
-    ]
-    clusters = [sample for sample in samples if sample.kind == "Cluster"]
+    k8s = workspace.module("ours")
     inputs = {
-        "a Toleration": core.Toleration(key="a", operator="Equal", value="b"),
-        "a Cluster": max(clusters, key=lambda cluster: len(cluster.to_json())),
-        "200 pods": k8s.from_dict(pods),
-        "2,000 pods": k8s.from_dict(pods | {"items": pods["items"] * 10}),
+        "a Cluster": max(clusters(100), key=lambda cluster: len(str(cluster))),
+        "a Deployment": deployment(),
+        "with 100 containers": deployment(containers=100),
+        "with 1,000": deployment(containers=1000),
+        "200 pods": pods(),
+        "2,000 pods": pods(10),
     }
-    calls = {name: _calls(k8s, instance) for name, instance in inputs.items()}
+    calls = {name: _calls(k8s, data) for name, data in inputs.items()}
     gc.freeze()  # Else collecting before each sample would scan all these inputs.
     yield "operation", *inputs
-    for operation in calls["a Toleration"]:
-        available = {
-            name: own[operation] for name, own in calls.items() if operation in own
-        }
+    for operation in calls["a Deployment"]:
+        available = {n: own[operation] for n, own in calls.items() if operation in own}
         seconds = time_calls(available, rounds=3)
         yield operation, *(duration(seconds[n]) if n in seconds else "" for n in inputs)
 
-    spec = inputs["200 pods"].items[0].spec
-    single = {
-        "constructor": lambda: core.Toleration(key="a", operator="Equal", value="b"),
+
+def _calls(k8s: Any, data: Any) -> dict[str, Callable[[], object]]:
+    """On objects that are fully built, which is the slower case."""
+    old, new, twin = (touched(k8s.from_dict(data)) for _ in range(3))
+    cls, is_list = type(old), "items" in data
+    for item in new.items if is_list else [new]:
+        item.metadata.ensure_labels()["edited"] = "yes"
+    frozen = k8s.freeze(old)
+    calls = {
+        "`from_dict`": partial(cls.from_dict, data),
+        "`from_dict`, strict": partial(cls.from_dict, data, strict=True),
+        "`to_dict`": old.to_dict,
+        "`from_yaml`": partial(cls.from_yaml, old.to_yaml()),
+        "`to_yaml`": old.to_yaml,
+        "`==`": lambda: old == twin,
+        "`repr`": partial(repr, old),
+        "`copy.deepcopy`": partial(copy.deepcopy, old),
+        "`freeze`": partial(k8s.freeze, old),
+        "`thaw`": partial(k8s.thaw, frozen),
+        "`hash`": partial(hash, frozen),
+        "`validate`": partial(k8s.validate, old),
+        "`validate` with `old`": partial(k8s.validate, new, old=old),
+        "`merge_from`": partial(k8s.merge_from, copy.deepcopy(old), new),
+        "`merge_patch`": partial(k8s.merge_patch, old, new),
+        "`json_patch`": partial(k8s.json_patch, old, new),
+        "`json_schema`": partial(k8s.json_schema, cls),
+    }
+    if not is_list:
+        calls["`overlay`"] = partial(k8s.overlay, old, new)
+        calls["`drift`"] = partial(k8s.drift, new, old)
+        calls["`without_server_fields`"] = partial(k8s.without_server_fields, old)
+    if cls.__name__ == "Deployment":
+        calls["`strategic_merge_patch`"] = partial(k8s.strategic_merge_patch, old, new)
+    if cls.__name__ != "Cluster":
+        encoded = k8s.protobuf.encode(old)
+        calls["`protobuf.decode`"] = partial(k8s.protobuf.decode, cls, encoded)
+        calls["`protobuf.encode`"] = partial(k8s.protobuf.encode, old)
+    return calls
+
+
+def measure_small(workspace: Workspace) -> Iterator[Row]:
+    k8s, core = workspace.module("ours"), workspace.module("ours.core.v1")
+    selectors, pod = k8s.selectors, k8s.from_dict(pods()).items[0]
+    app, spec, status = k8s.from_dict(deployment()), pod.spec, core.PodStatus()
+    query = "app in (web,db),!canary"
+    selector = selectors.parse(query)
+    node = core.Node.from_dict({"metadata": {"name": "a", "labels": {"disk": "ssd"}}})
+    calls = {
+        "a constructor": lambda: core.Toleration(key="a", operator="Equal", value="b"),
+        "`partial`": lambda: k8s.partial(core.Container, image="a"),
         "`get_x()`": spec.get_node_name,
         "`x_or_empty()`": spec.volumes_or_empty,
         "`ensure_x()`": spec.ensure_volumes,
+        "`url_path`": app.url_path,
+        "`parse_quantity`": lambda: k8s.parse_quantity("1536Mi"),
+        "`format_quantity`": lambda: k8s.format_quantity(3 * 2**29),
+        "`owner_reference`": lambda: k8s.owner_reference(pod),
+        "`set_condition`": lambda: k8s.set_condition(status, type="A", status=True),
+        "`selectors.parse`": lambda: selectors.parse(query),
+        "`selectors.to_query`": lambda: selectors.to_query(selector),
+        "`selectors.matches`": lambda: selectors.matches(selector, {"app": "db"}),
+        "`selectors.fits_node`": lambda: selectors.fits_node(spec, node),
+        "`selectors.keep_apart`": lambda: selectors.keep_apart(selector),
     }
-    for operation, seconds_each in time_calls(single).items():
-        yield operation, duration(seconds_each), "", "", ""
-
-
-def _calls(k8s: Any, instance: Any) -> dict[str, Callable[[], object]]:
-    cls, twin = type(instance), copy.deepcopy(instance)
-    calls = {
-        "`from_dict`": partial(cls.from_dict, instance.to_dict()),
-        "`from_dict`, strict": partial(cls.from_dict, instance.to_dict(), strict=True),
-        "`to_dict`": instance.to_dict,
-        "`from_json`": partial(cls.from_json, instance.to_json()),
-        "`to_json`": instance.to_json,
-        "`from_yaml`": partial(cls.from_yaml, instance.to_yaml()),
-        "`to_yaml`": instance.to_yaml,
-        "`==`": lambda: instance == twin,
-        "`copy.deepcopy`": partial(copy.deepcopy, instance),
-        "`merge_from`": partial(k8s.merge_from, copy.deepcopy(instance), instance),
-        "`merge_patch`": partial(k8s.merge_patch, instance, twin),
-        "`validate`": partial(k8s.validate, instance),
-        "`json_schema`": partial(k8s.json_schema, cls),
-    }
-    if cls.__name__ != "Cluster":
-        encoded = k8s.protobuf.encode(instance)
-        calls["`protobuf.decode`"] = partial(k8s.protobuf.decode, cls, encoded)
-        calls["`protobuf.encode`"] = partial(k8s.protobuf.encode, instance)
-    return calls
+    yield "call", "time"
+    for name, seconds in time_calls(calls, rounds=5).items():
+        yield name, duration(seconds)

@@ -75,14 +75,14 @@ def time_processes(
     for _ in range(rounds + 1):
         before_round()
         for name, command in commands.items():
-            samples[name].append(_run(command, folder))
+            samples[name].append(time_process(command, folder))
     return {
         name: Cost(*map(median, zip(*costs[1:], strict=True)))
         for name, costs in samples.items()
     }
 
 
-def _run(command: Sequence[object], folder: Path) -> Cost:
+def time_process(command: Sequence[object], folder: Path) -> Cost:
     environment = {
         k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"
     }

@@ -1,13 +1,14 @@
 """One library in a process of its own, so that no other's heap slows its collector."""
 
 import copy
+import dataclasses
 import gc
 import json
 import subprocess
 import sys
 import tracemalloc
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,24 +17,26 @@ from .timing import Batch
 
 OPERATIONS = (
     "JSON to objects",
-    "dict to objects",
-    "objects to dict",
     "objects to JSON",
     "`copy.deepcopy`",
+    "read, copy, edit one field of each, write",
+    "read, then get each name",
+    "read, then touch every field",
+    "write after touching every field",
+    "dict to objects",
+    "objects to dict",
 )
 MEMORY = "memory"
 
 
 class Worker(subprocess.Popen[str]):
-    def __init__(self, module: str, folder: Path) -> None:
-        from .workspace import PODS_JSON
-
-        command = [sys.executable, "-m", __name__, module, str(PODS_JSON)]
+    def __init__(self, module: str, cls: str, path: Path, folder: Path) -> None:
+        command = [sys.executable, "-m", __name__, module, cls, str(path)]
         pipe = subprocess.PIPE
         super().__init__(command, cwd=folder, stdin=pipe, stdout=pipe, text=True)
 
     def ask(self, question: str) -> float:
-        """One sample of an operation in seconds, or the bytes that a pod takes."""
+        """One sample of an operation in seconds, or the bytes that an object takes."""
         assert self.stdin and self.stdout
         print(question, file=self.stdin, flush=True)
         return float(self.stdout.readline())
@@ -46,59 +49,89 @@ class _Codec(NamedTuple):
     to_json: Callable[[Any], Any]
 
 
-def _codec(module: Any) -> _Codec:
-    if hasattr(module, "ApiClient"):
-        client = module.ApiClient()
-        return _Codec(
-            lambda text: client.deserialize(text, "V1PodList", "application/json"),
-            module.V1PodList.from_dict,
-            client.sanitize_for_serialization,
-            lambda pods: json.dumps(client.sanitize_for_serialization(pods)),
-        )
-    cls = getattr(module, "V1PodList", None) or module.PodList
-    if cls.__name__ == "V1PodList":
-        wire = {"by_alias": True, "exclude_none": True}
-        dump, dump_json = partial(cls.model_dump, mode="json", **wire), partial(
-            cls.model_dump_json, **wire
-        )
-        return _Codec(cls.model_validate_json, cls.model_validate, dump, dump_json)
+def _codec(cls: Any) -> _Codec:
+    """Each library's quickest way."""
     if hasattr(cls, "model_dump"):
-        return _Codec(
-            cls.model_validate_json,
-            cls.model_validate,
-            cls.model_dump,
-            cls.model_dump_json,
-        )
+        # The official client's models need options that ours set themselves.
+        is_official = cls.__module__.startswith("kubernetes.")
+        wire = {"by_alias": True, "exclude_none": True} if is_official else {}
+        dump = partial(cls.model_dump, mode="json", **wire)
+        dump_json = partial(cls.model_dump_json, **wire)
+        return _Codec(cls.model_validate_json, cls.model_validate, dump, dump_json)
     if hasattr(cls, "__struct_fields__"):
         import msgspec
 
-        decode, convert = msgspec.json.Decoder(cls).decode, partial(
-            msgspec.convert, type=cls
-        )
+        decode = msgspec.json.Decoder(cls).decode
+        convert = partial(msgspec.convert, type=cls)
         return _Codec(decode, convert, msgspec.to_builtins, msgspec.json.encode)
     return _Codec(cls.from_json, cls.from_dict, cls.to_dict, cls.to_json)
 
 
-def _bytes_a_pod(codec: _Codec, text: str) -> float:
+@cache
+def _field_names(cls: Any) -> tuple[str, ...]:
+    if dataclasses.is_dataclass(cls):
+        return tuple(field.name for field in dataclasses.fields(cls))
+    return (*getattr(cls, "__struct_fields__", ()), *getattr(cls, "model_fields", ()))
+
+
+def touched(value: Any) -> Any:
+    """The same value, after each field in it has been read."""
+    if type(value) is list:
+        for item in value:
+            touched(item)
+    else:
+        for name in _field_names(type(value)):
+            if (part := getattr(value, name)) is not None and type(part) is not str:
+                touched(part)
+    return value
+
+
+def _each(document: Any) -> list[Any]:
+    return getattr(document, "items", None) or [document]
+
+
+def _edit(codec: _Codec, text: str) -> Any:
+    document = copy.deepcopy(codec.from_json(text))
+    for item in _each(document):
+        item.metadata.namespace = "edited"
+    return codec.to_json(document)
+
+
+def _bytes_an_object(codec: _Codec, text: str) -> float:
     tracemalloc.start()
-    pods = codec.from_json(text)
+    document = touched(codec.from_json(text))
     gc.collect()
     size = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    return size / len(pods.items)
+    return size / len(_each(document))
 
 
-def _serve(module: str, path: str) -> None:
-    codec, text = _codec(import_module(module)), Path(path).read_text("utf-8")
-    pods = codec.from_json(text)
-    inputs = text, json.loads(text), pods, pods, pods
-    calls = dict(
-        zip(OPERATIONS, map(partial, (*codec, copy.deepcopy), inputs), strict=True)
+def _call(operation: str, codec: _Codec, text: str) -> Callable[[], object]:
+    read = partial(codec.from_json, text)
+    makers: tuple[Callable[[], Callable[[], object]], ...] = (
+        lambda: read,
+        lambda: partial(codec.to_json, read()),
+        lambda: partial(copy.deepcopy, read()),
+        lambda: partial(_edit, codec, text),
+        lambda: lambda: [item.metadata.name for item in _each(read())],
+        lambda: lambda: touched(read()),
+        lambda: partial(codec.to_json, touched(read())),
+        lambda: partial(codec.from_dict, json.loads(text)),
+        lambda: partial(codec.to_dict, read()),
     )
-    batch = cache(lambda operation: Batch(calls[operation]))
+    return makers[OPERATIONS.index(operation)]()
+
+
+def _serve(module: str, cls: str, path: str) -> None:
+    codec = _codec(getattr(import_module(module), cls))
+    text = Path(path).read_text("utf-8")
+    # Only the latest operation's input is kept, since the collector scans them all.
+    batch = lru_cache(1)(lambda operation: Batch(_call(operation, codec, text)))
     for question in map(str.strip, sys.stdin):
-        answer = _bytes_a_pod(codec, text) if question == MEMORY else batch(question)()
-        print(answer, flush=True)
+        is_size = question == MEMORY
+        print(
+            _bytes_an_object(codec, text) if is_size else batch(question)(), flush=True
+        )
 
 
 if __name__ == "__main__":

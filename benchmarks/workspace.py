@@ -8,15 +8,14 @@ from pathlib import Path
 from types import ModuleType
 
 from tests.support.generating import REPO
-from tests.support.upstream import MIRROR, SHARED, cnpg_release
+from tests.support.upstream import MIRROR, cnpg_release
 
 KUBETYPES = (sys.executable, "-m", "kubetypes")
 EVERYTHING = ("generate", cnpg_release("1.30.0"), "--kubernetes", "1.36.0")
-PODS_JSON = SHARED / "bench/pods.json"
-PODS_PROTOBUF = SHARED / "bench/pods.pb"
 
 _OPTIONS = {
     "ours": (),
+    "ours_json_msgspec": ("--json", "msgspec"),
     "ours_orjson": ("--json", "orjson"),
     "ours_msgspec": ("--target", "msgspec"),
     "ours_pydantic": ("--target", "pydantic"),

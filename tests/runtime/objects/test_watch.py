@@ -1,4 +1,4 @@
-"""`watch_event`. tests/server/test_clients.py reads a real server's events."""
+"""`watch_event`. test_clients.py reads a real server's events."""
 
 import json
 import pickle

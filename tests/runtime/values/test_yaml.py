@@ -1,4 +1,4 @@
-"""Reading and writing YAML. tests/server/test_yaml_kubectl.py asks kubectl itself."""
+"""Reading and writing YAML. test_yaml_against_kubectl.py asks kubectl itself."""
 
 import json
 
