@@ -119,7 +119,6 @@ if not TYPE_CHECKING:
     )
     from ._runtime.operations.validation.built_in import (
         checks,
-        differences,
         exceptions,
         forms,
         kinds,
@@ -133,6 +132,7 @@ if not TYPE_CHECKING:
         claims,
         configuration,
         containers,
+        endpoints,
         environment,
         ingress,
         jobs,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 _is_label = re.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?").fullmatch
 _is_dotted = re.compile(r"[a-z0-9]+((-+|\.)[a-z0-9]+)*").fullmatch
@@ -13,7 +13,8 @@ _ENDS = "with a letter or digit at each end"
 _WORD = f"at most 63 letters, digits, '-', '_' or '.', {_ENDS}"
 
 
-class NameForm(NamedTuple):
+@dataclass(frozen=True)
+class NameForm:
     test: Callable[[str], object]
     message: str
 

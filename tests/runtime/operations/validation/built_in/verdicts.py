@@ -1,17 +1,18 @@
 """Our verdict and the server's on a manifest of a built-in kind."""
 
 import json
+import re
 from functools import cache
-from pathlib import Path
 from urllib.parse import quote
 
 from kubetypes.graph.schemas import schemas_of
 from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.runtime.operations.validation.verdict import problems_in
-from kubetypes.runtime.values.text import load_yaml_documents
 
 SERVER_RELEASE = "1.34"
-MANIFESTS = Path(__file__).parent / "manifests"
+_OF_THIS_CLUSTER = re.compile(
+    "cluster policy|this cluster|already allocated|failed to allocate"
+)
 
 
 @cache
@@ -27,12 +28,6 @@ def kinds(release):
 
 def node_of(manifest, release=SERVER_RELEASE):
     return kinds(release)[manifest["apiVersion"], manifest["kind"]]
-
-
-def corpus(*names):
-    """Pairs of a manifest and its node."""
-    texts = [(MANIFESTS / f"{name}.yaml").read_bytes() for name in names]
-    return [(m, node_of(m)) for text in texts for m in load_yaml_documents(text)]
 
 
 def problems(manifest, old=None, release=SERVER_RELEASE):
@@ -52,11 +47,23 @@ def refusal(server, manifest):
     url = f"{url_of(manifest)}?dryRun=All&fieldValidation=Strict"
     try:
         return _reason(*server.request("POST", url, manifest))
-    except ConnectionResetError:
-        return None  # A few odd objects make the server's handler panic.
+    except OSError:
+        return None  # On a few odd objects, the server hangs up.
 
 
 def _reason(status, body):
     if status in (200, 201):
         return ""
-    return json.loads(body)["message"] if status in (400, 422, 500) else None
+    message = json.loads(body)["message"]
+    is_verdict = status in (400, 422, 500) and not _OF_THIS_CLUSTER.search(message)
+    return message if is_verdict else None
+
+
+def apply(server, manifest, dry_run=True):
+    """The reason, as `refusal` gives it, and the object."""
+    url = f"{url_of(manifest, named=True)}?fieldManager=test&fieldValidation=Strict"
+    url += "&dryRun=All" * dry_run
+    status, body = server.request(
+        "PATCH", url, manifest, "application/apply-patch+yaml"
+    )
+    return _reason(status, body), json.loads(body)

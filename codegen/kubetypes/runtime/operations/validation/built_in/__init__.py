@@ -2,7 +2,7 @@
 
 `rules/` lists them by struct id, in the words of `language`. `kinds` has the rules for
 a kind's metadata, and `updates` says what cannot change. Each was learnt from a real
-server. Where a feature gate or a server's flag can allow a value, no rule refuses it.
+server. What depends on a cluster's own settings or objects is left to the cluster.
 
 Values come here as `decoding` leaves them: each has its field's type, and none is null.
 """
@@ -38,9 +38,9 @@ def _rule_problems(value: Object, node: Node, old: Object | None) -> list[Proble
     if old is not None:
         from .updates import forbidden_changes
 
-        found += forbidden_changes(value, old, node.id)
-    # One problem a place is enough: an empty name is also a malformed one.
-    return list({problem.steps: problem for problem in reversed(found)}.values())[::-1]
+        found += forbidden_changes(value, old, node)
+    # The first problem in a place is enough: an empty name is also a malformed one.
+    return [*{problem.steps: problem for problem in reversed(found)}.values()]
 
 
 def _visit(

@@ -3,52 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from ..problems import Problem
-from .differences import differences
+from ....values.schema import Node
+from ...drift.stored import stored
+from ..problems import Problem, Steps
 from .forms import amount
 from .language import Object
 from .paths import get, parts_of
-from .rules.configuration import contents
 
 Change = Callable[[Object, Object], Iterable[Problem]]
-"""From the new object and the old one to the problems."""
+"""From the new object and the old one, both with their defaults, to the problems."""
 
-_FIXED = "cannot be changed"
+_JOB_LABELS = """
+    controller-uid batch.kubernetes.io/controller-uid
+    job-name batch.kubernetes.io/job-name
+"""
+_MUTABLE_IN_POD = """
+    activeDeadlineSeconds ephemeralContainers image imagePullPolicy nodeAffinity
+    resources schedulingGates terminationGracePeriodSeconds tolerations
+"""
 
 
-def forbidden_changes(new: Object, old: Object, id_: str) -> list[Problem]:
-    return [found for change in _CHANGES.get(id_, ()) for found in change(new, old)]
+def forbidden_changes(new: Object, old: Object, node: Node) -> list[Problem]:
+    if node.id not in _CHANGES:
+        return []
+    new, old = stored(new, node), stored(old, node)
+    return [found for change in _CHANGES[node.id] for found in change(new, old)]
 
 
-def _fixed(paths: str, but: str = "") -> Change:
-    """`but` names the fields inside them that may change."""
+def _differences(
+    new: Any, old: Any, steps: Steps, but: list[str]
+) -> Iterator[tuple[Steps, bool]]:
+    """Where they differ, and whether each has a value of its own there."""
+    types: set[type] = {new.__class__, old.__class__}
+    if dict in types:
+        mine: Object = new or {}
+        theirs: Object = old or {}
+        for key in mine | theirs:
+            if key not in but:
+                pair = mine.get(key), theirs.get(key)
+                yield from _differences(*pair, (*steps, key), but)
+    elif types == {list} and len(new) == len(old):
+        for index, (item, old_item) in enumerate(zip(new, old, strict=True)):
+            yield from _differences(item, old_item, (*steps, index), but)
+    elif new != old and not _same_amount(new, old, steps):
+        yield steps, None not in (new, old) and list not in types
+
+
+def _same_amount(new: Any, old: Any, steps: Steps) -> bool:
+    """`1Ki` and `1024` are stored as they were written, but are equal."""
+    is_quantity = {"limits", "requests", "sizeLimit", "divisor"} & {*steps[-2:]}
+    try:
+        return bool(is_quantity) and amount(new) == amount(old)
+    except (TypeError, ValueError):
+        return False
+
+
+def _fixed(paths: str, but: str = "", *, where_given: bool = False) -> Change:
+    """`but` names the keys inside them that may change."""
     return lambda new, old: [
-        Problem(steps, _FIXED, "forbidden")
+        Problem(steps, "cannot be changed", "forbidden")
         for path in paths.split()
-        for steps in differences(
+        for steps, both_given in _differences(
             get(new, path), get(old, path), parts_of(path), but.split()
         )
+        if both_given or not where_given
     ]
 
 
-def _kept(paths: str) -> Change:
-    """For what the cluster assigns: one side may leave it out."""
-    return lambda new, old: [
-        found
-        for path in paths.split()
-        if get(new, path) is not None and get(old, path) is not None
-        for found in _fixed(path)(new, old)
-    ]
+def _kept(paths: str, but: str = "") -> Change:
+    """For what the cluster fills in or adds to, which a manifest may leave out."""
+    return _fixed(paths, but, where_given=True)
 
 
 def _job(new: Object, old: Object) -> Iterator[Problem]:
-    # Until it starts, a suspended Job may be moved and resized.
-    movable = "metadata nodeSelector nodeAffinity tolerations schedulingGates resources"
-    but = movable if get(old, "spec.suspend") else ""
-    yield from _fixed("spec.template.spec", but)(new, old)
-    if not but and get(old, "spec.template.metadata.labels"):
-        yield from _fixed("spec.template.metadata")(new, old)
+    but = _JOB_LABELS
+    if get(old, "spec.suspend"):  # Until it starts, it may be moved and resized.
+        but = "metadata nodeSelector nodeAffinity tolerations schedulingGates resources"
+    yield from _fixed("spec.template", but)(new, old)
     if get(new, "spec.completionMode") != "Indexed":
         yield from _kept("spec.completions")(new, old)
 
@@ -56,10 +89,8 @@ def _job(new: Object, old: Object) -> Iterator[Problem]:
 def _service(new: Object, old: Object) -> Iterator[Problem]:
     types = {get(new, "spec.type"), get(old, "spec.type")}
     if "ExternalName" not in types:
-        yield from _kept("spec.clusterIP")(new, old)
-        was_assigned = get(old, "spec.clusterIP") is None
-        if was_assigned and get(new, "spec.clusterIP") == "None":
-            yield Problem(("spec", "clusterIP"), _FIXED, "forbidden")
+        is_headless = get(new, "spec.clusterIP") == "None"
+        yield from (_fixed if is_headless else _kept)("spec.clusterIP")(new, old)
     if types == {"LoadBalancer"}:
         yield from _kept("spec.loadBalancerClass spec.healthCheckNodePort")(new, old)
 
@@ -73,61 +104,46 @@ def _claim_size(new: Object, old: Object) -> Iterator[Problem]:
         yield Problem(parts_of(path), "cannot shrink", "forbidden")
 
 
-def _if_immutable(change: Change) -> Change:
-    def problems(new: Object, old: Object) -> Iterator[Problem]:
-        if old.get("immutable"):
-            if not new.get("immutable"):
-                yield Problem(("immutable",), "cannot be turned off", "forbidden")
-            yield from change(new, old)
-
-    return problems
-
-
-def _same_entries(field: str, read: Callable[[Object], object]) -> Change:
-    problems = [Problem((field,), f"{_FIXED}, as it is immutable", "forbidden")]
-    return lambda new, old: () if read(new) == read(old) else problems
-
-
-def _secret_type(new: Object, old: Object) -> Iterator[Problem]:
-    if new.get("type", "Opaque") != old.get("type", "Opaque"):
-        yield Problem(("type",), _FIXED, "forbidden")
+def _if_immutable(new: Object, old: Object) -> Iterable[Problem]:
+    return _fixed("immutable data binaryData")(new, old) if old.get("immutable") else ()
 
 
 _SELECTOR = _fixed("spec.selector")
-_ROLE = _fixed("roleRef.kind roleRef.name")
 _CHANGES: dict[str, list[Change]] = {
     "apps.v1.DaemonSet": [_SELECTOR],
     "apps.v1.Deployment": [_SELECTOR],
     "apps.v1.ReplicaSet": [_SELECTOR],
     "apps.v1.StatefulSet": [
         _SELECTOR,
-        _fixed("spec.serviceName spec.podManagementPolicy spec.volumeClaimTemplates"),
+        _fixed("spec.serviceName spec.podManagementPolicy"),
+        _fixed("spec.volumeClaimTemplates", but="apiVersion kind status"),
     ],
     "batch.v1.Job": [
         _job,
         _kept("spec.selector"),
-        _fixed("spec.completionMode spec.backoffLimitPerIndex spec.successPolicy"),
-        _fixed("spec.podFailurePolicy spec.managedBy", but="status"),
+        _fixed("spec.completionMode spec.backoffLimitPerIndex spec.managedBy"),
+        _fixed("spec.podFailurePolicy spec.successPolicy", but="status"),
     ],
-    "core.v1.ConfigMap": [
-        _if_immutable(_same_entries("data", lambda it: it.get("data"))),
-        _if_immutable(_same_entries("binaryData", lambda it: it.get("binaryData"))),
+    "core.v1.ConfigMap": [_if_immutable],
+    "core.v1.PersistentVolume": [
+        _fixed("spec.hostPath spec.local spec.nfs spec.volumeMode"),
+        _kept("spec.csi"),
     ],
     "core.v1.PersistentVolumeClaim": [
         _fixed("spec.accessModes spec.volumeMode spec.selector"),
-        _kept("spec.storageClassName spec.volumeName spec.dataSource"),
+        _fixed("spec.resources.limits"),
+        _kept("spec.storageClassName spec.volumeName"),
+        _kept("spec.dataSource spec.dataSourceRef"),
         _claim_size,
     ],
-    "core.v1.Pod": [
-        _kept("spec.nodeName spec.serviceAccountName spec.priorityClassName"),
-        _fixed("spec.restartPolicy spec.hostNetwork spec.dnsPolicy"),
-    ],
-    "core.v1.Secret": [_secret_type, _if_immutable(_same_entries("data", contents))],
+    "core.v1.Pod": [_kept("spec", but=_MUTABLE_IN_POD)],
+    "core.v1.Secret": [_fixed("type"), _if_immutable],
     "core.v1.Service": [_service],
+    "discovery.v1.EndpointSlice": [_fixed("addressType")],
     "networking.v1.IngressClass": [_fixed("spec.controller")],
-    "rbac.v1.ClusterRoleBinding": [_ROLE],
-    "rbac.v1.RoleBinding": [_ROLE],
-    "scheduling.v1.PriorityClass": [_fixed("value"), _kept("preemptionPolicy")],
+    "rbac.v1.ClusterRoleBinding": [_fixed("roleRef")],
+    "rbac.v1.RoleBinding": [_fixed("roleRef")],
+    "scheduling.v1.PriorityClass": [_fixed("value preemptionPolicy")],
     "storage.v1.StorageClass": [
         _fixed("provisioner parameters reclaimPolicy volumeBindingMode")
     ],

@@ -87,13 +87,13 @@ def keys(form: NameForm) -> Check:
 def unique(
     paths: str, key: Callable[[Any], Hashable] = lambda value: value, what: str = ""
 ) -> Check:
-    """Values are compared by `key`, which `what` describes. An empty key is exempt."""
+    """Values are compared by `key`, which `what` describes. A key of None is exempt."""
     message = f"repeats an earlier {what or 'one'}"
 
     def problems(value: Object) -> Iterator[Problem]:
         seen: set[Hashable] = set()
         for steps, item in select(value, paths):
-            if (identity := key(item)) and identity in seen:
+            if (identity := key(item)) is not None and identity in seen:
                 yield Problem(steps, message, "duplicate")
             seen.add(identity)
 

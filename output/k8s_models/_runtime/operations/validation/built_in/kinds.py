@@ -55,7 +55,7 @@ def metadata_rule(node: Node) -> Rule:
     if kind == "LimitRange":  # The server makes up a name for one that has none.
         rules = [when(given("metadata.name"), rules)]
     if kind == "Service":
-        rules.append(before("1.34", _metadata(DNS_1035_LABEL, namespaced)))
+        rules.append(before("1.36", _metadata(DNS_1035_LABEL, namespaced)))
     if kind in _PREFIXED_FINALIZERS.split():
         rules.append({"metadata.finalizers[]": FINALIZER})
     return rules

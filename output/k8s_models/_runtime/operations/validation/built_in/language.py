@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 from ....values.schema import release_of
 from ..names import NameForm
@@ -25,7 +25,7 @@ from .paths import follow, get, parts_of
 Object = dict[str, Any]
 Check = Callable[[Any], Iterable[Problem]]
 Rule: TypeAlias = (
-    "Check | NameForm | Mapping[str, Rule] | Sequence[Rule] | _When | _Sometimes"
+    "Check | NameForm | dict[str, Rule] | Sequence[Rule] | _When | _Sometimes"
 )
 Rules: TypeAlias = "dict[str, Rule]"
 """By struct id."""
@@ -37,8 +37,9 @@ class Request(NamedTuple):
     is_update: bool
 
 
-class Condition(NamedTuple):
-    holds: Callable[[Any], object]
+@dataclass(frozen=True)
+class Condition:
+    holds: Callable[[Object], object]
     text: str
 
 
@@ -99,22 +100,21 @@ def compiled(rule: Rule, request: Request) -> Check:
         return compiled(rule.rule if rule.applies(request) else (), request)
     if isinstance(rule, _When):
         return _conditional(rule, compiled(rule.rule, request))
-    if isinstance(rule, Mapping):
+    if callable(rule):
+        return rule
+    if isinstance(rule, dict):
         return _at_paths({paths: compiled(rule[paths], request) for paths in rule})
-    if isinstance(rule, Sequence):
-        checks = [compiled(part, request) for part in cast("Sequence[Rule]", rule)]
-        if len(checks) == 1:
-            return checks[0]
-        return lambda value: [found for check in checks for found in check(value)]
-    return rule
+    checks = [compiled(part, request) for part in rule]
+    if len(checks) == 1:
+        return checks[0]
+    return lambda value: [found for check in checks for found in check(value)]
 
 
 def _conditional(rule: _When, check: Check) -> Check:
-    holds, text = rule.condition
-    clause = f", {'when' if rule.expected else 'unless'} {text}"
+    clause = f", {'when' if rule.expected else 'unless'} {rule.condition.text}"
 
     def problems(value: Any) -> Iterable[Problem]:
-        if bool(holds(value)) is not rule.expected:
+        if bool(rule.condition.holds(value)) is not rule.expected:
             return ()
         return [replace(p, message=p.message + clause) for p in check(value)]
 

@@ -210,3 +210,13 @@ kind: PriorityClass
 metadata: {name: batch-low}
 value: 100
 preemptionPolicy: Never
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-1}
+spec: {taints: [{key: pool, value: gpu, effect: NoSchedule}]}
+---
+apiVersion: v1
+kind: PodTemplate
+metadata: {name: worker}
+template: {spec: {containers: [{name: worker, image: worker}]}}

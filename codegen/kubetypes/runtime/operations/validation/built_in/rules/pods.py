@@ -33,14 +33,11 @@ from ..language import (
     when,
 )
 from ..paths import get, select
-from .resources import AMOUNTS
+from .containers import in_containers
+from .resources import AMOUNTS, pod_covers_containers
+from .security import FITS_OS
 
 _PROBES_AND_HOOKS = "lifecycle livenessProbe readinessProbe startupProbe"
-_NOT_ON_WINDOWS = "seLinuxOptions seccompProfile appArmorProfile runAsUser runAsGroup"
-
-
-def _in_containers(path: str) -> str:
-    return f"containers[].{path} initContainers[].{path}"
 
 
 def _host_port(port: Object) -> Hashable:
@@ -59,18 +56,24 @@ def _devices_are_claims(spec: Object) -> Iterator[Problem]:
         for volume in spec.get("volumes", ())
         if "persistentVolumeClaim" in volume or "ephemeral" in volume
     }
-    for steps, name in select(spec, _in_containers("volumeDevices[].name")):
+    for steps, name in select(spec, in_containers("volumeDevices[].name")):
         if name not in claims:
             yield Problem(steps, "must name a volume that is a claim")
 
 
 def _sleeps_fit_grace_period(spec: Object) -> Iterator[Problem]:
     grace = spec.get("terminationGracePeriodSeconds", 30)
-    for steps, hooks in select(spec, _in_containers("lifecycle")):
+    for steps, hooks in select(spec, in_containers("lifecycle")):
         for hook in ("postStart", "preStop"):
             if get(hooks, f"{hook}.sleep.seconds", 0) > (1 if grace < 0 else grace):
                 message = "must not be more than terminationGracePeriodSeconds"
                 yield Problem((*steps, hook, "sleep", "seconds"), message)
+
+
+def _deletion_cost(annotations: Object) -> Iterator[Problem]:
+    key = "controller.kubernetes.io/pod-deletion-cost"
+    if not re.fullmatch("0|[1-9][0-9]{0,9}|-[0-9]+", annotations.get(key, "0")):
+        yield Problem((key,), "must be a whole number")
 
 
 def _is_search_domain(name: str) -> object:
@@ -96,16 +99,17 @@ _CONTAINERS: Rule = [
         ]
     },
     _sleeps_fit_grace_period,
+    since("1.34", pod_covers_containers, {"resources": forbidden("claims")}),
 ]
 _REFERENCES: Rule = [
     unique("volumes[].name"),
-    among(_in_containers("volumeMounts[].name"), "volumes[].name", "names no volume"),
+    among(in_containers("volumeMounts[].name"), "volumes[].name", "names no volume"),
     _devices_are_claims,
     since(
         "1.34",
         unique("resourceClaims[].name"),
         among(
-            _in_containers("resources.claims[].name"),
+            in_containers("resources.claims[].name"),
             "resourceClaims[].name",
             "names none of resourceClaims",
         ),
@@ -119,48 +123,29 @@ _HOST: Rule = [
         when(equals("hostUsers", False), forbidden("hostPID hostIPC")),
         unless(
             equals("hostUsers", False),
-            {_in_containers("securityContext.procMount"): only("Default")},
+            {in_containers("securityContext.procMount"): only("Default")},
         ),
-    ),
-    when(
-        equals("os.name", "linux"),
-        {
-            f"securityContext {_in_containers('securityContext')}": forbidden(
-                "windowsOptions"
-            )
-        },
-    ),
-    when(
-        equals("os.name", "windows"),
-        forbidden("hostPID hostIPC shareProcessNamespace"),
-        {
-            "securityContext": forbidden(
-                f"{_NOT_ON_WINDOWS} fsGroup fsGroupChangePolicy supplementalGroups"
-                " sysctls"
-            ),
-            _in_containers("securityContext"): forbidden(
-                f"{_NOT_ON_WINDOWS} capabilities privileged allowPrivilegeEscalation"
-                " readOnlyRootFilesystem procMount"
-            ),
-        },
     ),
 ]
 
 RULES: Rules = {
     "core.v1.Pod": [
         required("spec"),
-        {"spec": {_in_containers("image"): TRIMMED}},
+        {"metadata.annotations": _deletion_cost},
+        {"spec": {in_containers("image"): TRIMMED}},
         on_create({"spec": forbidden("ephemeralContainers")}),
     ],
     "core.v1.PodTemplate": required("template"),
     "core.v1.PodTemplateSpec": [
         required("spec"),
-        {"metadata": LABELS_AND_ANNOTATIONS, "spec": forbidden("ephemeralContainers")},
+        {"metadata": [LABELS_AND_ANNOTATIONS, {"annotations": _deletion_cost}]},
+        {"spec": forbidden("ephemeralContainers")},
     ],
     "core.v1.PodSpec": [
         _CONTAINERS,
         _REFERENCES,
         _HOST,
+        FITS_OS,
         {
             "activeDeadlineSeconds": between(1, 2**31 - 1),
             "hostname subdomain": DNS_LABEL,

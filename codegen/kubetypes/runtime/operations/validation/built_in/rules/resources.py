@@ -11,6 +11,7 @@ from ...problems import Problem
 from ..checks import keys, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
 from ..language import Object, Rule, Rules, since
+from ..paths import get, select
 
 _HUGE_PAGES = "hugepages-"
 
@@ -59,6 +60,14 @@ def _huge_pages_need_more(resources: Object) -> Iterator[Problem]:
     has_pages = any(name.startswith(_HUGE_PAGES) for name in names)
     if has_pages and names.isdisjoint(("cpu", "memory")):
         yield Problem((), "needs cpu or memory beside huge pages", "required")
+
+
+def pod_covers_containers(spec: Object) -> Iterator[Problem]:
+    for name, request in get(spec, "resources.requests", {}).items():
+        asked = select(spec, "containers[].resources.requests")
+        if sum(amount(each.get(name, 0)) for _, each in asked) > amount(request):
+            message = "must be at least the sum of the containers' requests"
+            yield Problem(("resources", "requests", name), message)
 
 
 RESOURCE_NAME = NameForm(

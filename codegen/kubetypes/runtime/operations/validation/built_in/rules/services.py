@@ -1,4 +1,4 @@
-"""Services and their endpoints."""
+"""Services."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from collections.abc import Hashable, Iterator
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import (
-    at_least_one,
-    at_most_items,
     between,
     forbidden,
     one_of,
@@ -31,9 +29,10 @@ from ..language import (
     unless,
     when,
 )
+from ..paths import get
 
 _LOCAL_ADDRESS = re.compile(r"0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe80:")
-_ROUTABLE_IP: Rule = [
+ROUTABLE_IP: Rule = [
     IP,
     must(lambda ip: not _LOCAL_ADDRESS.match(ip), "must not be a local address"),
 ]
@@ -59,12 +58,24 @@ def _unique_ports(field: str) -> Check:
     return unique("ports[]", identity, f"{field} and protocol")
 
 
+def _is_range(text: str) -> object:
+    return CIDR.test(text.strip())
+
+
+def _ranges_in_annotation(service: Object) -> Iterator[Problem]:
+    key = "service.beta.kubernetes.io/load-balancer-source-ranges"
+    text = get(service, "metadata.annotations", {}).get(key, "").strip()
+    counts = text and not get(service, "spec.loadBalancerSourceRanges")
+    if counts and not all(map(_is_range, text.split(","))):
+        yield Problem(("metadata", "annotations", key), "must be CIDRs, split by ','")
+
+
 def _first_cluster_ip(spec: Object) -> Iterator[Problem]:
     if "clusterIPs" in spec and spec["clusterIPs"][0] != spec.get("clusterIP"):
         yield Problem(("clusterIPs",), "must start with clusterIP")
 
 
-_NAMED_PORTS: Rule = [
+NAMED_PORTS: Rule = [
     when(
         Condition(lambda it: len(it.get("ports", ())) > 1, "there are several ports"),
         {"ports[]": required("name")},
@@ -72,7 +83,7 @@ _NAMED_PORTS: Rule = [
     {"ports[].name": DNS_LABEL, "ports[].appProtocol": QUALIFIED_NAME},
 ]
 _PORTS: Rule = [
-    _NAMED_PORTS,
+    NAMED_PORTS,
     unique("ports[].name"),
     _unique_ports("port"),
     _unique_ports("nodePort"),
@@ -122,21 +133,22 @@ _BY_TYPE: Rule = [
 ]
 
 RULES: Rules = {
-    "core.v1.Service": required("spec"),
+    "core.v1.Service": [required("spec"), _ranges_in_annotation],
     "core.v1.ServiceSpec": [
         _PORTS,
         _BY_TYPE,
         {
             "selector": LABELS,
             "clusterIP clusterIPs[]": _CLUSTER_IP,
-            "clusterIPs": at_most_items(2),
-            "externalIPs[]": _ROUTABLE_IP,
+            "clusterIPs": must(
+                lambda ips: len(ips) == len({":" in ip for ip in ips}),
+                "must have at most one address of each family",
+            ),
+            "externalIPs[]": ROUTABLE_IP,
             "healthCheckNodePort": PORT,
             "ipFamilies[]": only("IPv4", "IPv6"),
             "loadBalancerClass": QUALIFIED_NAME,
-            "loadBalancerSourceRanges[]": must(
-                lambda text: CIDR.test(text.strip()), CIDR.message
-            ),
+            "loadBalancerSourceRanges[]": must(_is_range, CIDR.message),
             "trafficDistribution": since(
                 "1.31", one_of("PreferClose", "PreferSameZone", "PreferSameNode")
             ),
@@ -148,18 +160,8 @@ RULES: Rules = {
         ),
     ],
     "core.v1.ServicePort": {
-        "port nodePort": PORT,
+        "port": PORT,
         # The server fills in the port for a zero.
         "targetPort": lambda port: PORT_OR_NAME(port) if port else (),
     },
-    "core.v1.EndpointSubset": [
-        at_least_one("addresses notReadyAddresses"),
-        _NAMED_PORTS,
-    ],
-    "core.v1.EndpointAddress": {
-        "ip": _ROUTABLE_IP,
-        "hostname": DNS_LABEL,
-        "nodeName": DNS_SUBDOMAIN,
-    },
-    "core.v1.EndpointPort": {"port": PORT},
 }

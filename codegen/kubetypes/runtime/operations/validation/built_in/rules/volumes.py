@@ -86,6 +86,10 @@ RULES: Rules = {
         required("pdName"),
         {"partition": between(0, 255)},
     ],
+    "core.v1.ISCSIVolumeSource": [
+        required("targetPortal iqn"),
+        {"lun": between(0, 255)},
+    ],
     "core.v1.AzureFileVolumeSource": required("secretName shareName"),
     "core.v1.AzureDiskVolumeSource": required("diskName diskURI"),
 }

@@ -30,13 +30,11 @@ _SECRET: Rule = [
     required("name namespace"),
     {"name": DNS_SUBDOMAIN, "namespace": DNS_LABEL},
 ]
+_IN_CORE_GROUP = Condition(lambda it: not it.get("apiGroup"), "there is no apiGroup")
 _DATA_SOURCE: Rule = [
     required("name kind"),
     {"apiGroup": or_empty(DNS_SUBDOMAIN)},
-    when(
-        Condition(lambda source: not source.get("apiGroup"), "there is no apiGroup"),
-        {"kind": only("PersistentVolumeClaim")},
-    ),
+    since("1.34", when(_IN_CORE_GROUP, {"kind": only("PersistentVolumeClaim")})),
 ]
 
 

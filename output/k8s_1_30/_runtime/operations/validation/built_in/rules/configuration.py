@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterator
 
 from .....values.scalars import read_bytes
-from ...problems import Problem, inside
+from ...problems import Problem, inside, missing
 from ..checks import at_least_one, keys
 from ..forms import DATA_KEY
 from ..language import Check, Object, Rules, equals, must, when
@@ -18,7 +18,7 @@ from ..paths import get
 _MAX_BYTES = 1024 * 1024
 
 
-def contents(holder: Object) -> dict[str, bytes]:
+def _contents(holder: Object) -> dict[str, bytes]:
     """What a Secret holds, once the server has moved `stringData` into `data`."""
     encoded = {key: read_bytes(text) for key, text in holder.get("data", {}).items()}
     return encoded | _utf8(holder.get("stringData", {}))
@@ -37,13 +37,13 @@ def _config_map(config: Object) -> Iterator[Problem]:
     texts, binary = config.get("data", {}), config.get("binaryData", {})
     for key in binary.keys() & texts.keys():
         yield Problem(("binaryData", key), "is also a key of data", "duplicate")
-    yield from _size(contents({"data": binary, "stringData": texts}))
+    yield from _size(_contents({"data": binary, "stringData": texts}))
 
 
 def _holds(*checks: Check) -> Check:
     def problems(secret: Object) -> list[Problem]:
         field = "stringData" if "stringData" in secret else "data"
-        return inside(field, [p for check in checks for p in check(contents(secret))])
+        return inside(field, [p for check in checks for p in check(_contents(secret))])
 
     return problems
 
@@ -63,6 +63,12 @@ def _json_key(name: str) -> Check:
     return must(is_object, f"needs the key {name}, holding a JSON object")
 
 
+def _names_account(secret: Object) -> Iterator[Problem]:
+    key = "kubernetes.io/service-account.name"
+    if not get(secret, "metadata.annotations", {}).get(key):
+        yield missing("metadata", "annotations", key)
+
+
 _BY_TYPE = {
     "tls": _holds(_key("tls.crt"), _key("tls.key")),
     "dockerconfigjson": _holds(_json_key(".dockerconfigjson")),
@@ -71,19 +77,14 @@ _BY_TYPE = {
     "ssh-auth": _holds(
         must(lambda data: data.get("ssh-privatekey"), "needs the key ssh-privatekey")
     ),
-    "service-account-token": must(
-        lambda secret: get(secret, "metadata.annotations", {}).get(
-            "kubernetes.io/service-account.name"
-        ),
-        "needs the annotation kubernetes.io/service-account.name",
-    ),
+    "service-account-token": _names_account,
 }
 
 RULES: Rules = {
     "core.v1.ConfigMap": [{"data binaryData": keys(DATA_KEY)}, _config_map],
     "core.v1.Secret": [
         {"data stringData": keys(DATA_KEY)},
-        lambda secret: _size(contents(secret)),
+        lambda secret: _size(_contents(secret)),
         [
             when(equals("type", f"kubernetes.io/{name}"), rule)
             for name, rule in _BY_TYPE.items()

@@ -6,8 +6,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from ...names import DNS_LABEL
+from ...problems import Problem
 from ..checks import (
     at_most_one,
     exactly_one,
@@ -26,7 +28,23 @@ from ..forms import (
     POSITIVE,
     RELATIVE_PATH,
 )
-from ..language import Rules, equals, must, since, unless, when
+from ..language import Object, Rules, equals, must, since, unless, when
+from ..paths import select
+
+
+def in_containers(path: str) -> str:
+    """The paths from a pod's spec to this one in each container."""
+    return f"containers[].{path} initContainers[].{path}"
+
+
+def _devices_stand_alone(container: Object) -> Iterator[Problem]:
+    if "volumeDevices" in container:
+        used = {name for _, name in select(container, "volumeMounts[].name")}
+        for steps, name in select(container, "volumeDevices[].name"):
+            if name in used:
+                yield Problem(steps, "is already a mount or a device", "duplicate")
+            used.add(name)
+
 
 RULES: Rules = {
     "core.v1.Container": [
@@ -35,11 +53,10 @@ RULES: Rules = {
             "name": DNS_LABEL,
             "livenessProbe.successThreshold startupProbe.successThreshold": only(1),
             "readinessProbe": forbidden("terminationGracePeriodSeconds"),
-            "restartPolicy": one_of("Always", "Never", "OnFailure"),
         },
         unique("ports[].name"),
         unique("volumeMounts[].mountPath volumeDevices[].devicePath"),
-        unique("volumeDevices[].name"),
+        _devices_stand_alone,
         since("1.33", unique("resizePolicy[].resourceName")),
         unless(
             equals("securityContext.privileged", True),

@@ -104,7 +104,7 @@ RULES: Rules = {
     ],
     "networking.v1.IngressServiceBackend": [
         required("name port"),
-        {"name": [DNS_LABEL, before("1.34", DNS_1035_LABEL)]},
+        {"name": [DNS_LABEL, before("1.36", DNS_1035_LABEL)]},
     ],
     "networking.v1.ServiceBackendPort": [
         exactly_one("name number"),

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...names import QUALIFIED_NAME, NameForm
+from ...names import DNS_LABEL, QUALIFIED_NAME, NameForm
 from ...problems import Problem
 from ..checks import (
     among,
@@ -35,7 +35,7 @@ from ..language import (
     unless,
     when,
 )
-from ..paths import select
+from ..paths import get, select
 from ..schedules import is_time_zone, schedule_problems
 from .workloads import selects_template
 
@@ -58,6 +58,12 @@ def _indexed_completions(spec: Object) -> Iterator[Problem]:
     """With neither field, the server fills in 1 for both."""
     if "parallelism" in spec:
         yield from required("completions")(spec)
+
+
+def _indexed_host_names(job: Object) -> Iterator[Problem]:
+    name, count = get(job, "metadata.name"), get(job, "spec.completions", 1)
+    if name and count > 0 and not DNS_LABEL.test(f"{name}-{count - 1}"):
+        yield Problem(("metadata", "name"), "must make a DNS label with each index")
 
 
 def _failed_indexes(spec: Object) -> Iterator[Problem]:
@@ -98,6 +104,7 @@ RULES: Rules = {
     "batch.v1.Job": [
         required("spec"),
         unless(equals("spec.manualSelector", True), _name_of_at_most(63)),
+        on_create(when(equals("spec.completionMode", "Indexed"), _indexed_host_names)),
         {
             "spec": [
                 when(_IS_MANUAL, required("selector"), selects_template),
@@ -172,6 +179,7 @@ RULES: Rules = {
     ],
     "batch.v1.JobTemplateSpec": [
         required("spec"),
-        {"spec": [forbidden("selector"), {"manualSelector": only(False)}]},
+        {"spec": [forbidden("selector"), when(_IS_INDEXED, required("completions"))]},
+        {"spec.manualSelector": only(False)},
     ],
 }

@@ -11,7 +11,19 @@ from ...names import DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import between, forbidden, one_of, only, required, unique
 from ..forms import LABELS, POSITIVE
-from ..language import Object, Rule, Rules, equals, given, must, since, unless, when
+from ..language import (
+    Condition,
+    Object,
+    Rule,
+    Rules,
+    equals,
+    given,
+    must,
+    since,
+    unless,
+    when,
+)
+from ..paths import get
 
 _ONE_VALUE: Rule = [
     required("values"),
@@ -101,9 +113,11 @@ RULES: Rules = {
         ),
     ],
     "core.v1.PodSchedulingGate": {"name": QUALIFIED_NAME},
-    "scheduling.v1.PriorityClass": must(
-        lambda priority: priority.get("value", 0) <= 1_000_000_000
-        or priority.get("metadata", {}).get("name", "").startswith("system-"),
-        "must have a value of at most 1000000000",
+    "scheduling.v1.PriorityClass": unless(
+        Condition(
+            lambda it: get(it, "metadata.name", "").startswith("system-"),
+            "it is one of the system's",
+        ),
+        {"value": between(-(2**31), 1_000_000_000)},
     ),
 }

@@ -13,6 +13,7 @@ from ..checks import forbidden, one_of, required, unique
 from ..forms import ID, RELATIVE_PATH, TRIMMED
 from ..language import Object, Rule, Rules, equals, must, since, unless, when
 from ..paths import get
+from .containers import in_containers
 
 _SYSCTL_PART = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
 _is_sysctl = re.compile(f"(?=.{{1,253}}$)({_SYSCTL_PART}[./])*{_SYSCTL_PART}").fullmatch
@@ -27,6 +28,33 @@ def _escalation(context: Object) -> Iterator[Problem]:
         message = "must not be false with privileged or CAP_SYS_ADMIN"
         yield Problem(("allowPrivilegeEscalation",), message)
 
+
+_NOT_ON_WINDOWS = "seLinuxOptions seccompProfile appArmorProfile runAsUser runAsGroup"
+FITS_OS: Rule = [
+    when(
+        equals("os.name", "linux"),
+        {
+            f"securityContext {in_containers('securityContext')}": forbidden(
+                "windowsOptions"
+            )
+        },
+    ),
+    when(
+        equals("os.name", "windows"),
+        forbidden("hostPID hostIPC shareProcessNamespace"),
+        {
+            "securityContext": forbidden(
+                f"{_NOT_ON_WINDOWS} fsGroup fsGroupChangePolicy supplementalGroups"
+                " sysctls"
+            ),
+            in_containers("securityContext"): forbidden(
+                f"{_NOT_ON_WINDOWS} capabilities privileged allowPrivilegeEscalation"
+                " readOnlyRootFilesystem procMount"
+            ),
+        },
+    ),
+]
+"""For a pod's spec."""
 
 RULES: Rules = {
     "core.v1.SecurityContext": [{"runAsUser runAsGroup": ID}, _escalation],

@@ -117,5 +117,11 @@ RULES: Rules = {
         "1.27", {"whenDeleted whenScaled": one_of("Retain", "Delete")}
     ),
     "core.v1.ReplicationController": required("spec"),
-    "core.v1.ReplicationControllerSpec": [required("template"), _LONG_RUNNING],
+    "core.v1.ReplicationControllerSpec": [
+        required("template"),
+        lambda it: selects_template(
+            it | {"selector": {"matchLabels": it.get("selector", {})}}
+        ),
+        _LONG_RUNNING,
+    ],
 }
