@@ -6,6 +6,7 @@ from tests.support.checkers import assert_round_trips, class_at
 from tests.support.generating import generate, module_of, succeed
 from tests.support.inlining import copy_of, plus, without
 from tests.support.invented_text import bound, described
+from tests.support.reports import changes_in, json_report, write_sides
 from tests.support.schemas import STRING, array, crd, obj
 from tests.support.targets import CODECS, assert_round_trip
 
@@ -55,11 +56,32 @@ def test_validate_follows_the_crd(package):
     assert paths(newer) == ["spec.pod.schedulingGroup"]
 
 
+def test_strict_follows_the_crd(package):
+    widget = package.kind_class("example.com/v1", "Widget")
+    assert widget.from_dict(WIDGET, strict=True).to_dict() == WIDGET
+    with pytest.raises(package.DecodeError, match="schedulingGroup"):
+        widget.from_dict(with_pod(schedulingGroup={"podGroupName": "a"}), strict=True)
+
+
 def test_explain_names_the_field(package, folder):
     text = succeed("explain", "Widget.spec.pod", "--from", folder / "models")
     assert "bound to core.v1.PodSpec" in text
     assert "which the class lacks: workloadRef (Kubernetes 1.35)\n" in text
     assert "  workloadRef\n      not in the class, so kept as an unknown" in text
+
+
+def test_the_report_says_where_such_a_field_is_kept(tmp_path):
+    own = plus(OLD_POD, ours=STRING)
+    sides = [crd(obj({"pod": pod})) for pod in (without(OLD_POD, "workloadRef"), own)]
+    notes = []
+    for old in sides:
+        files = write_sides(tmp_path, old, crd(obj({"pod": OLD_POD})))
+        changes = changes_in(json_report("diff", *files, "--include=Widget"))
+        notes += [c["note"] for c in changes if c["python"].endswith(".workload_ref")]
+    assert notes == [
+        "new, kept as an unknown field, of type",
+        "now kept as an unknown field",
+    ]
 
 
 @pytest.mark.parametrize("target", CODECS)

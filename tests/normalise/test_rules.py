@@ -9,6 +9,7 @@ from tests.support.inlining import copy_of, plus, without
 from tests.support.invented_text import (
     bound,
     described,
+    first_sentence,
     new_ending,
     new_second_sentence,
     other_words,
@@ -66,6 +67,28 @@ def test_a_lookalike_in_other_words_keeps_its_class(key, id_):
 def test_nothing_tells_one_undescribed_requirement_from_another(key):
     schema = copy_of("meta.v1.LabelSelectorRequirement")
     assert not bound({key: array(schema)})[f"{key}[]"].same_as
+
+
+def test_ports_without_descriptions_could_be_any_of_four():
+    port = obj(copy_of("core.v1.EndpointPort")["properties"], required=["port"])
+    assert not bound({"ports": array(port)})["ports[]"].same_as
+
+
+def test_one_shared_sentence_beside_an_undescribed_field_proves_nothing():
+    half = plus(core("Sysctl"), value=STRING)
+    assert not bound({"pair": half})["pair"].same_as
+
+
+def test_a_reference_cut_to_its_first_sentences_is_no_role():
+    schema = core("TypedLocalObjectReference", first_sentence)
+    assert bound({"to": schema})["to"].same_as == "core.v1.TypedLocalObjectReference"
+
+
+def test_a_part_of_a_type_with_a_word_of_its_own_is_not_told_by_its_name():
+    part = without(copy_of("core.v1.HTTPGetAction"), "httpHeaders")
+    assert bound({"httpGet": part})["httpGet"].same_as == "core.v1.HTTPGetAction"
+    ours = plus(part, scheme=STRING | {"description": other_words("")})
+    assert not bound({"httpGet": ours})["httpGet"].same_as
 
 
 def test_a_tie_binds_nothing():

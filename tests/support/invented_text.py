@@ -24,6 +24,8 @@ def type_text(name):
 
 
 def field_text(name, wire):
+    if name == "RoleRef":  # As upstream's, it has only another type's first sentences.
+        return first_sentence(field_text("TypedLocalObjectReference", wire))
     name = _PASTED_FROM.get(name, name)
     return f"The {name} keeps its {wire} in here, as {name} does with {wire}. Mind it."
 
@@ -58,6 +60,10 @@ def _describe(schema, struct, reword):
             inner = part.get("items") or part.get("additionalProperties") or part
             inner.setdefault("description", held.description)
             _describe(inner, held, reword)
+
+
+def first_sentence(text):
+    return text.removesuffix(" Mind it.")
 
 
 def new_second_sentence(text):

@@ -82,7 +82,11 @@ from .progress import progress_line
     "--tracked", is_flag=True, help="Exit 1 if git does not track a generated file."
 )
 @click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
-@click.option("--update-pins", is_flag=True, help="Download again, and accept changes.")
+@click.option(
+    "--update-pins",
+    is_flag=True,
+    help="Download again, accept changes, and renew an old lock's bindings.",
+)
 def generate(
     check: bool, tracked: bool, force: bool, update_pins: bool, **arguments: Any
 ) -> None:

@@ -28,6 +28,7 @@ from .changes import Change, Difference, Sort, WirePath, in_order
 from .constraints import rule_differences
 from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
 
+_UNKNOWN = "kept as an unknown field"
 _REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
 _ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
 
@@ -119,6 +120,7 @@ class _Comparison:
         olds, news = by_wire(old), by_wire(new)
         old_names, new_names = as_declared(self.old, old), as_declared(self.new, new)
         kept = by_wire(self.new[was.id]) if was.id in self.new else {}
+        had, has = by_wire(was), by_wire(is_)
         for wire in sorted({*olds, *news}):
             before, after = olds.get(wire), news.get(wire)
             at = WirePath(place.module, child_path(place.path, wire))
@@ -134,9 +136,14 @@ class _Comparison:
             if before is None:
                 sort = Sort.FIELD_REQUIRED if after.mandatory else Sort.FIELD_ADDED
                 type_ = annotation(self.new, declared.type)
-                self._add(spot, Difference(sort, "new, of type", new=type_))
+                note = "new" if wire in has else f"new, {_UNKNOWN}"
+                self._add(spot, Difference(sort, f"{note}, of type", new=type_))
                 continue
-            if (name := old_names[wire].name) != declared.name:
+            name = old_names[wire].name
+            if wire in had and wire not in has:
+                removal = Difference(Sort.FIELD_REMOVED, f"now {_UNKNOWN}")
+                self._add(_Spot(f"{was.id}.{name}", at), removal)
+            elif wire in had and name != declared.name:
                 renaming = Difference(Sort.FIELD_RENAMED, "now", new=declared.name)
                 self._add(_Spot(f"{was.id}.{name}", at), renaming)
             self._add(spot, *_presence_differences(before, after))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of
+from ..graph.words import snake_case
 from ..render.annotations import Annotator
 from ..render.scope import Scope
 from ..render.targets.for_dataclass import Dataclasses
@@ -56,8 +57,10 @@ def by_wire(struct: Struct) -> dict[str, Field]:
 
 
 def as_declared(graph: Graph, struct: Struct) -> dict[str, Field]:
-    """A struct's fields as its class has them. Only those have Python names."""
-    return by_wire(struct) | by_wire(class_of(graph, struct.id))
+    """A struct's fields as its class has them, or would name one that it lacks."""
+    declared = by_wire(class_of(graph, struct.id))
+    extra = (field for field in struct.fields if field.wire not in declared)
+    return {f.wire: f._replace(name=snake_case(f.wire)) for f in extra} | declared
 
 
 def value_text(value: Any) -> str:

@@ -61,7 +61,7 @@ class Comparer:
         return self._known[key]
 
     def near_types(self, copy: Struct) -> list[Struct]:
-        """The built-in types that it fits, or misfits in few of its values."""
+        """The built-in types that it is near enough to be judged against."""
         key: Hashable = copy.id
         if copy.inline and not any(struct_in(field.type) for field in copy.fields):
             # Thousands of small structs have the same few shapes.

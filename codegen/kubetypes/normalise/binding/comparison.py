@@ -43,7 +43,9 @@ class Comparison:
 
     @property
     def is_near(self) -> bool:
-        return SMALL * self.misfits <= self.leaves
+        """A few plain words, such as key and name, are a part of too many things."""
+        is_plain_part = self.leaves < SMALL and not (self.is_whole or self.rare)
+        return SMALL * self.misfits <= self.leaves and not is_plain_part
 
     def lacks(self, path: str) -> None:
         self.added = self.added or path

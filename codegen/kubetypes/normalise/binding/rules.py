@@ -22,16 +22,13 @@ def other_type_name(e: Evidence) -> bool:
 
 
 def cut_down(e: Evidence) -> bool:
-    """It lacks fields that every release has, or is a few plain words of the type."""
+    """It lacks fields that are too old for a release to have lacked them."""
     if e.expected:
         return False
-    if SMALL * e.shape.gaps > e.shape.leaves:
+    if e.original.kind and not e.shape.is_whole:
         return True
-    if e.shape.is_whole:
-        return False
-    is_plain = e.shape.leaves < SMALL and not e.shape.rare
     has_gaps = e.shape.own_gaps > e.size // _FIELDS_PER_GAP
-    return has_gaps or is_plain or e.original.kind is not None
+    return has_gaps or SMALL * e.shape.gaps > e.shape.leaves
 
 
 def own_spec(e: Evidence) -> bool:
@@ -65,7 +62,7 @@ def special_form(e: Evidence) -> bool:
 def one_of_a_family(e: Evidence) -> bool:
     """A dozen conditions were pasted from each other, so only a name tells which."""
     is_identified = e.expected or e.name.says_so or e.text.same_type
-    is_identified |= e.both_atomic and e.is_verbatim
+    is_identified |= e.both_atomic and e.text.same_sentence == e.size
     return e.is_one_of_a_family and not is_identified
 
 
@@ -89,7 +86,8 @@ def same_text(e: Evidence) -> bool:
         return False
     if e.text.other_type:
         return e.shape.is_whole and e.is_verbatim
-    return e.shape.is_whole or not e.is_small or e.name.says_so or e.name.held
+    is_complete = e.shape.is_whole and e.text.described == e.size
+    return is_complete or not e.is_small or e.name.says_so or e.name.held
 
 
 def similar_text(e: Evidence) -> bool:
@@ -125,14 +123,15 @@ def rare_fields(e: Evidence) -> bool:
 
 def telling_name(e: Evidence) -> bool:
     """Without descriptions, it has the type's fields under a name that says so."""
-    if e.is_described:
+    if e.is_described or (e.text.described > e.text.alike and not e.shape.is_whole):
         return False
     if e.shape.leaves >= SMALL and not (e.is_small and e.shape.is_whole):
         return e.name.says_so and 3 * e.size >= 2 * len(e.original.fields)
     if not (e.shape.is_whole and e.is_familiar):
         return False
     if e.shape.rare:
-        return e.name.hints
+        # Kubernetes' own `ports` hold four types, so that word tells nothing.
+        return e.name.says_so or (e.name.words_spelt > 0 and not e.name.held)
     is_partly_spelt = e.name.words_spelt > 0 and e.shape.leaves > 2
     return e.name.is_compound and (e.name.says_so or is_partly_spelt)
 

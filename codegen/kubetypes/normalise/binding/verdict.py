@@ -110,21 +110,25 @@ def _choose(proved: list[tuple[Evidence, str]]) -> Verdict:
 
 
 def _strength(e: Evidence) -> tuple[int, ...]:
-    """Descriptions come before names, which say what a field is for, not what it is."""
+    """First sentences come before names, which say what a field is for, not what it
+    is. Later sentences get cut off, so they count first only under Kubernetes' name.
+    """
     return (
         e.expected,
         e.shape.fits,
         e.shape.leaves,
         e.text.alike,
-        e.text.of_type > 0,
-        *e.text.closeness,
+        e.text.of_type,
+        e.text.same_sentence,
+        e.text.verbatim if e.name.held else 0,
         e.suggested,
         e.name.words_spelt if e.name.spelt else 0,
         e.shape.is_whole,
-        e.name.words_spelt,
         e.name.held,
-        e.requires_the_same,
         e.is_familiar,
+        e.text.verbatim,
+        e.name.words_spelt,
+        e.requires_the_same,
     )
 
 
