@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from ..cost import traverse
 from ..functions import function
+from ..integers import checked_int, checked_uint
 from ..values import TYPE_NAMES, CelError, Type, Uint, Value, type_of
-from .operators import checked_int, checked_uint
 
 _BOOLS = {
     **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),

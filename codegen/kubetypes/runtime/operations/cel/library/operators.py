@@ -9,30 +9,12 @@ from collections.abc import Callable
 from ..cost import traverse
 from ..equality import equal
 from ..functions import Function, function
+from ..integers import checked_int, checked_uint, quotient
 from ..typed import SchemaList
-from ..values import KEYS, CelError, Map, Uint, Value, to_key, type_of
+from ..values import KEYS, CelError, Map, Value, to_key, type_of
 
 _NUMBER = "int|uint|double"
 _ORDERED = ("bool", "string", "bytes", "duration", "timestamp")
-
-
-def checked_int(number: int) -> int:
-    if not -(2**63) <= number < 2**63:
-        raise CelError("integer overflow")
-    return int(number)
-
-
-def checked_uint(number: int) -> Uint:
-    if not 0 <= number < 2**64:
-        raise CelError("unsigned integer overflow")
-    return Uint(number)
-
-
-def quotient(left: int, right: int) -> int:
-    """Rounded towards zero, as in Go."""
-    if not right:
-        raise CelError("division by zero")
-    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
 
 
 def _remainder(left: int, right: int) -> int:

@@ -10,9 +10,9 @@ from functools import partial
 
 from ..cost import traverse
 from ..functions import function
+from ..integers import checked_int, quotient
 from ..values import YEAR_ONE, CelError, Duration, Timestamp
 from .conversions import same
-from .operators import checked_int, quotient
 
 _SECOND = 10**9
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
