@@ -33,13 +33,9 @@ def importing_from_core(source: str, core: str, file: str = "") -> str:
         for node in run:
             module = "." * node.level + (node.module or "")
             path = resolve_name(module, package).removeprefix(_ROOT)
-            folder = f"{path[1:]}.".replace(".", "/")
-            is_cores = folder.startswith(
-                f"{RUNTIME_PACKAGE}/"
-            ) and not folder.startswith(f"{_EVALUATOR}/")
             for name in node.names:
                 names = name.name, name.asname or name.name
-                if is_cores:
+                if _is_in_core(path):
                     from_core.append((core + path, *names))
                 else:
                     kept.append((module, *names))
@@ -50,6 +46,12 @@ def importing_from_core(source: str, core: str, file: str = "") -> str:
         ]
         lines[run[0].lineno - 1 : run[-1].end_lineno] = ["\n\n".join(sections)]
     return "\n".join(lines)
+
+
+def _is_in_core(module: str) -> bool:
+    path = f"{module[1:]}.".replace(".", "/")
+    in_runtime = path.startswith(f"{RUNTIME_PACKAGE}/")
+    return in_runtime and not path.startswith(f"{_EVALUATOR}/")
 
 
 def _relative_imports(source: str) -> Iterator[list[ast.ImportFrom]]:
