@@ -70,7 +70,7 @@ def test_the_sensible_namesake_is_chosen(query, meant):
         ),
         ("Pod.spec.hostname.x", "Pod.spec.hostname has no fields"),
         ("ServiceReference", "ambiguous; write one of admissionregistration.v1."),
-        ("", "there is no type"),
+        ("", "an argument is empty"),
         ('Pod."\\q"', "JSON string"),
     ],
 )
