@@ -83,13 +83,19 @@ def test_kubernetes(version):
         for key in old.keys() & new.keys()
         for what, path in walk(old[key], new[key], key[1])
     }
+    # Enums come from Go's types, by release. No swagger.json has any.
+    statuses = "PersistentVolumeClaimStatus.allocatedResourceStatuses{}"
+    if version == "1.30.0":
+        expected.add(("enum-narrowed", "core.v1", statuses))
     assert_agree(places(report), expected)
     for verb, gone, kept in (("removed", old, new), ("added", new, old)):
         sorts = f"kind-{verb}", f"class-{verb}"
         names = {name for sort, name, _ in outline(report) if sort in sorts}
         assert names == {".".join(key) for key in gone.keys() - kept.keys()}
     from_files = json_report("diff", swagger(version), swagger("1.36.0"))
-    assert changes_in(from_files) == changes_in(report)
+    assert changes_in(from_files) == [
+        change for change in changes_in(report) if "enum" not in change["change"]
+    ]
 
 
 def own_classes():
