@@ -93,9 +93,7 @@ def test_kubernetes(version):
         names = {name for sort, name, _ in outline(report) if sort in sorts}
         assert names == {".".join(key) for key in gone.keys() - kept.keys()}
     from_files = json_report("diff", swagger(version), swagger("1.36.0"))
-    assert changes_in(from_files) == [
-        change for change in changes_in(report) if "enum" not in change["change"]
-    ]
+    assert places(from_files) == {p for p in places(report) if "enum" not in p[0]}
 
 
 def own_classes():
