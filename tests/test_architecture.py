@@ -10,7 +10,7 @@ import pytest
 from tests.support.generating import REPO
 
 STAGES = """
-    runtime errors progress locations cache sources config graph readers
+    runtime errors background progress locations cache sources config graph readers
     normalise lock render write report pipeline cli __main__
 """.split()  # noqa: SIM905
 LAYERS = ["values", "operations", "objects"]

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from .. import __version__
+from ..background import allow_forking
 from ..errors import UserError
 from .changes import bump, diff
 from .crd import crd
@@ -86,4 +87,8 @@ def command() -> None:
 def main() -> None:
     # A run builds large trees and ends. Looking for cycles in them only slows it.
     gc.disable()
-    command(prog_name="kubetypes")
+    allow_forking()
+    try:
+        command(prog_name="kubetypes")
+    finally:
+        gc.freeze()  # Python looks once more as it exits, even so.

@@ -1,9 +1,11 @@
 """Builds packages in memory, then compares them with the disk or writes them."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ..background import in_background
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
 from ..graph.cel.passes import without_cel
@@ -30,8 +32,20 @@ class Build(NamedTuple):
 
 def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
-    rendered = lock if package.cel_in_output else stored
-    graph = prune(rendered.full_graph, package.narrow)
+    with in_background(partial(dump_lock, stored)) as dumped:
+        rendered = lock if package.cel_in_output else stored
+        files, summary = _render(package, rendered, core, progress)
+        lock_text = dumped()
+    if package.holds_its_lock:
+        files[OWN_LOCK] = lock_text
+    return Build(package, stored, files, lock_text, summary)
+
+
+def _render(
+    package: Package, lock: Lock, core: Core | None, progress: Progress
+) -> tuple[Files, str]:
+    """The files, and a summary of them."""
+    graph = prune(lock.full_graph, package.narrow)
     if core:
         graph = reached_from_sources(graph)
         refuse_lacking_classes(core, graph)
@@ -44,10 +58,7 @@ def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -
         templates=package.templates,
         core=package.core,
     )
-    files, lock_text = render_package(graph, options, progress), dump_lock(stored)
-    if package.holds_its_lock:
-        files[OWN_LOCK] = lock_text
-    return Build(package, stored, files, lock_text, summarise(graph, package.core))
+    return render_package(graph, options, progress), summarise(graph, package.core)
 
 
 def stale_files(builds: Sequence[Build]) -> list[Path]:

@@ -1,7 +1,6 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
 import json
-from collections.abc import Callable
 from functools import cache
 
 from ..errors import UserError
@@ -35,11 +34,10 @@ def read_release(
     source: Source,
     documents: list[Document],
     downloads: Downloads,
-    meanwhile: Callable[[], None] = lambda: None,
     *,
     always_compile: bool = False,
 ) -> Gathered:
-    """A spec with its protos. `meanwhile` is other work to do while protoc runs."""
+    """A spec with its protos."""
     origin = f"{KUBERNETES} {source.version}"
     definitions = (found.data.get("definitions") for found in documents)
     names = [name for table in definitions if isinstance(table, dict) for name in table]
@@ -52,7 +50,6 @@ def read_release(
         return spec._replace(built_in=copy_numbers(spec.built_in, records))
     with compiling(files, origin) as messages:
         spec = _gather(source, documents)
-        meanwhile()
         return spec._replace(built_in=number_fields(spec.built_in, messages(), origin))
 
 

@@ -1,7 +1,9 @@
 """From a package's settings to its graph, by way of its lock if that still holds."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
+from ..background import in_background
 from ..config.package import Package
 from ..errors import DamagedFile, UserError
 from ..graph import Graph
@@ -154,14 +156,10 @@ class _Inputs:
             self.downloads.pins |= self.embedded.pins
             spec = Gathered(dict(embedded_lock().graph), {})
         elif kubernetes.version:
-            self.read([kubernetes])
-            self.progress(f"fetching the protos of {KUBERNETES} {kubernetes.version}")
-            spec = read_release(
-                kubernetes,
-                self._spec,
-                self.downloads,
-                meanwhile=lambda: self.read(others),
-            )
+            with in_background(partial(self._read_release, kubernetes)) as release:
+                self.read(others)
+                spec, pins = release()
+            self.downloads.pins |= pins
         else:
             self.read([kubernetes])
             spec = read_spec(kubernetes, self._spec)
@@ -173,6 +171,12 @@ class _Inputs:
         if self._core_types:  # No source may change the core's classes.
             found = found._replace(built_in={**found.built_in, **self._core_types})
         return spec, found
+
+    def _read_release(self, source: Source) -> tuple[Gathered, Mapping[str, str]]:
+        """Its types, and the pins of its files."""
+        self.read([source])
+        self.progress(f"fetching the protos of {KUBERNETES} {source.version}")
+        return read_release(source, self._spec, self.downloads), self.downloads.pins
 
     def digest(self) -> str:
         """Of all that decides the graph, once the local sources are read."""

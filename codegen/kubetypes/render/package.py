@@ -1,5 +1,9 @@
 """All the files of a package."""
 
+from collections.abc import Sequence
+from functools import partial
+
+from ..background import in_background
 from ..errors import UserError
 from ..graph import Graph, Struct
 from ..graph.schemas import schema_text
@@ -13,6 +17,7 @@ from .options import RenderOptions
 from .root import add_root
 from .scope import RUNTIME_PACKAGE
 from .targets.by_name import target_named
+from .targets.target import Target
 from .views import module_view
 
 
@@ -27,34 +32,64 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
         adapted = {**adapted, **target.adapt(built_in)}
     graph = adapted
 
-    for module, structs in _by_module(graph).items():
-        if options.core and not structs[0].home:
-            continue
-        progress(f"rendering {module}")
-        group, version = module.split(".")
-        if own := [struct for struct in structs if not struct.same_as]:
-            view = module_view(graph, own, target, options)
-            path, exemptions = f"{group}/{version}.py", module_exemptions(view)
-            package.add_template(path, "module.py.j2", exemptions, module=view)
-        if own or target.has_operations:
-            package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
-        if target.has_operations:
-            path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
-            package.add_template(path, "schema.py.j2", ["E501"], structs=records)
+    def add_modules(modules: Sequence[list[Struct]]) -> Files:
+        for structs in modules:
+            progress(f"rendering {structs[0].module}")
+            _add_module(package, graph, structs, target)
+        return package.files
 
+    modules = [m for m in _by_module(graph).values() if m[0].home or not options.core]
+    ours, theirs = _halves(modules)
+    with in_background(partial(add_modules, theirs)) as rendered:
+        add_modules(ours)
+        _add_runtime(package, graph, target)
+        package.files |= rendered()
     add_root(package, graph, target)
-    runtime = {
-        f"{RUNTIME_PACKAGE}/{name}": source
-        for name, source in target.runtime(graph, options).items()
-    }
-    if options.core:
-        runtime = evaluator_on_core(runtime, options.core)
-    for path, source in runtime.items():
-        package.add_runtime(path, source)
     if target.has_operations:
         text = bundled_module(package.files, Layout(options.line_length))
         package.add(BUNDLED_MODULE, text, BUNDLED_EXEMPTIONS)
-    return package.files
+    return dict(sorted(package.files.items()))
+
+
+def _add_module(
+    package: PackageFiles, graph: Graph, structs: list[Struct], target: Target
+) -> None:
+    group, version = structs[0].module.split(".")
+    if own := [struct for struct in structs if not struct.same_as]:
+        view = module_view(graph, own, target, package.options)
+        path, exemptions = f"{group}/{version}.py", module_exemptions(view)
+        package.add_template(path, "module.py.j2", exemptions, module=view)
+    if own or target.has_operations:
+        package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
+    if target.has_operations:
+        path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
+        package.add_template(path, "schema.py.j2", ["E501"], structs=records)
+
+
+def _add_runtime(package: PackageFiles, graph: Graph, target: Target) -> None:
+    runtime = {
+        f"{RUNTIME_PACKAGE}/{name}": source
+        for name, source in target.runtime(graph, package.options).items()
+    }
+    if core := package.options.core:
+        runtime = evaluator_on_core(runtime, core)
+    for path, source in runtime.items():
+        package.add_runtime(path, source)
+
+
+def _halves(modules: list[list[Struct]]) -> list[list[list[Struct]]]:
+    """Two sets of modules, with about as many fields to render in each."""
+
+    def size(structs: list[Struct]) -> int:
+        return sum(len(struct.fields) for struct in structs if not struct.same_as)
+
+    halves: list[list[list[Struct]]] = [[], []]
+    totals = [0, 0]
+    for structs in sorted(modules, key=size, reverse=True):
+        lighter = int(totals[1] <= totals[0])
+        halves[lighter].append(structs)
+        totals[lighter] += size(structs)
+    return halves
 
 
 def _refuse_unused(options: RenderOptions) -> None:
