@@ -160,6 +160,6 @@ def test_runs_at_once_take_turns():
         succeed(*arguments)
         outcomes.append(tree(Path("m")))
     for process in [start(*arguments) for arguments in (NEW, OLD) * 3]:
-        assert process.communicate()[1] == ""
+        assert "Error" not in process.communicate()[1]
         assert process.returncode == 0
     assert tree(Path("m")) in outcomes

@@ -33,17 +33,24 @@ class Lock(NamedTuple):
     """That of the normaliser which chose its bindings."""
     verified: bool = True
     """False for a file of format 1, which has no checksum to show that it is whole."""
+    spec_release: str | None = None
+    """If a given spec has the built-in types: the release that their fields show."""
 
     @property
     def release(self) -> str:
-        """Kubernetes' version. Empty for a spec that does not say which it is."""
+        """The version of Kubernetes that was asked for. Empty for a given spec."""
         version = self.versions.get("Kubernetes", "")
         return version if version[:1].isdigit() else ""
 
     @property
+    def server_release(self) -> str:
+        """The release whose enums and rules apply. Empty if it is not known."""
+        return self.release if self.spec_release is None else self.spec_release
+
+    @property
     def full_graph(self) -> Graph:
         """With Go's facts for the release, which are never stored."""
-        return with_go_facts(self.graph, self.release)
+        return with_go_facts(self.graph, self.server_release)
 
 
 def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
@@ -55,6 +62,8 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
         "versions": dict(sorted(lock.versions.items())),
         "pins": dict(sorted(lock.pins.items())),
     }
+    if lock.spec_release is not None:
+        head["spec_release"] = lock.spec_release
     text: Text = "fingerprint" if with_fingerprints else "why"
     structs = dump_structs(lock.graph.values(), text)
     checksum = digest_of(head | {"types": json.loads(structs)})
@@ -93,7 +102,9 @@ def read_lock(path: Path) -> Lock:
         # It is of the parsed content, so line ends and a BOM do not change it.
         if data.pop("checksum") != digest_of(data):
             raise ValueError("a line was lost or changed, as its checksum shows")
-        return lock._replace(revision=data["normaliser"])
+        return lock._replace(
+            revision=data["normaliser"], spec_release=data.get("spec_release")
+        )
     except (
         ValueError,
         LookupError,

@@ -51,6 +51,7 @@ def _render(
         refuse_lacking_classes(core, graph)
     options = RenderOptions(
         versions=lock.versions,
+        release=lock.server_release,
         command=package.command,
         line_length=package.line_length,
         target=package.target,

@@ -5,6 +5,7 @@ from functools import cache
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph
+from ..graph.spec_release import spec_release
 from ..graph.unpublished import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head, read_lock
@@ -74,6 +75,13 @@ def overlay(base: Graph, from_sources: Graph) -> Graph:
     serves = serves_built_ins(from_sources)
     graph = {**base, **from_sources} if serves else {**from_sources, **base}
     return with_unpublished_types(graph)
+
+
+def with_spec_release(lock: Lock, base: Graph, from_sources: Graph) -> Lock:
+    """Notes the release of the built-in types, unless they are the one asked for."""
+    if OBJECT_META in from_sources and serves_built_ins(from_sources):
+        return lock._replace(spec_release=spec_release(from_sources))
+    return lock if lock.release else lock._replace(spec_release=spec_release(base))
 
 
 def serves_built_ins(graph: Graph) -> bool:

@@ -45,7 +45,7 @@ class KindSchemas:
                     self._unknown[key] = self._why_unknown(key)
                 raise UnknownKind(self._unknown[key])
             lock, id_ = self._locked[key]
-            self._nodes[key, ""] = _node(lock.graph, id_, lock.release)
+            self._nodes[key, ""] = _node(lock.graph, id_, lock.server_release)
         return self._nodes[key, ""]
 
     def used(self) -> Iterable[Node]:
@@ -73,7 +73,7 @@ class KindSchemas:
             for struct in custom.values()
             if struct.kind and (struct.kind.api_version, struct.kind.name) == key
         )
-        return _node({**built_in, **custom}, id_, lock.release)
+        return _node({**built_in, **custom}, id_, lock.server_release)
 
     def _why_unknown(self, key: _Key) -> str:
         api_version, kind = key

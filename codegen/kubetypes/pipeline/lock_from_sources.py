@@ -24,7 +24,7 @@ def lock_from_sources(
     previous = like.graph if like else {}
     aliases = _aliases(previous, custom, base.graph)
     graph = normalise(base.graph, custom, previous, Overrides(aliases=aliases))
-    return Lock(graph, base.versions, base.pins)
+    return Lock(graph, base.versions, base.pins, spec_release=base.spec_release)
 
 
 def _aliases(previous: Graph, custom: Graph, built_in: Graph) -> dict[str, str]:

@@ -16,6 +16,7 @@ from .built_in import (
     overlay,
     read_spec,
     serves_built_ins,
+    with_spec_release,
 )
 from .cluster_groups import needs_of
 
@@ -48,6 +49,7 @@ def read_sources(
         base = _kubernetes(kubernetes, Downloads(pins), progress)
     found = gatherer.finish(overlay(base.graph, gatherer.built_in))
     found.refuse_broken()
+    base = with_spec_release(base, base.graph, found.built_in)
     return base._replace(graph=overlay(base.graph, found.built_in)), found.custom
 
 

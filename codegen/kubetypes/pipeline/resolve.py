@@ -22,7 +22,14 @@ from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source
 from ..sources.urls import parse_url, public_form
-from .built_in import KUBERNETES, embedded_lock, overlay, read_release, read_spec
+from .built_in import (
+    KUBERNETES,
+    embedded_lock,
+    overlay,
+    read_release,
+    read_spec,
+    with_spec_release,
+)
 from .cluster_groups import needs_of, note_dropped_groups
 from .core import Core, reached_from_sources, types_to_bind
 from .lost_lines import sign_of_loss
@@ -87,9 +94,11 @@ def resolve(
         note_dropped_groups(previous.graph, graph)
     if not package.descriptions:
         graph = without_descriptions(graph)
-    return Lock(
-        graph, inputs.versions, inputs.downloads.pins, inputs.digest(), revision
-    )
+    pins = inputs.downloads.pins
+    lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision)
+    if core:
+        return lock._replace(spec_release=core.lock.spec_release)
+    return with_spec_release(lock, spec.built_in, found.built_in)
 
 
 class _Inputs:

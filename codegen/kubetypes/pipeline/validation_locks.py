@@ -45,7 +45,9 @@ def _for_release(lock: Lock, release: Lock) -> Lock:
         id_: struct if struct.home else struct._replace(kind=None)
         for id_, struct in lock.graph.items()
     }
-    return lock._replace(graph=graph, versions=release.versions)
+    return lock._replace(
+        graph=graph, versions=release.versions, spec_release=release.spec_release
+    )
 
 
 def _is_cut(lock: Lock) -> bool:

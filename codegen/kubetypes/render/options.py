@@ -17,6 +17,8 @@ HEADER = (
 class RenderOptions(NamedTuple):
     versions: Mapping[str, str]
     """From each source's name to its version."""
+    release: str
+    """The release of Kubernetes whose rules apply. Empty if it is not known."""
     command: str
     """The command that regenerates the package."""
     line_length: int

@@ -58,8 +58,7 @@ def _add_functions(package: PackageFiles, graph: Graph) -> None:
     )
     for name in SUBMODULES:
         package.add_root_template(f"{name}.py", f"{name}.py.j2")
-    release = options.versions.get("Kubernetes", "")
-    release = literal(release if release[:1].isdigit() else "")
+    release = literal(options.release)
     kinds = _kinds(graph, with_built_in=not options.core)
     package.add_template("_kinds.py", "kinds.py.j2", kinds=kinds, release=release)
 
