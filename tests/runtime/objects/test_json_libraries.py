@@ -17,6 +17,7 @@ CODEC_TESTS = [
     "test_kinds",
     "test_watch",
     "test_frozen",
+    "protobuf/test_extras",
 ]
 ODD_VALUES = [
     *"null true 1 1.0 1.5 1e400 18446744073709551616 [] {} [null] NaN".split(),  # noqa: SIM905

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from . import standard_json
+from .json_text import parsed
 
 
 def loads(text: str | bytes) -> Any:
@@ -23,15 +24,7 @@ def loads(text: str | bytes) -> Any:
 def dumps(data: object, indent: int | None) -> str:
     if indent is None:
         try:
-            return msgspec.json.encode(data).decode()
+            return msgspec.json.encode(data, enc_hook=parsed).decode()
         except UnicodeError:
             pass
-    return standard_json.dumps(_without_raw(data), indent)
-
-
-def _without_raw(value: Any) -> Any:
-    if value.__class__ is dict:
-        return {key: _without_raw(item) for key, item in value.items()}
-    if value.__class__ is list:
-        return [*map(_without_raw, value)]
-    return msgspec.json.decode(value) if value.__class__ is msgspec.Raw else value
+    return standard_json.dumps(data, indent)

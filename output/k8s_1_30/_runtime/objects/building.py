@@ -10,6 +10,7 @@ from typing import Any
 
 from ..values.scalars import read_bytes, read_time, timestamp_class
 from ..values.text import load_json
+from .extras import JsonWithExtras
 from .shapes import Shape
 
 Builder = Callable[[Any, bool], Any]
@@ -55,7 +56,8 @@ def _container_builder(shape: Shape, build: Builder | None) -> Builder:
 
 def _union_builder(shape: Shape, prepare: Callable[[type], object]) -> Builder:
     def build(value: Any, is_shared: bool) -> Any:
-        build_option = builder_of(shape.for_value(value), prepare)
+        option = shape.for_value({} if value.__class__ is JsonWithExtras else value)
+        build_option = builder_of(option, prepare)
         return build_option(value, is_shared) if build_option else value
 
     return build
@@ -67,7 +69,7 @@ def _free_form(value: Any, is_shared: bool) -> Any:
 
 def copy_checked(value: Any) -> Any:
     cls = value.__class__
-    if cls is dict:
+    if cls is dict or cls is JsonWithExtras:
         copy = value.copy()
         for key, item in value.items():
             if type(item) not in _SCALARS:

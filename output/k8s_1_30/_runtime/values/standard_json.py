@@ -10,6 +10,7 @@ from math import isfinite
 from typing import Any
 
 from .errors import DecodeError
+from .json_text import parsed
 
 
 def finite_number(text: str) -> float:
@@ -34,7 +35,9 @@ _decode = json.JSONDecoder(**_NUMBERS).decode
 _decode_strictly = json.JSONDecoder(
     **_NUMBERS, object_pairs_hook=without_repeats
 ).decode
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_encode = json.JSONEncoder(
+    separators=(",", ":"), check_circular=False, default=parsed
+).encode
 
 
 def loads(text: str | bytes, *, strict: bool = False) -> Any:
@@ -43,4 +46,6 @@ def loads(text: str | bytes, *, strict: bool = False) -> Any:
 
 
 def dumps(data: object, indent: int | None) -> str:
-    return _encode(data) if indent is None else json.dumps(data, indent=indent)
+    if indent is None:
+        return _encode(data)
+    return json.dumps(data, indent=indent, default=parsed)

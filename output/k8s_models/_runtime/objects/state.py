@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from .building import builder_of, copy_checked
 from .class_fields import REQUIRED, ClassFields, Field, declared_fields
+from .extras import NO_EXTRAS, Extras, JsonWithExtras
 from .package import is_own
 
 Values = dict[str, Any]
@@ -37,10 +38,10 @@ UNKNOWN = "_<unknown>"
 """A dict of the JSON fields that the class does not declare."""
 ZEROS = "_<zeros>"
 """A dict of the lists and objects that were handed out for absent required fields."""
-UNKNOWN_PROTOBUF = "_<protobuf>"
-"""The protobuf fields that the class does not declare."""
-HIDDEN = frozenset({SOURCE, SHARED, ORDER, NULLS, UNKNOWN, ZEROS, UNKNOWN_PROTOBUF})
-_IMMUTABLE = frozenset({ORDER, NULLS, UNKNOWN_PROTOBUF})
+EXTRAS = "_<extras>"
+"""The `Extras` of an object that was read from protobuf."""
+HIDDEN = frozenset({SOURCE, SHARED, ORDER, NULLS, UNKNOWN, ZEROS, EXTRAS})
+_IMMUTABLE = frozenset({ORDER, NULLS, EXTRAS})
 
 _lock = RLock()
 """Reading a field may build it, and any number of threads may read."""
@@ -161,10 +162,12 @@ def built(instance: Stateful) -> Values:
         if SOURCE not in held:
             return held  # Another thread has built it.
         source, is_shared = held[SOURCE], SHARED in held
-        if source.__class__ is not dict:
-            source = source()
         # With each None in place, reading an absent field runs no Python.
         values: Values = fields.nones.copy()
+        if source.__class__ is JsonWithExtras:
+            values[EXTRAS] = source.extras
+        elif source.__class__ is not dict:
+            source = source()
         values[ORDER] = _one_copy(tuple(source))
         for key, value in source.items():
             try:
@@ -293,7 +296,7 @@ def plain_fields(instance: Stateful) -> tuple[Values, Sequence[Field] | None]:
 def _plain_fields(
     cls: type, names: tuple[str, ...], order: tuple[str, ...]
 ) -> Sequence[Field] | None:
-    fields, set_names = fields_of(cls), {*names} - {ORDER}
+    fields, set_names = fields_of(cls), {*names} - {ORDER, EXTRAS}
     if fields.required_nullable or not set_names <= fields.names:
         return None
     by_wire = {f.wire: f for name, f in fields.by_name.items() if name in set_names}
@@ -350,10 +353,9 @@ def compared_values(instance: Stateful) -> Values:
         if name in fields.compared:
             if name not in fields.zeros or value != fields.zeros[name]:
                 found[name] = value
-        elif name == UNKNOWN_PROTOBUF:
-            # An entry with no bytes only records the layout of the message.
-            if unknown := tuple(entry for entry in value if entry[1]):
-                found[name] = unknown
+        elif name == EXTRAS:
+            if value.unknown:  # The rest is only spelling.
+                found[name] = frozenset((p, bytes(b)) for p, b in value.unknown.items())
         elif value if name == UNKNOWN else fields.is_misspelt(name):
             found[name] = value
     return found
@@ -401,13 +403,41 @@ def take_over_extras(target: Stateful, other: Stateful) -> None:
     """Gives `target` what `other` holds that is in no JSON."""
     mine, theirs = editable(target), built(other)
     mine.update({name: theirs[name] for name in misspelt(other)})
-    # Unknown protobuf fields have no schema. Protobuf merges them by appending.
-    if UNKNOWN_PROTOBUF in theirs:
-        kept = dict(mine.get(UNKNOWN_PROTOBUF, ()))
-        for path, raw in theirs[UNKNOWN_PROTOBUF]:
-            if not kept.setdefault(path, b"").endswith(raw):
-                kept[path] += raw
-        mine[UNKNOWN_PROTOBUF] = tuple(sorted(kept.items()))
+    if EXTRAS in theirs:
+        kept = extras_of(target).unknown
+        # Merging the same object twice must add nothing.
+        unknown = {
+            path: raw
+            for path, raw in theirs[EXTRAS].unknown.items()
+            if not kept.get(path, b"").endswith(raw)
+        }
+        add_extras(target, Extras(frozenset(), unknown, theirs[EXTRAS].verbatim))
+
+
+def extras_of(instance: Stateful) -> Extras:
+    extras: Extras = built(instance).get(EXTRAS, NO_EXTRAS)
+    return extras
+
+
+def add_extras(instance: Stateful, extras: Extras) -> None:
+    if any(extras):
+        editable(instance)[EXTRAS] = extras_of(instance).followed_by(extras)
+
+
+def held_values(instance: Stateful) -> tuple[Values, Sequence[str], Extras]:
+    """For a hot loop: the values by name, the fields that are null, and the extras.
+
+    If any key is no field's name, the object holds more, and only `entries` is right.
+    """
+    values = instance._held.copy()
+    values.pop(ORDER, None)
+    if nulls := values.pop(NULLS, ()):
+        nulls = [*{*nulls}.difference(values)]
+    return values, nulls, values.pop(EXTRAS, NO_EXTRAS)
+
+
+def remove_all(instance: Stateful) -> None:
+    editable(instance).clear()
 
 
 def replaced_values(original: Stateful, given: Values, changed: list[str]) -> Values:

@@ -20,7 +20,7 @@ POD = {
         {
             "name": "web",
             "image": "web:1",
-            "args": ["", "é && true"],
+            "args": ["", "é && true", None],
             "env": [
                 {"name": "A", "valueFrom": {"secretKeyRef": {"name": "s", "key": "k"}}}
             ],
@@ -35,6 +35,7 @@ POD = {
     "tolerations": [
         {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": -1}
     ],
+    "nodeSelector": {"null": None},
 }
 WORKLOAD = {
     "replicas": 0,
@@ -62,6 +63,7 @@ SCHEMA = obj(
         "open": {"type": "object", "additionalProperties": True},
     }
 )
+TAINT = {"key": "a", "effect": "NoSchedule", "timeAdded": None}
 OBJECTS = [
     ("v1", "Pod", {"spec": POD}),
     ("v1", "Secret", {"data": {"a": "/wA=", "b": ""}, "stringData": {"c": "é"}}),
@@ -72,8 +74,9 @@ OBJECTS = [
     (
         "coordination.k8s.io/v1",
         "Lease",
-        {"spec": {"renewTime": "2027-01-02T03:04:05.000006Z"}},
+        {"spec": {"renewTime": "2027-01-02T03:04:05.000006Z", "acquireTime": None}},
     ),
+    ("v1", "Node", {"spec": {"taints": [TAINT]}}),
     (
         "networking.k8s.io/v1",
         "Ingress",
@@ -100,16 +103,6 @@ def without_stamps(reply):
     return data
 
 
-def without_zeros(value):
-    """Go writes zeros in protobuf that it leaves out of JSON."""
-    if isinstance(value, list):
-        return [without_zeros(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    pruned = {key: without_zeros(item) for key, item in value.items()}
-    return {k: v for k, v in pruned.items() if v and k not in ("apiVersion", "kind")}
-
-
 @pytest.fixture(scope="module", autouse=True)
 def _namespace(server):
     namespace = Namespace(metadata=ObjectMeta(name=NAMESPACE))
@@ -129,14 +122,14 @@ def test_the_server_stores_the_same_as_from_json(server, api_version, kind, cont
     status, stored = server.request("POST", path, protobuf.dumps(instance), PROTOBUF)
     assert status == 201, stored
     assert without_stamps(stored) == without_stamps(from_json)
-    if not namespace:
+    if kind == "CustomResourceDefinition":
         server.install(content)  # Waits until the server has finished with it.
 
     path = cls.url_path(namespace, instance.metadata.name)
     _, read, body = send(server, "GET", path)
     assert protobuf.dumps(read) == body
     as_json = json.loads(server.request("GET", path)[1])
-    assert without_zeros(read.to_dict()) == without_zeros(as_json)
+    assert read == cls.from_dict(as_json)
     status, updated, _ = send(server, "PUT", path, read)
     assert status == 200, updated
     assert updated.metadata.generation == read.metadata.generation

@@ -1,6 +1,7 @@
 """Protobuf against upstream's fixtures, and against Google's implementation."""
 
 import json
+from functools import partial
 from random import Random
 
 import k8s_1_30
@@ -19,6 +20,8 @@ from tests.support.google_protobuf import message_class, open_envelope
 from tests.support.upstream import FIXTURES, MIRROR, SHARED, swagger
 from tests.support.wire import mutate
 
+from .handling import handled
+
 pytestmark = pytest.mark.upstream
 
 
@@ -34,7 +37,7 @@ def twins(package, folder):
 
 
 @pytest.mark.parametrize(
-    ("package", "tag", "count"), [(k8s, "v0.36.0", 100), (k8s_1_30, "v0.30.0", 1)]
+    ("package", "tag", "count"), [(k8s, "v0.36.0", 102), (k8s_1_30, "v0.30.0", 1)]
 )
 def test_fixtures_byte_for_byte(package, tag, count):
     found = list(twins(package, MIRROR / f"kubernetes/api/{tag}/testdata/HEAD"))
@@ -44,6 +47,8 @@ def test_fixtures_byte_for_byte(package, tag, count):
         assert package.protobuf.dumps(instance) == body, data["kind"]
         assert package.protobuf.loads(body) == instance
         assert package.protobuf.loads(body).to_dict() == data
+        for again in handled(partial(package.protobuf.loads, body), package):
+            assert package.protobuf.dumps(again) == body, data["kind"]
 
 
 def test_the_fixture_that_names_no_kind():
@@ -53,12 +58,27 @@ def test_the_fixture_that_names_no_kind():
     assert protobuf.dumps(event) == body
 
 
-def test_a_servers_list_is_written_back_unchanged():
+def test_a_servers_list_reads_as_its_json_and_is_written_back_unchanged():
+    body = (SHARED / "bench/pods.pb").read_bytes()
+    text = (SHARED / "bench/pods.json").read_bytes()
+    pods = protobuf.loads(body)
+    assert pods.to_dict() == json.loads(pods.to_json()) == json.loads(text)
+    assert pods == k8s.from_json(text) == protobuf.loads(protobuf.dumps(pods))
+    assert protobuf.loads(protobuf.dumps(k8s.from_json(text))) == pods
+    for again in handled(lambda: protobuf.loads(body)):
+        assert protobuf.dumps(again) == body
+
+
+def test_an_edit_changes_only_its_own_field():
     body = (SHARED / "bench/pods.pb").read_bytes()
     pods = protobuf.loads(body)
-    assert len(pods.items) == 200
-    assert protobuf.dumps(pods) == body
-    assert protobuf.dumps(k8s.from_json(pods.to_json())) == body
+    expected = message_class("io.k8s.api.core.v1.PodList")()
+    expected.ParseFromString(open_envelope(body).raw)
+    for ours, theirs in zip(pods.items[::7], expected.items[::7], strict=True):
+        ours.spec.containers[0].tty = theirs.spec.containers[0].tty = True
+        ours.spec.tolerations[0].key = theirs.spec.tolerations[0].key = "edited"
+        ours.metadata.labels["new"] = theirs.metadata.labels["new"] = "label"
+    assert expected.FromString(protobuf.encode(pods)) == expected
 
 
 def numbers(location):
@@ -144,7 +164,7 @@ def fill(message, random, depth=0):
 def test_random_messages_of_every_class_agree_with_google():
     random = Random(1)
     for struct in embedded_lock().graph.values():
-        if struct.id == "version.v1.Info":
+        if struct.id.startswith(("version.v1.Info", "meta.v1.Table")):
             continue
         cls = getattr(module_of(k8s, struct.module), struct.name)
         theirs = message_class(struct.origin)

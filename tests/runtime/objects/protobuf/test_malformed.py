@@ -58,6 +58,8 @@ def revision(text):
         (ServicePort, field(4, [(1, 2)]), "targetPort", "neither"),
         (PodSecurityContext, field(4, b"\x80") + b"\x10\0", "supplementalGroups", CUT),
         (JSONSchemaProps, field(9, 1.5)[:-1], "maximum", CUT),
+        (JSONSchemaProps, field(9, float("inf")), "maximum", "JSON has no inf"),
+        (ControllerRevision, revision("1e999"), "data", "invalid JSON"),
         (ControllerRevision, revision("{"), "data", "invalid JSON"),
         (ControllerRevision, revision("NaN"), "data", "invalid JSON"),
         (ControllerRevision, revision("[" * 200 + "]" * 200), "data", "nested deeper"),

@@ -1,10 +1,9 @@
 """The protobuf codec. Expected bytes are spelt from the wire format's definition."""
 
 import copy
-import dataclasses
-import pickle
 import subprocess
 import sys
+from dataclasses import FrozenInstanceError
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from k8s_models.core.v1 import (
     PodList,
     PodSecurityContext,
     PodSpec,
+    PodStatus,
     ResourceRequirements,
     ServicePort,
     TCPSocketAction,
@@ -41,10 +41,12 @@ from k8s_models.version.v1 import Info
 
 from tests.support.wire import field, message
 
+from .handling import handled, touched
+
 MINUS_ONE = 2**64 - 1
 FORMS = [
     (ObjectMeta, {"name": "é", "generation": -1}, [(1, "é"), (7, MINUS_ONE)]),
-    (ObjectMeta, {"name": "", "generation": 0}, [(1, ""), (7, 0)]),
+    (ObjectMeta, {"deletionGracePeriodSeconds": 0}, [(10, 0)]),
     (ServicePort, {"port": -1}, [(3, MINUS_ONE)]),
     (
         ObjectMeta,
@@ -140,6 +142,52 @@ def test_nulls_and_absent_required_fields_are_not_written():
     assert protobuf.encode(spec) == message((2, [(1, "c")]))
 
 
+def test_a_null_time_is_not_sent_as_the_year_one():
+    status = PodStatus.from_dict({"startTime": None})
+    lease = LeaseSpec.from_dict({"renewTime": None})
+    schema = JSONSchemaProps.from_dict({"default": None})
+    for instance in status, lease, schema:
+        assert protobuf.encode(instance) == protobuf.encode(touched(instance)) == b""
+
+
+@pytest.mark.parametrize(
+    ("cls", "data", "zeros"),
+    [
+        (Container, {"args": ["a", None]}, {"args": ["a", ""]}),
+        (ObjectMeta, {"labels": {"a": None}}, {"labels": {"a": ""}}),
+        (PodSpec, {"containers": [None]}, {"containers": [{}]}),
+        (ConfigMap, {"binaryData": {"a": None}}, {"binaryData": {"a": ""}}),
+        (ResourceRequirements, {"limits": {"a": None}}, {"limits": {"a": "0"}}),
+        (UserInfo, {"extra": {"a": None}}, {"extra": {"a": []}}),
+        (
+            PodSecurityContext,
+            {"supplementalGroups": [None]},
+            {"supplementalGroups": [0]},
+        ),
+    ],
+)
+def test_a_null_item_is_written_as_its_zero(cls, data, zeros):
+    for instance in handled(lambda: cls.from_dict(data)):
+        assert protobuf.encode(instance) == protobuf.encode(cls.from_dict(zeros))
+
+
+def test_a_dict_in_place_of_an_object_is_written_like_one():
+    moment = datetime(2020, 1, 1, tzinfo=UTC)
+    meta = ObjectMeta(name="a", creation_timestamp=moment)
+    for time in moment, "2020-01-01T00:00:00Z":
+        pod = Pod(metadata={"creationTimestamp": time, "name": "a"})
+        assert protobuf.dumps(pod) == protobuf.dumps(Pod(metadata=meta))
+
+
+def test_a_subclass_is_checked_against_its_own_types():
+    class Numbered(Container):
+        image: int | None = None
+
+    assert type(protobuf.decode(Numbered, field(1, "c"))) is Numbered
+    with pytest.raises(k8s.DecodeError, match="image: expected an integer"):
+        protobuf.decode(Numbered, field(2, "web"))
+
+
 def test_the_envelope():
     config = ConfigMap(data={"a": "b"})
     body = b"k8s\0" + message(
@@ -164,8 +212,7 @@ def test_unknown_fields_keep_their_place_even_in_flattened_messages():
     volume = protobuf.decode(Volume, data)
     assert volume.to_dict() == {"name": "v", "emptyDir": {"medium": "Memory"}}
     assert volume != Volume.from_dict(volume.to_dict())
-    copies = copy.copy, copy.deepcopy, dataclasses.replace
-    for again in (*(f(volume) for f in copies), pickle.loads(pickle.dumps(volume))):
+    for again in handled(lambda: protobuf.decode(Volume, data)):
         assert protobuf.encode(again) == data
     volume.empty_dir = None
     assert protobuf.encode(volume).startswith(message((1, "v"), (2, source[1:])))
@@ -216,6 +263,24 @@ def test_merge_is_the_decoding_of_both_messages_in_a_row():
     protobuf.clear(first)
     assert first == k8s.default(Pod)
     assert protobuf.encode(first) == b""
+
+
+def test_merge_overwrites_with_a_zero():
+    pod = Pod(spec=PodSpec(containers=[], hostname="h", host_network=True))
+    more = field(2, [(11, 0)])
+    protobuf.merge(pod, more)
+    assert pod.spec.to_dict() == {"containers": [], "hostname": "h"}
+    assert protobuf.encode(pod) == field(2, [(11, 0), (16, "h")])
+
+
+def test_merge_into_a_dict_or_a_frozen_part():
+    frozen = k8s.freeze(ObjectMeta(name="a"))
+    for metadata in {"name": "a"}, frozen:
+        pod = Pod(metadata=metadata)
+        protobuf.merge(pod, field(1, [(3, "prod")]))
+        assert pod.metadata == ObjectMeta(name="a", namespace="prod")
+    with pytest.raises(FrozenInstanceError):
+        protobuf.merge(frozen, b"")
 
 
 def test_length_delimited_forms():
@@ -289,10 +354,11 @@ def cyclic():
         (k8s.default(Cluster), "Cluster has no protobuf form: only Kubernetes'"),
         (k8s.default(Info), "Info has no protobuf form"),
         (pod_with(Container.from_dict({"x": 1})), r"spec.containers\[1\].x: .*no such"),
-        (pod_with(Annotated(name="c", note="n")), r"\[1\].note: .*without a protobuf"),
+        (pod_with(Annotated(name="c", note="n")), r"\[1\].note: .*no protobuf num"),
         (pod_with(misspelt()), "no field 'imag' .did you mean 'image'"),
         (pod_with(Volume(name="v")), "expected Container, got a value of type Volume"),
-        (pod_with(None), r"containers\[1\]: expected Container, got None"),
+        (pod_with({"nmae": "c"}), r"containers\[1\].nmae: .*no such field"),
+        (pod_with("c"), r"containers\[1\]: expected Container, got a value"),
         (pod_with(Container(name=1)), "name: expected a string"),
         (pod_with(Container(name="\ud800")), "name: .*surrogate"),
         (pod_with(Container(name="c", args="ls")), "args: expected a list"),
@@ -301,7 +367,8 @@ def cyclic():
         (ServicePort(port=2**31), "port: the integer does not fit in 32 bits"),
         (ServicePort(port=True), "port: expected an integer"),
         (ObjectMeta(generation=2**63), "does not fit in 64 bits"),
-        (ObjectMeta(labels={"a": None}), "labels.a: expected a string, got None"),
+        (ObjectMeta(creation_timestamp="noon"), "creationTimestamp: .*RFC 3339"),
+        (JSONSchemaProps(maximum=float("nan")), "maximum: JSON has no nan"),
         (ObjectMeta(labels={1: "a"}), "the key 1 is not a string"),
         (ObjectMeta(creation_timestamp=datetime(2020, 1, 1)), "no time zone"),
         (ConfigMap(binary_data={"a": "text"}), "binaryData.a: expected bytes"),

@@ -335,7 +335,8 @@ def test_a_dict_in_place_of_an_object_merges_like_one(mine, theirs):
 
 def test_gos_zeros_in_an_object_from_protobuf_overwrite_nothing():
     target = PodSpec(containers=[Container(name="a", image="a")], host_network=True)
-    sent = k8s.protobuf.encode(PodSpec(containers=[Container(name="a")], hostname="b"))
+    # A container "a" with the image "", then hostNetwork false, and the hostname "b".
+    sent = b"\x12\x05\x0a\x01a\x12\x00" + b"\x58\x00" + b"\x82\x01\x01b"
     k8s.merge_from(target, k8s.protobuf.decode(PodSpec, sent))
     assert (target.containers[0].image, target.host_network) == ("a", True)
     assert target.hostname == "b"

@@ -1,7 +1,7 @@
 """Kubernetes' protobuf encoding, for the built-in types.
 
-`slots` joins a class's fields to their numbers, and `reader` and `writer` work from
-that. `special` has the messages that stand for JSON scalars, such as times.
+A message is read into checked JSON, with what JSON cannot hold kept beside it as
+`Extras`. Both directions work from the schema's nodes, which have the field numbers.
 """
 
 from __future__ import annotations
@@ -9,11 +9,11 @@ from __future__ import annotations
 from typing import TypeVar
 
 from ...values.errors import DecodeError
-from ..arguments import require_object
+from ..arguments import require_class, require_object
 from ..kinds import OWN_KINDS, Kinds
 from ..model import Model
 from ..resource import Resource
-from ..state import editable
+from ..state import editable, remove_all
 from .merging import absorb
 from .reader import read_enveloped, read_message
 from .wire import TRUNCATED, Buffer, checked, delimited, read_varint
@@ -29,6 +29,7 @@ def encode(instance: Model) -> bytes:
 
 def decode(cls: type[M], data: Buffer) -> M:
     """Read a message that has no envelope. `loads` reads what a server sends."""
+    require_class("decode", cls)
     instance: M = read_message(cls, checked(data))
     return instance
 
@@ -43,13 +44,15 @@ def merge(instance: Model, data: Buffer) -> None:
 
     Bad bytes leave the object as it was.
     """
+    require_object("merge", instance)
+    editable(instance)
     absorb(instance, decode(type(instance), data))
 
 
 def clear(instance: Model) -> None:
     """Unset every field, the unknown ones too."""
     require_object("clear", instance)
-    editable(instance).clear()
+    remove_all(instance)
 
 
 def encode_length_delimited(instance: Model) -> bytes:

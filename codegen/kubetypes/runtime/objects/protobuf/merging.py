@@ -2,35 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, cast
 
-from ..field_functions import set_null
+from ..class_schemas import schema_of
+from ..encode import as_part, encode_any
+from ..frozen import thawed
 from ..model import Model
-from ..state import NULLS, UNKNOWN_PROTOBUF
-from .slots import slots_of
-
-_RAW = ("any", "watched")
-"""One string of bytes on the wire, and so replaced whole."""
+from ..state import (
+    add_extras,
+    entries,
+    extras_of,
+    mutable_class,
+    remove_entry,
+    set_entry,
+)
+from .layout import wire_names
 
 
 def absorb(target: Model, fresh: Model) -> None:
     """Moves the values of a newly decoded object into `target`."""
-    cls: type = type(fresh)
-    slots, values = slots_of(cls), vars(fresh)
-    for name in values.pop(NULLS, ()):
-        set_null(target, name)
-    if UNKNOWN_PROTOBUF in values:
-        kept = dict(vars(target).get(UNKNOWN_PROTOBUF, ()))
-        for path, raw in values.pop(UNKNOWN_PROTOBUF):
-            kept[path] = kept.get(path, b"") + raw
-        vars(target)[UNKNOWN_PROTOBUF] = tuple(sorted(kept.items()))
-    for name, new in values.items():
-        old = None if slots[name].value.form in _RAW else getattr(target, name)
-        if isinstance(new, Model) and isinstance(old, type(new)):
-            absorb(old, new)
-            new = old
-        elif isinstance(new, list) and isinstance(old, list | tuple):
-            new = cast(Any, [*old, *new])
-        elif isinstance(new, dict) and old:
-            new = cast(Any, {**old, **new})
-        setattr(target, name, new)
+    struct, extras = schema_of(type(fresh)), extras_of(fresh)
+    for path in extras.zeros:  # Here a zero overwrites like any other value.
+        if wire := wire_names(struct)[path]:
+            remove_entry(target, wire)
+    held = entries(target)
+    for wire, new in entries(fresh).items():
+        # JSON text is one string on the wire, and so is replaced whole.
+        is_text = struct.fields[wire].form in ("any", "object")
+        set_entry(target, wire, new if is_text else _merged(held.get(wire), new))
+    add_extras(target, extras)
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(new, Model):
+        if isinstance(old, Mapping):
+            old = new.from_dict(encode_any(cast(Any, old), as_part(type(new))))
+        if not isinstance(old, Model) or schema_of(type(old)) != schema_of(type(new)):
+            return new
+        own: Model = old if type(old) is mutable_class(old) else thawed(old)
+        absorb(own, new)
+        return own
+    if isinstance(new, list) and isinstance(old, list | tuple):
+        return cast(Any, [*old, *new])
+    if isinstance(new, dict) and isinstance(old, Mapping):
+        return cast(Any, {**old, **new})
+    return cast(Any, new)

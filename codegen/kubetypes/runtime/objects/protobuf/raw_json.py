@@ -5,67 +5,41 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from ...values.json_text import JsonText, parsed
 from ...values.json_values import check_depth
 from ...values.limits import MAX_DEPTH
 from ...values.text import load_json
 from ..encode import encode_any
-from .wire import read_text
+from .wire import FIRST, delimited, read_text
 
-# Built once, since a list holds many small texts. `int` refuses NaN and Infinity.
-_loads = json.JSONDecoder(parse_constant=int).decode
 _dumps = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), check_circular=False
+    ensure_ascii=False,
+    separators=(",", ":"),
+    check_circular=False,
+    default=parsed,
 ).encode
 _ESCAPED_BY_GO = "<>&\u2028\u2029"
-_OTHER_SPELLINGS = (" ", "\n", "\\u", *_ESCAPED_BY_GO)
-"""Signs that a text may not be as we would write it."""
-
-
-class Verbatim(dict[str, Any]):
-    """A JSON object that we would spell otherwise, with the bytes it was read from.
-
-    The server compares a ControllerRevision's data as bytes, so spelling matters.
-    """
-
-    theirs: bytes
-    ours: bytes
 
 
 def read_json(raw: bytes, depth: int) -> Any:
+    """Checks the text. To keep its thousands of dicts would slow the whole read."""
     if not raw:
         return None
-    text = read_text(raw)
-    try:
-        value = _loads(text)
-    except (ValueError, RecursionError):
-        value = load_json(text)  # It says what is wrong.
+    value = load_json(read_text(raw))
     # Only what has content can nest. Few texts have enough of that to need a walk.
-    deepest = depth + text.count("{") + text.count("[")
-    if deepest >= MAX_DEPTH and deepest - text.count("{}") + 1 >= MAX_DEPTH:
+    deepest = depth + raw.count(b"{") + raw.count(b"[")
+    if deepest >= MAX_DEPTH and deepest - raw.count(b"{}") + 1 >= MAX_DEPTH:
         check_depth(value, depth)
-    if text.lstrip().startswith("{") and any(map(text.__contains__, _OTHER_SPELLINGS)):
-        return remembering(value, raw)
-    return value
-
-
-def remembering(value: dict[str, Any], raw: bytes) -> dict[str, Any]:
-    """`value`, such that it is written as `raw` for as long as it is unchanged."""
-    ours = _spelling(value)
-    if ours == raw:
-        return value
-    verbatim = Verbatim(value)
-    verbatim.theirs, verbatim.ours = raw, ours
-    return verbatim
+    return JsonText(raw) if value.__class__ is dict else value
 
 
 def write_json(value: object) -> bytes:
-    ours = _spelling(encode_any(value))
-    return value.theirs if type(value) is Verbatim and ours == value.ours else ours
-
-
-def _spelling(value: object) -> bytes:
-    text = _dumps(value)
+    """The message that holds the text, spelt as Go spells it."""
+    if isinstance(value, JsonText):
+        return delimited(FIRST, value.text)
+    is_unparsed = type(value).__module__ == "msgspec"  # Its managed fields stay text.
+    text = _dumps(value if is_unparsed else encode_any(value, for_text=True))
     for character in _ESCAPED_BY_GO:
         text = text.replace(character, f"\\u{ord(character):04x}")
     # The error handler turns a lone surrogate into JSON's own escape for it.
-    return text.encode(errors="backslashreplace")
+    return delimited(FIRST, text.encode(errors="backslashreplace"))

@@ -5,112 +5,72 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...values.errors import DecodeError
-from ..state import UNKNOWN_PROTOBUF
-from .slots import Numbers, Slot, Value, slots_of
-from .value_readers import Reader, Values, read_packed, value_reader
-from .wire import DELIMITED, VARINT, read_field, read_varint, wrong_wire_type
+from ...values.schema import Node
+from ..extras import Json, Numbers, with_extras
+from .envelope import MARK
+from .layout import WATCH_EVENT, integer_bits, wire_names, wire_type
+from .value_readers import Reader, Seen, packed_reader, value_reader
+from .wire import DELIMITED, VARINT, read_field, sole_field, wrong_wire_type
 
-Filler = Callable[[bytes, int, int, int, list[Values], Values], None]
-"""As a `Reader`, but it adds the fields to the values that it is given last."""
-Step = tuple[str, str, Any]
-"""An action, the field's name, and what the action needs."""
+Step = tuple[str, str, int, Any]
+"""An action, the wire name, a bit if a zero is no value, and what the action needs."""
+
+TIMES = ("time", "micro-time")
+NESTED = frozenset({"struct", "list", "map"})
 
 
-class Steps:
-    """The steps of one message: a class's own, or the flattened one at `path`."""
-
-    def __init__(
-        self, cls: type, path: Numbers, filler: Callable[[type, Numbers], Filler]
-    ) -> None:
-        self.table: dict[int, Step] = {}
-        """Filled as tags turn up, which keeps a first call cheap and allows cycles."""
-        self._cls, self._path, self._filler = cls, path, filler
-        level = len(path)
-        slots = [s for s in slots_of(cls).values() if s.numbers[:level] == path]
-        self._slots = {
-            s.numbers[level]: s for s in slots if len(s.numbers) == level + 1
-        }
-        self._flattened = {s.numbers[level] for s in slots} - self._slots.keys()
-
-    def learn_or_read(
-        self, data: bytes, at: int, end: int, kept: list[Values], values: Values
-    ) -> int:
-        """Adds a step for the field at `at`, or else reads it. Gives where to go on."""
-        tag, _ = read_varint(data, at)
-        slot = self._slots.get(tag >> 3)
-        if slot is not None:
-            if tag & 7 == slot.value.wire_type and (step := self._step(slot)):
-                self.table[tag] = step
-                return at
-            try:
-                return self._read_numbers(slot, data, at, end, values)
-            except DecodeError as error:
-                error.inside(slot.field.wire)
-                raise
-        if tag >> 3 in self._flattened:
-            if tag & 7 != DELIMITED:
-                raise wrong_wire_type(tag)
-            path = (*self._path, tag >> 3)
-            self.table[tag] = "flattened", "", (path, self._filler(self._cls, path))
-            return at
-        _, _, stop = read_field(data, at, end)
-        keep(values, self._path, data[at:stop], kept)
-        return stop
-
-    def _step(self, slot: Slot) -> Step | None:
-        """None for a double, or a list of numbers."""
-        name, value = slot.field.name, slot.value
-        if value.form in ("string", "boolean"):
-            return value.form, name, None
-        if value.form in ("int32", "int64"):
-            return "integer", name, 32 if value.form == "int32" else 64
-        if value.wire_type != DELIMITED:
-            return None
-        held = value.parts[0] if value.form == "list" else value
-        if held.form != "model":
-            return value.form, name, self._reader(value)
-        cls = held.shape.cls
-        return (
-            "model" if held is value else "models",
-            name,
-            (cls, self._filler(cls, ())),
-        )
-
-    def _read_numbers(
-        self, slot: Slot, data: bytes, at: int, end: int, values: Values
-    ) -> int:
-        tag, start, stop = read_field(data, at, end)
-        name, value = slot.field.name, slot.value
-        if tag & 7 == value.wire_type:
-            items = [self._reader(value)(data, start, stop, 0, [])]
-        elif (value.form, value.wire_type, tag & 7) == ("list", VARINT, DELIMITED):
-            items = read_packed(self._reader(value), data, start, stop)
-        else:
+def step_for(
+    struct: Node, path: Numbers, tag: int, struct_reader: Callable[..., Reader]
+) -> Step:
+    """For the declared field at `path`."""
+    names = wire_names(struct)
+    wire, bit = names[path], 1 << [*names].index(path)
+    if not wire:
+        if tag & 7 != DELIMITED:
             raise wrong_wire_type(tag)
-        if value.form != "list":
-            values[name] = items[0]
-        elif items:
-            values.setdefault(name, []).extend(items)
-        return stop
-
-    def _reader(self, value: Value) -> Reader:
-        return value_reader(value, self._model_reader)
-
-    def _model_reader(self, cls: type[object]) -> Reader:
-        fill = self._filler(cls, ())
-
-        def read(data: bytes, at: int, end: int, depth: int, kept: list[Values]) -> Any:
-            instance = object.__new__(cls)
-            fill(data, at, end, depth, kept, vars(instance))
-            return instance
-
-        return read
+        return "flattened", "", bit, struct_reader(struct, path)
+    field = struct.fields[wire]
+    form, expected = field.form, wire_type(field, field.protobuf_boxed)
+    read = value_reader(field, struct_reader, field.protobuf_boxed)
+    if (form, expected, tag & 7) == ("list", VARINT, DELIMITED):
+        return "rare", wire, 0, _adder(struct, wire, "packed", packed_reader(read))
+    if tag & 7 != expected:
+        raise wrong_wire_type(tag, wire)
+    if form == "list" and field.protobuf_boxed:
+        return "rare", wire, 0, _adder(struct, wire, "boxed", read)
+    is_numbers = form == "number" or (form == "list" and expected != DELIMITED)
+    if is_numbers or _carries_json(field):
+        return "rare", wire, 0, _adder(struct, wire, form, read)
+    has_bit = form in TIMES or (field.zero_is_unset and form not in NESTED)
+    return form, wire, bit * has_bit, integer_bits(field) if form == "integer" else read
 
 
-def keep(values: Values, path: Numbers, raw: bytes, kept: list[Values]) -> None:
-    """Unknown fields grow in place while reading, and are frozen at the end."""
-    if UNKNOWN_PROTOBUF not in values:
-        values[UNKNOWN_PROTOBUF] = {}
-        kept.append(values)
-    values[UNKNOWN_PROTOBUF].setdefault(path, bytearray()).extend(raw)
+def _carries_json(field: Node) -> bool:
+    held = field.item if field.form in ("list", "map") else field
+    return held.form in ("any", "object")
+
+
+def _adder(struct: Node, wire: str, form: str, read: Reader) -> Callable[..., Any]:
+    """Adds a field to the JSON so far. Gives that, and where the field ends."""
+    carries_json = _carries_json(struct.fields[wire])
+    levels = 2 if form in NESTED else 1
+
+    def add(data: bytes, at: int, end: int, depth: int, seen: Seen, found: Json) -> Any:
+        _, start, stop = read_field(data, at, end)
+        raw = sole_field(data[start:stop]) if struct.id == WATCH_EVENT else b""
+        if raw.startswith(MARK):
+            value: Any = raw  # For whoever knows the kinds to open.
+        else:
+            value = read(data, start, stop, depth + levels, seen)
+        if form == "map":
+            found.setdefault(wire, {}).update([value])
+        elif form not in ("list", "boxed", "packed"):
+            found[wire] = value
+        elif value or form != "packed":
+            found.setdefault(wire, []).extend([value] if form == "list" else value)
+        if carries_json:
+            found = with_extras(found)
+            found.keep("verbatim", wire, data[at:stop])
+        return found, stop
+
+    return add

@@ -1,22 +1,22 @@
-"""Readers for all that a field can hold, apart from the fields of an object."""
+"""Readers of the JSON value in one field, for all that is not a struct."""
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ...values.errors import DecodeError
-from . import special
-from .envelope import MARK
+from ...values.schema import Node
+from .layout import integer_bits, union_fields, wire_type
 from .raw_json import read_json
-from .slots import Value
+from .scalars import SCALARS
 from .wire import (
     DELIMITED,
     FIRST,
     SECOND,
     TRUNCATED,
+    VARINT,
     read_text,
     read_varint,
     signed,
@@ -24,88 +24,91 @@ from .wire import (
     spans,
 )
 
-Values = dict[str, Any]
-"""An object's `__dict__`."""
-Reader = Callable[[bytes, int, int, int, list[Values]], Any]
-"""Takes the input, a span of it, the depth, and the objects with unknown fields."""
+Seen = dict[tuple[object, int, bytes], Any] | None
+"""What one input has given so far, by reader, depth and bytes. None shares nothing."""
+Reader = Callable[[bytes, int, int, int, Seen], Any]
+"""Takes the input, the start and end of a value in it, its depth, and what was seen."""
 
 _SHORT = 32
 _KEY, _ITEM = FIRST[0], SECOND[0]
 
 
-def value_reader(value: Value, model_reader: Callable[[type], Reader]) -> Reader:
+def value_reader(
+    node: Node, struct_reader: Callable[[Node], Reader], is_boxed: bool = False
+) -> Reader:
     """For a list, it reads one item. For a map, it reads one key and its item."""
-    parts = [value_reader(part, model_reader) for part in value.parts]
-    match value.form:
-        case "model":
-            return model_reader(value.shape.cls)
+    match node.form:
+        case "struct":
+            return struct_reader(node.struct)
         case "list":
-            return parts[0]
-        case "boxed":
-            return _box_reader(parts[0], value.parts[0].wire_type)
+            read_item = value_reader(node.item, struct_reader)
+            return _box_reader(read_item, wire_type(node)) if is_boxed else read_item
         case "map":
-            return _entry_reader(parts[0], value.parts[0])
+            read_item = value_reader(node.item, struct_reader, is_boxed)
+            return _entry_reader(read_item, wire_type(node.item, is_boxed))
         case "union":
-            return _union_reader(value, parts)
-        case form if form in special.READERS:
-            return _remembering_reader(special.READERS[form])
+            parts = union_fields(node)
+            return _union_reader(parts, [value_reader(p, struct_reader) for p in parts])
+        case "any" | "object":
+            return _read_free_form
+        case "integer":
+            bits = integer_bits(node)
+            return lambda data, at, _, __, ___: signed(read_varint(data, at)[0], bits)
+        case "string" | "bytes":
+            read = SCALARS[node.form][0]
+            return lambda data, start, stop, _, __: read(data[start:stop])
         case form:
-            return _PLAIN[form]
+            return _scalar_reader(SCALARS[form][0])
 
 
-def _read_double(data: bytes, start: int, *_: object) -> float:
-    number: float = struct.unpack_from("<d", data, start)[0]
-    # JSON has 10 where the message has 10.0. Only a float can hold -0.
-    is_whole = number.is_integer() and abs(number) < 2**53 and repr(number) != "-0.0"
-    return int(number) if is_whole else number
-
-
-def _read_any(data: bytes, start: int, stop: int, depth: int, _: object) -> Any:
-    return read_json(sole_field(data, start, stop), depth)
-
-
-def _read_watched(data: bytes, start: int, stop: int, depth: int, _: object) -> Any:
-    """An envelope is left as bytes, for whoever knows the kinds to open."""
-    raw = sole_field(data, start, stop)
-    return raw if raw.startswith(MARK) else read_json(raw, depth)
-
-
-_PLAIN: dict[str, Reader] = {
-    "string": lambda data, start, stop, _, __: read_text(data[start:stop]),
-    "bytes": lambda data, start, stop, _, __: data[start:stop],
-    "int32": lambda data, start, _, __, ___: signed(read_varint(data, start)[0], 32),
-    "int64": lambda data, start, _, __, ___: signed(read_varint(data, start)[0], 64),
-    "boolean": lambda data, start, _, __, ___: read_varint(data, start)[0] != 0,
-    "number": _read_double,
-    "any": _read_any,
-    "watched": _read_watched,
-}
-
-
-def _remembering_reader(parse: Callable[[bytes], Any]) -> Reader:
-    """The same few quantities, ports and times recur all through a list."""
+@cache
+def _scalar_reader(parse: Callable[[bytes], Any]) -> Reader:
+    """The same few quantities, ports and times recur in object after object."""
     recall = lru_cache(256)(parse)
 
-    def read(data: bytes, start: int, stop: int, depth: int, _: object) -> Any:
+    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
         return (recall if stop - start < _SHORT else parse)(data[start:stop])
 
     return read
 
 
-def _box_reader(read_item: Reader, wire_type: int) -> Reader:
-    def read(data: bytes, start: int, stop: int, depth: int, kept: list[Values]) -> Any:
-        found = spans(data, start, stop, wire_type)
-        return [read_item(data, first, last, depth, kept) for _, first, last in found]
+def _read_free_form(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+    raw = sole_field(data[start:stop])
+    if seen is None:
+        return read_json(raw, depth)
+    if (key := (read_json, depth, raw)) not in seen:
+        seen[key] = read_json(raw, depth)
+    return seen[key]
+
+
+def packed_reader(read_item: Reader) -> Reader:
+    """Go never packs numbers, but other writers may."""
+
+    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+        items: list[Any] = []
+        while start < stop:
+            items.append(read_item(data, start, stop, depth, seen))
+            _, start = read_varint(data, start)
+        if start > stop:
+            raise DecodeError(TRUNCATED)
+        return items
 
     return read
 
 
-def _entry_reader(read_item: Reader, held: Value) -> Reader:
-    wire_type = held.wire_type
-    usual = _ITEM if wire_type == DELIMITED else None
+def _box_reader(read_item: Reader, item_type: int) -> Reader:
+    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+        found = spans(data, start, stop, item_type)
+        return [read_item(data, first, end, depth + 1, seen) for _, first, end in found]
 
-    def read(data: bytes, start: int, stop: int, depth: int, kept: list[Values]) -> Any:
-        key, item = b"", stop
+    return read
+
+
+def _entry_reader(read_item: Reader, item_type: int) -> Reader:
+    usual = _ITEM if item_type == DELIMITED else None
+    zero = b"" if usual else bytes(1 if item_type == VARINT else 8)
+
+    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
         # Nearly every entry is a short key and then a short item.
         if (
             stop - start > 3
@@ -114,18 +117,17 @@ def _entry_reader(read_item: Reader, held: Value) -> Reader:
             and data[middle] == usual
             and middle + 2 + data[middle + 1] == stop
         ):
-            key, item = data[start + 2 : middle], middle + 2
+            key, item = data[start + 2 : middle], (data, middle + 2, stop)
         else:
-            for number, first, last in spans(data, start, stop, DELIMITED, wire_type):
+            key, item = b"", (zero, 0, len(zero))
+            for number, first, end in spans(data, start, stop, DELIMITED, item_type):
                 if number == 1:
-                    key = data[first:last]
+                    key = data[first:end]
                 else:
-                    item, stop = first, last
-            if item == stop and not usual:
-                return read_text(key), held.shape.empty()
+                    item = data, first, end
         name = read_text(key)
         try:
-            return name, read_item(data, item, stop, depth, kept)
+            return name, read_item(item[0], item[1], item[2], depth, seen)
         except DecodeError as error:
             error.inside(name)
             raise
@@ -133,38 +135,24 @@ def _entry_reader(read_item: Reader, held: Value) -> Reader:
     return read
 
 
-def _union_reader(union: Value, readers: list[Reader]) -> Reader:
+def _union_reader(parts: tuple[Node, Node], readers: list[Reader]) -> Reader:
     """A schema, or else a boolean or a list. As in Go, a list with items wins."""
-    forms = [part.form for part in union.parts]
-    wire_types = [part.wire_type for part in union.parts]
+    forms, wire_types = [part.form for part in parts], [*map(wire_type, parts)]
 
-    def read(data: bytes, start: int, stop: int, depth: int, kept: list[Values]) -> Any:
-        found: Values = {"list": []} if "list" in forms else {"boolean": False}
-        for number, first, last in spans(data, start, stop, *wire_types):
+    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+        found: dict[str, Any] = {"list": []} if "list" in forms else {"boolean": False}
+        for number, first, end in spans(data, start, stop, *wire_types):
             form, read_part = forms[number - 1], readers[number - 1]
             if form != "list":
-                found[form] = read_part(data, first, last, depth, kept)
+                found[form] = read_part(data, first, end, depth, seen)
                 continue
             try:
-                found[form].append(read_part(data, first, last, depth + 1, kept))
+                found[form].append(read_part(data, first, end, depth + 1, seen))
             except DecodeError as error:
                 error.inside(len(found[form]))
                 raise
         if found.get("list"):
             return found["list"]
-        return found.get("model", found.get("list", found.get("boolean")))
+        return found.get("struct", found.get("list", found.get("boolean")))
 
     return read
-
-
-def read_packed(
-    read_item: Reader, data: bytes, start: int, stop: int
-) -> list[int | bool]:
-    """Go never packs numbers, but other writers may."""
-    items: list[int | bool] = []
-    while start < stop:
-        items.append(read_item(data, start, stop, 0, []))
-        _, start = read_varint(data, start)
-    if start > stop:
-        raise DecodeError(TRUNCATED)
-    return items

@@ -1,93 +1,89 @@
-"""Writers for all that a field can hold, apart from the fields of an object."""
+"""Writers of one field, for all that is not a struct."""
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from ...values.errors import EncodeError
-from ..resource import Resource
-from . import special
-from .envelope import seal
+from ...values.errors import CodecError, EncodeError
+from ...values.scalars import read_bytes
+from ...values.schema import Node
+from .layout import integer_bits, union_fields, wire_type
 from .raw_json import write_json
-from .slots import Value
+from .scalars import SCALARS
 from .wire import (
     DELIMITED,
     FIRST,
+    ONE_BYTE,
     delimited,
     tag_bytes,
     unexpected,
+    varint,
     write_integer,
     write_text,
 )
 
 Writer = Callable[[Any], bytes]
-ModelWriter = Callable[[type], Writer]
+
+_ZEROS = {"quantity": "0", "int-or-string": 0, "number": 0}
+"""Go writes any other zero as an empty message, or as the varint 0."""
 
 
-def field_writer(number: int, value: Value, model_writer: ModelWriter) -> Writer:
-    """Writes a whole field, with its tag. A list or map gives one for each item."""
-    if value.form == "list":
-        return _list_writer(field_writer(number, value.parts[0], model_writer))
-    tag = tag_bytes(number, value.wire_type)
-    if value.form == "map":
-        return _map_writer(tag, field_writer(2, value.parts[0], model_writer))
-    write = _body_writer(value, model_writer)
-    if value.wire_type == DELIMITED:
-        return lambda held: delimited(tag, write(held))
-    return lambda held: tag + write(held)
+class FieldWriters:
+    """`is_json` is for values in wire form, where bytes may be base64 text."""
+
+    def __init__(self, struct_writer: Callable[[Node], Writer], is_json: bool) -> None:
+        self._struct_writer, self._is_json = struct_writer, is_json
+
+    def field(self, number: int, node: Node, is_boxed: bool = False) -> Writer:
+        """Writes a value with its tag. A list or map gives a field for each item."""
+        if node.form == "list" and not is_boxed:
+            return _list_writer(self.field(number, node.item))
+        tag = tag_bytes(number, wire_type(node, is_boxed))
+        if node.form == "map":
+            return _map_writer(tag, self.field(2, node.item, is_boxed))
+        write = self._body(node)
+        zero = write(_ZEROS[node.form]) if node.form in _ZEROS else b""
+        # The server stores a null item or map value as its zero.
+        if wire_type(node, is_boxed) != DELIMITED:
+            return lambda v: tag + ((zero or b"\0") if v is None else write(v))
+        return _delimited_writer(tag, write, zero)
+
+    def _body(self, node: Node) -> Writer:
+        match node.form:
+            case "struct":
+                return self._struct_writer(node.struct)
+            case "list":
+                return self.field(1, node)
+            case "union":
+                return self._union(*union_fields(node))
+            case "any" | "object":
+                return write_json
+            case "integer":
+                bits = integer_bits(node)
+                return lambda value: write_integer(value, bits)
+            case "bytes" if self._is_json:
+                write = SCALARS["bytes"][1]
+                return lambda v: write(read_bytes(v) if isinstance(v, str) else v)
+            case form:
+                return SCALARS[form][1]
+
+    def _union(self, one: Node, other: Node) -> Writer:
+        first, second = self.field(1, one), self.field(2, other)
+        if one.form == "boolean":
+            # A schema for additional properties also allows them.
+            allowed = first(True)
+            return lambda v: first(v) if isinstance(v, bool) else allowed + second(v)
+        return lambda v: second(v) if isinstance(v, list | tuple) else first(v)
 
 
-def _body_writer(value: Value, model_writer: ModelWriter) -> Writer:
-    match value.form:
-        case "model":
-            return model_writer(value.shape.cls)
-        case "boxed":
-            return field_writer(1, value.parts[0], model_writer)
-        case "union":
-            return _union_writer(value, model_writer)
-        case "watched":
-            return _watched_writer(model_writer)
-        case form:
-            return _PLAIN[form]
+def _delimited_writer(tag: bytes, write_body: Writer, zero: bytes) -> Writer:
+    def write(value: Any) -> bytes:
+        body = zero if value is None else write_body(value)
+        size = len(body)  # This is `delimited`, without the cost of calling it.
+        return tag + (ONE_BYTE[size] if size < 128 else varint(size)) + body
 
-
-def _write_boolean(value: object) -> bytes:
-    if not isinstance(value, bool):
-        raise unexpected(value, "a boolean")
-    return b"\1" if value else b"\0"
-
-
-def _write_double(value: object) -> bytes:
-    if not isinstance(value, float | int) or isinstance(value, bool):
-        raise unexpected(value, "a number")
-    try:
-        return struct.pack("<d", float(value))
-    except OverflowError:
-        raise EncodeError("the number does not fit in a double") from None
-
-
-def _write_bytes(value: object) -> bytes:
-    if not isinstance(value, bytes | bytearray):
-        raise unexpected(value, "bytes")
-    return bytes(value)
-
-
-def _write_any(value: object) -> bytes:
-    return b"" if value is None else delimited(FIRST, write_json(value))
-
-
-_PLAIN: dict[str, Writer] = {
-    "string": write_text,
-    "bytes": _write_bytes,
-    "int32": lambda value: write_integer(value, 32),
-    "int64": lambda value: write_integer(value, 64),
-    "boolean": _write_boolean,
-    "number": _write_double,
-    "any": _write_any,
-    **special.WRITERS,
-}
+    return write
 
 
 def _list_writer(write_item: Writer) -> Writer:
@@ -98,7 +94,7 @@ def _list_writer(write_item: Writer) -> Writer:
         try:
             for item in cast("list[Any]", items):
                 pieces.append(write_item(item))
-        except EncodeError as error:
+        except CodecError as error:
             error.inside(len(pieces))
             raise
         return b"".join(pieces)
@@ -117,32 +113,9 @@ def _map_writer(tag: bytes, write_item: Writer) -> Writer:
             try:
                 name = write_text(key)
                 pieces[name] = delimited(tag, delimited(FIRST, name) + write_item(item))
-            except EncodeError as error:
+            except CodecError as error:
                 error.inside(key)
                 raise
         return b"".join([pieces[name] for name in sorted(pieces)])
-
-    return write
-
-
-def _union_writer(union: Value, model_writer: ModelWriter) -> Writer:
-    first, second = (
-        field_writer(number, part, model_writer)
-        for number, part in enumerate(union.parts, 1)
-    )
-    if union.parts[0].form == "boolean":
-        # A schema for additional properties also allows them.
-        return lambda v: first(v) if isinstance(v, bool) else first(True) + second(v)
-    return lambda v: second(v) if isinstance(v, list | tuple) else first(v)
-
-
-def _watched_writer(model_writer: ModelWriter) -> Writer:
-    """As a server does, this puts an object in an envelope."""
-
-    def write(value: object) -> bytes:
-        if not isinstance(value, Resource):
-            return _write_any(value)
-        held, cls = cast(Any, value), type(cast(object, value))
-        return delimited(FIRST, seal(held, model_writer(cls)(held)))
 
     return write

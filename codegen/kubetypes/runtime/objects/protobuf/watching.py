@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ...values.errors import DecodeError
 from ...values.limits import MAX_BYTES, TOO_LARGE
+from ..arguments import require_class
 from ..resource import Resource
 from ..watch import WatchBookmark, WatchChange, watch_event
 from .envelope import MARK
@@ -22,6 +23,7 @@ def watch_events(
     cls: type[R], chunks: Iterable[Buffer]
 ) -> Iterator[WatchChange[R] | WatchBookmark]:
     """`watch_event` for each event in a watch's body, cut into chunks in any way."""
+    require_class("watch_events", cls)
     pending = bytearray()
     for chunk in chunks:
         pending += chunk

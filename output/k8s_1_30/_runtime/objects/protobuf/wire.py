@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ...values.errors import DecodeError, EncodeError
@@ -18,7 +19,7 @@ VARINT, FIXED64, DELIMITED, GROUP, GROUP_END, FIXED32 = range(6)
 TRUNCATED = "the data ends in the middle of a value"
 NOT_UTF8 = "the text is not UTF-8"
 
-_ONE_BYTE = tuple(bytes([value]) for value in range(128))
+ONE_BYTE = tuple(bytes([value]) for value in range(128))
 _WIDTHS = {FIXED64: 8, FIXED32: 4, GROUP: 0, GROUP_END: 0}
 
 
@@ -105,18 +106,18 @@ def unpack(data: bytes, *wire_types: int) -> list[Any]:
     return values
 
 
-def sole_field(data: bytes, start: int, stop: int) -> bytes:
+def sole_field(message: bytes) -> bytes:
     """What a message holds, if its one field is text or bytes."""
-    if start < stop and data[start] == FIRST[0]:
-        size, first = read_varint(data, start + 1)
-        if first + size == stop:
-            return data[first:stop]
-    content: bytes = unpack(data[start:stop], DELIMITED)[0]
+    if message.startswith(FIRST):
+        size, start = read_varint(message, 1)
+        if start + size == len(message):
+            return message[start:]
+    content: bytes = unpack(message, DELIMITED)[0]
     return content
 
 
-def wrong_wire_type(tag: int) -> DecodeError:
-    return DecodeError(f"field {tag >> 3} cannot have wire type {tag & 7}")
+def wrong_wire_type(tag: int, *steps: str) -> DecodeError:
+    return DecodeError(f"field {tag >> 3} cannot have wire type {tag & 7}", *steps)
 
 
 def read_text(data: bytes) -> str:
@@ -135,12 +136,12 @@ def write_text(text: Any) -> bytes:
         raise EncodeError("the text holds a lone surrogate, so is not UTF-8") from None
 
 
-def write_integer(value: object, bits: int) -> bytes:
+def write_integer(value: object, bits: int = 64) -> bytes:
     if not isinstance(value, int) or isinstance(value, bool):
         raise unexpected(value, "an integer")
     if 0 <= value < 128:
-        return _ONE_BYTE[value]
-    if signed(value, bits) != value:
+        return ONE_BYTE[value]
+    if value >> (bits - 1) not in (0, -1):
         raise EncodeError(f"the integer does not fit in {bits} bits")
     return varint(value & 0xFFFF_FFFF_FFFF_FFFF)
 
@@ -150,6 +151,7 @@ def unexpected(value: object, expected: str) -> EncodeError:
     return EncodeError(f"expected {expected}, got {found}")
 
 
+@lru_cache(4096)
 def varint(value: int) -> bytes:
     encoded = bytearray()
     while value > 127:
@@ -165,7 +167,7 @@ def tag_bytes(number: int, wire_type: int = DELIMITED) -> bytes:
 
 def delimited(tag: bytes, body: bytes) -> bytes:
     size = len(body)
-    return tag + (_ONE_BYTE[size] if size < 128 else varint(size)) + body
+    return tag + (ONE_BYTE[size] if size < 128 else varint(size)) + body
 
 
 FIRST, SECOND, THIRD, FOURTH = map(tag_bytes, range(1, 5))

@@ -1,0 +1,57 @@
+"""What a protobuf message says that JSON cannot, kept so that it is written back."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+Json = dict[str, Any]
+Numbers = tuple[int, ...]
+"""A path of field numbers. All but the last are of messages that JSON flattens."""
+
+
+class Extras(NamedTuple):
+    """Of one object. Objects share these, so only a reader at work may change one."""
+
+    zeros: frozenset[Numbers]
+    """The fields that came as a zero which stands for no value."""
+    unknown: dict[Numbers, bytearray]
+    """The undeclared fields, by the path of the flattened message that had them."""
+    verbatim: dict[str, bytearray]
+    """By wire name, the fields that carry JSON text, as they were spelt."""
+
+    def followed_by(self, later: Extras) -> Extras:
+        """Unknown fields have no schema, so protobuf merges them by appending."""
+        unknown = self.unknown.copy()
+        for path, raw in later.unknown.items():
+            unknown[path] = unknown.get(path, bytearray()) + raw
+        return Extras(self.zeros | later.zeros, unknown, self.verbatim | later.verbatim)
+
+
+NO_EXTRAS = Extras(frozenset(), {}, {})
+
+
+class JsonWithExtras(dict[str, Any]):
+    """An unbuilt object's JSON. Any copy that is handed out is a plain dict."""
+
+    __slots__ = ("extras",)
+    extras: Extras
+
+    def keep(self, where: Literal["unknown", "verbatim"], key: Any, raw: bytes) -> None:
+        """For a reader. The bytes grow in place, so that reading stays linear."""
+        kept: Any = getattr(self.extras, where) or {}  # An empty one may be shared.
+        kept.setdefault(key, bytearray()).extend(raw)
+        self.extras = self.extras._replace(**{where: kept})
+
+    def __eq__(self, other: object) -> bool:
+        theirs = other.extras if isinstance(other, JsonWithExtras) else NO_EXTRAS
+        return self.extras.unknown == theirs.unknown and super().__eq__(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return JsonWithExtras, ({**self},), (None, {"extras": self.extras})
+
+
+def with_extras(data: Json) -> JsonWithExtras:
+    if not isinstance(data, JsonWithExtras):
+        data = JsonWithExtras(data)
+        data.extras = NO_EXTRAS
+    return data
