@@ -11,7 +11,7 @@ from tests.support.generating import REPO
 
 STAGES = """
     runtime errors background progress locations cache sources config graph readers
-    normalise lock render write report pipeline cli __main__
+    normalise lock render convert write report pipeline cli __main__
 """.split()  # noqa: SIM905
 LAYERS = ["values", "operations", "objects"]
 SOURCE = REPO / "codegen"

@@ -12,6 +12,7 @@ from .. import __version__
 from ..background import allow_forking
 from ..errors import UserError
 from .changes import bump, diff
+from .convert import convert
 from .crd import crd
 from .generate import generate
 from .init import init
@@ -59,7 +60,7 @@ def _redacted(message: str, arguments: list[str]) -> str:
 @click.group(
     "kubetypes",
     cls=_Commands,
-    commands=[init, generate, validate, bump, diff, explain, graph, crd],
+    commands=[init, generate, validate, convert, bump, diff, explain, graph, crd],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 88},
 )
 @click.version_option(
@@ -73,6 +74,7 @@ def command() -> None:
       kubetypes generate crd.yaml -o models    a package for one operator
       kubetypes init && kubetypes generate     the same, from a config
       kubetypes validate deploy/               the API server's verdict, offline
+      kubetypes convert deploy/ --from models  manifests as Python
       kubetypes bump cnpg 1.30.0               move to a new release, with a report
       kubetypes diff old.yaml new.yaml         what breaks between two releases
       kubetypes explain Cluster.spec.affinity  fields, classes and bindings

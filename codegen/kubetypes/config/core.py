@@ -16,14 +16,14 @@ def with_core(
     """`core` is an import path, a name in the config, or a folder below `base`."""
     outputs = [other.output for other in configured.values()]
     folder = next((found for found in outputs if _imports_as(found, core)), None)
-    if folder is None and (core in configured or not _is_import_path(core)):
+    if folder is None and (core in configured or not is_import_path(core)):
         folder = configured[core].output if core in configured else base / core
         if not (core in configured or folder.is_dir()):
             raise UserError(
                 f"the core {core!r} is no import path; name a generated package as"
                 " Python imports it, such as base or app.base"
             )
-        core = _import_path(folder)
+        core = import_path_of(folder)
     if folder and folder.resolve() == package.output.resolve():
         return package._replace(core="")  # A setting for all leaves the core itself be.
     return package._replace(core=core, core_folder=folder)
@@ -51,7 +51,7 @@ def _roots(output: Path, top: str) -> Iterator[Path]:
         yield Path(location).parent
 
 
-def _is_import_path(text: str) -> bool:
+def is_import_path(text: str) -> bool:
     names = text.split(".")
     return all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
 
@@ -59,15 +59,15 @@ def _is_import_path(text: str) -> bool:
 def _imports_as(folder: Path, import_path: str) -> bool:
     names = tuple(import_path.split("."))
     return (
-        _is_import_path(import_path) and folder.resolve().parts[-len(names) :] == names
+        is_import_path(import_path) and folder.resolve().parts[-len(names) :] == names
     )
 
 
-def _import_path(folder: Path) -> str:
+def import_path_of(folder: Path) -> str:
     top = folder = folder.resolve()
     while (top.parent / "__init__.py").is_file() and top.parent != top:
         top = top.parent
     path = ".".join(folder.relative_to(top.parent).parts)
-    if not _is_import_path(path):
-        raise UserError(f"Python cannot import the core {folder}; rename its folder")
+    if not is_import_path(path):
+        raise UserError(f"Python cannot import {folder}; rename its folder")
     return path

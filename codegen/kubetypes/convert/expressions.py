@@ -1,0 +1,80 @@
+"""Nested calls, lists and dicts, laid out in black's style.
+
+Black itself takes minutes over a large module. It leaves alone what fits on its line,
+and what has one item a line with a trailing comma, so only those two forms are written.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..render.black_format import DEFAULT_LINE_LENGTH
+from .strings import one_line, string
+
+
+class Brackets:
+    """Each item has a prefix: `name=`, `"key": ` or nothing."""
+
+    __slots__ = ("closing", "depth", "flat", "items", "opening")
+
+    def __init__(
+        self, opening: str, items: "Iterable[tuple[str, Expression]]", closing: str
+    ) -> None:
+        self.opening, self.items, self.closing = opening, list(items), closing
+        inner = [item for _, item in self.items if isinstance(item, Brackets)]
+        self.depth: int = 1 + max((item.depth for item in inner), default=0)
+        self.flat = ""
+        """The whole on one line, or empty if no line could hold it."""
+        if all(item.flat for item in inner):
+            parts = (
+                prefix + (item if isinstance(item, str) else item.flat)
+                for prefix, item in self.items
+            )
+            flat = opening + ", ".join(parts) + closing
+            self.flat = flat if _fits(flat) or not self.items else ""
+
+
+Expression = str | Brackets
+
+
+def call(function: str, /, *arguments: Expression, **keywords: Expression) -> Brackets:
+    items = [("", argument) for argument in arguments]
+    items += [(f"{name}=", value) for name, value in keywords.items()]
+    return Brackets(f"{function}(", items, ")")
+
+
+def list_of(items: Iterable[Expression]) -> Brackets:
+    return Brackets("[", (("", item) for item in items), "]")
+
+
+def dict_of(entries: Iterable[tuple[str, Expression]]) -> Brackets:
+    return Brackets("{", ((f"{one_line(key)}: ", item) for key, item in entries), "}")
+
+
+def plain(value: Any) -> Expression:
+    """A JSON value as a literal."""
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, dict):
+        return dict_of((key, plain(item)) for key, item in value.items())
+    if isinstance(value, list):
+        return list_of(map(plain, value))
+    return repr(value).replace("e+", "e")
+
+
+def lines(value: Expression, prefix: str, indent: str, end: str) -> Iterator[str]:
+    start = indent + prefix
+    if isinstance(value, str):
+        yield start + value + end
+    elif value.flat and (not value.items or _fits(start + value.flat + end)):
+        yield start + value.flat + end
+    else:
+        yield start + value.opening
+        for item_prefix, item in value.items:
+            yield from lines(item, item_prefix, f"{indent}    ", ",")
+        yield indent + value.closing + end
+
+
+def _fits(line: str) -> bool:
+    # Black counts a wide character double. Taking any but ASCII for one is safe.
+    width = 2 * len(line) - len(line.encode("ascii", "ignore"))
+    return width <= DEFAULT_LINE_LENGTH and "\n" not in line

@@ -1,0 +1,69 @@
+"""Converts manifests for a generated package, without running any of its code."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..config.core import core_folder, import_path_of, is_import_path
+from ..convert.classes import Library
+from ..convert.module import Module
+from ..errors import UserError
+from ..progress import Progress, notify
+from ..render.about import ABOUT_MODULE
+from ..report.printable import printable
+from ..sources.files import read_file
+from ..sources.manifests import read_manifests
+from .package_schemas import constants_in, read_package_schemas
+
+
+def converted(
+    paths: Sequence[str], package: str, import_as: str | None, progress: Progress
+) -> str:
+    folder = Path(package)
+    if not folder.exists() and is_import_path(package):
+        folder = Path(*package.split("."))
+        import_as = import_as or package
+    if import_as and not is_import_path(import_as):
+        raise UserError(f"{import_as!r} is no import path, such as app.models")
+    core = _core_named_by(folder)
+    libraries = [_library(folder, import_as or import_path_of(folder), core)]
+    if core:
+        libraries.append(_library(core_folder(core, folder), core, ""))
+    module = Module(libraries)
+    text = module.text(read_manifests(paths, progress), progress)
+    for note in module.notes:
+        notify(printable(note))
+    return text
+
+
+def _core_named_by(folder: Path) -> str:
+    """Refuses a folder whose classes the module could not use."""
+    if not (folder / "__init__.py").is_file():
+        raise UserError(
+            f"{folder} is no generated package; give --from the folder that"
+            " `kubetypes generate` wrote"
+        )
+    try:
+        about = constants_in(read_file(folder / ABOUT_MODULE))
+        target, core = about["TARGET"], about["CORE"]
+    except (UserError, SyntaxError, ValueError, KeyError):
+        raise UserError(
+            f"{folder} is from an older kubetypes, if from any; generate it again"
+        ) from None
+    if target != "dataclass":
+        raise UserError(
+            f"{folder} has the target {target}; convert needs the default, dataclass"
+        )
+    if core and not is_import_path(core):
+        raise UserError(f"{folder / ABOUT_MODULE} was edited; generate it again")
+    return core
+
+
+def _library(folder: Path, import_path: str, core: str) -> Library:
+    if core:
+        core_folder(core, folder)  # Its error says where the core was looked for.
+    try:
+        return Library(import_path, read_package_schemas(folder).graph, core)
+    except UserError:
+        raise UserError(
+            f"{folder} lacks some of its generated files; generate it again"
+        ) from None
