@@ -42,6 +42,8 @@ class FieldWriters:
         tag = tag_bytes(number, wire_type(node, is_boxed))
         if node.form == "map":
             return _map_writer(tag, self.field(2, node.item, is_boxed))
+        if node.form == "string":
+            return _text_writer(tag)
         write = self._body(node)
         zero = write(_ZEROS[node.form]) if node.form in _ZEROS else b""
         # The server stores a null item or map value as its zero.
@@ -86,6 +88,17 @@ def _delimited_writer(tag: bytes, write_body: Writer, zero: bytes) -> Writer:
     return write
 
 
+def _text_writer(tag: bytes) -> Writer:
+    """Most fields are text, so this makes no further call for one."""
+
+    def write(text: Any) -> bytes:
+        if type(text) is str and (size := len(text)) < 128 and text.isascii():
+            return tag + ONE_BYTE[size] + text.encode()
+        return delimited(tag, b"" if text is None else write_text(text))
+
+    return write
+
+
 def _list_writer(write_item: Writer) -> Writer:
     def write(items: Any) -> bytes:
         if type(items) is not list and not isinstance(items, list | tuple):
@@ -103,19 +116,21 @@ def _list_writer(write_item: Writer) -> Writer:
 
 
 def _map_writer(tag: bytes, write_item: Writer) -> Writer:
+    write_key = _text_writer(FIRST)
+
     def write(entries: Any) -> bytes:
         if type(entries) is not dict and not isinstance(entries, Mapping):
             raise unexpected(entries, "a dict")
-        pieces: dict[bytes, bytes] = {}
+        pieces: dict[str, bytes] = {}
         for key, item in cast("Mapping[object, Any]", entries).items():
             if not isinstance(key, str):
                 raise EncodeError(f"the key {key!r} is not a string")
             try:
-                name = write_text(key)
-                pieces[name] = delimited(tag, delimited(FIRST, name) + write_item(item))
+                pieces[key] = delimited(tag, write_key(key) + write_item(item))
             except CodecError as error:
                 error.inside(key)
                 raise
-        return b"".join([pieces[name] for name in sorted(pieces)])
+        # UTF-8, by which Go sorts, keeps the order of code points.
+        return b"".join([pieces[key] for key in sorted(pieces)])
 
     return write

@@ -24,15 +24,15 @@ from .wire import (
 
 CONTENT_TYPE = "application/vnd.kubernetes.protobuf"
 MARK = b"k8s\0"
+_TAIL = delimited(THIRD, b"") + delimited(FOURTH, b"")
+"""Go writes the content's encoding and type even though they are empty."""
 
 
 def seal(instance: Resource, message: bytes) -> bytes:
     named = instance._identified({"apiVersion": getattr(instance, "api_version", "")})
     identity = delimited(FIRST, write_text(named["apiVersion"]))
     identity += delimited(SECOND, write_text(named.get("kind", "")))
-    # Go writes the content's encoding and type even though they are empty.
-    fields = (FIRST, identity), (SECOND, message), (THIRD, b""), (FOURTH, b"")
-    return MARK + b"".join(delimited(*field) for field in fields)
+    return MARK + delimited(FIRST, identity) + delimited(SECOND, message) + _TAIL
 
 
 def unseal(data: bytes) -> tuple[str, str, bytes]:

@@ -67,7 +67,7 @@ def _read_token(data: bytes, position: int, end: int) -> tuple[int, int, int]:
     tag, start = read_varint(data, position)
     wire_type = tag & 7
     if not 0 < tag >> 3 < 1 << 29 or wire_type > FIXED32:
-        raise DecodeError(f"byte {position} does not start a protobuf field")
+        raise DecodeError("a byte does not start a protobuf field")
     if wire_type == VARINT:
         _, stop = read_varint(data, start)
     elif wire_type == DELIMITED:
