@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from kubetypes.pipeline.built_in import embedded_lock
+from kubetypes.readers.gather import gather
+from kubetypes.sources.documents import Document
 from tests.readers.swaggers import generate_from, list_of, ref, resource, returns
 from tests.support.generating import module_of, succeed
 from tests.support.schemas import STRING, obj
@@ -109,3 +112,53 @@ def test_a_copy_does_not_take_a_built_in_kinds_place(tmp_path):
     definitions = {"v1.Secret": resource(SPEC, ("", "v1", "Secret"))}
     models, _ = generate_from(tmp_path, definitions, include=["Secret"])
     assert models.kind_class("v1", "Secret") is module_of(models, "core.v1").Secret
+
+
+SHIPS = "/apis/sea.example/v1/ships"
+SHIP_BODY = {"schema": ref("v1.Ship")}
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"basePath": "/apis/sea.example/v1/", "paths": {"/ships": returns("v1.Ship")}},
+        {
+            "responses": {"ok": SHIP_BODY},
+            "paths": {
+                SHIPS: {"get": {"responses": {"200": {"$ref": "#/responses/ok"}}}}
+            },
+        },
+        {
+            "parameters": {"body": SHIP_BODY, "loop": {"$ref": "#/parameters/loop"}},
+            "paths": {
+                SHIPS: {
+                    "post": {
+                        "parameters": [
+                            {"$ref": f"#/parameters/{name}"}
+                            for name in ("loop", "gone", "body")
+                        ]
+                    }
+                }
+            },
+        },
+        {
+            "paths": {
+                SHIPS: {
+                    "post": {"parameters": [{"schema": {"allOf": [ref("v1.Ship")]}}]}
+                }
+            }
+        },
+        {
+            "paths": {
+                SHIPS: returns("v1.Ship"),
+                "/apis/actions.example/v1/repaint": returns("v1.Ship", "put"),
+            }
+        },
+    ],
+    ids=["basePath", "shared response", "shared parameter", "allOf", "an action"],
+)
+def test_other_ways_to_write_paths(parts):
+    data = {"swagger": "2.0", "definitions": {"v1.Ship": resource(SPEC)}} | parts
+    custom = gather([Document(data, "api")], embedded_lock().graph).custom
+    kinds = [struct.kind for struct in custom.values() if struct.kind]
+    assert [(k.api_version, k.plural) for k in kinds] == [("sea.example/v1", "ships")]

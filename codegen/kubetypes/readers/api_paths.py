@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..sources.documents import Document
+from .place import Place
+from .spellings import pointed_at
+
 GVK = "x-kubernetes-group-version-kind"
 
 _RESOURCE = re.compile(
     r"(?:/api|.*?/apis/(?P<group>[^/{]+))/(?P<version>[^/{]+)"
     r"(?P<namespaced>/namespaces/\{(?!name\})[^/]+\})?"
-    r"/(?P<plural>[^/{]+)(?:/\{[^/]+\})?/?"
+    r"/(?P<plural>[^/{]+)(?P<object>/\{[^/]+\})?/?"
 )
 
 
@@ -24,7 +28,7 @@ class Endpoint(NamedTuple):
     """Empty unless the operation declares it."""
     operation: Mapping[str, Any]
 
-    def references(self) -> Iterator[str]:
+    def references(self, document: Document) -> Iterator[str]:
         """The `$ref`s of what it takes, and of what it returns on success."""
         responses = self.operation.get("responses")
         bodies = [self.operation.get("requestBody")]
@@ -32,12 +36,23 @@ class Endpoint(NamedTuple):
             bodies += [body for code, body in responses.items() if code[:1] == "2"]
         if isinstance(parameters := self.operation.get("parameters"), list):
             bodies += parameters
+        followed: set[str] = set()
         for body in bodies:
             match body:
+                case {"$ref": str(shared)} if shared not in followed:
+                    followed.add(shared)
+                    bodies.append(pointed_at(document.data, shared.removeprefix("#/")))
                 case {"content": dict(media)}:  # OpenAPI 3
                     bodies += media.values()
-                case {"schema": {"$ref": str(reference)}}:
-                    yield reference
+                case {"schema": {"$ref": str(to)} | {"allOf": [{"$ref": str(to)}]}}:
+                    yield to
+
+
+def paths_of(document: Document) -> dict[str, Any]:
+    top = Place(document.origin, "the top level")
+    base = top.optional(document.data, "basePath", str).rstrip("/")
+    paths = top.optional(document.data, "paths", dict)
+    return {base + path: item for path, item in paths.items()}
 
 
 def endpoints(paths: Mapping[str, Any]) -> Iterator[Endpoint]:
@@ -46,12 +61,14 @@ def endpoints(paths: Mapping[str, Any]) -> Iterator[Endpoint]:
         if not found or not isinstance(item, dict):
             continue
         where = found["version"], found["plural"], bool(found["namespaced"])
+        # A PUT with no object's name is an action, which may take any group's kind.
+        methods = ("get", "post", "put") if found["object"] else ("get", "post")
         for method, operation in item.items():
             match operation:
                 case {"x-kubernetes-group-version-kind": {"kind": str(kind)} as gvk}:
                     yield Endpoint(str(gvk.get("group", "")), *where, kind, operation)
                 # Many a server that is not Kubernetes has paths under /api/v1.
-                case dict() if found["group"] and method in ("get", "post", "put"):
+                case dict() if found["group"] and method in methods:
                     yield Endpoint(found["group"], *where, "", operation)
 
 

@@ -5,20 +5,21 @@ A definition declares its kinds, or a path serves it, or it names its own group.
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from ..graph import Kind
+from ..sources.documents import Document
 from .api_paths import (
     GVK,
     Endpoint,
     endpoints,
+    paths_of,
     plural_in_other_paths,
     with_status_subresources,
 )
 from .core_types import CoreTypes, full_name
 from .place import Place
 from .special import built_in_id
-from .spellings import Schema, reference_in
+from .spellings import Schema, reference_in, steps_of
 
 VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?")
 
@@ -34,10 +35,10 @@ _UNSTATED_GROUPS = {"io.argoproj.workflow": "argoproj.io"}
 
 
 def find_kinds(
-    schemas: Mapping[str, Schema], paths: Mapping[str, Any], file: str, core: CoreTypes
+    schemas: Mapping[str, Schema], document: Document, core: CoreTypes
 ) -> dict[str, list[Kind]]:
     """By definition. The first of its kinds is the one that a `$ref` to it means."""
-    finder = _KindFinder(schemas, paths, file)
+    finder = _KindFinder(schemas, document)
     kinds = {}
     for name in sorted(finder.identities):
         if built_in_id(name):
@@ -73,16 +74,15 @@ def _type_name(name: str) -> str:
 
 
 class _KindFinder:
-    def __init__(
-        self, schemas: Mapping[str, Schema], paths: Mapping[str, Any], file: str
-    ) -> None:
-        self.schemas, self.file = schemas, file
+    def __init__(self, schemas: Mapping[str, Schema], document: Document) -> None:
+        self.schemas, self.document = schemas, document
+        paths = paths_of(document)
         self.served: dict[tuple[str, str], tuple[str, bool]] = {}
         """From a group and kind to its plural, and whether it is namespaced."""
         self.identities = {
             name: found
             for name, schema in schemas.items()
-            if (found := _declared(schema, Place(file, name)))
+            if (found := _declared(schema, Place(document.origin, name)))
         }
         self.with_status = with_status_subresources(paths)
         self.has_own_types = not all(n.startswith("io.k8s.") for n in schemas)
@@ -149,14 +149,14 @@ class _KindFinder:
 
     def _definitions_at(self, endpoint: Endpoint) -> Iterator[tuple[str, bool]]:
         """The resources that it takes or gives, and whether each is a list of them."""
-        pending = [*endpoint.references()]
+        pending = [*endpoint.references(self.document)]
         for reference in pending:
-            name = reference.rpartition("/")[2].replace("~1", "/")
+            name = steps_of(reference)[-1]
             if name.startswith("io.k8s.api") or _is_kubernetes(name):
                 continue
             match self.schemas.get(name, {}).get("properties"):
                 case {"items": {"items": dict(item)}, **rest} if "spec" not in rest:
-                    held = reference_in(item, Place(self.file, name))
+                    held = reference_in(item, Place(self.document.origin, name))
                     pending += {held} - {*pending}
                     yield name, True
                 case {"metadata": _} | {"apiVersion": _, "kind": _}:

@@ -17,7 +17,7 @@ from .openapi_index import Index
 from .place import Place
 from .schema import SchemaReader
 from .special import KEY_DEFAULTS
-from .spellings import Schema
+from .spellings import Schema, pointed_at
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 
@@ -75,9 +75,8 @@ class _References:
         self.broken: UserError | None = None
 
     def schema(self, reference: str, place: Place) -> Schema:
-        found: object = self.index.schemas
-        for key in self.index.keys(reference):
-            found = found.get(key) if isinstance(found, dict) else None
+        pointer = reference.removeprefix(self.index.prefix)
+        found = pointed_at(self.index.schemas, pointer)
         if isinstance(found, dict):
             return found
         core = self.index.core

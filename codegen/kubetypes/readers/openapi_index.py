@@ -10,7 +10,7 @@ from .homes import settle
 from .kinds import find_kinds
 from .place import Place
 from .special import built_in_id
-from .spellings import Schema
+from .spellings import Schema, steps_of
 
 
 class Index:
@@ -33,8 +33,7 @@ class Index:
             for name, schema in self.schemas.items()
             if (type_ := special_type(name, schema))
         }
-        paths = top.optional(data, "paths", dict)
-        self.kinds = find_kinds(self.schemas, paths, self.file, core)
+        self.kinds = find_kinds(self.schemas, document, core)
         self.classes = dict.fromkeys(filter(self._is_class, self.schemas))
         self.built_in = {n: id_ for n in self.classes if (id_ := built_in_id(n))}
         """The ids of the definitions that are read as Kubernetes' own."""
@@ -55,8 +54,7 @@ class Index:
 
     def keys(self, reference: str) -> list[str]:
         """A definition's name, and then any steps into it."""
-        keys = reference.removeprefix(self.prefix).split("/")
-        return [key.replace("~1", "/").replace("~0", "~") for key in keys]
+        return steps_of(reference.removeprefix(self.prefix))
 
     def copied_type(self, name: str) -> str:
         """The id of the built-in type whose full name an own class has, if any."""
@@ -83,9 +81,8 @@ class Index:
         """
         unlike = set()
         for name, id_ in self.built_in.items():
-            original, fields = self.core.graph.get(id_), self.schemas[name].get(
-                "properties"
-            )
+            original = self.core.graph.get(id_)
+            fields = self.schemas[name].get("properties")
             is_metadata = id_.startswith("meta.")
             if original and isinstance(fields, dict) and not is_metadata:
                 unlike |= {name for wire in fields if not original.field(wire)}

@@ -38,6 +38,17 @@ def reference_in(schema: Schema, place: Place) -> str:
     return ""
 
 
+def steps_of(pointer: str) -> list[str]:
+    return [key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")]
+
+
+def pointed_at(root: object, pointer: str) -> object:
+    """What a `$ref`, less its prefix, names within `root`, or None."""
+    for key in steps_of(pointer):
+        root = root.get(key) if isinstance(root, dict) else None
+    return root
+
+
 def type_name(schema: Schema, place: Place) -> str:
     """The JSON type, declared or implied. Empty where there may be several."""
     declared = schema.get("type")

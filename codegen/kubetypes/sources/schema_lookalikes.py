@@ -20,7 +20,7 @@ def _what_it_seems(data: dict[str, Any]) -> str:
     if isinstance(kind, str) and "apiVersion" in data:
         defines = kind.endswith(("ResourceDefinition", "GraphDefinition", "Schema"))
         if defines or _holds_schema(data, _DEPTH):
-            return f"a {kind} of {data['apiVersion']}, which seems to define a type"
+            return f"the {kind} of {data['apiVersion']}, which seems to define a type"
     elif "swaggerVersion" in data:
         return "a Swagger 1 document"
     elif any(isinstance(data.get(key), dict) for key in ("definitions", "components")):
