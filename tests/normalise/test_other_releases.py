@@ -151,3 +151,8 @@ def test_a_newer_operator_s_own_fields_still_count():
     )
     assert structs["rights"].same_as == "core.v1.SecurityContext"
     assert not structs["ours"].same_as
+
+
+def test_a_newer_field_beside_the_type_s_own_comment_outside_a_list():
+    structs = bound({"main": container_with(spin=GATED)})
+    assert structs["main"].same_as == "core.v1.Container"

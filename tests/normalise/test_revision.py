@@ -3,6 +3,7 @@
 import pytest
 
 from kubetypes.graph import class_of
+from kubetypes.graph.words import words_of
 from kubetypes.lock import read_lock
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
@@ -15,8 +16,9 @@ from tests.support.inlining import copy_of
 from tests.support.invented_text import built_in, described, new_ending, other_words
 from tests.support.schemas import array, crd, obj
 
+MODULES = ("core.v1", "meta.v1", "apps.v1", "autoscaling.v2", "discovery.v1", "node.v1")
 RESULTS = {
-    2: "sha256:afa74da0b9ec60ec8df3f15894af110cfd2e0be562089be17ad33921d96d953b",
+    2: "sha256:284f737314c3d87bc3d7efed236e3804055ef1363c82a0f6cf2dbfdf6cd8c00c",
 }
 """A digest of each revision's results. When the binder changes, add a line."""
 
@@ -33,10 +35,11 @@ def sample_specs():
     structs = [
         struct
         for struct in built_in().values()
-        if struct.module in ("core.v1", "meta.v1", "apps.v1", "discovery.v1")
+        if struct.module in MODULES
         if not struct.kind and not struct.name.endswith(("Spec", "Status"))
     ]
     yield {s.name[0].lower() + s.name[1:]: array(copy_of(s.id)) for s in structs}
+    yield {words_of(s.name)[-1].lower(): copy_of(s.id) for s in structs}
     for reword in str, new_ending, other_words:
         yield {f"at{n}": described(s.id, reword) for n, s in enumerate(structs)}
 

@@ -16,6 +16,14 @@ from tests.support.invented_text import (
 )
 from tests.support.schemas import STRING, array, obj
 
+LABELS = {"type": "object", "additionalProperties": STRING}
+LABELS_ONLY = {"labels": LABELS, "annotations": LABELS}
+EMBEDDED_METADATA = LABELS_ONLY | {
+    "name": STRING,
+    "namespace": STRING,
+    "finalizers": array(STRING),
+}
+
 
 def name_of(rule):
     return rule.__name__.replace("_", "-")
@@ -130,9 +138,57 @@ def test_a_small_old_copy_is_none_in_a_crd_that_is_up_to_date():
 
 
 def test_metadata_binds_only_as_generators_cut_it():
-    labels = {"type": "object", "additionalProperties": STRING}
-    own = obj({"labels": labels, "annotations": labels})
-    cut = plus(own, name=STRING, namespace=STRING, finalizers=array(STRING))
-    structs = bound({"metadata": cut, "podMetadata": own})
+    structs = bound(
+        {"metadata": obj(EMBEDDED_METADATA), "podMetadata": obj(LABELS_ONLY)}
+    )
     assert structs["metadata"].same_as == "meta.v1.ObjectMeta"
     assert not structs["podMetadata"].same_as
+
+
+@pytest.mark.parametrize("key", ["sidecars", "helpers"])
+def test_an_undescribed_container_of_an_older_release_is_no_ephemeral_one(key):
+    schema = without(copy_of("core.v1.Container"), "restartPolicyRules")
+    assert bound({key: array(schema)})[f"{key}[]"].same_as == "core.v1.Container"
+
+
+@pytest.mark.parametrize("is_described", [False, True])
+@pytest.mark.parametrize(
+    ("key", "id_", "held"),
+    [
+        ("scheduling", "node.v1.Scheduling", "tolerations[]"),
+        ("podScheduling", "node.v1.Scheduling", "tolerations[]"),
+        ("metric", "autoscaling.v2.MetricIdentifier", "selector"),
+        ("workers", "autoscaling.v2.MetricIdentifier", "selector"),
+    ],
+)
+def test_holding_a_core_type_does_not_make_a_copy(key, id_, held, is_described):
+    schema = described(id_, other_words) if is_described else copy_of(id_)
+    structs = bound({key: schema})
+    assert not structs[key].same_as
+    assert structs[f"{key}.{held}"].same_as
+
+
+def test_a_small_type_that_holds_a_core_one_binds_word_for_word():
+    structs = bound({"metric": described("autoscaling.v2.MetricIdentifier")})
+    assert structs["metric"].same_as == "autoscaling.v2.MetricIdentifier"
+
+
+@pytest.mark.parametrize("key", ["image", "buildImage", "lastStatus"])
+def test_one_undescribed_field_needs_a_name_that_says_so(key):
+    assert not bound({key: copy_of("core.v1.ImageVolumeStatus")})[key].same_as
+
+
+def test_an_atomic_name_and_namespace_need_not_be_a_secret_s():
+    reference = copy_of("core.v1.SecretReference")
+    structs = bound({"stack": reference, "tlsSecret": reference})
+    assert not structs["stack"].same_as
+    assert structs["tlsSecret"].same_as == "core.v1.SecretReference"
+
+
+@pytest.mark.parametrize("cut", [{}, EMBEDDED_METADATA])
+def test_a_creation_time_patched_into_nested_metadata_unbinds_nothing(cut):
+    metadata = obj(cut | {"creationTimestamp": STRING | {"nullable": True}})
+    volume = copy_of("core.v1.Volume")
+    claim = volume["properties"]["ephemeral"]["properties"]["volumeClaimTemplate"]
+    claim["properties"]["metadata"] = metadata
+    assert bound({"volumes": array(volume)})["volumes[]"].same_as == "core.v1.Volume"

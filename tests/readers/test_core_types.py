@@ -6,8 +6,8 @@ from kubetypes.graph import ANY, Ref, Scalar
 from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.core_types import CoreTypes, special_type
 from tests.readers.swaggers import generate_from, ref, resource, write_swagger
-from tests.support.generating import module_of, refuse
-from tests.support.inlining import copy_of
+from tests.support.generating import module_of, refuse, succeed
+from tests.support.inlining import copy_of, plus
 from tests.support.schemas import INTEGER, STRING, array, obj
 
 SHIP = ("sea.example", "v1", "Ship")
@@ -126,3 +126,36 @@ def test_a_guessed_group_is_noted(tmp_path):
     _, notes = generate_from(tmp_path, {"v1.Ship": resource(spec, SHIP)})
     assert "v1.JobStatus, so it is taken to be batch.v1.JobStatus" in notes
     assert "EnvVar" not in notes
+
+
+TCP = "k8s.io.api.core.v1.TCPSocketAction"
+CONDITION = "k8s.io.apimachinery.pkg.apis.meta.v1.Condition"
+
+
+@pytest.mark.parametrize("number", ["number", "integer"])
+def test_core_types_whose_scalars_are_spelt_as_lists_of_types(tmp_path, number):
+    port, time = {"type": ["string", number]}, {"type": ["string", "null"]}
+    definitions = {
+        "v1.Ship": resource(obj({"tcp": ref(TCP), "state": ref(CONDITION)}), SHIP),
+        TCP: plus(copy_of("core.v1.TCPSocketAction"), port=port),
+        CONDITION: plus(copy_of("meta.v1.Condition"), lastTransitionTime=time),
+    }
+    models, _ = generate_from(tmp_path, definitions, include=["Ship"])
+    state = dict.fromkeys(("message", "reason", "status", "type"), "True")
+    state["lastTransitionTime"] = "2024-01-02T03:04:05Z"
+    for value in 80, "http":
+        found = ship(models, tcp={"port": value}, state=state)
+        assert type(found.spec.tcp) is module_of(models, "core.v1").TCPSocketAction
+        assert type(found.spec.state) is module_of(models, "meta.v1").Condition
+        assert found.to_dict()["spec"] == {"tcp": {"port": value}, "state": state}
+        assert models.validate(found) == []
+
+
+def test_explain_says_why_a_core_type_s_definition_is_not_bound(tmp_path):
+    definitions = {
+        "v1.Ship": resource(obj({"tcp": ref(TCP)}), SHIP),
+        TCP: plus(copy_of("core.v1.TCPSocketAction"), port={"type": "boolean"}),
+    }
+    source = write_swagger(tmp_path, definitions)
+    text = succeed("explain", "Ship.spec.tcp", "--from", source)
+    assert "like core.v1.TCPSocketAction, but they differ at port" in text

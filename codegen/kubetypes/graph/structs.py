@@ -7,6 +7,8 @@ from .rules import NO_RULES, Rules
 from .types import Type
 
 OBJECT_META = "meta.v1.ObjectMeta"
+EMBEDDED_METADATA = ("annotations", "finalizers", "labels", "name", "namespace")
+"""The fields of a nested ObjectMeta that controller-gen writes out."""
 
 
 class Field(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
 from ..graph.rules import INT_OR_STRING, MAP_TYPE, OPEN
+from ..graph.structs import EMBEDDED_METADATA
 from .go_markers import QUANTITY_PATTERN, markers_of
 from .place import Place
 
@@ -16,7 +17,6 @@ _KEPT_RULES: dict[type, tuple[str, ...]] = {
     MapOf: (MAP_TYPE,),
     ListOf: (_LIST_TYPE, _LIST_KEYS),
 }
-_EMBEDDED_METADATA = ("annotations", "finalizers", "labels", "name", "namespace")
 
 
 def inlined(type_: Type, core: Graph, place: Place) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class _Inliner:
                     | _described(field.description)
                     | markers_of(struct.id, field.wire)
                 )
-            elif field.wire in _EMBEDDED_METADATA:
+            elif field.wire in EMBEDDED_METADATA:
                 properties[field.wire] = self.schema(field.type)
         self.enclosing.pop()
 

@@ -70,8 +70,11 @@ class _Binder:
         return Judge(self.catalogue, comparer)
 
     def _verdict(self, copy: Struct, expectation: Expectation) -> Verdict:
-        settled = self.settled.verdict(copy, self.judge.comparer)
-        return settled or self.judge.verdict(copy, expectation)
+        if settled := self.settled.verdict(copy, self.judge.comparer):
+            return settled
+        if declared := self.catalogue.graph.get(copy.same_as):
+            expectation = Expectation(declared, is_firm=True)
+        return self.judge.verdict(copy, expectation)
 
     def _visit(self, copy: Struct, expectation: Expectation) -> Verdict:
         verdict = self._verdict(copy, expectation)

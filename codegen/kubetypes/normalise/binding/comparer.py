@@ -15,6 +15,8 @@ from ...graph import (
     struct_in,
 )
 from ...graph.paths import child_path
+from ...graph.structs import EMBEDDED_METADATA
+from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue, defined_name
 from .comparison import Comparison
 from .other_releases import NewField, count_gaps, known_fields
@@ -29,11 +31,7 @@ _SPELLINGS = {
 }
 
 LABELS_ONLY = ("annotations", "labels")
-METADATA_CUTS = (
-    (),
-    LABELS_ONLY,
-    ("annotations", "finalizers", "labels", "name", "namespace"),
-)
+_METADATA_CUTS = ((), LABELS_ONLY, EMBEDDED_METADATA)
 
 
 class Comparer:
@@ -121,14 +119,18 @@ class Comparer:
                 self._extra(copy, original, field.wire, found)
             elif type(field.type) is not type(twin.type) and not _is_opaque(field.type):
                 found.differs(path)
-        wires = tuple(field.wire for field in copy.fields)
-        is_described = any(field.description for field in copy.fields)
+        # Projects patch this one in, as Go sends it even when it is not set.
+        fields = [field for field in copy.fields if field.wire != "creationTimestamp"]
+        wires = tuple(field.wire for field in fields)
+        is_described = any(field.description for field in fields)
         is_cut = 2 * len(wires) < len(original.fields)
-        if is_cut and (is_described or wires not in METADATA_CUTS):
+        if is_cut and (is_described or wires not in _METADATA_CUTS):
             found.differs(copy.origin)
         return found
 
     def _types(self, copy: Type, original: Type, found: Comparison) -> bool:
+        if isinstance(copy, OneOf) and _is_text_or_number(copy):
+            copy = Scalar("int-or-string")
         if isinstance(copy, Scalar):
             if isinstance(original, Scalar) and copy.primitive != "any":
                 found.leaves += 1
@@ -159,7 +161,8 @@ class Comparer:
             return self._decided[copy.id] == twin.id
         if not (inner.inline or _is_namesake(inner, twin)):
             return False
-        found.add(self.compare(inner, twin))
+        is_borrowed = twin.module in FAMILIAR_MODULES
+        found.add(self.compare(inner, twin), is_borrowed=is_borrowed)
         return True
 
 
@@ -174,6 +177,12 @@ def _is_looser(copy: Type, original: Type) -> bool:
     if copy.primitive == "string":
         return original.primitive in ("time", "micro-time")
     return copy.primitive == "any" != original.primitive
+
+
+def _is_text_or_number(choice: OneOf) -> bool:
+    """Some swagger files spell an IntOrString as `type: [string, number]`."""
+    options = {o.primitive if isinstance(o, Scalar) else "" for o in choice.options}
+    return options in ({"string", "integer"}, {"string", "number"})
 
 
 def _is_opaque(type_: Type) -> bool:

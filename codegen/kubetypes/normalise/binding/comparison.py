@@ -23,6 +23,9 @@ class Comparison:
     """Values of the same name and type."""
     rare: int = 0
     """Compound names and quantities, which few other types have."""
+    borrowed_leaves: int = 0
+    borrowed_rare: int = 0
+    """The share of those two that lies in nested core types, which anybody may hold."""
     missing: int = 0
     gaps: int = 0
     """Missing fields as old as one that is there, so that no release lacked them."""
@@ -47,6 +50,12 @@ class Comparison:
         is_plain_part = self.leaves < SMALL and not (self.is_whole or self.rare)
         return SMALL * self.misfits <= self.leaves and not is_plain_part
 
+    @property
+    def is_plain_by_itself(self) -> bool:
+        """`{name, selector}` is, however much the selector holds."""
+        is_small = self.leaves - self.borrowed_leaves <= SMALL
+        return is_small and self.rare == self.borrowed_rare
+
     def lacks(self, path: str) -> None:
         self.added = self.added or path
         self.misfits += 1
@@ -55,13 +64,15 @@ class Comparison:
         self.conflict = self.conflict or path
         self.misfits += 1
 
-    def add(self, inner: "Comparison") -> None:
+    def add(self, inner: "Comparison", *, is_borrowed: bool) -> None:
         self.added = self.added or inner.added
         self.conflict = self.conflict or inner.conflict
         self.looser = self.looser or inner.looser
         self.misfits += inner.misfits
         self.leaves += inner.leaves
         self.rare += inner.rare
+        self.borrowed_leaves += inner.leaves if is_borrowed else inner.borrowed_leaves
+        self.borrowed_rare += inner.rare if is_borrowed else inner.borrowed_rare
         self.missing += inner.missing
         self.gaps += inner.gaps
         self.stricter += inner.stricter

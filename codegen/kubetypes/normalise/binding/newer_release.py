@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 
 from ...graph.description_fingerprints import Likeness, fingerprint_of, likeness
-from ...graph.paths import is_item, keys_of
+from ...graph.paths import keys_of
 from .comparison import SMALL
 from .evidence import Evidence
 from .other_releases import NewField, is_up_to_date, unknown_to_releases
@@ -31,7 +31,7 @@ class NewerRelease:
         if any(f.mandatory for f in fields) or not is_up_to_date(copy, original):
             return
         is_nested = parent is not None and _has_built_in_parent(near, parent)
-        if not (is_nested or (is_item(copy.origin) and near.text.same_type)):
+        if not (is_nested or near.text.same_type):
             return
         for field in fields:
             new = NewField(copy.home, original.id, field.wire)

@@ -68,9 +68,9 @@ def one_of_a_family(e: Evidence) -> bool:
 
 def obscure_type(e: Evidence) -> bool:
     """Outside the core groups, Kubernetes has a small type for many a plain word."""
-    if e.expected or e.is_familiar or not e.is_small or e.shape.rare:
+    if e.expected or e.is_familiar or not e.shape.is_plain_by_itself:
         return False
-    if e.name.spelt and e.name.is_compound:
+    if e.name.spelt and e.name.is_compound and e.name.words_spelt > 1:
         return False
     return not (e.is_verbatim and (e.size + e.name.held > 2 or e.text.same_type))
 
@@ -129,7 +129,7 @@ def telling_name(e: Evidence) -> bool:
         return e.name.says_so and 3 * e.size >= 2 * len(e.original.fields)
     if not (e.shape.is_whole and e.is_familiar):
         return False
-    if e.shape.rare:
+    if e.shape.rare and e.shape.leaves > 1:
         # Kubernetes' own `ports` hold four types, so that word tells nothing.
         return e.name.says_so or (e.name.words_spelt > 0 and not e.name.held)
     is_partly_spelt = e.name.words_spelt > 0 and e.shape.leaves > 2
@@ -138,6 +138,9 @@ def telling_name(e: Evidence) -> bool:
 
 def atomic_marker(e: Evidence) -> bool:
     """Without descriptions, it has the marker that few but core references have."""
+    # Two plain words, such as name and namespace, may refer to anything.
+    if e.size == 2 and not (e.shape.rare or e.name.hints):
+        return False
     is_exact = e.shape.is_whole and e.requires_the_same and e.both_atomic
     return is_exact and e.is_small and e.is_familiar and not e.is_described
 

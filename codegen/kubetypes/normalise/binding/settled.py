@@ -36,7 +36,11 @@ class Settled:
         else:
             id_, why = former.class_.id, former.why
         original = self.catalogue.graph.get(id_)
-        fits = original and comparer.compare(copy, original).fits
+        if original is None:
+            return None
+        shape = comparer.compare(copy, original)
+        # A source that names the type may spell it loosely, as with text for a time.
+        fits = shape.fits or (id_ == copy.same_as and not shape.misfits)
         return Verdict(why, original, binds=True) if fits else None
 
     def _of_config(self, copy: Struct, comparer: Comparer) -> Verdict:

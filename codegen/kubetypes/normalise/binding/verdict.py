@@ -6,7 +6,7 @@ from ...graph import OBJECT_META, Struct
 from . import rules
 from .catalogue import Catalogue, maturity
 from .comparer import LABELS_ONLY, Comparer
-from .comparison import SMALL, Comparison
+from .comparison import LARGE, SMALL, Comparison
 from .evidence import Evidence, Expectation, gather_evidence
 from .other_releases import unknown_to_releases
 
@@ -129,6 +129,8 @@ def _strength(e: Evidence) -> tuple[int, ...]:
         e.text.verbatim,
         e.name.words_spelt,
         e.requires_the_same,
+        # An old Container is also an EphemeralContainer that lacks one more field.
+        -e.shape.missing if e.shape.leaves >= LARGE else 0,
     )
 
 
