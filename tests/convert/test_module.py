@@ -1,4 +1,5 @@
 import base64
+import json
 import random
 
 import k8s_models as k8s
@@ -7,9 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kubetypes.convert.expressions import lines, plain
+from tests.support.generating import refuse, run
 from tests.support.objects import POD
 
-from .converting import assert_black, assert_lint_free, convert, objects_of, written_by
+from .converting import (
+    MODELS,
+    assert_black,
+    assert_lint_free,
+    convert,
+    objects_of,
+    written_by,
+)
 
 
 def kind(name, api_version="v1", **fields):
@@ -103,13 +112,24 @@ def test_a_secret_stays_in_base64():
     assert "hunter2" not in convert(kind("Secret", data=data)).output
 
 
-def test_the_deepest_object_that_can_be_read():
+def nested(levels, **fields):
     schema = {}
-    for _ in range(140):
-        schema = {"not": schema}
+    for _ in range(levels):
+        schema = {"not": schema, **fields}
     spec = {"versions": [{"schema": {"openAPIV3Schema": schema}}]}
-    data = kind("CustomResourceDefinition", "apiextensions.k8s.io/v1", spec=spec)
-    assert written_by(convert(data).stdout) == [data]
+    return kind("CustomResourceDefinition", "apiextensions.k8s.io/v1", spec=spec)
+
+
+def test_a_deep_object_compiles_or_is_refused():
+    for data in nested(140), nested(87, title=None):
+        assert written_by(convert(data).stdout) == [data]
+    too_deep = json.dumps(nested(88, title=None))
+    assert "180 nested brackets" in refuse("convert", "--from", MODELS, stdin=too_deep)
+
+
+def test_no_objects():
+    result = run("convert", "--from", MODELS, stdin="# nothing\n")
+    assert objects_of(result.stdout) == [] and "holds no object" in result.stderr
 
 
 TEXT = st.text("\"'\\\n\r\t\0 #{}aNxF\x85\u202e\u2028é前😀") | st.text()

@@ -30,9 +30,9 @@ class Module:
                 progress(f"converting {number:,}/{len(manifests):,}")
             _require_object(manifest)
             objects.append(self._object(manifest))
-            if isinstance(last := objects[-1], Brackets) and last.depth > _MAX_BRACKETS:
-                limit = f"more than {_MAX_BRACKETS} nested brackets"
-                raise UserError(_about(manifest, (), f"the object would need {limit}"))
+            _require_compilable(objects[-1], manifest)
+        if not objects:
+            self.notes.append("the input holds no object, so the list is empty")
         target = f"objects: list[{self._names.use('Resource')}] = "
         body = "\n".join(lines(list_of(objects), target, "", "\n"))
         return self._names.definitions() + body
@@ -68,6 +68,12 @@ def _require_object(manifest: Manifest) -> None:
         raise UserError(_about(manifest, (), manifest.syntax_error))
     if not (manifest.identity.api_version and manifest.identity.kind):
         reason = "this is no Kubernetes object, as it lacks an apiVersion or a kind"
+        raise UserError(_about(manifest, (), reason))
+
+
+def _require_compilable(expression: Expression, manifest: Manifest) -> None:
+    if isinstance(expression, Brackets) and expression.depth > _MAX_BRACKETS:
+        reason = f"the object would need more than {_MAX_BRACKETS} nested brackets"
         raise UserError(_about(manifest, (), reason))
 
 
