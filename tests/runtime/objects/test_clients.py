@@ -1,4 +1,4 @@
-"""The classes with the official client, with kr8s, and with plain HTTP."""
+"""The classes with the official client, kr8s, lightkube and with plain HTTP."""
 
 import itertools
 import json
@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import k8s_models as k8s
 import kr8s
 import kubernetes
+import lightkube
 import pytest
 from k8s_models.core.v1 import ConfigMap, ConfigMapList, Pod
+from lightkube.generic_resource import create_namespaced_resource
+from lightkube.types import PatchType
 
 from tests.support.generating import generate
 from tests.support.schemas import STRING, crd, obj
@@ -159,6 +162,30 @@ def test_kr8s(server, request, which):
         listed=cls.from_dict(listed.raw),
         patched=cls.from_dict(remote.raw),
         event=story.package.watch_event(cls, {"type": type_, "object": changed.raw}),
+    )
+
+
+@pytest.mark.parametrize("which", ["built_in", "custom"])
+def test_lightkube(server, request, which):
+    story = request.getfixturevalue(which)
+    config = lightkube.KubeConfig.from_file(server.kubeconfig)
+    cls, client = story.cls, lightkube.Client(config, field_manager="me")
+    remote = create_namespaced_resource(cls.GROUP, cls.VERSION, cls.KIND, cls.PLURAL)
+    where = {"namespace": "default", "fields": {"metadata.name": story.name}}
+    created = cls.from_dict(client.apply(remote(story.first.to_dict())))
+    read = client.get(remote, story.name, namespace="default")
+    [listed] = client.list(remote, **where)
+    patched = client.patch(
+        remote, story.name, story.patch, namespace="default", patch_type=PatchType.MERGE
+    )
+    since = created.metadata.resource_version
+    type_, changed = next(client.watch(remote, resource_version=since, **where))
+    story.check(
+        created=created,
+        read=cls.from_dict(read),
+        listed=cls.from_dict(cls.from_dict(listed).to_dict()),
+        patched=cls.from_dict(patched),
+        event=story.package.watch_event(cls, {"type": type_, "object": changed}),
     )
 
 
