@@ -81,10 +81,18 @@ def test_no_shape_of_url_leaks(shape, site, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "words", ["URL", "generate --config URL", "generate --target=URL", "diff a b URL"]
+    "words",
+    [
+        "URL",
+        "generate --config URL",
+        "generate --target=URL",
+        "generate -o m --core URL",
+        "diff a b URL",
+    ],
 )
-def test_a_url_in_the_wrong_place(words):
-    url = "https://me:s3cret/x@example.com/a?token=s3cret"
+@pytest.mark.parametrize("scheme", ["https://", "s3://", "https//", ""])
+def test_a_url_in_the_wrong_place(words, scheme):
+    url = f"{scheme}me:s3cret/x@example.com/a?token=s3cret"
     assert "s3cret" not in refuse(*words.replace("URL", url).split())
 
 
@@ -182,6 +190,13 @@ def test_a_password_comes_from_netrc_or_is_percent_encoded(site):
     succeed("generate", f"{site.url}/a", *INTO)
     succeed("generate", site.url.replace("//", "//you:a%2Fb@") + "/a", *INTO)
     assert site.requests == [("/a", basic("me:s3cret")), ("/a", basic("you:a/b"))]
+
+
+def test_netrc_does_not_replace_a_urls_password_on_a_redirect(site):
+    site.replies = {"/a": (302, {"Location": "/b"}), "/b": FIRST}
+    Path("netrc").write_text("machine 127.0.0.1 login other password other")
+    succeed("generate", site.url.replace("//", "//me:pw@") + "/a", *INTO)
+    assert [sent for _, sent in site.requests] == [basic("me:pw")] * 2
 
 
 def test_a_redirect_keeps_credentials_only_within_its_host(site):

@@ -31,8 +31,12 @@ class _Commands(click.Group):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         return super().main(*arguments, **options)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["words"] = list(args)  # `ctx.args` lacks the subcommand's name.
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        words = list(ctx.args)
+        words = ctx.meta["words"]
         if any(re.fullmatch(r"(--[\w-]+=)?\s*", word) for word in words):
             # As a path, it would mean the current folder.
             raise _BadInput("an argument is empty; is a shell variable not set?")

@@ -46,6 +46,16 @@ _RETRY = _Retry(
 )
 
 
+class _Session(requests.Session):
+    def rebuild_auth(
+        self, prepared_request: requests.PreparedRequest, response: requests.Response
+    ) -> None:
+        """Within one host, ~/.netrc must not replace the URL's own password."""
+        old, new = response.request.url, prepared_request.url
+        if not self.auth or self.should_strip_auth(old or "", new or ""):
+            super().rebuild_auth(prepared_request, response)
+
+
 def get(url: Url, remedy: str) -> bytes:
     """`remedy` ends the message of a failure that has no better one."""
     address = _with_variables(url.scheme + url.host + url.path, url)
@@ -67,7 +77,7 @@ def get(url: Url, remedy: str) -> bytes:
 
 
 def _session(url: Url) -> requests.Session:
-    session = requests.Session()
+    session = _Session()
     session.headers["User-Agent"] = f"kubetypes/{__version__}"
     session.mount("http://", HTTPAdapter(max_retries=_RETRY))
     session.mount("https://", HTTPAdapter(max_retries=_RETRY))

@@ -134,7 +134,7 @@ def without_credentials(message: str, quoted: Iterable[str] = ()) -> str:
     """For text that may repeat a URL, or any of the `quoted` words, unawares."""
     for word in quoted:
         word = word.partition("=")[2] if word.startswith("--") else word
-        if _SCHEME.match(word):
+        if is_like_an_address(word):
             for form in (word, str(PurePath(word))):
                 message = message.replace(form, public_form(word))
     return _ADDRESS_IN_TEXT.sub(lambda found: public_form(found[0]), message)
