@@ -38,6 +38,10 @@ def test_a_docstring_keeps_its_words_and_satisfies_black(width, text):
     assert ast.get_docstring(cls, clean=False).split() == text.split()
 
 
+def test_a_short_docstring_that_ends_in_a_quote_is_one_line():
+    assert docstring('`size`: default "1Gi"', 4, 88) == '"""`size`: default "1Gi" """'
+
+
 @given(st.text(st.characters()))
 def test_a_literal_is_its_text(text):
     assert ast.literal_eval(literal(text)) == text

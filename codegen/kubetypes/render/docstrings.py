@@ -15,16 +15,15 @@ def docstring(text: str, indent: int, line_length: int) -> str:
     """Wrapped. Each line but the first is indented."""
     text = _escaped(text)
     width = line_length - indent
-    one_line = "\n" not in text and not text.endswith(('"', "\\"))
-    if one_line and len(text) + 2 * len(_QUOTES) <= width:
-        return _QUOTES + text + _QUOTES
+    if "\n" not in text and len(whole := _closed(_QUOTES + text)) <= width:
+        return whole
 
     first, *rest = _wrapped(_QUOTES + text, width)
     if not rest:
         # Black would pull the closing quotes up, past the limit.
         first, *rest = _wrapped(first, len(first) - 1)
     if not rest:
-        return first + " " * first.endswith('"') + _QUOTES
+        return _closed(first)
     if rest[0][:1] in ("", " "):
         margin = min(
             (len(line) - len(line.lstrip()) for line in rest if line), default=0
@@ -47,7 +46,11 @@ def one_line_docstring(text: str, indent: int, line_length: int) -> str:
         # Within one long word, the cut might halve an escape.
         words = head.rpartition(" ")[0] or head[:-1].partition("\\")[0]
         text = words.rstrip(" ,;:.") + "..."
-    return _QUOTES + text + " " * text.endswith('"') + _QUOTES
+    return _closed(_QUOTES + text)
+
+
+def _closed(line: str) -> str:
+    return line + " " * line.endswith('"') + _QUOTES
 
 
 def _escaped(text: str) -> str:
