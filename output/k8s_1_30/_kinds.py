@@ -3,8 +3,6 @@
 
 """Where the class of each kind and API version is."""
 
-KUBERNETES = "1.30.0"
-
 KINDS = {
     "PodSchedulingContext": {
         "resource.k8s.io/v1alpha2": "resource.v1alpha2.PodSchedulingContext",

@@ -4,6 +4,7 @@
 """How this package was generated."""
 
 KUBETYPES = "0.1.0"
+KUBERNETES = "1.36"
 TARGET = "dataclass"
 JSON = "json"
 CORE = ""

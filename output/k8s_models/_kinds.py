@@ -4,8 +4,6 @@
 
 """Where the class of each kind and API version is."""
 
-KUBERNETES = "1.36.0"
-
 KINDS = {
     "APIGroup": {
         "v1": "meta.v1.APIGroup",

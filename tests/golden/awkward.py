@@ -121,9 +121,7 @@ class KilnSpec(Model):
     from_: str | None = None
 
     fuel: str | None = None
-    """`fuel`: default
-    "gas"
-    """
+    """`fuel`: default "gas" """
 
     get_door_: str | None = None
     glaze_path: str | None = json_field("glaze.path", default=None)

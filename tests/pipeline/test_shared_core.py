@@ -7,10 +7,11 @@ import pytest
 
 from kubetypes import __version__
 from tests.support.generating import refuse, run, succeed, tree, write_yaml
-from tests.support.schemas import STRING, obj
+from tests.support.schemas import STRING, array, crd, obj
 from tests.support.shared_core import CORE_KINDS, python, widget
 from tests.support.targets import TARGETS
 
+_CORE, _META = "io.k8s.api.core.v1", "io.k8s.apimachinery.pkg.apis.meta.v1"
 CONFIG = """
 format = 1
 descriptions = false
@@ -39,6 +40,32 @@ def project(tmp_path, monkeypatch):
 
 def on_core(core="base", output="app"):
     return "generate", "shop-1.yaml", "-o", output, "--core", core
+
+
+def with_old_release(config):
+    """The core's release is a small one, with no `tolerationSeconds`."""
+    toleration = obj(dict.fromkeys(("effect", "key", "operator", "value"), STRING))
+    spec = obj({"tolerations": array({"$ref": f"#/definitions/{_CORE}.Toleration"})})
+    pod = obj(
+        {
+            "apiVersion": STRING,
+            "kind": STRING,
+            "metadata": {"$ref": f"#/definitions/{_META}.ObjectMeta"},
+            "spec": {"$ref": f"#/definitions/{_CORE}.PodSpec"},
+        }
+    )
+    pod["x-kubernetes-group-version-kind"] = [
+        {"group": "", "version": "v1", "kind": "Pod"}
+    ]
+    definitions = {
+        f"{_CORE}.Toleration": toleration,
+        f"{_CORE}.PodSpec": spec,
+        f"{_CORE}.Pod": pod,
+        f"{_META}.ObjectMeta": obj({"name": STRING}),
+        f"{_META}.ListMeta": obj({"continue": STRING}),
+    }
+    write_yaml(Path("old.yaml"), {"swagger": "2.0", "definitions": definitions})
+    return config.replace('include = ["PodList"]', 'kubernetes = "old.yaml"')
 
 
 def test_a_dependent_holds_only_its_sources_modules():
@@ -174,3 +201,34 @@ def test_a_core_that_is_not_installed_is_named():
     succeed(*on_core())
     shutil.rmtree("base")
     assert "its core base cannot be imported" in python("import app", fails=True)
+
+
+def test_a_nested_core_may_go_by_its_name_in_the_config():
+    Path("kubetypes.toml").write_text(CONFIG.replace("src/", "shop/"))
+    Path("shop").mkdir()
+    Path("shop/__init__.py").touch()
+    succeed("generate")
+    script = "import shop.app; print(shop.app.kind_class('v1', 'Pod'))"
+    assert "shop.base.core.v1.Pod" in python(script)
+
+
+@pytest.mark.parametrize("choice", ["--from=src/app", "--package=app"])
+def test_commands_find_the_cores_kinds_through_a_dependent(choice):
+    Path("kubetypes.toml").write_text(with_old_release(CONFIG))
+    succeed("generate")
+    assert "core.v1.PodSpec" in succeed("explain", "Pod.spec", choice)
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spek": {}}
+    write_yaml(Path("pod.yaml"), pod)
+    assert "did you mean 'spec'" in run("validate", "pod.yaml", choice).output
+
+
+@pytest.mark.parametrize("is_generated", [False, True])
+def test_commands_take_a_dependents_types_from_its_core(is_generated):
+    Path("kubetypes.toml").write_text(with_old_release(CONFIG))
+    write_yaml(Path("shop-1.yaml"), crd({"$ref": "core.v1.Toleration"}))
+    if is_generated:
+        succeed("generate")
+    for command in ["crd"], ["explain", "Widget.spec"]:
+        printed = succeed(*command, "--package=app")
+        assert "effect" in printed
+        assert "tolerationSeconds" not in printed

@@ -1,7 +1,14 @@
 """A file changes only when its code does."""
 
+from pathlib import Path
+
 import pytest
 
+from kubetypes.config.package import Package
+from kubetypes.lock import Lock
+from kubetypes.normalise.prune import prune
+from kubetypes.pipeline.build import build
+from kubetypes.pipeline.built_in import embedded_lock
 from tests.support.generating import succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj
 from tests.support.targets import TARGETS
@@ -33,3 +40,13 @@ def test_a_new_version_with_the_same_types_changes_one_module(tmp_path, target):
     changed = {path for path in old | new if old.get(path) != new.get(path)}
     assert {path for path in changed if path.endswith(".py")} == {"__init__.py"}
     assert b"shop 2.0" in new["__init__.py"]
+
+
+def test_a_patch_release_of_kubernetes_changes_no_module_but_the_root():
+    graph = prune(embedded_lock().graph, ["ConfigMap"])
+    package = Package(Path("models"), Path("models.lock"))
+    old, new = (
+        build(package, Lock(graph, {"Kubernetes": release}, {}), None, print).files
+        for release in ("1.36.0", "1.36.1")
+    )
+    assert {path for path in old if old[path] != new[path]} == {"__init__.py"}

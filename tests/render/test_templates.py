@@ -70,6 +70,17 @@ def test_a_whole_template_is_replaced_and_an_edit_is_noticed(tmp_path):
         assert text == f'{value} = "meta"\n'
 
 
+def test_a_kinds_template_needs_only_its_documented_context(tmp_path):
+    text = """{{ header }}
+KINDS = { {% for kind, versions in kinds.items() %}{{ kind }}: {
+{% for version, class in versions.items() %}{{ version }}: {{ class }},{% endfor %}
+},{% endfor %} }"""
+    options = with_templates(tmp_path, {"kinds.py.j2": text})
+    models = generate(tmp_path, WIDGET, options=options)
+    widget = models.kind_class("example.com/v1", "Widget")
+    assert models.validate(widget.from_dict({"metadata": {"name": "a"}})) == []
+
+
 def block(body):
     return f"{EXTENDS}{{% block methods %}}\n{body}\n{{% endblock %}}"
 

@@ -16,9 +16,13 @@ def with_core(
     """`core` is an import path, a name in the config, or a folder below `base`."""
     outputs = [other.output for other in configured.values()]
     folder = next((found for found in outputs if _imports_as(found, core)), None)
-    if folder is None and (core in configured or not is_import_path(core)):
-        folder = configured[core].output if core in configured else base / core
-        if not (core in configured or folder.is_dir()):
+    # A dotted path is taken as it is, since a package need have no __init__.py.
+    if core in configured and not (folder and "." in core):
+        folder = configured[core].output
+        core = import_path_of(folder)
+    elif not is_import_path(core):
+        folder = base / core
+        if not folder.is_dir():
             raise UserError(
                 f"the core {core!r} is no import path; name a generated package as"
                 " Python imports it, such as base or app.base"
@@ -29,7 +33,11 @@ def with_core(
     return package._replace(core=core, core_folder=folder)
 
 
-def core_folder(core: str, output: Path) -> Path:
+def folder_of_core(package: Package) -> Path:
+    return package.core_folder or search_for_core(package.core, package.output)
+
+
+def search_for_core(core: str, output: Path) -> Path:
     """Where a core is that no config has, for the package in `output`."""
     names = core.split(".")
     for root in _roots(output, names[0]):

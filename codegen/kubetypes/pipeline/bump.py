@@ -73,7 +73,8 @@ def plan_bump(
             old, cause = None, f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
         core = find_core(after.packages[key], builds)
-        new = resolve(old, after.packages[key], progress, core=core, rebind=True)
+        base = core.lock if core else None
+        new = resolve(old, after.packages[key], progress, core=base, rebind=True)
         builds.append(build(after.packages[key], new, core, progress))
         if old:
             moves = moves_between(old.versions, new.versions)

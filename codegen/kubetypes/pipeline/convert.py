@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..config.core import core_folder, import_path_of, is_import_path
+from ..config.core import import_path_of, is_import_path, search_for_core
 from ..convert.classes import Library
 from ..convert.module import Module
 from ..errors import UserError
 from ..progress import Progress, notify
 from ..render.about import ABOUT_MODULE
 from ..report.printable import printable
-from ..sources.files import read_file
 from ..sources.manifests import read_manifests
-from .package_schemas import constants_in, read_package_schemas
+from .package_schemas import read_about, read_package_schemas
 
 
 def converted(
@@ -27,7 +26,7 @@ def converted(
     core = _core_named_by(folder)
     libraries = [_library(folder, import_as or import_path_of(folder), core)]
     if core:
-        libraries.append(_library(core_folder(core, folder), core, ""))
+        libraries.append(_library(search_for_core(core, folder), core, ""))
     module = Module(libraries)
     text = module.text(read_manifests(paths, progress), progress)
     for note in module.notes:
@@ -42,13 +41,12 @@ def _core_named_by(folder: Path) -> str:
             f"{folder} is no generated package; give --from the folder that"
             " `kubetypes generate` wrote"
         )
-    try:
-        about = constants_in(read_file(folder / ABOUT_MODULE))
-        target, core = about["TARGET"], about["CORE"]
-    except (UserError, SyntaxError, ValueError, KeyError):
+    about = read_about(folder)
+    target, core = about.get("TARGET"), about.get("CORE", "")
+    if not target:
         raise UserError(
             f"{folder} is from an older kubetypes, if from any; generate it again"
-        ) from None
+        )
     if target != "dataclass":
         raise UserError(
             f"{folder} has the target {target}; convert needs the default, dataclass"
@@ -60,7 +58,7 @@ def _core_named_by(folder: Path) -> str:
 
 def _library(folder: Path, import_path: str, core: str) -> Library:
     if core:
-        core_folder(core, folder)  # Its error says where the core was looked for.
+        search_for_core(core, folder)  # Its error says where the core was looked for.
     try:
         return Library(import_path, read_package_schemas(folder).graph, core)
     except UserError:

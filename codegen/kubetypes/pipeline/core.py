@@ -22,7 +22,7 @@ class Core(NamedTuple):
     """The ids of the built-in classes that it holds."""
 
 
-def types_to_bind(core: Core) -> Graph:
+def types_to_bind(core: Lock) -> Graph:
     """The core's built-in types, and those of its release that `include` left out.
 
     So a copy of a class that the core lacks is an error, and not a second class.
@@ -30,10 +30,10 @@ def types_to_bind(core: Core) -> Graph:
     embedded = embedded_lock().graph
     own = {
         id_: _as_evidence(struct, embedded.get(id_))
-        for id_, struct in core.lock.graph.items()
+        for id_, struct in core.graph.items()
         if not struct.home
     }
-    left_out = {id_ for id_ in embedded.keys() - own if _has(core.lock.release, id_)}
+    left_out = {id_ for id_ in embedded.keys() - own if _has(core.release, id_)}
     known = left_out | own.keys()
     for id_ in left_out:
         fields = (f for f in embedded[id_].fields if known.issuperset(refs_in(f.type)))

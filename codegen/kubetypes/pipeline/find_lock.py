@@ -3,13 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
+from ..config.core import folder_of_core
 from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
 from ..lock import Lock, is_lock, read_lock
 from ..progress import Progress
 from ..write import manifest
-from .package_schemas import read_package_schemas
+from .package_schemas import read_about, read_package_schemas
 
 
 def find_lock(path: Path) -> Lock | None:
@@ -19,7 +20,10 @@ def find_lock(path: Path) -> Lock | None:
             return read_lock(file)
     if not (path / manifest.NAME).is_file():
         return None
-    return _configured_lock(path.resolve()) or read_package_schemas(path)
+    package = _configured_at(path)
+    if package and package.lock.is_file():
+        return read_lock(package.lock)
+    return read_package_schemas(path)
 
 
 def last_lock(package: Package, progress: Progress) -> Lock:
@@ -28,13 +32,32 @@ def last_lock(package: Package, progress: Progress) -> Lock:
         return read_lock(package.lock)
     from .resolve import resolve
 
-    return resolve(None, package._replace(descriptions=False), progress)
+    core = core_lock(package, progress)
+    return resolve(None, package._replace(descriptions=False), progress, core=core)
 
 
-def _configured_lock(folder: Path) -> Lock | None:
-    for parent in folder.parents:
+def core_lock(package: Package, progress: Progress) -> Lock | None:
+    """None for a package that has no core."""
+    if not package.core:
+        return None
+    folder = folder_of_core(package)
+    core = _configured_at(folder, package.config)
+    return last_lock(core, progress) if core and not core.core else find_lock(folder)
+
+
+def package_at(folder: Path) -> Package:
+    """A generated package's settings, as far as a config or the folder tells them."""
+    return _configured_at(folder) or Package(
+        folder, folder / OWN_LOCK, core=read_about(folder).get("CORE", "")
+    )
+
+
+def _configured_at(folder: Path, config: Path | None = None) -> Package | None:
+    """It is looked for in `config`, and then in the configs above the folder."""
+    folder = folder.resolve()
+    for file in filter(None, [config, *(up / DEFAULT_FILE for up in folder.parents)]):
         with suppress(UserError):
-            for package in load_config(parent / DEFAULT_FILE).packages.values():
+            for package in load_config(file).packages.values():
                 if package.output.resolve() == folder:
-                    return read_lock(package.lock)
+                    return package
     return None

@@ -44,7 +44,7 @@ def generate(
             old,
             package,
             progress,
-            core=core,
+            core=core.lock if core else None,
             update_pins=update_pins,
             rebind=update_pins,
         )

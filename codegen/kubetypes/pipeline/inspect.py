@@ -1,16 +1,19 @@
 """The schemas that `explain`, `graph` and `validate` look in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from ..config.core import folder_of_core
 from ..config.load import DEFAULT_FILE, load_config
+from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_lock
 from ..progress import Progress
 from ..sources.source import Source
-from .find_lock import last_lock
+from .find_lock import core_lock, last_lock, package_at
 from .locks_or_sources import locks_or_sources
 
 
@@ -44,9 +47,20 @@ def locks_to_inspect(
             locks = [thing for thing in things if isinstance(thing, Lock)]
             if sources := [thing for thing in things if not isinstance(thing, Lock)]:
                 locks.append(read(sources))
+        packages = [package_at(path) for path in map(Path, origins) if path.is_dir()]
     elif config or package or DEFAULT_FILE.exists():
         packages = load_config(config or DEFAULT_FILE).select(package)
         locks = [last_lock(found, progress) for found in packages]
     else:
-        locks = [read_lock(EMBEDDED_LOCK)]
-    return locks
+        return [read_lock(EMBEDDED_LOCK)]
+    return [*locks, *_other_cores(packages, progress)]
+
+
+def _other_cores(packages: Sequence[Package], progress: Progress) -> Iterator[Lock]:
+    """A dependent's kinds include its core's, if that can be found."""
+    seen = {package.output.resolve() for package in packages}
+    for dependent in (package for package in packages if package.core):
+        with suppress(UserError):
+            if (folder := folder_of_core(dependent).resolve()) not in seen:
+                seen.add(folder)
+                yield from filter(None, [core_lock(dependent, progress)])

@@ -20,6 +20,8 @@ from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source, kubernetes_source
 from .built_in import embedded_lock, read_spec
+from .core import types_to_bind
+from .find_lock import core_lock
 
 
 def installable_crds(
@@ -39,12 +41,11 @@ def installable_crds(
     if settings.lock.is_file():
         pins |= read_lock(settings.lock).pins
     downloads = Downloads(pins)
-    core = _core(
-        kubernetes_source(kubernetes) if kubernetes else settings.kubernetes,
-        settings.descriptions if descriptions is None else descriptions,
-        downloads,
-        progress,
-    )
+    if descriptions is not None:
+        settings = settings._replace(descriptions=descriptions)
+    if kubernetes:
+        settings = settings._replace(kubernetes=kubernetes_source(kubernetes), core="")
+    built_in = _built_in_types(settings, downloads, progress)
 
     crds = []
     for source in sources:
@@ -54,10 +55,10 @@ def installable_crds(
                 what = "an OpenAPI document" if document.is_openapi else what
                 notify(f"{document.origin}: passed over {what}, as it is no CRD.")
             else:
-                crds.append(expanded(document, CoreTypes(core), to_print=True))
+                crds.append(expanded(document, CoreTypes(built_in), to_print=True))
     if not crds:
         raise UserError(f"{sources[0].shown} holds no CustomResourceDefinition")
-    gather(crds, core)  # What `generate` would refuse is not printed.
+    gather(crds, built_in)  # What `generate` would refuse is not printed.
     return dump_yaml_documents(crd.data for crd in crds)
 
 
@@ -69,10 +70,17 @@ def _settings(config: Path | None, name: str | None) -> Package:
     return packages[0] if packages else loaded.defaults
 
 
-def _core(
-    source: Source | None, descriptions: bool, downloads: Downloads, progress: Progress
+def _built_in_types(
+    settings: Package, downloads: Downloads, progress: Progress
 ) -> Graph:
+    """Those of the release that `generate` would use."""
+    source, descriptions = settings.kubernetes, settings.descriptions
     embedded = embedded_lock()
+    if core := core_lock(settings, progress):
+        if not core.release:
+            return types_to_bind(core)
+        if core.release != embedded.release:
+            source = kubernetes_source(core.release)
     if source is None or (source.version == embedded.release and not descriptions):
         return embedded.graph
     spec = read_spec(source, [*fetch(source, downloads, progress)])

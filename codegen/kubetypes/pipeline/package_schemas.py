@@ -4,7 +4,7 @@ import ast
 import json
 from pathlib import Path, PurePosixPath
 
-from ..config.core import core_folder
+from ..config.core import search_for_core
 from ..errors import UserError
 from ..graph import Struct
 from ..graph.cel.passes import without_cel_trees
@@ -13,6 +13,7 @@ from ..lock import Lock, check_references
 from ..normalise.prune import reachable
 from ..render.about import ABOUT_MODULE
 from ..sources.files import read_file
+from ..sources.source import kubernetes_source
 from ..write.manifest import read_manifest
 
 _SOURCES_COMMENT = "# Sources: "
@@ -21,14 +22,17 @@ _SOURCES_COMMENT = "# Sources: "
 def read_package_schemas(folder: Path) -> Lock:
     """The types of a package that has no lock. It lacks the reasons for bindings."""
     try:
-        graph = _structs(folder)
-        if core := _core_of(folder):
-            built_in = {id_: s for id_, s in _structs(core).items() if not s.home}
+        graph, about = _structs(folder), read_about(folder)
+        if core := about.get("CORE"):
+            structs = _structs(search_for_core(core, folder))
+            built_in = {id_: s for id_, s in structs.items() if not s.home}
             needed = reachable(built_in | graph, graph)
             graph |= {id_: built_in[id_] for id_ in needed - graph.keys()}
         check_references(graph)
         if graph:
-            return Lock(without_cel_trees(graph), _versions(folder), {})
+            lock = Lock(without_cel_trees(graph), _versions(folder), {})
+            release = kubernetes_source(about.get("KUBERNETES", "")).version
+            return lock if lock.release else lock._replace(spec_release=release)
     except (UserError, SyntaxError, ValueError, LookupError, TypeError, AttributeError):
         pass
     raise UserError(
@@ -46,10 +50,12 @@ def _structs(folder: Path) -> dict[str, Struct]:
     return structs
 
 
-def _core_of(folder: Path) -> Path | None:
-    about = folder / ABOUT_MODULE
-    core = about.is_file() and constants_in(read_file(about)).get("CORE")
-    return core_folder(core, folder) if core else None
+def read_about(folder: Path) -> dict[str, str]:
+    """Empty if the package has no such module, or a damaged one."""
+    try:
+        return constants_in(read_file(folder / ABOUT_MODULE))
+    except (UserError, SyntaxError, ValueError):
+        return {}
 
 
 def constants_in(source: str | bytes) -> dict[str, str]:
@@ -69,6 +75,4 @@ def _versions(folder: Path) -> dict[str, str]:
         if line.startswith(_SOURCES_COMMENT):
             for entry in line.removeprefix(_SOURCES_COMMENT).split(", "):
                 source, _, versions[source] = entry.partition(" ")
-    if release := constants_in(read_file(folder / "_kinds.py")).get("KUBERNETES"):
-        versions["Kubernetes"] = release
     return versions

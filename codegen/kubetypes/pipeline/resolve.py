@@ -31,7 +31,7 @@ from .built_in import (
     with_spec_release,
 )
 from .cluster_groups import needs_of, note_dropped_groups
-from .core import Core, reached_from_sources, types_to_bind
+from .core import reached_from_sources, types_to_bind
 from .lost_lines import sign_of_loss
 
 _GIVEN_SPEC = "(from a given spec)"
@@ -42,14 +42,15 @@ def resolve(
     package: Package,
     progress: Progress,
     *,
-    core: Core | None = None,
+    core: Lock | None = None,
     update_pins: bool = False,
     rebind: bool = False,
 ) -> Lock:
     """`previous` gives the names to keep and the pins to check.
 
     If another normaliser made it, its bindings stay too, until a version moves or
-    `rebind` is set. The graph has descriptions if the package wants them.
+    `rebind` is set. The graph has descriptions if the package wants them. `core` is the
+    lock of the package's core.
     """
     package = package._replace(kubernetes=None) if core else package
     inputs = _Inputs(package, core, previous, progress, update_pins)
@@ -97,7 +98,7 @@ def resolve(
     pins = inputs.downloads.pins
     lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision)
     if core:
-        return lock._replace(spec_release=core.lock.spec_release)
+        return lock._replace(spec_release=core.spec_release)
     return with_spec_release(lock, spec.built_in, found.built_in)
 
 
@@ -107,7 +108,7 @@ class _Inputs:
     def __init__(
         self,
         package: Package,
-        core: Core | None,
+        core: Lock | None,
         previous: Lock | None,
         progress: Progress,
         refresh: bool,
@@ -122,7 +123,7 @@ class _Inputs:
             self.versions[KUBERNETES] = _GIVEN_SPEC
         self._core_types = types_to_bind(core) if core else None
         if core:
-            self.versions[KUBERNETES] = core.lock.versions.get(KUBERNETES, _GIVEN_SPEC)
+            self.versions[KUBERNETES] = core.versions.get(KUBERNETES, _GIVEN_SPEC)
         locked = previous.graph if previous else {}
         self._needs = needs_of(locked, (*package.include, *package.narrow))
         self._unread = set(package.all_sources)

@@ -1,4 +1,4 @@
-"""The module by which a core and its dependents check that they belong together."""
+"""`_about.py`, which tells the runtime, dependents and commands about a package."""
 
 from .. import __version__
 from ..graph import Graph, classes
@@ -10,6 +10,7 @@ ABOUT_MODULE = "_about.py"
 def about_module(graph: Graph, options: RenderOptions) -> str:
     facts = {
         "KUBETYPES": __version__,
+        "KUBERNETES": ".".join(options.release.split(".")[:2]),
         "TARGET": options.target,
         "JSON": options.json_library,
         "CORE": options.core,

@@ -58,9 +58,8 @@ def _add_functions(package: PackageFiles, graph: Graph) -> None:
     )
     for name in SUBMODULES:
         package.add_root_template(f"{name}.py", f"{name}.py.j2")
-    release = literal(options.release)
     kinds = _kinds(graph, with_built_in=not options.core)
-    package.add_template("_kinds.py", "kinds.py.j2", kinds=kinds, release=release)
+    package.add_template("_kinds.py", "kinds.py.j2", kinds=kinds)
 
 
 def _kinds(graph: Graph, *, with_built_in: bool) -> dict[str, dict[str, str]]:

@@ -182,9 +182,7 @@ class BackupSpec(Model):
     cluster: CnpgLocalObjectReference
 
     method: BackupSpecMethod | None = None
-    """`method`: default
-    "barmanObjectStore"
-    """
+    """`method`: default "barmanObjectStore" """
 
     online: bool | None = None
     online_configuration: OnlineConfiguration | None = None
@@ -910,9 +908,7 @@ class ClusterBackup(Model):
     """`retentionPolicy`: matches `^[1-9][0-9]*[dwm]$`"""
 
     target: ClusterBackupTarget | None = None
-    """`target`: default
-    "prefer-standby"
-    """
+    """`target`: default "prefer-standby" """
 
     volume_snapshot: VolumeSnapshot | None = None
 
@@ -1498,9 +1494,7 @@ class ClusterSpec(Model):
     """`livenessProbeTimeout`: int32"""
 
     log_level: ClusterSpecLogLevel | None = None
-    """`logLevel`: default
-    "info"
-    """
+    """`logLevel`: default "info" """
 
     managed: ClusterManaged | None = None
 
@@ -1528,14 +1522,10 @@ class ClusterSpec(Model):
     primary_lease: PrimaryLease | None = None
 
     primary_update_method: ClusterSpecPrimaryUpdateMethod | None = None
-    """`primaryUpdateMethod`: default
-    "restart"
-    """
+    """`primaryUpdateMethod`: default "restart" """
 
     primary_update_strategy: ClusterSpecPrimaryUpdateStrategy | None = None
-    """`primaryUpdateStrategy`: default
-    "unsupervised"
-    """
+    """`primaryUpdateStrategy`: default "unsupervised" """
 
     priority_class_name: str | None = None
     probes: ClusterProbes | None = None
@@ -2472,16 +2462,12 @@ class DatabaseRoleSpec(Model):
     database_role_reclaim_policy: DatabaseRoleSpecDatabaseRoleReclaimPolicy | None = (
         None
     )
-    """`databaseRoleReclaimPolicy`: default
-    "retain"
-    """
+    """`databaseRoleReclaimPolicy`: default "retain" """
 
     disable_password: bool | None = None
 
     ensure: DatabaseRoleSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     in_roles: list[str] | None = None
 
@@ -2620,16 +2606,12 @@ class DatabaseSpec(Model):
     connection_limit: int | None = None
 
     database_reclaim_policy: DatabaseSpecDatabaseReclaimPolicy | None = None
-    """`databaseReclaimPolicy`: default
-    "retain"
-    """
+    """`databaseReclaimPolicy`: default "retain" """
 
     encoding: str | None = None
 
     ensure: DatabaseSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     extensions: list[ExtensionSpec] | None = None
     fdws: list[FDWSpec] | None = None
@@ -2914,9 +2896,7 @@ class ExtensionSpec(Model):
     name: str
 
     ensure: ExtensionSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     schema: str | None = None
     version: str | None = None
@@ -3004,9 +2984,7 @@ class FDWSpec(Model):
     name: str
 
     ensure: FDWSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     handler: str | None = None
     options: list[OptionSpec] | None = None
@@ -3521,9 +3499,7 @@ class ManagedService(Model):
     service_template: ServiceTemplate
 
     update_strategy: ManagedServiceUpdateStrategy | None = None
-    """`updateStrategy`: default
-    "patch"
-    """
+    """`updateStrategy`: default "patch" """
 
     def get_selector_type(self) -> ManagedServiceSelectorType:
         return self._get("selector_type")
@@ -3649,9 +3625,7 @@ class OptionSpec(Model):
     value: str
 
     ensure: OptionSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     def get_name(self) -> str:
         return self._get("name")
@@ -4019,9 +3993,7 @@ class PoolerPgbouncer(Model):
     pg_hba: list[str] | None = json_field("pg_hba", default=None)
 
     pool_mode: PoolerPgbouncerPoolMode | None = None
-    """`poolMode`: default
-    "session"
-    """
+    """`poolMode`: default "session" """
 
     server_ca_secret: CnpgLocalObjectReference | None = json_field(
         "serverCASecret", default=None
@@ -4193,9 +4165,7 @@ class PoolerSpec(Model):
     template: PoolerPodTemplateSpec | None = None
 
     type: PoolerSpecType | None = None
-    """`type`: default
-    "rw"
-    """
+    """`type`: default "rw" """
 
     def get_cluster(self) -> CnpgLocalObjectReference:
         return self._get("cluster")
@@ -4517,9 +4487,7 @@ class PublicationSpec(Model):
     parameters: dict[str, str] | None = None
 
     publication_reclaim_policy: PublicationSpecPublicationReclaimPolicy | None = None
-    """`publicationReclaimPolicy`: default
-    "retain"
-    """
+    """`publicationReclaimPolicy`: default "retain" """
 
     def get_cluster(self) -> core_v1.LocalObjectReference:
         return self._get("cluster")
@@ -4685,9 +4653,7 @@ class RelabelConfig(Model):
     """The object at `Cluster.spec.monitoring.podMonitorMetricRelabelings[]`."""
 
     action: RelabelConfigAction | None = None
-    """`action`: default
-    "replace"
-    """
+    """`action`: default "replace" """
 
     modulus: int | None = None
     """`modulus`: int64"""
@@ -4771,9 +4737,7 @@ class RoleConfiguration(Model):
     disable_password: bool | None = None
 
     ensure: RoleConfigurationEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     in_roles: list[str] | None = None
 
@@ -4981,16 +4945,12 @@ class ScheduledBackupSpec(Model):
     schedule: str
 
     backup_owner_reference: ScheduledBackupSpecBackupOwnerReference | None = None
-    """`backupOwnerReference`: default
-    "none"
-    """
+    """`backupOwnerReference`: default "none" """
 
     immediate: bool | None = None
 
     method: ScheduledBackupSpecMethod | None = None
-    """`method`: default
-    "barmanObjectStore"
-    """
+    """`method`: default "barmanObjectStore" """
 
     online: bool | None = None
     online_configuration: OnlineConfiguration | None = None
@@ -5065,9 +5025,7 @@ class SchemaSpec(Model):
     name: str
 
     ensure: SchemaSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     owner: str | None = None
 
@@ -5158,9 +5116,7 @@ class ServerSpec(Model):
     name: str
 
     ensure: ServerSpecEnsure | None = None
-    """`ensure`: default
-    "present"
-    """
+    """`ensure`: default "present" """
 
     options: list[OptionSpec] | None = None
     usage: list[UsageSpec] | None = None
@@ -5317,9 +5273,7 @@ class SubscriptionSpec(Model):
     publication_db_name: str | None = json_field("publicationDBName", default=None)
 
     subscription_reclaim_policy: SubscriptionSpecSubscriptionReclaimPolicy | None = None
-    """`subscriptionReclaimPolicy`: default
-    "retain"
-    """
+    """`subscriptionReclaimPolicy`: default "retain" """
 
     def get_cluster(self) -> core_v1.LocalObjectReference:
         return self._get("cluster")
@@ -5516,9 +5470,7 @@ class UsageSpec(Model):
     name: str
 
     type: UsageSpecType | None = None
-    """`type`: default
-    "grant"
-    """
+    """`type`: default "grant" """
 
     def get_name(self) -> str:
         return self._get("name")
@@ -5546,9 +5498,7 @@ class VolumeSnapshot(Model):
     """
 
     snapshot_owner_reference: VolumeSnapshotSnapshotOwnerReference | None = None
-    """`snapshotOwnerReference`: default
-    "none"
-    """
+    """`snapshotOwnerReference`: default "none" """
 
     tablespace_class_name: dict[str, str] | None = None
     wal_class_name: str | None = None

@@ -1007,9 +1007,7 @@ class ContainerPort(Model):
     name: str | None = None
 
     protocol: Protocol | None = None
-    """`protocol`: default
-    "TCP"
-    """
+    """`protocol`: default "TCP" """
 
     def get_container_port(self) -> int:
         return self._get("container_port")
@@ -2801,9 +2799,7 @@ class LocalObjectReference(Model):
     """`io.k8s.api.core.v1.LocalObjectReference`"""
 
     name: str | None = None
-    """`name`: default
-    ""
-    """
+    """`name`: default "" """
 
     def get_name(self) -> str:
         return self._get("name")
@@ -6689,9 +6685,7 @@ class ServicePort(Model):
     """`nodePort`: int32"""
 
     protocol: Protocol | None = None
-    """`protocol`: default
-    "TCP"
-    """
+    """`protocol`: default "TCP" """
 
     target_port: IntOrString | None = None
 

@@ -34,7 +34,7 @@ def _package_schemas(package: str) -> Schemas:
         module = f"{group}._{version}_schema"
         return (_records(package, module) or _records(ROOT, module))[id_]
 
-    release = import_module(f"{ROOT}._kinds").KUBERNETES
+    release = import_module(f"{ROOT}._about").KUBERNETES
     if package == ROOT:
         return Schemas(record, release)
     return Schemas(record, release, evaluator=f"{package}._cel")
