@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.generating import REPO, succeed
+from tests.support.generating import REPO, run, succeed
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 
@@ -31,7 +31,21 @@ def test_the_readmes_graph_is_what_the_command_draws(monkeypatch):
     assert blocks(PAGES[0], "mermaid") == [succeed("graph", "Cluster.spec.affinity")]
 
 
+def test_the_readmes_mistake_gets_the_verdict_that_it_shows(monkeypatch):
+    monkeypatch.chdir(REPO)
+    command, _, shown = blocks(PAGES[0], "console")[0].partition("\n")
+    assert run("validate", "-", stdin=command.split("'")[1]).output == shown
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
+
+
 def test_links():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+    for page in [*PAGES, REPO / "CHANGELOG.md"]:
+        for link in re.findall(r"\]\((?!https?:)([^) ]+)\)", page.read_text("utf-8")):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, link)
+            assert not anchor or anchor in anchors(target), (page.name, link)

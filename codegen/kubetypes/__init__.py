@@ -6,4 +6,4 @@ Each stage is a package, and none imports a later one. `pipeline` joins them, `r
 describes graphs to people, and `runtime` is copied into what they produce.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

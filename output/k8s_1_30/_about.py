@@ -3,7 +3,7 @@
 
 """How this package was generated."""
 
-KUBETYPES = "0.1.0"
+KUBETYPES = "0.2.0"
 KUBERNETES = "1.30"
 TARGET = "dataclass"
 JSON = "json"

@@ -24,7 +24,7 @@ PROTOBUF = "application/vnd.kubernetes.protobuf"
 def test_they_have_the_fields_of_the_go_types():
     for id_ in unpublished_types().keys() & go_fields().keys():
         wires = {field.wire for field in unpublished_types()[id_].fields}
-        assert wires - {"cells"} == go_fields()[id_].keys()  # The table lacks it.
+        assert wires == go_fields()[id_].keys()
 
 
 def test_none_is_added_without_its_parts():

@@ -121,7 +121,7 @@ def test_bad_input_is_named_and_changes_nothing(cause, expected):
     message = refuse("generate", "bad.yaml", "-o", "m")
     assert cause in message
     assert "bad.yaml" in message
-    assert message.count("\n") == 1
+    assert message.count("\n") - message.count("Note: ") == 1
     assert tree(Path("m")) == before
 
 
