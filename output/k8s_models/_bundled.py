@@ -121,8 +121,8 @@ if not TYPE_CHECKING:
     )
     from ._runtime.operations.validation.built_in import (
         checks,
-        exceptions,
         forms,
+        ignored,
         kinds,
         language,
         paths,
@@ -138,8 +138,8 @@ if not TYPE_CHECKING:
         environment,
         ingress,
         jobs,
+        namespaces,
         pods,
-        quotas,
         resources,
         scaling,
         scheduling,

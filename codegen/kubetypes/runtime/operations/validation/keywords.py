@@ -31,7 +31,7 @@ def keyword_problems(value: Any, node: Node) -> list[Problem]:
             return []
         return [Problem((), _one_of(node.enum), "unsupported")]
     found: list[Problem] = []
-    for check in _checks(node):
+    for check in keyword_checks(node):
         found += check(value)
     return found
 
@@ -52,7 +52,7 @@ def branch_problems(value: Any, branch: Node) -> list[Problem]:
 
 
 @cache
-def _checks(node: Node) -> Sequence[_Check]:
+def keyword_checks(node: Node) -> Sequence[_Check]:
     checks = [*_text_checks(node), *_number_checks(node), *_size_checks(node)]
     if node.enum is not None:
         checks.insert(0, _enum(node.enum))

@@ -57,7 +57,7 @@ class Checked:
         elif node.form == "list" and value:
             for index, item in enumerate(value):
                 self._visit(item, node.item, (*steps, index))
-            # A built-in list's keys are for merging. Its kind says if they may repeat.
+            # A built-in list's keys are for merging, and may repeat.
             if node.dialect != "built-in":
                 self.repeats += below(steps, repeated_items(value, node))
         if node.id == OBJECT_META:

@@ -43,13 +43,19 @@ class _Decoder:
         self.problems: list[Problem] = []
 
     def value(self, value: Any, node: Node, steps: Steps, keeps_unknown: bool) -> Any:
+        kind: type = value.__class__
+        # Most of the time goes to these, so they come first.
+        if kind is dict and node.form in ("struct", "map"):
+            keeps_unknown = keeps_unknown or node.preserves_unknown
+            return self._members(value, node, steps, keeps_unknown)
+        if kind is str and node.form == "string":
+            return value
         if node.dialect == "built-in" and (fault := type_fault(value, node)):
             self.problems.append(Problem(steps, fault, "type"))
             return None
         if node.form == "union":
             keeps_unknown = keeps_unknown or node.preserves_unknown
             node = node.for_value(value)
-        kind: type = value.__class__
         if node.json_types and kind not in node.json_types:
             return int(value) if int in node.json_types and is_whole(value) else value
         if kind is not dict and kind is not list:
@@ -83,8 +89,9 @@ class _Decoder:
     ) -> dict[str, Any]:
         result: dict[str, Any] = {}
         plain = plain_fields(node)
+        plain_item = str if node.item.form == "string" else None
         for key, item in members.items():
-            if item and plain.get(key) is item.__class__:
+            if item and plain.get(key, plain_item) is item.__class__:
                 result[key] = item
                 continue
             part = node.member(key)

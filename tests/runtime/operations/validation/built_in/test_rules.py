@@ -12,7 +12,7 @@ from k8s_models.meta.v1 import OwnerReference
 
 from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.runtime.operations.validation.built_in import schedules
-from kubetypes.runtime.operations.validation.built_in.exceptions import PARTS_AS_CHECKED
+from kubetypes.runtime.operations.validation.built_in.ignored import AS_CHECKED
 from kubetypes.runtime.operations.validation.built_in.rules import RULES
 from kubetypes.runtime.values.text import load_yaml_documents
 from tests.support.upstream import SHARED
@@ -62,6 +62,14 @@ def test_an_update(case):
         ("Deployment/trainer", "pod.tolerations[1].operator Gt", "1.34", "1.35"),
         ("Deployment/trainer", "pod.tolerations[1].operator New", "1.36", "1.37"),
         ("StatefulSet/db", "pod.containers[0].name DB", "1.34", "1.32"),
+        ("StatefulSet/db", "pod.containers[0].imagePullPolicy always", "1.34", "1.33"),
+        ("StatefulSet/db", "pod.containers[0].name DROP", "1.34", "1.33"),
+        (
+            "Deployment/shop",
+            "pod.resourceClaims [{resourceClaimName: a}]",
+            "1.34",
+            "1.33",
+        ),
         ("Service/shop", "metadata.name 1shop", "1.35", "1.36"),
         ("Service/shop", "spec.trafficDistribution New", "1.36", "1.37"),
         ("CronJob/prune", "spec.schedule TZ=UTC 0 0 * * *", "1.29", "1.28"),
@@ -83,6 +91,25 @@ def test_no_release_adds_a_value_that_differs_only_in_case(release):
 def test_an_update_keeps_what_only_a_create_refuses():
     legacy = edited("CronJob/prune", "spec.schedule TZ=UTC 0 0 * * *").after
     assert problems(legacy, legacy) == []
+
+
+@pytest.mark.parametrize(
+    "edit", ["pod.containers[0].args DROP", "pod.tolerations DROP"]
+)
+def test_a_pod_may_lack_only_what_admission_could_have_added(edit):
+    _, manifest, less, _ = edited("Pod/shop-test", edit)
+    live, less_live = (
+        pod | {"metadata": pod["metadata"] | {"uid": "1"}} for pod in (manifest, less)
+    )
+    assert len(problems(less, manifest)) == len(problems(less_live, live)) == 1
+    assert problems(less, live) == problems(live, less) == []
+
+
+def test_a_service_keeps_but_cannot_gain_what_its_type_has_no_use_for():
+    _, plain, local, _ = edited("Service/shop", "spec.externalTrafficPolicy Local")
+    assert paths(local, plain) == ["spec.externalTrafficPolicy"]
+    external = local | {"spec": local["spec"] | {"type": "NodePort"}}
+    assert paths(local, external) == []
 
 
 def test_a_part_given_alone_gets_its_rules():
@@ -125,7 +152,7 @@ def test_without_a_list_of_time_zones_only_the_area_is_known(monkeypatch):
 
 
 def test_every_rule_is_for_a_struct_that_exists():
-    assert {*RULES, *PARTS_AS_CHECKED} <= embedded_lock().graph.keys()
+    assert {*RULES, *AS_CHECKED} <= embedded_lock().graph.keys()
 
 
 def test_no_value_breaks_a_rule_or_is_changed_by_one():

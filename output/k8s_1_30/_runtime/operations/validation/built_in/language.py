@@ -13,7 +13,7 @@ when(...), unless(...), since(...), before(...), on_create(...)
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -94,20 +94,25 @@ def must(test: Callable[[Any], object], message: str) -> Check:
 
 
 def compiled(rule: Rule, request: Request) -> Check:
-    if isinstance(rule, NameForm):
-        return must(rule.test, rule.message)
-    if isinstance(rule, _Sometimes):
-        return compiled(rule.rule if rule.applies(request) else (), request)
-    if isinstance(rule, _When):
-        return _conditional(rule, compiled(rule.rule, request))
-    if callable(rule):
-        return rule
-    if isinstance(rule, dict):
-        return _at_paths({paths: compiled(rule[paths], request) for paths in rule})
-    checks = [compiled(part, request) for part in rule]
+    checks = flattened(rule, request)
     if len(checks) == 1:
         return checks[0]
     return lambda value: [found for check in checks for found in check(value)]
+
+
+def flattened(rule: Rule, request: Request) -> list[Check]:
+    """The checks that a rule has for this request."""
+    if isinstance(rule, NameForm):
+        return [must(rule.test, rule.message)]
+    if isinstance(rule, _Sometimes):
+        return flattened(rule.rule, request) if rule.applies(request) else []
+    if isinstance(rule, _When):
+        return [_conditional(rule, compiled(rule.rule, request))]
+    if callable(rule):
+        return [rule]
+    if isinstance(rule, dict):
+        return [_at_paths({paths: compiled(rule[paths], request) for paths in rule})]
+    return [check for part in rule for check in flattened(part, request)]
 
 
 def _conditional(rule: _When, check: Check) -> Check:
@@ -128,11 +133,13 @@ def _at_paths(checks: Mapping[str, Check]) -> Check:
         for parts in map(parts_of, paths.split()):
             by_field.setdefault(parts[0], []).append((parts[1:], check))
 
-    def problems(value: Object) -> Iterator[Problem]:
-        for key, field in value.items():
-            for rest, check in by_field.get(key, ()):
-                for steps, part in follow(field, rest):
-                    if found := list(check(part)):
-                        yield from below((key, *steps), found)
+    def problems(value: Object) -> list[Problem]:
+        found: list[Problem] = []
+        for key in filter(by_field.__contains__, value):
+            for rest, check in by_field[key]:
+                for steps, part in follow(value[key], rest):
+                    for problem in check(part):
+                        found += below((key, *steps), [problem])
+        return found
 
     return problems

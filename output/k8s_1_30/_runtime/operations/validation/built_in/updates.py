@@ -6,148 +6,210 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+from ....values.quantity import parse_quantity
 from ....values.schema import Node
 from ...drift.stored import stored
-from ..problems import Problem, Steps
+from ..problems import Problem, Steps, inside
 from .forms import amount
-from .language import Object
+from .ignored import dropped_fields
+from .language import Object, Request, compiled
 from .paths import get, parts_of
+from .rules.claims import VOLUME_SOURCES
+from .rules.services import FITS_TYPE
 
-Change = Callable[[Object, Object], Iterable[Problem]]
-"""From the new object and the old one, both with their defaults, to the problems."""
+_Sort = Literal["added", "removed", "altered"]
 
 _JOB_LABELS = """
     controller-uid batch.kubernetes.io/controller-uid
     job-name batch.kubernetes.io/job-name
 """
+_ASSIGNED_TO_POD = """
+    nodeName overhead preemptionPolicy priority priorityClassName serviceAccount
+    serviceAccountName
+"""
 _MUTABLE_IN_POD = """
-    activeDeadlineSeconds ephemeralContainers image imagePullPolicy nodeAffinity
-    resources schedulingGates terminationGracePeriodSeconds tolerations
+    activeDeadlineSeconds ephemeralContainers image imagePullPolicy schedulingGates
+    tolerations
 """
 
 
+class _Update(NamedTuple):
+    """Both objects have their defaults."""
+
+    new: Object
+    old: Object
+    changes: list[tuple[Steps, _Sort]]
+
+    def fixed(self, paths: str, but: str = "", *may_be: _Sort) -> list[Problem]:
+        """`but` names the keys inside them that may change."""
+        return [
+            Problem(steps, "cannot be changed", "forbidden")
+            for start in map(parts_of, paths.split())
+            for steps, sort in self.changes
+            if steps[: len(start)] == start and sort not in may_be
+            if {*steps[len(start) :]}.isdisjoint(but.split())
+        ]
+
+    def kept(self, paths: str) -> list[Problem]:
+        """For what the cluster fills in or adds to, which a manifest may leave out."""
+        return self.fixed(paths, "", "added", "removed")
+
+
 def forbidden_changes(new: Object, old: Object, node: Node) -> list[Problem]:
-    if node.id not in _CHANGES:
+    if node.id not in _FIXED and node.id not in _RULES:
         return []
     new, old = stored(new, node), stored(old, node)
-    return [found for change in _CHANGES[node.id] for found in change(new, old)]
+    update = _Update(new, old, [*_changes(new, old, node, ())])
+    found = update.fixed(_FIXED.get(node.id, ""))
+    return [*found, *_RULES[node.id](update)] if node.id in _RULES else found
 
 
-def _differences(
-    new: Any, old: Any, steps: Steps, but: list[str]
-) -> Iterator[tuple[Steps, bool]]:
-    """Where they differ, and whether each has a value of its own there."""
-    types: set[type] = {new.__class__, old.__class__}
-    if dict in types:
+def _changes(
+    new: Any, old: Any, node: Node, steps: Steps
+) -> Iterator[tuple[Steps, _Sort]]:
+    if new == old:
+        return
+    if node.form in ("struct", "map"):
         mine: Object = new or {}
         theirs: Object = old or {}
         for key in mine | theirs:
-            if key not in but:
-                pair = mine.get(key), theirs.get(key)
-                yield from _differences(*pair, (*steps, key), but)
-    elif types == {list} and len(new) == len(old):
+            if key not in dropped_fields(node):
+                part = node.fields.get(key, node.item)
+                yield from _changes(mine.get(key), theirs.get(key), part, (*steps, key))
+    elif new is None or old is None:
+        yield steps, "removed" if new is None else "added"
+    elif node.form == "list" and len(new) != len(old):
+        yield steps, "removed" if len(new) < len(old) else "added"
+    elif node.form == "list":
         for index, (item, old_item) in enumerate(zip(new, old, strict=True)):
-            yield from _differences(item, old_item, (*steps, index), but)
-    elif new != old and not _same_amount(new, old, steps):
-        yield steps, None not in (new, old) and list not in types
+            yield from _changes(item, old_item, node.item, (*steps, index))
+    # `1Ki` and `1024` are stored as they were written, but are equal.
+    elif node.form != "quantity" or parse_quantity(new) != parse_quantity(old):
+        yield steps, "altered"
 
 
-def _same_amount(new: Any, old: Any, steps: Steps) -> bool:
-    """`1Ki` and `1024` are stored as they were written, but are equal."""
-    is_quantity = {"limits", "requests", "sizeLimit", "divisor"} & {*steps[-2:]}
-    try:
-        return bool(is_quantity) and amount(new) == amount(old)
-    except (TypeError, ValueError):
-        return False
-
-
-def _fixed(paths: str, but: str = "", *, where_given: bool = False) -> Change:
-    """`but` names the keys inside them that may change."""
-    return lambda new, old: [
-        Problem(steps, "cannot be changed", "forbidden")
-        for path in paths.split()
-        for steps, both_given in _differences(
-            get(new, path), get(old, path), parts_of(path), but.split()
-        )
-        if both_given or not where_given
-    ]
-
-
-def _kept(paths: str, but: str = "") -> Change:
-    """For what the cluster fills in or adds to, which a manifest may leave out."""
-    return _fixed(paths, but, where_given=True)
-
-
-def _job(new: Object, old: Object) -> Iterator[Problem]:
+def _job(update: _Update) -> Iterator[Problem]:
     but = _JOB_LABELS
-    if get(old, "spec.suspend"):  # Until it starts, it may be moved and resized.
+    if get(update.old, "spec.suspend"):  # Until it starts, it may be moved and resized.
         but = "metadata nodeSelector nodeAffinity tolerations schedulingGates resources"
-    yield from _fixed("spec.template", but)(new, old)
-    if get(new, "spec.completionMode") != "Indexed":
-        yield from _kept("spec.completions")(new, old)
+    yield from update.fixed("spec.template", but)
+    yield from update.fixed("spec.podFailurePolicy spec.successPolicy", "status")
+    yield from update.kept("spec.selector")
+    if get(update.new, "spec.completionMode") != "Indexed":
+        yield from update.kept("spec.completions")
 
 
-def _service(new: Object, old: Object) -> Iterator[Problem]:
-    types = {get(new, "spec.type"), get(old, "spec.type")}
-    if "ExternalName" not in types:
-        is_headless = get(new, "spec.clusterIP") == "None"
-        yield from (_fixed if is_headless else _kept)("spec.clusterIP")(new, old)
-    if types == {"LoadBalancer"}:
-        yield from _kept("spec.loadBalancerClass spec.healthCheckNodePort")(new, old)
+def _is_admitted(pod: Object, other: Object) -> bool:
+    """Whether admission may have added to `pod`, while `other` is only a manifest."""
+    is_stored = "uid" in pod["metadata"] or "priority" in pod["spec"]
+    return is_stored and "uid" not in other["metadata"]
 
 
-def _claim_size(new: Object, old: Object) -> Iterator[Problem]:
-    """A claim may ask for less only to take back a growth that has not happened."""
+def _pod(update: _Update) -> Iterator[Problem]:
+    new, old = update.new["spec"], update.old["spec"]
+    may_be: list[_Sort] = ["added"] if _is_admitted(update.new, update.old) else []
+    may_be += ["removed"] if _is_admitted(update.old, update.new) else []
+    but = _MUTABLE_IN_POD + _ASSIGNED_TO_POD
+    if "schedulingGates" in old:
+        but += " nodeSelector nodeAffinity"
+    if (
+        min(new["terminationGracePeriodSeconds"], old["terminationGracePeriodSeconds"])
+        < 0
+    ):
+        but += " terminationGracePeriodSeconds"
+    yield from update.fixed("spec", but, *may_be)
+    yield from update.kept(" ".join(f"spec.{key}" for key in _ASSIGNED_TO_POD.split()))
+    if "added" not in may_be:
+        yield from update.fixed("spec.schedulingGates", "", "removed")
+    deadline = "activeDeadlineSeconds"
+    if deadline in old and deadline in new and new[deadline] > old[deadline]:
+        yield Problem(("spec", deadline), "cannot grow", "forbidden")
+    if "removed" not in may_be:
+        yield from update.fixed(f"spec.{deadline}", "", "added", "altered")
+        if not _tolerations(old) <= _tolerations(new):
+            yield Problem(("spec", "tolerations"), "can only be added to", "forbidden")
+
+
+def _tolerations(spec: Object) -> set[tuple[str, ...]]:
+    """Without their seconds, which may change, or those that admission puts back."""
+    return {
+        tuple(each.get(key, "") for key in ("key", "operator", "value", "effect"))
+        for each in spec.get("tolerations", ())
+        if not each.get("key", "").startswith("node.kubernetes.io/")
+    }
+
+
+def _service(update: _Update) -> Iterator[Problem]:
+    new, old = update.new["spec"], update.old["spec"]
+    if "ExternalName" not in (new["type"], old["type"]):
+        is_headless = new.get("clusterIP") == "None"
+        yield from (update.fixed if is_headless else update.kept)("spec.clusterIP")
+    if new["type"] == old["type"] == "LoadBalancer":
+        yield from update.kept("spec.loadBalancerClass spec.healthCheckNodePort")
+    if new["type"] == old["type"]:
+        # The server drops a field that has lost its use, but not one that is new.
+        changed = {steps[1] for steps, _ in update.changes if steps[0] == "spec"}
+        found = compiled(FITS_TYPE, Request((), is_update=True))(new)
+        yield from inside("spec", (p for p in found if p.steps[0] in changed))
+
+
+def _claim(update: _Update) -> Iterator[Problem]:
+    yield from update.fixed("spec.resources.limits")
+    yield from update.kept("spec.storageClassName spec.volumeName")
+    yield from update.kept("spec.dataSource spec.dataSourceRef")
     path = "spec.resources.requests.storage"
-    wanted, asked = get(new, path, 0), get(old, path, 0)
-    held = get(old, "status.capacity.storage", asked)
+    wanted, asked = get(update.new, path, 0), get(update.old, path, 0)
+    held = get(update.old, "status.capacity.storage", asked)
+    # It may ask for less only to take back a growth that has not happened.
     if amount(wanted) < amount(asked) and amount(wanted) <= amount(held):
         yield Problem(parts_of(path), "cannot shrink", "forbidden")
 
 
-def _if_immutable(new: Object, old: Object) -> Iterable[Problem]:
-    return _fixed("immutable data binaryData")(new, old) if old.get("immutable") else ()
+def _volume(update: _Update) -> Iterator[Problem]:
+    sources = " ".join(f"spec.{source}" for source in VOLUME_SOURCES.split())
+    yield from update.fixed(sources, "controllerExpandSecretRef")
+    affinity = get(update.old, "spec.nodeAffinity")
+    # Admission may have set it, and a beta label may give way to its successor.
+    if affinity and "nodeAffinity" in update.new["spec"]:
+        but = "key" if "beta.kubernetes.io/" in str(affinity) else ""
+        yield from update.fixed("spec.nodeAffinity", but)
 
 
-_SELECTOR = _fixed("spec.selector")
-_CHANGES: dict[str, list[Change]] = {
-    "apps.v1.DaemonSet": [_SELECTOR],
-    "apps.v1.Deployment": [_SELECTOR],
-    "apps.v1.ReplicaSet": [_SELECTOR],
-    "apps.v1.StatefulSet": [
-        _SELECTOR,
-        _fixed("spec.serviceName spec.podManagementPolicy"),
-        _fixed("spec.volumeClaimTemplates", but="apiVersion kind status"),
-    ],
-    "batch.v1.Job": [
-        _job,
-        _kept("spec.selector"),
-        _fixed("spec.completionMode spec.backoffLimitPerIndex spec.managedBy"),
-        _fixed("spec.podFailurePolicy spec.successPolicy", but="status"),
-    ],
-    "core.v1.ConfigMap": [_if_immutable],
-    "core.v1.PersistentVolume": [
-        _fixed("spec.hostPath spec.local spec.nfs spec.volumeMode"),
-        _kept("spec.csi"),
-    ],
-    "core.v1.PersistentVolumeClaim": [
-        _fixed("spec.accessModes spec.volumeMode spec.selector"),
-        _fixed("spec.resources.limits"),
-        _kept("spec.storageClassName spec.volumeName"),
-        _kept("spec.dataSource spec.dataSourceRef"),
-        _claim_size,
-    ],
-    "core.v1.Pod": [_kept("spec", but=_MUTABLE_IN_POD)],
-    "core.v1.Secret": [_fixed("type"), _if_immutable],
-    "core.v1.Service": [_service],
-    "discovery.v1.EndpointSlice": [_fixed("addressType")],
-    "networking.v1.IngressClass": [_fixed("spec.controller")],
-    "rbac.v1.ClusterRoleBinding": [_fixed("roleRef")],
-    "rbac.v1.RoleBinding": [_fixed("roleRef")],
-    "scheduling.v1.PriorityClass": [_fixed("value preemptionPolicy")],
-    "storage.v1.StorageClass": [
-        _fixed("provisioner parameters reclaimPolicy volumeBindingMode")
-    ],
+def _if_immutable(update: _Update) -> Iterable[Problem]:
+    return (
+        update.fixed("immutable data binaryData") if update.old.get("immutable") else ()
+    )
+
+
+_FIXED = {
+    "apps.v1.DaemonSet": "spec.selector",
+    "apps.v1.Deployment": "spec.selector",
+    "apps.v1.ReplicaSet": "spec.selector",
+    "apps.v1.StatefulSet": "spec.selector spec.serviceName spec.podManagementPolicy",
+    "batch.v1.Job": "spec.completionMode spec.backoffLimitPerIndex spec.managedBy",
+    "core.v1.PersistentVolume": "spec.volumeMode",
+    "core.v1.PersistentVolumeClaim": "spec.accessModes spec.volumeMode spec.selector",
+    "core.v1.Secret": "type",
+    "discovery.v1.EndpointSlice": "addressType",
+    "networking.v1.IngressClass": "spec.controller",
+    "node.v1.RuntimeClass": "handler",
+    "rbac.v1.ClusterRoleBinding": "roleRef",
+    "rbac.v1.RoleBinding": "roleRef",
+    "scheduling.v1.PriorityClass": "value preemptionPolicy",
+    "storage.v1.CSIDriver": "spec.attachRequired spec.volumeLifecycleModes",
+    "storage.v1.StorageClass": "provisioner parameters reclaimPolicy volumeBindingMode",
+}
+_RULES: dict[str, Callable[[_Update], Iterable[Problem]]] = {
+    "apps.v1.StatefulSet": lambda update: update.fixed(
+        "spec.volumeClaimTemplates", "apiVersion kind status"
+    ),
+    "batch.v1.Job": _job,
+    "core.v1.ConfigMap": _if_immutable,
+    "core.v1.PersistentVolume": _volume,
+    "core.v1.PersistentVolumeClaim": _claim,
+    "core.v1.Pod": _pod,
+    "core.v1.Secret": _if_immutable,
+    "core.v1.Service": _service,
 }

@@ -25,18 +25,20 @@ def select(value: Any, paths: str) -> list[tuple[Steps, Any]]:
     return selected
 
 
-def follow(value: Any, parts: tuple[str, ...]) -> list[tuple[Steps, Any]]:
-    found: list[tuple[Steps, Any]] = [((), value)]
+def follow(
+    value: Any, parts: tuple[str, ...], steps: Steps = ()
+) -> list[tuple[Steps, Any]]:
     for part in parts:
-        if part == "[]":
-            found = [((*s, n), item) for s, v in found for n, item in enumerate(v)]
-        elif part == "{}":
-            found = [((*s, key), item) for s, v in found for key, item in v.items()]
-        else:
-            found = [((*s, part), v[part]) for s, v in found if part in v]
-        if not found:
-            break
-    return found
+        if part in ("[]", "{}"):
+            rest = parts[parts.index(part) + 1 :]
+            found: list[tuple[Steps, Any]] = []
+            for step, item in enumerate(value) if part == "[]" else value.items():
+                found += follow(item, rest, (*steps, step))
+            return found
+        if part not in value:
+            return []
+        value, steps = value[part], (*steps, part)
+    return [(steps, value)]
 
 
 def get(value: Any, path: str, default: Any = None) -> Any:

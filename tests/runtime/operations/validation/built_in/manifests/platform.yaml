@@ -280,3 +280,24 @@ apiVersion: coordination.k8s.io/v1
 kind: Lease
 metadata: {name: gateway}
 spec: {holderIdentity: gateway-0, leaseDurationSeconds: 30}
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata: {name: disk.example.com}
+spec: {attachRequired: true, fsGroupPolicy: File, volumeLifecycleModes: [Persistent]}
+---
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: gvisor}
+handler: runsc
+scheduling: {nodeSelector: {sandbox: gvisor}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: shop-test, annotations: {helm.sh/hook: test}}
+spec:
+  activeDeadlineSeconds: 600
+  restartPolicy: Never
+  tolerations: [{key: spot, operator: Exists}]
+  containers:
+  - {name: wget, image: "busybox:1.37", args: ["shop:80"], resources: {limits: {cpu: 1}}}

@@ -1,14 +1,14 @@
-"""Claims, persistent volumes and storage classes."""
+"""Claims, persistent volumes, storage classes and drivers."""
 
 from __future__ import annotations
 
 from .....values.equality import hashable_json
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
-from ..checks import at_most_one, only, required, unique
+from ..checks import at_most_one, one_of, only, required, unique
 from ..forms import DRIVER_NAME, NO_PARENT, POSITIVE_AMOUNT, or_empty
 from ..language import Condition, Rule, Rules, given, must, since, when
 
-_VOLUME_SOURCES = """
+VOLUME_SOURCES = """
     awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker
     gcePersistentDisk glusterfs hostPath iscsi local nfs photonPersistentDisk
     portworxVolume quobyte rbd scaleIO storageos vsphereVolume
@@ -52,9 +52,10 @@ RULES: Rules = {
     "core.v1.PersistentVolumeSpec": [
         _ACCESS_MODES,
         required("capacity"),
-        at_most_one(_VOLUME_SOURCES),
+        # The server lets a flexVolume stand beside some others.
+        at_most_one(VOLUME_SOURCES.replace("flexVolume", "")),
         must(
-            lambda spec: spec.keys() & _VOLUME_SOURCES.split(),
+            lambda spec: spec.keys() & VOLUME_SOURCES.split(),
             "needs a source, such as csi, nfs or local",
         ),
         when(given("local"), required("nodeAffinity")),
@@ -74,6 +75,7 @@ RULES: Rules = {
             "driver": DRIVER_NAME,
             "controllerPublishSecretRef controllerExpandSecretRef": _SECRET,
             "nodePublishSecretRef": _SECRET,
+            "nodeExpandSecretRef": since("1.27", _SECRET),
         },
     ],
     "storage.v1.StorageClass": [
@@ -91,6 +93,10 @@ RULES: Rules = {
             "parameters": must(lambda it: "" not in it, "must not have an empty key"),
         },
     ],
+    "storage.v1.CSIDriverSpec": {
+        "fsGroupPolicy": one_of("File", "None", "ReadWriteOnceWithFSType"),
+        "volumeLifecycleModes[]": one_of("Persistent", "Ephemeral"),
+    },
     "core.v1.TopologySelectorLabelRequirement": [
         required("key values"),
         {"key": QUALIFIED_NAME},

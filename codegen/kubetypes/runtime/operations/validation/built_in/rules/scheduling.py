@@ -110,6 +110,7 @@ RULES: Rules = {
         ),
     ],
     "core.v1.PodSchedulingGate": {"name": QUALIFIED_NAME},
+    "node.v1.RuntimeClass": {"handler": DNS_LABEL, "scheduling.nodeSelector": LABELS},
     "scheduling.v1.PriorityClass": unless(
         Condition(
             lambda it: get(it, "metadata.name", "").startswith("system-"),

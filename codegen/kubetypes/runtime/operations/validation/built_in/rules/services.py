@@ -95,6 +95,19 @@ _PORTS: Rule = [
         required("ports"),
     ),
 ]
+FITS_TYPE: Rule = [
+    when(
+        equals("type", "ClusterIP", default="ClusterIP"),
+        {"ports[]": forbidden("nodePort")},
+    ),
+    unless(_IS_EXTERNAL, forbidden("externalTrafficPolicy")),
+    unless(
+        _IS_BALANCED,
+        forbidden("allocateLoadBalancerNodePorts loadBalancerClass"),
+        forbidden("healthCheckNodePort"),
+    ),
+    unless(equals("externalTrafficPolicy", "Local"), forbidden("healthCheckNodePort")),
+]
 # An update that changes the type drops the fields that the new type has no use for.
 _BY_TYPE: Rule = [
     when(
@@ -113,23 +126,7 @@ _BY_TYPE: Rule = [
         {"clusterIP": must(lambda ip: ip != "None", "must not be None")},
     ),
     unless(_IS_BALANCED, forbidden("loadBalancerSourceRanges")),
-    on_create(
-        when(
-            equals("type", "ClusterIP", default="ClusterIP"),
-            {"ports[]": forbidden("nodePort")},
-        ),
-        unless(_IS_EXTERNAL, forbidden("externalTrafficPolicy")),
-        unless(
-            _IS_BALANCED,
-            forbidden(
-                "allocateLoadBalancerNodePorts loadBalancerClass healthCheckNodePort"
-            ),
-        ),
-        unless(
-            equals("externalTrafficPolicy", "Local"), forbidden("healthCheckNodePort")
-        ),
-        _first_cluster_ip,
-    ),
+    on_create(FITS_TYPE, _first_cluster_ip),
 ]
 
 RULES: Rules = {

@@ -153,12 +153,11 @@ RULES: Rules = {
             "must be True, False or Unknown",
         ),
     },
-    "batch.v1.SuccessPolicy": since("1.31", required("rules")),
-    "batch.v1.SuccessPolicyRule": since(
-        "1.31",
+    "batch.v1.SuccessPolicy": required("rules"),
+    "batch.v1.SuccessPolicyRule": [
         at_least_one("succeededIndexes succeededCount"),
         {"succeededCount": NOT_NEGATIVE},
-    ),
+    ],
     "batch.v1.CronJob": [required("spec"), _name_of_at_most(52)],
     "batch.v1.CronJobSpec": [
         required("schedule jobTemplate"),

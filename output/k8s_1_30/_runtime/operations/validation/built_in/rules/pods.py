@@ -79,6 +79,16 @@ def _deletion_cost(annotations: Object) -> Iterator[Problem]:
         yield Problem((key,), "must be a whole number")
 
 
+def _profiles_name_containers(pod: Object) -> Iterator[Problem]:
+    prefix = "container.apparmor.security.beta.kubernetes.io/"
+    for key in get(pod, "metadata.annotations", ()):
+        if key.startswith(prefix):
+            paths = f"{in_containers('name')} ephemeralContainers[].name"
+            names = (name for _, name in select(pod.get("spec", {}), paths))
+            if key.removeprefix(prefix) not in names:
+                yield Problem(("metadata", "annotations", key), "names no container")
+
+
 def _is_search_domain(name: str) -> object:
     plain = re.sub("(?<![^.])_(?=[a-z0-9])|(?<=[-_a-z0-9])_(?=[-_a-z0-9])", "a", name)
     return name == "." or DNS_SUBDOMAIN.test(plain.removesuffix("."))
@@ -130,19 +140,22 @@ _HOST: Rule = [
         ),
     ),
 ]
+_POD: Rule = [
+    required("spec"),
+    {"metadata.annotations": _deletion_cost},
+    _profiles_name_containers,
+]
 
 RULES: Rules = {
     "core.v1.Pod": [
-        required("spec"),
-        {"metadata.annotations": _deletion_cost},
+        _POD,
         {"spec": {in_containers("image"): TRIMMED}},
         on_create({"spec": forbidden("ephemeralContainers")}),
     ],
     "core.v1.PodTemplate": required("template"),
     "core.v1.PodTemplateSpec": [
-        required("spec"),
-        {"metadata": [LABELS_AND_ANNOTATIONS, {"annotations": _deletion_cost}]},
-        {"spec": forbidden("ephemeralContainers")},
+        _POD,
+        {"metadata": LABELS_AND_ANNOTATIONS, "spec": forbidden("ephemeralContainers")},
     ],
     "core.v1.PodSpec": [
         _CONTAINERS,
@@ -180,12 +193,11 @@ RULES: Rules = {
     "core.v1.HostAlias": [required("ip"), {"ip": IP, "hostnames[]": DNS_SUBDOMAIN}],
     "core.v1.PodOS": {"name": one_of("linux", "windows")},
     "core.v1.PodReadinessGate": {"conditionType": QUALIFIED_NAME},
-    "core.v1.PodResourceClaim": since(
-        "1.34",
+    "core.v1.PodResourceClaim": [
         exactly_one("resourceClaimName resourceClaimTemplateName"),
         {
             "name": DNS_LABEL,
             "resourceClaimName resourceClaimTemplateName": DNS_SUBDOMAIN,
         },
-    ),
+    ],
 }

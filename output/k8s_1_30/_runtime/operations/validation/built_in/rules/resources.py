@@ -87,5 +87,5 @@ RULES: Rules = {
         _huge_pages_need_more,
         since("1.34", unique("claims[]", lambda c: (c.get("name"), c.get("request")))),
     ],
-    "core.v1.ResourceClaim": since("1.34", required("name"), {"request": DNS_LABEL}),
+    "core.v1.ResourceClaim": [required("name"), {"request": DNS_LABEL}],
 }

@@ -68,13 +68,10 @@ RULES: Rules = {
         ),
     ],
     "core.v1.ContainerPort": {"containerPort hostPort": PORT, "name": PORT_NAME},
-    "core.v1.ContainerResizePolicy": since(
-        "1.33",
-        {
-            "resourceName": one_of("cpu", "memory"),
-            "restartPolicy": one_of("NotRequired", "RestartContainer"),
-        },
-    ),
+    "core.v1.ContainerResizePolicy": {
+        "resourceName": one_of("cpu", "memory"),
+        "restartPolicy": one_of("NotRequired", "RestartContainer"),
+    },
     "core.v1.VolumeMount": [
         required("name mountPath"),
         at_most_one("subPath subPathExpr"),

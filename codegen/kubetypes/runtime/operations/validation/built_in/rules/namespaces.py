@@ -1,4 +1,4 @@
-"""A namespace's quotas and limit ranges."""
+"""Namespaces, with their quotas and limit ranges."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ...names import QUALIFIED_NAME, NameForm
-from ...problems import Problem
+from ...problems import Problem, inside
 from ..checks import at_least_one, forbidden, keys, only, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..language import Object, Rules, equals, must, unless, when
+from ..language import Object, Rules, equals, must, on_create, since, unless, when
 from .resources import RESOURCE_NAME
 
 _COUNTED = """
@@ -30,6 +30,7 @@ _QUOTA_NAME = NameForm(
     "must be a resource such as requests.cpu or pods, or have a prefix such as count/",
 )
 _LIMITS = "min max default defaultRequest maxLimitRequestRatio"
+_LEVEL = only("privileged", "baseline", "restricted")
 _ASCENDING = ("min", "defaultRequest", "default", "max")
 
 
@@ -47,7 +48,15 @@ def _ascending(limit: Object) -> Iterator[Problem]:
                 yield Problem((lower, name), f"must not be more than its {upper}")
 
 
+def _pod_security(labels: Object) -> Iterator[Problem]:
+    """The admission plugin that reads these is on by default."""
+    for mode in ("enforce", "audit", "warn"):
+        key = f"pod-security.kubernetes.io/{mode}"
+        yield from inside(key, _LEVEL(labels.get(key, "baseline")))
+
+
 RULES: Rules = {
+    "core.v1.Namespace": since("1.23", on_create({"metadata.labels": _pod_security})),
     "core.v1.ResourceQuotaSpec": {
         "hard": [keys(_QUOTA_NAME), _whole_counts],
         "hard{}": NOT_NEGATIVE_AMOUNT,
