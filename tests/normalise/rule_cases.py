@@ -49,7 +49,7 @@ CASES = [
     ),
     single(
         "special-form",
-        "resources",
+        "volumeResourceRequirements",
         core("VolumeResourceRequirements", other_words),
     ),
     item("one-of-a-family", "conditions", described("apps.v1.DeploymentCondition")),

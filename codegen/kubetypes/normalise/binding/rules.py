@@ -106,7 +106,7 @@ def similar_text(e: Evidence) -> bool:
 def unmistakable_shape(e: Evidence) -> bool:
     """It is named for the type, and so exact that other words cannot outweigh that."""
     shape = e.shape
-    if not (e.name.says_so or (e.name.held and shape.rare > 1)):
+    if not e.name.says_so:
         return False
     if shape.leaves >= LARGE:
         return shape.gaps <= shape.leaves // LARGE
@@ -138,8 +138,8 @@ def telling_name(e: Evidence) -> bool:
 
 def atomic_marker(e: Evidence) -> bool:
     """Without descriptions, it has the marker that few but core references have."""
-    # Two plain words, such as name and namespace, may refer to anything.
-    if e.size == 2 and not (e.shape.rare or e.name.hints):
+    # Two words, such as name and namespace, may refer to anything.
+    if e.size == 2 and not e.name.hints:
         return False
     is_exact = e.shape.is_whole and e.requires_the_same and e.both_atomic
     return is_exact and e.is_small and e.is_familiar and not e.is_described
