@@ -34,6 +34,13 @@ def assert_agree(found, expected):
     ):
         wanted = {e[1:] for e in expected if e[0] == what}
         assert wanted <= {f[1:] for f in found if f[0] in sorts}
+    for what, sorts in (
+        ("rule-gained", ("rule-added", "rule-changed")),
+        ("rule-lost", ("rule-removed", "rule-changed")),
+        ("deprecated", ("field-deprecated",)),
+    ):
+        wanted = {e[1:] for e in expected if e[0] == what}
+        assert wanted == {f[1:] for f in found if f[0] in sorts}
 
 
 @pytest.mark.parametrize(
@@ -93,7 +100,7 @@ def test_kubernetes(version):
         names = {name for sort, name, _ in outline(report) if sort in sorts}
         assert names == {".".join(key) for key in gone.keys() - kept.keys()}
     from_files = json_report("diff", swagger(version), swagger("1.36.0"))
-    assert places(from_files) == {p for p in places(report) if "enum" not in p[0]}
+    assert places(from_files) == places(report)
 
 
 def own_classes():

@@ -26,6 +26,10 @@ def walk(old, new, path):
             yield "enum-narrowed", path
     if any(old.get(keyword) != new.get(keyword) for keyword in (*_BOUNDS, "pattern")):
         yield "constraint", path
+    if _rules(new) - _rules(old):
+        yield "rule-gained", path
+    if _rules(old) - _rules(new):
+        yield "rule-lost", path
     olds, news = old.get("properties", {}), new.get("properties", {})
     for name in olds.keys() | news.keys():
         at = f"{path}.{name}"
@@ -36,10 +40,26 @@ def walk(old, new, path):
         elif name not in olds:
             yield "field-added", at
         if name in olds and name in news:
+            if _is_labelled(news[name]) and not _mentions_deprecation(olds[name]):
+                yield "deprecated", at
             yield from walk(olds[name], news[name], at)
     for keyword, mark in (("items", "[]"), ("additionalProperties", "{}")):
         if isinstance(old.get(keyword), dict):
             yield from walk(old[keyword], new[keyword], path + mark)
+
+
+def _rules(schema):
+    rules = schema.get("x-kubernetes-validations", ())
+    return {"".join(rule["rule"].split()) for rule in rules}
+
+
+def _is_labelled(schema):
+    text = schema.get("description", "")
+    return "Deprecated:" in text or text.endswith("Deprecated.")
+
+
+def _mentions_deprecation(schema):
+    return "deprecated" in schema.get("description", "").lower()
 
 
 def _shape(schema):

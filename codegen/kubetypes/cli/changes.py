@@ -1,12 +1,25 @@
 """`kubetypes bump` and `kubetypes diff`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..progress import Progress
 from .options import config_option
 from .progress import progress_line
 
+if TYPE_CHECKING:
+    from ..sources.manifests import Manifest
+
+_against = click.option(
+    "--against",
+    multiple=True,
+    metavar="PATH",
+    type=click.Path(readable=False),
+    help="Validate these manifests on the new release, and say which changes touch"
+    " them. A new problem counts as breaking. May be repeated.",
+)
 _format = click.option(
     "--format",
     "format_",
@@ -21,6 +34,7 @@ _format = click.option(
     "pairs", nargs=-1, required=True, metavar="NAME VERSION [NAME VERSION]..."
 )
 @_format
+@_against
 @click.option(
     "--fail-on-breaking",
     is_flag=True,
@@ -37,6 +51,7 @@ _format = click.option(
 def bump(
     pairs: tuple[str, ...],
     format_: str,
+    against: tuple[str, ...],
     fail_on_breaking: bool,
     dry_run: bool,
     config: Path | None,
@@ -55,24 +70,26 @@ def bump(
     Examples:
       kubetypes bump cnpg 1.30.0
       kubetypes bump kubernetes 1.36.0 cnpg 1.30.0 --fail-on-breaking
+      kubetypes bump cnpg 1.30.0 --against deploy/ --dry-run
       kubetypes bump cnpg v1.30.0 --format markdown > report.md
     """
     from ..config.load import DEFAULT_FILE
     from ..pipeline.bump import plan_bump
-    from ..report.formats import FORMATS
+    from ..report.formats import REPORT_FORMATS
 
     versions = dict(zip(pairs[::2], pairs[1::2], strict=False))
     if 2 * len(versions) != len(pairs):
         raise click.UsageError("give each NAME once, with its VERSION: cnpg 1.30.0")
     with progress_line() as progress:
-        plan = plan_bump(config or DEFAULT_FILE, versions, package, progress)
-    fails = fail_on_breaking and bool(plan.report.of("breaking"))
+        manifests = _manifests(against, progress)
+        plan = plan_bump(config or DEFAULT_FILE, versions, package, progress, manifests)
+    fails = fail_on_breaking and plan.report.is_breaking
     if fails or dry_run:
         summary = [f"Nothing was written{', as there are breaking changes' * fails}."]
     else:
         plan.write(force=force)
         summary = [f"{built.package.output}: {built.summary}" for built in plan.builds]
-    click.echo(FORMATS[format_](plan.report))
+    click.echo(REPORT_FORMATS[format_](plan.report))
     for line in (*plan.warnings, *summary):
         click.echo(line, err=True)
     if fails:
@@ -83,6 +100,7 @@ def bump(
 @click.argument("old", type=click.Path(readable=False))
 @click.argument("new", type=click.Path(readable=False))
 @_format
+@_against
 @click.option(
     "--fail-on-breaking", is_flag=True, help="Exit 1 if any change is breaking."
 )
@@ -104,6 +122,7 @@ def diff(
     old: str,
     new: str,
     format_: str,
+    against: tuple[str, ...],
     fail_on_breaking: bool,
     kubernetes: tuple[str, ...],
     include: tuple[str, ...],
@@ -121,10 +140,20 @@ def diff(
       git show main:specs/models.lock | kubetypes diff - specs/models.lock
     """
     from ..pipeline.diff import diff
-    from ..report.formats import FORMATS
+    from ..report.formats import REPORT_FORMATS
+    from ..sources.source import STDIN
 
+    if STDIN in against and STDIN in (old, new, *kubernetes):
+        raise click.UsageError("standard input can be read only once")
     with progress_line() as progress:
-        report = diff((old, new), kubernetes, include, progress)
-    click.echo(FORMATS[format_](report))
-    if fail_on_breaking and report.of("breaking"):
+        manifests = _manifests(against, progress)
+        report = diff((old, new), kubernetes, include, progress, manifests)
+    click.echo(REPORT_FORMATS[format_](report))
+    if fail_on_breaking and report.is_breaking:
         raise SystemExit(1)
+
+
+def _manifests(paths: tuple[str, ...], progress: Progress) -> "list[Manifest] | None":
+    from ..sources.manifests import read_manifests
+
+    return read_manifests(paths, progress) if paths else None

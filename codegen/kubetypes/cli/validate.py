@@ -63,7 +63,7 @@ def validate(
     from ..pipeline.validate import validate_manifests
     from ..pipeline.validation_locks import validation_locks
     from ..report.printable import printable
-    from ..report.verdicts import FORMATS
+    from ..report.verdicts import VERDICT_FORMATS
     from ..sources.manifests import read_manifests
     from ..sources.source import STDIN
 
@@ -83,6 +83,6 @@ def validate(
         )
     for warning in found.warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
-    click.echo(FORMATS[format_](found))
+    click.echo(VERDICT_FORMATS[format_](found))
     if found.refused:
         raise click.exceptions.Exit(1)

@@ -15,10 +15,14 @@ NEWEST = (1, 36)
 """The last release that the facts cover."""
 
 
+def has_enums(release: str) -> bool:
+    return (1,) < release_of(release) <= NEWEST
+
+
 def with_go_facts(graph: Graph, release: str) -> Graph:
     """`release` is such as `1.36.0`, or empty. Adding them twice changes nothing."""
     # A newer or unknown release may have added values, so it is held to no enum.
-    minor = release_of(release) if (1,) < release_of(release) <= NEWEST else None
+    minor = release_of(release) if has_enums(release) else None
     known = go_fields()
     return {
         id_: _struct(struct, minor) if id_ in known and not struct.home else struct

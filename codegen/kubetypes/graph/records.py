@@ -16,7 +16,14 @@ Record = dict[str, Any]
 Text = Literal["description", "fingerprint", "why"]
 
 _PRIMITIVES = frozenset(get_args(Primitive))
-_PLAIN_ATTRIBUTES = ("origin", "home", "inline", "same_as")
+_PLAIN_ATTRIBUTES = (
+    "origin",
+    "home",
+    "inline",
+    "same_as",
+    "deprecated",
+    "deprecation_warning",
+)
 _dumps = json.JSONEncoder(check_circular=False).encode
 
 
@@ -97,6 +104,8 @@ def _field_line(field: Field, text: Text) -> str:
         members += ', "zero_is_unset": true'
     if field.boxed:
         members += ', "boxed": true'
+    if field.deprecated:
+        members += ', "deprecated": true'
     if value := _text_of(field, text):
         members += f', "{text}": {_quoted(value)}'
     return f"\n  {_quoted(field.wire)}: {{{members}}}"
@@ -116,6 +125,7 @@ def _load_field(wire: str, record: Record) -> Field:
         fingerprint=record.get("fingerprint", ""),
         numbers=tuple(record.get("numbers", ())),
         boxed=record.get("boxed", False),
+        deprecated=record.get("deprecated", False),
     )
 
 

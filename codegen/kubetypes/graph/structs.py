@@ -26,6 +26,7 @@ class Field(NamedTuple):
     """Whether protobuf puts the list, or each list of the map, in a message."""
     zero_is_unset: bool = False
     """Whether Go cannot tell a zero from no value. It is added after the lock."""
+    deprecated: bool = False
 
     @property
     def mandatory(self) -> bool:
@@ -69,6 +70,9 @@ class Struct(NamedTuple):
     """The id of the class that stands for it, unless it is a class itself."""
     why: str = ""
     """Why it was bound to a built-in class, or was not."""
+    deprecated: bool = False
+    deprecation_warning: str = ""
+    """What the server tells the clients of a deprecated version of a CRD."""
 
     def field(self, wire: str) -> Field | None:
         return next((field for field in self.fields if field.wire == wire), None)

@@ -35,6 +35,8 @@ class Lock(NamedTuple):
     """False for a file of format 1, which has no checksum to show that it is whole."""
     spec_release: str | None = None
     """If a given spec has the built-in types: the release that their fields show."""
+    lacks_deprecations: bool = False
+    """Whether its graph dates from format 1, which did not record them."""
 
     @property
     def release(self) -> str:
@@ -64,6 +66,8 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
     }
     if lock.spec_release is not None:
         head["spec_release"] = lock.spec_release
+    if lock.lacks_deprecations:
+        head["lacks_deprecations"] = True
     text: Text = "fingerprint" if with_fingerprints else "why"
     structs = dump_structs(lock.graph.values(), text)
     checksum = digest_of(head | {"types": json.loads(structs)})
@@ -97,13 +101,18 @@ def read_lock(path: Path) -> Lock:
         lock = Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
         if data[MARK] == 1:
             return lock._replace(
-                graph=with_unknown_cel(graph), revision=1, verified=False
+                graph=with_unknown_cel(graph),
+                revision=1,
+                verified=False,
+                lacks_deprecations=True,
             )
         # It is of the parsed content, so line ends and a BOM do not change it.
         if data.pop("checksum") != digest_of(data):
             raise ValueError("a line was lost or changed, as its checksum shows")
         return lock._replace(
-            revision=data["normaliser"], spec_release=data.get("spec_release")
+            revision=data["normaliser"],
+            spec_release=data.get("spec_release"),
+            lacks_deprecations="lacks_deprecations" in data,
         )
     except (
         ValueError,

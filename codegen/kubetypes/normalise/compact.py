@@ -47,9 +47,9 @@ class _Compactor:
         """A struct that another's class stands for keeps its own constraints."""
         leader = self.graph[struct.same_as]
         variant, class_id = self._retargeted(struct), _class_id(leader)
-        if leader.home and facts(variant) == facts(self.add_class(leader)):
+        if leader.home and _recorded(variant) == _recorded(self.add_class(leader)):
             return class_id
-        key = struct.module, class_id, variant.why, facts(variant)
+        key = struct.module, class_id, variant.why, _recorded(variant)
         id_ = self.variants.setdefault(key, _variant_id(struct))
         if id_ not in self.structs:
             self.structs[id_] = variant._replace(id=id_, same_as=class_id)
@@ -65,6 +65,10 @@ class _Compactor:
             return struct
         fields = [changed.get(field.wire, field) for field in struct.fields]
         return struct._replace(fields=tuple(fields))
+
+
+def _recorded(struct: Struct) -> Hashable:
+    return facts(struct), tuple(f.wire for f in struct.fields if f.deprecated)
 
 
 def _variant_id(struct: Struct) -> str:

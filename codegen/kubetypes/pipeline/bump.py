@@ -3,7 +3,7 @@
 import re
 import tomllib
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +12,15 @@ from ..config.load import Config, config_text, parse_config, read_config_bytes
 from ..config.table import Table
 from ..errors import UserError, listing
 from ..progress import Progress
-from ..report.changes import Report, combine, moves_between
-from ..report.compare import compare
+from ..report.changes import Report, combine
 from ..runtime.values.errors import suggest
+from ..sources.manifests import Manifest
 from ..sources.source import kubernetes_source
+from .against import with_effects
 from .build import Build, Edit, build, write
 from .find_core import find_core
 from .find_lock import last_lock
+from .lock_changes import lock_changes
 from .resolve import resolve
 
 _KUBERNETES = "kubernetes"
@@ -37,7 +39,11 @@ class Bump(NamedTuple):
 
 
 def plan_bump(
-    file: Path, versions: Mapping[str, str], package: str | None, progress: Progress
+    file: Path,
+    versions: Mapping[str, str],
+    package: str | None,
+    progress: Progress,
+    against: Sequence[Manifest] | None = None,
 ) -> Bump:
     """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
     saved = read_config_bytes(file)
@@ -63,6 +69,7 @@ def plan_bump(
 
     reports, warnings = {}, []
     builds: list[Build] = []
+    olds, news = [], []
     for key in sorted(moved, key=lambda key: (bool(after.packages[key].core), key)):
         try:
             old = last_lock(before.packages[key], progress)
@@ -76,11 +83,15 @@ def plan_bump(
         base = core.lock if core else None
         new = resolve(old, after.packages[key], progress, core=base, rebind=True)
         builds.append(build(after.packages[key], new, core, progress))
+        news.append(new)
         if old:
-            moves = moves_between(old.versions, new.versions)
-            reports[key] = Report(moves, compare(old.full_graph, new.full_graph))
+            olds.append(old)
+            reports[key] = lock_changes(old, new)
+    report = combine(reports)
+    if against is not None:
+        report = with_effects(report, against, olds, news, progress)
     edit = Edit(file, saved, bom + text.encode())
-    return Bump(combine(reports), builds, edit, warnings)
+    return Bump(report, builds, edit, warnings)
 
 
 def _release(version: str) -> str:

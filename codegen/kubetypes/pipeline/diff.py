@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from ..errors import UserError
-from ..graph import Graph
 from ..lock import Lock
-from ..normalise.prune import IncludeIndex, reachable
+from ..normalise.prune import reachable
 from ..progress import Progress
-from ..report.changes import Report, moves_between
-from ..report.compare import compare
+from ..report.changes import Report
+from ..sources.manifests import Manifest
 from ..sources.source import STDIN, Source, kubernetes_source
+from .against import with_effects
 from .built_in import KUBERNETES
+from .lock_changes import lock_changes
 from .lock_from_sources import lock_from_sources
 from .locks_or_sources import locks_or_sources
 
@@ -20,6 +21,7 @@ def diff(
     kubernetes: Sequence[str],
     include: Sequence[str],
     progress: Progress,
+    against: Sequence[Manifest] | None = None,
 ) -> Report:
     """`kubernetes` holds nothing, one release for both sides, or one for each."""
     if len(kubernetes) > 2:
@@ -44,8 +46,10 @@ def diff(
         else:
             old = lock_from_sources([first], releases[0], None, progress)
             new = lock_from_sources([second], releases[-1], old, progress)
-    changes = compare(*_included(old.full_graph, new.full_graph, include))
-    return Report(moves_between(old.versions, new.versions), changes)
+    report = lock_changes(old, new, include)
+    if against is None:
+        return report
+    return with_effects(report, against, [old], [new], progress)
 
 
 def _beside(
@@ -66,14 +70,3 @@ def _beside(
         kept = reachable(other.graph, [*roots, *lock.graph.keys() & other.graph.keys()])
         other = other._replace(graph={id_: other.graph[id_] for id_ in kept})
     return lock, other
-
-
-def _included(old: Graph, new: Graph, patterns: Sequence[str]) -> tuple[Graph, Graph]:
-    """A pattern need match only one side, as a kind that was added or removed does."""
-    if not patterns:
-        return old, new
-    before, after = IncludeIndex(old), IncludeIndex(new)
-    for pattern in patterns:
-        if not before.roots(pattern):
-            after.check(pattern)
-    return before.cut(patterns), after.cut(patterns)

@@ -50,7 +50,7 @@ def generate(
         )
         builds.append(build(package, new, core, progress))
         hints += filter(None, [_how_to_get_docstrings(package, new)])
-        if old and (note := _about_bindings(package, old, new)):
+        if old and (note := _about_bindings(package, old, new, rebound=update_pins)):
             notes.append(note)
     if not check:
         plans = write(builds, force=force)
@@ -92,21 +92,24 @@ def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
     return f"upstream's docstrings are left out; to get them, {remedy}"
 
 
-def _about_bindings(package: Package, old: Lock, new: Lock) -> str:
-    """For a lock of another normaliser: what changed, or that nothing has yet."""
-    if old.revision == REVISION or not any(s.home for s in new.graph.values()):
+def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) -> str:
+    """What changed if the bindings were renewed, or else that they could be."""
+    is_current = old.revision == REVISION
+    if (is_current and not rebound) or not any(s.home for s in new.graph.values()):
         return ""
     if new.revision != REVISION:
         return (
             f"{package.lock} keeps the bindings of another version of kubetypes; a bump"
             " or --update-pins renews them, and lists the changes"
         )
-    from ..report.changes import Report, moves_between
-    from ..report.compare import compare
+    from ..report.changes import Sort
     from ..report.formats import as_text
+    from .lock_changes import lock_changes
 
-    moves = moves_between(old.versions, new.versions)
-    report = Report(moves, compare(old.full_graph, new.full_graph))
+    report = lock_changes(old, new)
+    sorts = {change.difference.sort for change in report.changes}
+    if is_current and Sort.BINDING_CHANGED not in sorts:
+        return ""
     return f"{package.lock} has renewed its bindings.\n{as_text(report)}\n"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from ..config.core import search_for_core
 from ..errors import UserError
 from ..graph import Struct
-from ..graph.cel.passes import without_cel_trees
+from ..graph.cel.passes import with_unknown_cel, without_cel_trees
 from ..graph.records import load_structs
 from ..lock import Lock, check_references
 from ..normalise.prune import reachable
@@ -31,6 +31,7 @@ def read_package_schemas(folder: Path) -> Lock:
         check_references(graph)
         if graph:
             lock = Lock(without_cel_trees(graph), _versions(folder), {})
+            lock = _with_gaps(lock, predates_cel=not about)
             release = kubernetes_source(about.get("KUBERNETES", "")).version
             return lock if lock.release else lock._replace(spec_release=release)
     except (UserError, SyntaxError, ValueError, LookupError, TypeError, AttributeError):
@@ -39,6 +40,16 @@ def read_package_schemas(folder: Path) -> Lock:
         f"{folder} has neither a lock nor whole schema modules; give the lock that it"
         " was generated with, or its sources"
     )
+
+
+def _with_gaps(lock: Lock, *, predates_cel: bool) -> Lock:
+    """With no lock to say so, a graph that has no deprecation is taken to lack them.
+
+    Every release has one in ObjectMeta.
+    """
+    has_any = any(f.deprecated for s in lock.graph.values() for f in s.fields)
+    graph = with_unknown_cel(lock.graph) if predates_cel else lock.graph
+    return lock._replace(graph=graph, lacks_deprecations=not has_any)
 
 
 def _structs(folder: Path) -> dict[str, Struct]:

@@ -98,7 +98,9 @@ def resolve(
     pins = inputs.downloads.pins
     lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision)
     if core:
-        return lock._replace(spec_release=core.spec_release)
+        return lock._replace(
+            spec_release=core.spec_release, lacks_deprecations=core.lacks_deprecations
+        )
     return with_spec_release(lock, spec.built_in, found.built_in)
 
 

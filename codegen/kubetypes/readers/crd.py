@@ -67,6 +67,9 @@ def read_crd(document: Document) -> Iterator[Definition]:
             f"{document.origin}: {home}", home, _NoReferences(), is_crd=True
         )
         root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)
+        if version.get("deprecated") is True:
+            warning = place.optional(version, "deprecationWarning", str)
+            root = root._replace(deprecated=True, deprecation_warning=warning)
         yield Definition(root._replace(kind=kind), reader.structs, document.origin)
 
         list_name = place.optional(names, "listKind", str) or f"{kind.name}List"

@@ -27,6 +27,7 @@ from .constraints import (
     read_constraints,
     required_names,
 )
+from .deprecation import says_deprecated
 from .place import Place
 from .special import built_in_id
 from .spellings import (
@@ -115,14 +116,20 @@ class SchemaReader:
                 type_ = self._inline(part, at)
             else:
                 type_ = self.type(part, at)
-            fields.append(Field(wire, type_, wire in required, description_of(part)))
+            about = description_of(part)
+            deprecated = part.get("deprecated") is True or says_deprecated(about, wire)
+            fields.append(
+                Field(wire, type_, wire in required, about, deprecated=deprecated)
+            )
+        about = description_of(schema)
         return Struct(
             id=id_,
             origin=path,
             fields=tuple(fields),
             home=self.home,
             rules=rules_of(rules),
-            description=description_of(schema),
+            description=about,
+            deprecated="kind" in properties and says_deprecated(about, path),
         )
 
     def type(self, schema: Schema, path: str) -> Type:

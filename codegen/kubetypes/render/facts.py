@@ -1,9 +1,10 @@
-"""Docstrings for what upstream does not describe, or when descriptions are off."""
+"""What docstrings say from a schema: its CEL rules, and facts for lack of a text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
+from ..graph.cel.listing import CelRule
 
 _ANNOTATED_FORMATS = ("byte", "date-time", "double", "int-or-string")
 _LABELS = {
@@ -32,6 +33,14 @@ def field_facts(field: Field) -> str:
     """Empty where the declaration already says all that is known."""
     facts = "; ".join(_type_facts(field.type))
     return facts and f"`{field.wire}`: {facts}"
+
+
+def with_cel_rules(text: str, rules: Iterable[CelRule], origin: str = "") -> str:
+    """`origin` says where they hold, as other uses of a class may have other rules."""
+    if lines := [f"- {rule}" for rule in rules]:
+        heading = f"Rules at `{origin}`:" if origin else "Rules:"
+        return "\n".join([text, "", heading, *lines]).lstrip()
+    return text
 
 
 def _type_facts(type_: Type) -> Iterator[str]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..graph import Field, Graph, Struct
+from ..graph.cel.listing import cel_rules, cel_rules_of_type
 from .accessors import ONLY_GET, accessor_methods, accessors_of
 from .annotations import Annotator
 from .class_order import dependencies_first, field_order
 from .docstrings import docstring, one_line_docstring
-from .facts import class_facts, field_facts
+from .facts import class_facts, field_facts, with_cel_rules
 from .imports import Import
 from .layout import Layout, subscript
 from .literals import literal
@@ -126,6 +127,7 @@ def _class_view(struct: Struct, annotator: Annotator, layout: Layout) -> ClassVi
     else:
         statement = layout.class_opening(struct.name, arguments)
     text = class_description(struct) or class_facts(struct)
+    text = with_cel_rules(text, cel_rules(struct.rules), struct.origin * struct.inline)
     constants = [(name, literal(v)) for name, v in target.constants(struct).items()]
     return ClassView(
         name=struct.name,
@@ -177,7 +179,10 @@ def field_view(
     if layout is not None:
         statement = layout.field(name, annotation, default)
         description = field_description(owner, field)
-        if text := description or field_facts(field):
+        text = description or field_facts(field)
+        if owner.home:
+            text = with_cel_rules(text, cel_rules_of_type(annotator.graph, field.type))
+        if text:
             documentation = docstring(text, 4, layout.width)
         if target.has_operations:
             accessors = accessors_of(field, value, scope)

@@ -1,8 +1,10 @@
 """What a change report holds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Literal, NamedTuple
+
+from .verdicts import Verdict
 
 Impact = Literal["breaking", "additions", "other"]
 
@@ -21,20 +23,27 @@ class Sort(Enum):
     FIELD_REQUIRED = "breaking", "Newly required fields"
     ENUM_NARROWED = "breaking", "Narrowed enums"
     CONSTRAINT_NARROWED = "breaking", "Narrowed constraints"
+    RULE_ADDED = "breaking", "Added rules"
+    RULE_CHANGED = "breaking", "Changed rules"
     BINDING_CHANGED = "breaking", "Changed bindings"
     VERSION_ADDED = "additions", "Added versions"
     KIND_ADDED = "additions", "Added kinds"
     CLASS_ADDED = "additions", "Added classes"
     FIELD_ADDED = "additions", "Added fields"
     ENUM_WIDENED = "additions", "Widened enums"
+    VERSION_DEPRECATED = "other", "Deprecated versions"
+    FIELD_DEPRECATED = "other", "Deprecated fields"
     FIELD_OPTIONAL = "other", "Newly optional fields"
     FIELD_DEFAULTED = "other", "Required fields that the server fills in"
     CONSTRAINT_WIDENED = "other", "Widened constraints"
+    RULE_REMOVED = "other", "Removed rules"
+    RULE_REWORDED = "other", "Changed messages of rules"
     DEFAULT_CHANGED = "other", "Changed defaults"
     HINT_CHANGED = "other", "Changed merge hints and formats"
 
     def __init__(self, impact: Impact, heading: str) -> None:
         self.impact, self.heading = impact, heading
+        self.label = self.name.lower().replace("_", "-")
 
 
 class Difference(NamedTuple):
@@ -44,7 +53,7 @@ class Difference(NamedTuple):
     old: str = ""
     new: str = ""
     reason: str = ""
-    """Why a copy is no longer bound."""
+    """Why a copy is no longer bound, a rule's message, or a version's warning."""
 
 
 class WirePath(NamedTuple):
@@ -70,9 +79,35 @@ class Move(NamedTuple):
     new: str
 
 
+class Touch(NamedTuple):
+    """A line of a manifest that a change bears on."""
+
+    file: str
+    line: int
+    object: str
+    change: Change
+
+
+class Effects(NamedTuple):
+    """What the new side means for a team's manifests."""
+
+    checked: int
+    new: list[Verdict]
+    """With the problems that the old side does not find."""
+    existing: list[Verdict]
+    touches: list[Touch]
+
+
 class Report(NamedTuple):
     moves: list[Move]
     changes: list[Change]
+    gaps: Sequence[str] = ()
+    """What could not be compared or checked."""
+    effects: Effects | None = None
+
+    @property
+    def is_breaking(self) -> bool:
+        return bool(self.of("breaking") or (self.effects and self.effects.new))
 
     def of(self, impact: Impact) -> list[Change]:
         return [c for c in self.changes if c.difference.sort.impact == impact]
@@ -105,4 +140,5 @@ def combine(reports: Mapping[str, Report]) -> Report:
         for key, by_package in found.items()
     )
     moves = {move for report in reports.values() for move in report.moves}
-    return Report(sorted(moves), in_order(changes))
+    gaps = dict.fromkeys(gap for report in reports.values() for gap in report.gaps)
+    return Report(sorted(moves), in_order(changes), [*gaps])

@@ -6,31 +6,36 @@ that happens in a class and in each CRD's copy of it is one change, in many plac
 """
 
 from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..graph import (
-    Field,
     Graph,
-    Kind,
     ListOf,
     MapOf,
     OneOf,
     Ref,
-    Scalar,
+    Rules,
     Struct,
     Type,
     class_of,
     classes,
 )
 from ..graph.paths import child_path
+from ..graph.rules import CEL_OMITTED
+from .absences import ADDITIONS, REMOVALS, absences, named_types
+from .cel_differences import cel_differences
 from .changes import Change, Difference, Sort, WirePath, in_order
-from .constraints import rule_differences
+from .constraints import constraint_differences
+from .declarations import (
+    kind_deprecation,
+    kind_differences,
+    ordered_options,
+    outline,
+    presence_differences,
+)
 from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
 
 _UNKNOWN = "kept as an unknown field"
-_REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
-_ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
 
 
 class _Spot(NamedTuple):
@@ -41,8 +46,15 @@ class _Spot(NamedTuple):
         return _Spot(self.python, WirePath(self.place.module, self.place.path + mark))
 
 
-def compare(old: Graph, new: Graph) -> list[Change]:
-    return _Comparison(old, new).changes()
+class Compared(NamedTuple):
+    changes: list[Change]
+    skipped_rules: bool
+    """Whether there may be CEL rules that one side lacks."""
+
+
+def compare(old: Graph, new: Graph) -> Compared:
+    comparison = _Comparison(old, new)
+    return Compared(comparison.changes(), comparison.skipped_rules)
 
 
 class _Comparison:
@@ -54,16 +66,17 @@ class _Comparison:
         self.compared: set[str] = set()
         self.renamed_from: set[str] = set()
         self.renamed_to: set[str] = set()
+        self.skipped_rules = False
 
     def changes(self) -> list[Change]:
-        old_roots, new_roots = _roots(self.old), _roots(self.new)
+        old_roots, new_roots = named_types(self.old), named_types(self.new)
         for key in sorted(old_roots.keys() & new_roots.keys()):
             old, new = old_roots[key], new_roots[key]
             place = WirePath(new.module, wire_name(new))
             if old.id != new.id:
                 self._rename(old, new, place)
-            for difference in _kind_differences(old.kind, new.kind):
-                self._add(_Spot(new.id, place), difference)
+            self._add(_Spot(new.id, place), *kind_differences(old.kind, new.kind))
+            self._add(_Spot(new.id, place), *kind_deprecation(old, new))
             self.pending.append((old, new, place))
         self._walk()
         # A class that keeps its name at another path is still what programs use.
@@ -72,8 +85,11 @@ class _Comparison:
                 place = WirePath(new.module, wire_name(new))
                 self.pending.append((self.old[new.id], new, place))
                 self._walk()
-        self._list_absent(self.old, self.new, self.renamed_from, _REMOVALS)
-        self._list_absent(self.new, self.old, self.renamed_to, _ADDITIONS)
+        for python, place, difference in (
+            *absences(self.old, self.new, self.renamed_from, REMOVALS),
+            *absences(self.new, self.old, self.renamed_to, ADDITIONS),
+        ):
+            self._add(_Spot(python, place), difference)
         return in_order(Change(*key, tuple(at)) for key, at in self.found.items())
 
     def _walk(self) -> None:
@@ -90,33 +106,18 @@ class _Comparison:
         renaming = Difference(Sort.CLASS_RENAMED, "now", new=new.id)
         self._add(_Spot(old.id, place), renaming)
 
-    def _list_absent(
-        self, graph: Graph, other: Graph, renamed: set[str], sorts: tuple[Sort, ...]
-    ) -> None:
-        """The versions, kinds and classes that only `graph` has."""
-        of_version, of_kind, of_class = sorts
-        versions = {struct.home or struct.module for struct in other.values()}
-        roots = _roots(other)
-        for struct in classes(graph):
-            spot = _Spot(struct.id, WirePath(struct.module, wire_name(struct)))
-            kind, version = struct.kind, struct.home or struct.module
-            twin = roots.get((struct.home, struct.origin))
-            if kind and not (twin and twin.kind):
-                path = f"{kind.api_version}/{kind.name}"
-                self._add(
-                    _Spot(struct.id, WirePath(struct.module, path)), Difference(of_kind)
-                )
-            elif struct.id not in other and struct.id not in renamed:
-                self._add(spot, Difference(of_class))
-            if version not in versions and (kind or struct.home):
-                place = WirePath(struct.module, kind.api_version if kind else version)
-                self._add(_Spot(struct.module, place), Difference(of_version))
+    def _keywords(self, old: Rules, new: Rules, spot: _Spot, *, with_cel: bool) -> None:
+        self._add(spot, *constraint_differences(old, new))
+        for below, difference in cel_differences(old, new) if with_cel else ():
+            self._add(spot.further(below), difference)
 
     def _structs(self, old: Struct, new: Struct, place: WirePath) -> None:
         was, is_ = class_of(self.old, old.id), class_of(self.new, new.id)
         if was.id == is_.id:
             self.compared.add(is_.id)
-        self._add(_Spot(is_.id, place), *rule_differences(old.rules, new.rules))
+        with_cel = CEL_OMITTED not in old.rules and CEL_OMITTED not in new.rules
+        self.skipped_rules |= not with_cel
+        self._keywords(old.rules, new.rules, _Spot(is_.id, place), with_cel=with_cel)
         olds, news = by_wire(old), by_wire(new)
         old_names, new_names = as_declared(self.old, old), as_declared(self.new, new)
         kept = by_wire(self.new[was.id]) if was.id in self.new else {}
@@ -146,25 +147,33 @@ class _Comparison:
             elif wire in had and name != declared.name:
                 renaming = Difference(Sort.FIELD_RENAMED, "now", new=declared.name)
                 self._add(_Spot(f"{was.id}.{name}", at), renaming)
-            self._add(spot, *_presence_differences(before, after))
-            if _outline(before.type) == _outline(after.type):
-                self._types(before.type, after.type, spot, in_own=bool(is_.home))
+            self._add(spot, *presence_differences(before, after))
+            if after.deprecated and not before.deprecated:
+                self._add(spot, Difference(Sort.FIELD_DEPRECATED))
+            if outline(before.type) == outline(after.type):
+                self._types(before.type, after.type, spot, is_, with_cel)
             else:
                 types = annotation(self.old, before.type), annotation(
                     self.new, after.type
                 )
                 self._add(spot, Difference(Sort.TYPE_CHANGED, "", *types))
 
-    def _types(self, old: Type, new: Type, spot: _Spot, *, in_own: bool) -> None:
+    def _types(
+        self, old: Type, new: Type, spot: _Spot, owner: Struct, with_cel: bool
+    ) -> None:
         """Compares two types of one outline."""
-        self._add(spot, *rule_differences(old.rules, new.rules))
+        self._keywords(old.rules, new.rules, spot, with_cel=with_cel)
         if isinstance(old, ListOf | MapOf) and isinstance(new, ListOf | MapOf):
-            self._types(old.item, new.item, spot.further(item_mark(new)), in_own=in_own)
+            self._types(
+                old.item, new.item, spot.further(item_mark(new)), owner, with_cel
+            )
         elif isinstance(old, OneOf) and isinstance(new, OneOf):
-            for pair in zip(_options(old), _options(new), strict=True):
-                self._types(*pair, spot, in_own=in_own)
+            for pair in zip(ordered_options(old), ordered_options(new), strict=True):
+                self._types(*pair, spot, owner, with_cel)
         elif isinstance(old, Ref) and isinstance(new, Ref):
-            self._held(self.old[old.id], self.new[new.id], spot, in_own=in_own)
+            self._held(
+                self.old[old.id], self.new[new.id], spot, in_own=bool(owner.home)
+            )
 
     def _held(self, old: Struct, new: Struct, spot: _Spot, *, in_own: bool) -> None:
         is_inline = old.inline and new.inline
@@ -184,46 +193,3 @@ class _Comparison:
         if is_inline or (old.id, new.id) not in self.crossed:
             self.crossed.add((old.id, new.id))
             self.pending.append((old, new, spot.place))
-
-
-def _roots(graph: Graph) -> dict[tuple[str, str], Struct]:
-    return {(s.home, s.origin): s for s in graph.values() if not s.inline}
-
-
-def _outline(type_: Type) -> str:
-    """A type without its rules, and without which class it holds."""
-    match type_:
-        case Scalar():
-            return type_.primitive
-        case Ref():
-            return "class"
-        case ListOf() | MapOf():
-            return _outline(type_.item) + item_mark(type_)
-        case OneOf():
-            return f"({'|'.join(map(_outline, _options(type_)))})"
-
-
-def _options(type_: OneOf) -> list[Type]:
-    return sorted(type_.options, key=_outline)
-
-
-def _presence_differences(old: Field, new: Field) -> Iterator[Difference]:
-    if (old.required, old.mandatory) == (new.required, new.mandatory):
-        return
-    if new.required:
-        yield Difference(Sort.FIELD_REQUIRED if new.mandatory else Sort.FIELD_DEFAULTED)
-    else:
-        yield Difference(Sort.FIELD_OPTIONAL)
-
-
-def _kind_differences(old: Kind | None, new: Kind | None) -> Iterator[Difference]:
-    # A spec without `paths` tells neither plurals nor scopes.
-    if not (old and new and old.plural and new.plural):
-        return
-    if new.unserved and not old.unserved:
-        yield Difference(Sort.KIND_CHANGED, "served", "true", "false")
-    if old.plural != new.plural:
-        yield Difference(Sort.KIND_CHANGED, "plural", old.plural, new.plural)
-    if old.namespaced != new.namespaced:
-        scopes = ("Namespaced" if k.namespaced else "Cluster" for k in (old, new))
-        yield Difference(Sort.KIND_CHANGED, "scope", *scopes)

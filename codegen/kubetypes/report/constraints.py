@@ -1,4 +1,4 @@
-"""Whether a change of rules lets fewer values through, or more.
+"""Whether a change of constraints lets fewer values through, or more.
 
 Where that cannot be told, as with two patterns, it counts as fewer.
 """
@@ -9,9 +9,10 @@ from math import inf
 from typing import Any
 
 from ..graph import Rules
-from ..graph.rules import CEL, CEL_OMITTED, MAP_TYPE, OPEN
+from ..graph.cel.passes import constraints_of
+from ..graph.rules import CEL_OMITTED, MAP_TYPE, OPEN
 from .changes import Difference, Sort
-from .spelling import rule_text, value_text
+from .spelling import constraint_text, value_text
 
 _LIST_TYPE, _LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 _HINTS = (MAP_TYPE, "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
@@ -24,10 +25,11 @@ _ALL_MUST_HOLD = ("allOf", "required")
 _ONE_MUST_HOLD = ("anyOf", _LIST_KEYS)
 
 
-def rule_differences(old: Rules, new: Rules) -> Iterator[Difference]:
+def constraint_differences(old: Rules, new: Rules) -> Iterator[Difference]:
     if old == new:
         return
-    for keyword in sorted({*old, *new} - {*_EXCLUSIVE.values(), CEL, CEL_OMITTED}):
+    old, new = constraints_of(old), constraints_of(new)
+    for keyword in sorted({*old, *new} - {*_EXCLUSIVE.values(), CEL_OMITTED}):
         before, after = _text(old, keyword), _text(new, keyword)
         if before == after:
             continue
@@ -41,7 +43,9 @@ def rule_differences(old: Rules, new: Rules) -> Iterator[Difference]:
 def _text(rules: Rules, keyword: str) -> str:
     if keyword not in rules:
         return ""
-    return rule_text(keyword, rules[keyword]) + " (exclusive)" * _strict(rules, keyword)
+    return constraint_text(keyword, rules[keyword]) + " (exclusive)" * _strict(
+        rules, keyword
+    )
 
 
 def _strict(rules: Rules, keyword: str) -> bool:

@@ -13,12 +13,14 @@ from ..graph import (
     refs_in,
     struct_in,
 )
+from ..graph.cel.listing import cel_rules_of_type
+from ..graph.cel.passes import constraints_of
 from ..graph.paths import child_path
-from ..graph.rules import CEL
+from ..graph.rules import CEL_OMITTED
 from ..normalise.binding.other_releases import releases_with
 from .lookup import Subject
 from .printable import printable
-from .spelling import as_declared, field_annotation, item_marks, rule_text
+from .spelling import as_declared, constraint_text, field_annotation, item_marks
 
 
 def explain(subject: Subject) -> str:
@@ -31,6 +33,8 @@ def explain(subject: Subject) -> str:
     lines = [subject.path, *_indented(about)]
     if struct:
         lines += _fields(graph, struct)
+    if any(s and CEL_OMITTED in s.rules for s in (struct, subject.holder)):
+        lines += ["", "CEL rules are not shown, as the lock lacks them; use --from."]
     if subject.namesakes:
         lines += ["", f"Of the same name: {', '.join(subject.namesakes)}"]
     return "\n".join(map(printable, lines))
@@ -45,6 +49,9 @@ def _class_lines(subject: Subject) -> Iterator[str]:
         yield f"class {id_}"
         if kind := subject.graph[id_].kind:
             yield f"kind {kind.name} of {kind.api_version}"
+            if subject.graph[id_].deprecated:
+                warning = subject.graph[id_].deprecation_warning
+                yield f"deprecated: {warning}" if warning else "deprecated"
     yield from _held_lines(subject.graph, subject.type)
 
 
@@ -69,22 +76,23 @@ def _field_lines(
     else:
         yield f"not in the class, so kept as an unknown field{_releases(holder, field)}"
     shown = "Literal[" in type_ and field.type == declared.type
-    rules = ["required"] * field.required + list(_rules(field.type, enums=not shown))
-    if rules:
-        yield "; ".join(rules)
+    marks = ["required"] * field.required + ["deprecated"] * field.deprecated
+    if marks := [*marks, *_constraints(field.type, enums=not shown)]:
+        yield "; ".join(marks)
     yield from _held_lines(graph, field.type)
 
 
-def _rules(type_: Type, *, enums: bool) -> Iterator[str]:
-    for keyword, value in type_.rules.items():
-        if keyword != CEL and (enums or keyword != "enum"):
-            yield rule_text(keyword, value).removeprefix("x-kubernetes-")
+def _constraints(type_: Type, *, enums: bool) -> Iterator[str]:
+    for keyword, value in constraints_of(type_.rules).items():
+        if enums or keyword != "enum":
+            yield constraint_text(keyword, value).removeprefix("x-kubernetes-")
     if isinstance(type_, ListOf | MapOf):
-        yield from (f"each: {rule}" for rule in _rules(type_.item, enums=enums))
+        yield from (f"each: {text}" for text in _constraints(type_.item, enums=enums))
 
 
 def _held_lines(graph: Graph, type_: Type) -> Iterator[str]:
-    """Why each object in a type has the class that it has."""
+    """A type's CEL rules, and why each object in it has the class that it has."""
+    yield from (f"rule {rule}" for rule in cel_rules_of_type(graph, type_))
     for id_ in refs_in(type_):
         struct, class_ = graph[id_], class_of(graph, id_)
         if struct.inline or struct.why:

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
-from .changes import Change, Impact, Report, WirePath
+from .changes import Change, Effects, Impact, Report
+from .phrases import Quote, effect_groups, effect_totals, what_changed, where_it_changed
 from .printable import printable
+from .verdicts import finding_record
 
 JSON_FORMAT = 1
 
@@ -15,33 +17,49 @@ _HEADINGS: dict[Impact, str] = {
     "additions": "Additions",
     "other": "Other changes",
 }
-_PLACES_SHOWN = 3
-_LONGEST_VALUE = 300
-
-Quote = Callable[[str], str]
-"""Makes any text safe to show. All that a schema or a config wrote goes through it."""
+_MANIFESTS = "Your manifests"
 
 
 def as_text(report: Report) -> str:
     lines = [*_moves(report, printable), _totals(report)]
+    lines += (f"Note: {printable(gap)}" for gap in report.gaps)
+    if report.effects:
+        lines += [
+            "",
+            _MANIFESTS,
+            "=" * len(_MANIFESTS),
+            "",
+            effect_totals(report.effects),
+        ]
+        for title, entries in effect_groups(report.effects, printable):
+            lines += ["", title, *(f"  {entry}" for entry in entries)]
     for heading, changes in _sections(report):
         lines += ["", heading, "=" * len(heading)]
         for title, group in _groups(changes):
             lines += ["", title]
             for change in group:
-                lines.append(f"  {_what(change, printable)}")
-                lines.append(f"      {_where(change, printable)}")
+                lines.append(f"  {what_changed(change, printable)}")
+                lines.append(f"      {where_it_changed(change, printable)}")
     return "\n".join(lines)
 
 
 def as_markdown(report: Report) -> str:
     title = ", ".join(_moves(report, _code)) or "API changes"
     lines = [f"## {title}", "", _totals(report)]
+    for gap in report.gaps:
+        lines += ["", f"Note: {_code(gap)}"]
+    if report.effects:
+        lines += ["", f"### {_MANIFESTS}", "", effect_totals(report.effects)]
+        for title, entries in effect_groups(report.effects, _code):
+            lines += ["", f"#### {title}", "", *(f"- {entry}" for entry in entries)]
     for heading, changes in _sections(report):
         body = []
         for title, group in _groups(changes):
             body += ["", f"#### {title}", ""]
-            body += [f"- {_what(c, _code)} ({_where(c, _code)})" for c in group]
+            body += [
+                f"- {what_changed(c, _code)} ({where_it_changed(c, _code)})"
+                for c in group
+            ]
         if changes[0].difference.sort.impact != "breaking":
             opening = f"<details><summary>Show {len(changes):,}</summary>"
             body = ["", opening, *body, "", "</details>"]
@@ -55,18 +73,22 @@ def as_json(report: Report) -> str:
             "format": JSON_FORMAT,
             "versions": [move._asdict() for move in report.moves],
             **{impact: list(map(_record, report.of(impact))) for impact in _HEADINGS},
+            "notes": report.gaps,
+            **(
+                {"manifests": _effects_record(report.effects)} if report.effects else {}
+            ),
         },
         indent=2,
     )
 
 
-FORMATS = {"text": as_text, "markdown": as_markdown, "json": as_json}
+REPORT_FORMATS = {"text": as_text, "markdown": as_markdown, "json": as_json}
 
 
 def _record(change: Change) -> dict[str, object]:
     sort, note, old, new, reason = change.difference
     return {
-        "change": sort.name.lower().replace("_", "-"),
+        "change": sort.label,
         "python": change.python,
         "path": change.places[0].path,
         "note": note,
@@ -76,6 +98,22 @@ def _record(change: Change) -> dict[str, object]:
         "places": [place._asdict() for place in change.places],
         "packages": change.packages,
     }
+
+
+def _effects_record(effects: Effects) -> dict[str, object]:
+    problems = [
+        finding_record(verdict, finding) | {"new": is_new}
+        for is_new, verdicts in ((True, effects.new), (False, effects.existing))
+        for verdict in verdicts
+        for finding in verdict.findings
+    ]
+    touches = [
+        touch._asdict()
+        | {"impact": touch.change.difference.sort.impact}
+        | _record(touch.change)
+        for touch in effects.touches
+    ]
+    return {"documents": effects.checked, "problems": problems, "touches": touches}
 
 
 def _sections(report: Report) -> Iterator[tuple[str, list[Change]]]:
@@ -98,36 +136,9 @@ def _moves(report: Report, quote: Quote) -> list[str]:
 
 def _totals(report: Report) -> str:
     if not report.changes:
-        return "No changes."
+        return "Nothing differs in what was compared." if report.gaps else "No changes."
     breaking, added, other = (len(report.of(impact)) for impact in _HEADINGS)
     return f"Changes: {breaking:,} breaking, {added:,} added, {other:,} other."
-
-
-def _what(change: Change, quote: Quote) -> str:
-    _, note, old, new, reason = change.difference
-    values = " -> ".join(quote(_cut(value)) for value in (old, new) if value)
-    detail = f"{note} {values}".strip()
-    if reason:
-        detail += f"; {quote(reason)}"
-    return f"{quote(change.python)}: {detail}" if detail else quote(change.python)
-
-
-def _where(change: Change, quote: Quote) -> str:
-    def spell(place: WirePath) -> str:
-        if f"{change.python}.".startswith(f"{place.module}."):
-            return quote(place.path)
-        return f"{quote(place.path)} of {quote(place.module)}"
-
-    text = f"at {', '.join(map(spell, change.places[:_PLACES_SHOWN]))}"
-    if len(change.places) > _PLACES_SHOWN:
-        text += f" and {len(change.places) - _PLACES_SHOWN:,} more"
-    if change.packages:
-        text += f"; only in {', '.join(map(quote, change.packages))}"
-    return text
-
-
-def _cut(value: str) -> str:
-    return value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}..."
 
 
 def _code(text: str) -> str:

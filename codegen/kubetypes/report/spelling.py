@@ -67,7 +67,7 @@ def value_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
-def rule_text(keyword: str, value: Any) -> str:
+def constraint_text(keyword: str, value: Any) -> str:
     if value is True and keyword != "default":
         return keyword
     is_bare = keyword != "default" and isinstance(value, str)

@@ -9,7 +9,7 @@ from ..runtime.operations.validation.problems import Problem
 from ..sources.manifests import Identity
 from .printable import printable
 
-JSON_FORMAT = 1
+_VERDICTS_JSON_FORMAT = 1
 
 _LONGEST_NAME = 253
 
@@ -44,36 +44,24 @@ class Verdicts(NamedTuple):
         return ((v, finding) for v in self.verdicts for finding in v.findings)
 
 
-def as_text(found: Verdicts) -> str:
-    return "\n".join([*(_line(*pair) for pair in found.findings()), _totals(found)])
+def _verdicts_as_text(found: Verdicts) -> str:
+    return "\n".join(
+        [*(finding_line(*pair) for pair in found.findings()), _verdict_totals(found)]
+    )
 
 
-def as_json(found: Verdicts) -> str:
-    problems = [
-        {
-            "file": verdict.file,
-            "line": line,
-            "apiVersion": verdict.identity.api_version,
-            "kind": verdict.identity.kind,
-            "namespace": verdict.identity.namespace,
-            "name": verdict.identity.name,
-            "path": problem.path,
-            "steps": problem.steps,
-            "reason": problem.reason,
-            "message": problem.message,
-        }
-        for verdict, (line, problem) in found.findings()
-    ]
+def _verdicts_as_json(found: Verdicts) -> str:
+    problems = [finding_record(*pair) for pair in found.findings()]
     totals = {
         "documents": len(found.verdicts),
         "refused": found.refused,
         "skipped": found.skipped,
     }
     rest = {"warnings": found.warnings, "problems": problems}
-    return json.dumps({"format": JSON_FORMAT, **totals, **rest}, indent=2)
+    return json.dumps({"format": _VERDICTS_JSON_FORMAT, **totals, **rest}, indent=2)
 
 
-def as_junit(found: Verdicts) -> str:
+def _verdicts_as_junit(found: Verdicts) -> str:
     """A suite for each file, and a case for each document."""
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -87,20 +75,20 @@ def as_junit(found: Verdicts) -> str:
         part = Verdicts([*group], ())
         suite = SubElement(root, "testsuite", counts(part), name=file)
         for number, verdict in enumerate(part.verdicts, 1):
-            name = printable(_subject(verdict)) or f"document {number}"
+            name = printable(object_name(verdict.identity)) or f"document {number}"
             case = SubElement(suite, "testcase", name=name, classname=file, file=file)
             if verdict.skipped:
                 SubElement(case, "skipped", message="its kind is unknown")
             elif verdict.findings:
                 first = printable(str(verdict.findings[0].problem))
-                lines = (_line(verdict, finding) for finding in verdict.findings)
+                lines = (finding_line(verdict, finding) for finding in verdict.findings)
                 SubElement(case, "failure", message=first).text = "\n".join(lines)
     indent(root)
     # With every other character escaped, no terminal's encoding can spoil it.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root).decode()
 
 
-def as_github(found: Verdicts) -> str:
+def _verdicts_as_github(found: Verdicts) -> str:
     def data(text: str) -> str:
         return printable(text).replace("%", "%25").replace("##[", "##\\[")
 
@@ -109,26 +97,52 @@ def as_github(found: Verdicts) -> str:
 
     lines = [
         f"::error file={value(verdict.file)},line={line},"
-        f"title={value(_subject(verdict) or 'kubetypes')}::{data(str(problem))}"
+        f"title={value(object_name(verdict.identity) or 'kubetypes')}"
+        f"::{data(str(problem))}"
         for verdict, (line, problem) in found.findings()
     ]
-    return "\n".join([*lines, _totals(found)])
+    return "\n".join([*lines, _verdict_totals(found)])
 
 
-FORMATS = {"text": as_text, "json": as_json, "junit": as_junit, "github": as_github}
+VERDICT_FORMATS = {
+    "text": _verdicts_as_text,
+    "json": _verdicts_as_json,
+    "junit": _verdicts_as_junit,
+    "github": _verdicts_as_github,
+}
 
 
-def _line(verdict: Verdict, finding: Finding) -> str:
-    parts = f"{verdict.file}:{finding.line}", _subject(verdict), str(finding.problem)
+def finding_record(verdict: Verdict, finding: Finding) -> dict[str, object]:
+    line, problem = finding
+    return {
+        "file": verdict.file,
+        "line": line,
+        "apiVersion": verdict.identity.api_version,
+        "kind": verdict.identity.kind,
+        "namespace": verdict.identity.namespace,
+        "name": verdict.identity.name,
+        "path": problem.path,
+        "steps": problem.steps,
+        "reason": problem.reason,
+        "message": problem.message,
+    }
+
+
+def finding_line(verdict: Verdict, finding: Finding) -> str:
+    parts = (
+        f"{verdict.file}:{finding.line}",
+        object_name(verdict.identity),
+        str(finding.problem),
+    )
     return printable(": ".join(filter(None, parts)))
 
 
-def _subject(verdict: Verdict) -> str:
-    _, kind, namespace, name = (text[:_LONGEST_NAME] for text in verdict.identity)
+def object_name(identity: Identity) -> str:
+    _, kind, namespace, name = (text[:_LONGEST_NAME] for text in identity)
     return f"{kind} {f'{namespace}/{name}' if namespace and name else name}".strip()
 
 
-def _totals(found: Verdicts) -> str:
+def _verdict_totals(found: Verdicts) -> str:
     def count(number: int, noun: str) -> str:
         return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

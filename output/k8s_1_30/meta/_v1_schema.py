@@ -28,7 +28,7 @@ STRUCTS = r"""{
   "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13], "zero_is_unset": true},
   "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
-  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true, "deprecated": true},
   "uid": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {

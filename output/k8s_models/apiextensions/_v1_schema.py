@@ -66,7 +66,7 @@ STRUCTS = r"""{
   "conversion": {"ref": "apiextensions.v1.CustomResourceConversion", "numbers": [9]},
   "group": {"type": "string", "required": true, "numbers": [1]},
   "names": {"ref": "apiextensions.v1.CustomResourceDefinitionNames", "required": true, "numbers": [3]},
-  "preserveUnknownFields": {"type": "boolean", "numbers": [10], "zero_is_unset": true},
+  "preserveUnknownFields": {"type": "boolean", "numbers": [10], "zero_is_unset": true, "deprecated": true},
   "scope": {"type": "string", "required": true, "numbers": [4]},
   "versions": {"list": {"ref": "apiextensions.v1.CustomResourceDefinitionVersion"}, "rules": {"x-kubernetes-list-type": "atomic"}, "required": true, "numbers": [7]}
 }},

@@ -8,7 +8,7 @@ STRUCTS = r"""{
 "discovery.v1.Endpoint": {"origin": "io.k8s.api.discovery.v1.Endpoint", "fields": {
   "addresses": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [1]},
   "conditions": {"ref": "discovery.v1.EndpointConditions", "numbers": [2]},
-  "deprecatedTopology": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true},
+  "deprecatedTopology": {"map": {"type": "string"}, "numbers": [5], "zero_is_unset": true, "deprecated": true},
   "hints": {"ref": "discovery.v1.EndpointHints", "numbers": [8]},
   "hostname": {"type": "string", "numbers": [3]},
   "nodeName": {"type": "string", "numbers": [6]},

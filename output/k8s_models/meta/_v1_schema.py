@@ -56,7 +56,7 @@ STRUCTS = r"""{
   "gracePeriodSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [1]},
   "ignoreStoreReadErrorWithClusterBreakingPotential": {"type": "boolean", "numbers": [6]},
   "kind": {"type": "string", "zero_is_unset": true},
-  "orphanDependents": {"type": "boolean", "numbers": [3]},
+  "orphanDependents": {"type": "boolean", "numbers": [3], "deprecated": true},
   "preconditions": {"ref": "meta.v1.Preconditions", "numbers": [2]},
   "propagationPolicy": {"type": "string", "numbers": [4]}
 }},
@@ -96,7 +96,7 @@ STRUCTS = r"""{
   "continue": {"type": "string", "name": "continue_", "numbers": [3], "zero_is_unset": true},
   "remainingItemCount": {"type": "integer", "rules": {"format": "int64"}, "numbers": [4]},
   "resourceVersion": {"type": "string", "numbers": [2], "zero_is_unset": true},
-  "selfLink": {"type": "string", "numbers": [1], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [1], "zero_is_unset": true, "deprecated": true},
   "shardInfo": {"ref": "meta.v1.ShardInfo", "numbers": [5]}
 }},
 "meta.v1.ManagedFieldsEntry": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry", "fields": {
@@ -122,7 +122,7 @@ STRUCTS = r"""{
   "namespace": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "ownerReferences": {"list": {"ref": "meta.v1.OwnerReference"}, "rules": {"x-kubernetes-list-map-keys": ["uid"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "uid", "x-kubernetes-patch-strategy": "merge"}, "numbers": [13], "zero_is_unset": true},
   "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
-  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true},
+  "selfLink": {"type": "string", "numbers": [4], "zero_is_unset": true, "deprecated": true},
   "uid": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
 "meta.v1.OwnerReference": {"origin": "io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference", "rules": {"x-kubernetes-map-type": "atomic"}, "fields": {

@@ -27,6 +27,11 @@ def without_cel(graph: Graph) -> Graph:
     return _rewritten(graph, lambda rule: None, {CEL_OMITTED: True})
 
 
+def constraints_of(rules: Rules) -> Rules:
+    """All but the CEL rules."""
+    return _rules(rules, lambda rule: None) if rules.mentions(CEL) else rules
+
+
 def with_unknown_cel(graph: Graph) -> Graph:
     """For a lock that was written without rules: any CRD in it may have some."""
     return {

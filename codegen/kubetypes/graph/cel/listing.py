@@ -1,0 +1,51 @@
+"""Lists the CEL rules among a schema's keywords, for people to read."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ..paths import child_path
+from ..rules import CEL
+from ..structs import Graph
+from ..types import ListOf, MapOf, OneOf, Ref, Type
+
+
+class CelRule(NamedTuple):
+    below: str
+    """The path from the keywords' value to the rule's, such as `.name` or `[]`."""
+    text: str
+    message: str
+    optional_old_self: bool
+
+    def __str__(self) -> str:
+        place = self.below and f"at `{self.below.removeprefix('.')}`: "
+        message = self.message and f" ({self.message})"
+        return " ".join(f"{place}`{self.text.strip()}`{message}".split())
+
+
+def cel_rules(keywords: Mapping[str, Any], below: str = "") -> Iterator[CelRule]:
+    """A resource's own `metadata` keeps its rules under `allOf`."""
+    for rule in keywords.get(CEL, ()):
+        message = rule.get("message") or rule.get("messageExpression", "")
+        yield CelRule(below, rule["rule"], message, "optionalOldSelf" in rule)
+    for branch in keywords.get("allOf", ()):
+        yield from cel_rules(branch, below)
+    for key, part in keywords.get("properties", {}).items():
+        yield from cel_rules(part, child_path(below, key))
+    for key, mark in ("items", "[]"), ("additionalProperties", "{}"):
+        if key in keywords:
+            yield from cel_rules(keywords[key], below + mark)
+
+
+def cel_rules_of_type(graph: Graph, type_: Type, below: str = "") -> Iterator[CelRule]:
+    """Those of a value, of its items, and of the object that it holds."""
+    if type_.rules:
+        yield from cel_rules(type_.rules, below)
+    match type_:
+        case ListOf() | MapOf():
+            mark = "[]" if isinstance(type_, ListOf) else "{}"
+            yield from cel_rules_of_type(graph, type_.item, below + mark)
+        case OneOf():
+            for option in type_.options:
+                yield from cel_rules_of_type(graph, option, below)
+        case Ref() if type_.id in graph:
+            yield from cel_rules(graph[type_.id].rules, below)
