@@ -232,3 +232,11 @@ def test_commands_take_a_dependents_types_from_its_core(is_generated):
         printed = succeed(*command, "--package=app")
         assert "effect" in printed
         assert "tolerationSeconds" not in printed
+
+
+def test_convert_finds_a_core_that_only_the_config_knows():
+    Path("kubetypes.toml").write_text(CONFIG.replace("src/base", "libs/src/base"))
+    succeed("generate")
+    identity = {"apiVersion": "example.com/v1", "kind": "Widget"}
+    write_yaml(Path("a.yaml"), identity | {"spec": {"tolerations": [{"key": "a"}]}})
+    assert "from base.core" in succeed("convert", "a.yaml", "--from=src/app")

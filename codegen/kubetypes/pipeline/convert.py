@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..config.core import import_path_of, is_import_path, search_for_core
+from ..config.core import folder_of_core, import_path_of, is_import_path
 from ..convert.classes import Library
 from ..convert.module import Module
 from ..errors import UserError
+from ..graph import Graph
 from ..progress import Progress, notify
 from ..render.about import ABOUT_MODULE
 from ..report.printable import printable
 from ..sources.manifests import read_manifests
+from .find_lock import package_at
 from .package_schemas import read_about, read_package_schemas
 
 
@@ -24,9 +26,11 @@ def converted(
     if import_as and not is_import_path(import_as):
         raise UserError(f"{import_as!r} is no import path, such as app.models")
     core = _core_named_by(folder)
-    libraries = [_library(folder, import_as or import_path_of(folder), core)]
-    if core:
-        libraries.append(_library(search_for_core(core, folder), core, ""))
+    core_folder = folder_of_core(package_at(folder)) if core else None
+    import_path = import_as or import_path_of(folder)
+    libraries = [Library(import_path, _types(folder, core_folder), core)]
+    if core_folder:
+        libraries.append(Library(core, _types(core_folder), ""))
     module = Module(libraries)
     text = module.text(read_manifests(paths, progress), progress)
     for note in module.notes:
@@ -56,11 +60,9 @@ def _core_named_by(folder: Path) -> str:
     return core
 
 
-def _library(folder: Path, import_path: str, core: str) -> Library:
-    if core:
-        search_for_core(core, folder)  # Its error says where the core was looked for.
+def _types(folder: Path, core_folder: Path | None = None) -> Graph:
     try:
-        return Library(import_path, read_package_schemas(folder).graph, core)
+        return read_package_schemas(folder, core_folder).graph
     except UserError:
         raise UserError(
             f"{folder} lacks some of its generated files; generate it again"

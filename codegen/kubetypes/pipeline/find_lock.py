@@ -23,7 +23,7 @@ def find_lock(path: Path) -> Lock | None:
     package = _configured_at(path)
     if package and package.lock.is_file():
         return read_lock(package.lock)
-    return read_package_schemas(path)
+    return read_package_schemas(path, package.core_folder if package else None)
 
 
 def last_lock(package: Package, progress: Progress) -> Lock:
@@ -47,9 +47,10 @@ def core_lock(package: Package, progress: Progress) -> Lock | None:
 
 def package_at(folder: Path) -> Package:
     """A generated package's settings, as far as a config or the folder tells them."""
-    return _configured_at(folder) or Package(
-        folder, folder / OWN_LOCK, core=read_about(folder).get("CORE", "")
-    )
+    core, configured = read_about(folder).get("CORE", ""), _configured_at(folder)
+    if configured and configured.core == core:
+        return configured
+    return Package(folder, folder / OWN_LOCK, core=core)
 
 
 def _configured_at(folder: Path, config: Path | None = None) -> Package | None:

@@ -19,12 +19,12 @@ from ..write.manifest import read_manifest
 _SOURCES_COMMENT = "# Sources: "
 
 
-def read_package_schemas(folder: Path) -> Lock:
+def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Lock:
     """The types of a package that has no lock. It lacks the reasons for bindings."""
     try:
         graph, about = _structs(folder), read_about(folder)
         if core := about.get("CORE"):
-            structs = _structs(search_for_core(core, folder))
+            structs = _structs(core_folder or search_for_core(core, folder))
             built_in = {id_: s for id_, s in structs.items() if not s.home}
             needed = reachable(built_in | graph, graph)
             graph |= {id_: built_in[id_] for id_ in needed - graph.keys()}
