@@ -34,7 +34,7 @@ def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> 
     import shlex
 
     from ..config.load import DEFAULT_FILE
-    from ..pipeline.starter import write_starter
+    from ..pipeline.starter_config import write_starter
 
     write_starter(config or DEFAULT_FILE, sources, output)
     option = f" --config {shlex.quote(str(config))}" if config else ""

@@ -81,7 +81,10 @@ def _packages(arguments: Arguments) -> list[Package]:
             "output": arguments.output,
             "command": f"{_command(arguments)}, where the config is",
         }
-    return [package._replace(narrow=arguments.include, **style) for package in packages]
+    return [
+        package._replace(output_include=arguments.include, **style)
+        for package in packages
+    ]
 
 
 def _standalone(arguments: Arguments, output: Path) -> Package:

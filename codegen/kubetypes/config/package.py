@@ -25,7 +25,7 @@ class Package(NamedTuple):
     """None for the embedded lock."""
     sources: tuple[Source, ...] = ()
     include: tuple[str, ...] = ()
-    narrow: tuple[str, ...] = ()
+    output_include: tuple[str, ...] = ()
     """More include patterns, which cut the output and leave the lock whole."""
     descriptions: bool = True
     cel: bool = True

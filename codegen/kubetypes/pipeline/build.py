@@ -45,7 +45,7 @@ def _render(
     package: Package, lock: Lock, core: Core | None, progress: Progress
 ) -> tuple[Files, str]:
     """The files, and a summary of them."""
-    graph = prune(lock.full_graph, package.narrow)
+    graph = prune(lock.full_graph, package.output_include)
     if core:
         graph = reached_from_sources(graph)
         refuse_lacking_classes(core, graph)

@@ -64,7 +64,7 @@ def _gather(source: Source, documents: list[Document]) -> Gathered:
     return gathered
 
 
-def overlay(base: Graph, from_sources: Graph) -> Graph:
+def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:
     """A source that serves built-in kinds, as a cluster does, knows them best.
 
     Any other only repeats some, from whichever release it was built on.

@@ -23,7 +23,7 @@ from .find_lock import last_lock
 from .lock_changes import lock_changes
 from .resolve import resolve
 
-_KUBERNETES = "kubernetes"
+_RELEASE_KEY = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)
 _LEADING_V = re.compile(r"^v(?=\d)")
 
@@ -54,10 +54,10 @@ def plan_bump(
     top = Table(tomllib.loads(text), file)
     moved: set[str] = set()
     for name, version in versions.items():
-        if name.lower() == _KUBERNETES:
+        if name.lower() == _RELEASE_KEY:
             moved.update([package] if package else _following_top_level(top, before))
             tables = ("packages", package) if package else ()
-            text = with_setting(text, tables, _KUBERNETES, _release(version))
+            text = with_setting(text, tables, _RELEASE_KEY, _release(version))
         else:
             version = _source_version(top, name, version)
             moved.update(_using(before, name, package))
@@ -105,7 +105,7 @@ def _following_top_level(top: Table, config: Config) -> list[str]:
     whole = [key for key, package in config.packages.items() if not package.core]
     if not whole:
         raise UserError(f"{top.file}: the core decides the release; bump it there")
-    names = [key for key in whole if _KUBERNETES not in packages.table(key)]
+    names = [key for key in whole if _RELEASE_KEY not in packages.table(key)]
     if not names:
         raise UserError(
             f"{top.file}: each package sets its own kubernetes; choose one of"
@@ -118,7 +118,7 @@ def _source_version(top: Table, name: str, version: str) -> str:
     """The version as this source spells it, with a leading v or without."""
     sources = top.table("sources")
     if name not in sources:
-        known = [_KUBERNETES, *sources.values]
+        known = [_RELEASE_KEY, *sources.values]
         raise UserError(
             f"{top.file} has no source {name!r}{suggest(name, known)};"
             f" bump one of {listing(known)}"

@@ -80,7 +80,7 @@ def _has(release: str, id_: str) -> bool:
 
 
 def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
-    """The same from a lock as from schema modules, with the embedded fingerprints."""
+    """Drops what a lock and schema modules differ in, so that both bind alike."""
     marks = {f.wire: f.fingerprint for f in embedded.fields} if embedded else {}
     fields = (
         field._replace(

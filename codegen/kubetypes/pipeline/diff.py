@@ -1,4 +1,4 @@
-"""`kubetypes diff`: puts two sides on an equal footing, and compares them."""
+"""`kubetypes diff`: reads each side into a lock, and compares the two."""
 
 from collections.abc import Sequence
 

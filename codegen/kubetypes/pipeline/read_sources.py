@@ -12,8 +12,8 @@ from ..sources.fetch import fetch
 from ..sources.source import Source
 from .built_in import (
     KUBERNETES,
+    combine_built_ins,
     embedded_lock,
-    overlay,
     read_spec,
     serves_built_ins,
     with_spec_release,
@@ -47,16 +47,19 @@ def read_sources(
         base = Lock({}, {}, {})
     else:
         base = _kubernetes(kubernetes, Downloads(pins), progress)
-    found = gatherer.finish(overlay(base.graph, gatherer.built_in))
+    found = gatherer.finish(combine_built_ins(base.graph, gatherer.built_in))
     found.refuse_broken()
     base = with_spec_release(base, base.graph, found.built_in)
-    return base._replace(graph=overlay(base.graph, found.built_in)), found.custom
+    return (
+        base._replace(graph=combine_built_ins(base.graph, found.built_in)),
+        found.custom,
+    )
 
 
 def _kubernetes(
     source: Source | None, downloads: Downloads, progress: Progress
 ) -> Lock:
-    if source is None or source.version == embedded_lock().versions[KUBERNETES]:
+    if source is None or source.version == embedded_lock().release:
         return embedded_lock()
     spec = read_spec(source, [*fetch(source, downloads, progress)])
     return Lock(spec.built_in, {KUBERNETES: source.version}, downloads.pins)

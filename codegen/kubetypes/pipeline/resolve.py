@@ -1,40 +1,26 @@
 """From a package's settings to its graph, by way of its lock if that still holds."""
 
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
-from ..background import in_background
 from ..config.package import Package
 from ..errors import DamagedFile, UserError
 from ..graph import Graph
 from ..graph.descriptions import without_descriptions
 from ..graph.unpublished import with_unpublished_types
-from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, read_head
+from ..lock import Lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..normalise.prune import prune
 from ..normalise.revision import REVISION
 from ..progress import Progress
-from ..readers.gather import Gathered, Gatherer
-from ..sources.documents import Document, digest_of
-from ..sources.downloads import Downloads
-from ..sources.fetch import fetch
-from ..sources.source import Source
-from ..sources.urls import parse_url, public_form
 from .built_in import (
-    KUBERNETES,
-    embedded_lock,
-    overlay,
-    read_release,
-    read_spec,
+    combine_built_ins,
     with_spec_release,
 )
-from .cluster_groups import needs_of, note_dropped_groups
-from .core import reached_from_sources, types_to_bind
+from .cluster_groups import note_dropped_groups
+from .core import reached_from_sources
+from .inputs import Inputs
 from .lost_lines import sign_of_loss
-
-_GIVEN_SPEC = "(from a given spec)"
 
 
 def resolve(
@@ -53,7 +39,7 @@ def resolve(
     lock of the package's core.
     """
     package = package._replace(kubernetes=None) if core else package
-    inputs = _Inputs(package, core, previous, progress, update_pins)
+    inputs = Inputs(package, core, previous, progress, update_pins)
     facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
     revision = REVISION
     if previous and not rebind and not _moved(previous.versions, inputs.versions):
@@ -81,7 +67,7 @@ def resolve(
         ) from None
     progress("normalising")
     graph = normalise(
-        overlay(spec.built_in, found.built_in),
+        combine_built_ins(spec.built_in, found.built_in),
         _custom(spec.custom, found.custom),
         previous.graph if previous else {},
         Overrides(package.bind, package.rename, package.aliases, str(package.config)),
@@ -102,111 +88,6 @@ def resolve(
             spec_release=core.spec_release, lacks_deprecations=core.lacks_deprecations
         )
     return with_spec_release(lock, spec.built_in, found.built_in)
-
-
-class _Inputs:
-    """Reads each of a package's sources once, and keeps track of what they held."""
-
-    def __init__(
-        self,
-        package: Package,
-        core: Lock | None,
-        previous: Lock | None,
-        progress: Progress,
-        refresh: bool,
-    ) -> None:
-        self.package, self.progress = package, progress
-        self.embedded = read_head(EMBEDDED_LOCK)
-        expected = {**self.embedded.pins, **(previous.pins if previous else {})}
-        self.downloads = Downloads(expected, refresh=refresh)
-        self.versions = dict(self.embedded.versions)
-        self.versions |= {s.name: s.version for s in package.all_sources if s.version}
-        if package.kubernetes and not package.kubernetes.version:
-            self.versions[KUBERNETES] = _GIVEN_SPEC
-        self._core_types = types_to_bind(core) if core else None
-        if core:
-            self.versions[KUBERNETES] = core.versions.get(KUBERNETES, _GIVEN_SPEC)
-        locked = previous.graph if previous else {}
-        self._needs = needs_of(locked, (*package.include, *package.narrow))
-        self._unread = set(package.all_sources)
-        self._spec: list[Document] = []
-        self._gatherer = Gatherer()
-        self._local_digests: set[str] = set()
-
-    @property
-    def is_embedded(self) -> bool:
-        return self.versions[KUBERNETES] == self.embedded.versions[KUBERNETES]
-
-    @property
-    def need_downloads(self) -> bool:
-        """Whether the facts alone, without descriptions, do."""
-        package = self.package
-        sources = package.sources if self.is_embedded else package.all_sources
-        return any(source.is_download for source in sources)
-
-    @property
-    def are_identified(self) -> bool:
-        """False if a URL can change in a part that the lock must not record."""
-        urls = (s.location for s in self.package.all_sources if s.is_download)
-        return all(parse_url(url).is_identified for url in urls)
-
-    def read(self, sources: Iterable[Source]) -> None:
-        for source in filter(self._unread.__contains__, sources):
-            self._unread.remove(source)
-            is_spec = source == self.package.kubernetes
-            for document in fetch(source, self.downloads, self.progress, self._needs):
-                (self._spec.append if is_spec else self._gatherer.add)(document)
-                if not source.is_download:
-                    self._local_digests.add(document.digest())
-
-    def read_all(self, *, facts_suffice: bool) -> tuple[Gathered, Gathered]:
-        """What Kubernetes' spec holds, and what the other sources do."""
-        kubernetes, others = self.package.kubernetes, self.package.sources
-        if self._core_types is not None:
-            spec = Gathered(dict(self._core_types), {})
-        elif kubernetes is None or (self.is_embedded and facts_suffice):
-            self.downloads.pins |= self.embedded.pins
-            spec = Gathered(dict(embedded_lock().graph), {})
-        elif kubernetes.version:
-            with in_background(partial(self._read_release, kubernetes)) as release:
-                self.read(others)
-                spec, pins = release()
-            self.downloads.pins |= pins
-        else:
-            self.read([kubernetes])
-            spec = read_spec(kubernetes, self._spec)
-        self.read(others)
-        self._spec.clear()
-        found = self._gatherer.finish(
-            self._core_types or overlay(spec.built_in, self._gatherer.built_in)
-        )
-        if self._core_types:  # No source may change the core's classes.
-            found = found._replace(built_in={**found.built_in, **self._core_types})
-        return spec, found
-
-    def _read_release(self, source: Source) -> tuple[Gathered, Mapping[str, str]]:
-        """Its types, and the pins of its files."""
-        self.read([source])
-        self.progress(f"fetching the protos of {KUBERNETES} {source.version}")
-        return read_release(source, self._spec, self.downloads), self.downloads.pins
-
-    def digest(self) -> str:
-        """Of all that decides the graph, once the local sources are read."""
-        package = self.package
-        urls = {
-            public_form(source.location)
-            for source in package.all_sources
-            if source.is_download
-            and not (source == package.kubernetes and source.version)
-        }
-        overrides = [*map(dict, (package.bind, package.rename, package.aliases))]
-        listed = [*map(sorted, (urls, self._local_digests, {*package.include}))]
-        without = [] if package.cel else ["without CEL"]
-        core = [
-            {id_: [field.wire for field in struct.fields]}
-            for id_, struct in (self._core_types or {}).items()
-        ]
-        return digest_of([self.versions, overrides, listed, *without, *core])
 
 
 def _moved(old: Mapping[str, str], new: Mapping[str, str]) -> bool:

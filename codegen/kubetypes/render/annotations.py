@@ -43,7 +43,7 @@ class Annotator:
         self._plain = {
             primitive: " | ".join(names)
             for primitive, names in target.scalars.items()
-            if target.homes.keys().isdisjoint(names)
+            if target.importable.keys().isdisjoint(names)
         }
 
     def field_value(self, owner: Struct, field: Field) -> Expression:
@@ -91,5 +91,7 @@ class Annotator:
             if not self.target.checks_enums:
                 return names
         for name in self.target.scalars[type_.primitive]:
-            names.append(self.scope.use(name) if name in self.target.homes else name)
+            names.append(
+                self.scope.use(name) if name in self.target.importable else name
+            )
         return names

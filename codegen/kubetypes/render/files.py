@@ -5,9 +5,9 @@ from typing import Any
 
 from .black_format import DEFAULT_LINE_LENGTH, refit
 from .core_imports import importing_from_core
-from .environment import Templates, UserTemplates
 from .lint import exemption_comment, has_long_line, runtime_exemptions
 from .options import HEADER, RenderOptions
+from .templates import Templates, UserTemplates
 
 Files = dict[str, str]
 """From a path inside the package, with forward slashes, to the file's text."""

@@ -21,14 +21,14 @@ class Scope:
     def __init__(
         self,
         structs: Iterable[Struct],
-        homes: Mapping[str, str],
+        importable: Mapping[str, str],
         core: str = "",
     ) -> None:
-        """`homes` has the module of each name that `use` may be asked for."""
+        """`importable` has the module of each name that `use` may be asked for."""
         self._core, root = core, f"{core or '.'}."
-        self._homes = {
+        self._importable = {
             name: root + module if module.startswith(RUNTIME_PACKAGE) else module
-            for name, module in homes.items()
+            for name, module in importable.items()
         }
         self._module = ""
         self._taken: set[str] = set()
@@ -42,7 +42,7 @@ class Scope:
 
     def use(self, name: str) -> str:
         """A name from the standard library or the runtime."""
-        return self.imported(self._homes[name], name)
+        return self.imported(self._importable[name], name)
 
     def imported(self, module: str, name: str, alias: str = "") -> str:
         if (module, name) not in self._imported:
@@ -61,7 +61,7 @@ class Scope:
         """The alias of a Literal. Fields that ask for the same one share it."""
         wanted = Enum(name, tuple(map(literal, values)))
         if wanted not in self._aliases:
-            if name in self._taken or name in self._homes:
+            if name in self._taken or name in self._importable:
                 name += "Value"
             self._aliases[wanted] = name = free_name(name, self._taken)
             self._new_enums.append(Enum(name, wanted.members))

@@ -10,7 +10,7 @@ from .accessors import ONLY_GET, accessor_methods, accessors_of
 from .annotations import Annotator
 from .class_order import dependencies_first, field_order
 from .docstrings import docstring, one_line_docstring
-from .facts import class_facts, field_facts, with_cel_rules
+from .fallback_docstrings import class_facts, field_facts, with_cel_rules
 from .imports import Import
 from .layout import Layout, subscript
 from .literals import literal
@@ -82,9 +82,8 @@ def module_view(
 ) -> ModuleView:
     """`structs` are the classes of one module."""
     module, home = structs[0].module, structs[0].home
-    scope, layout = Scope(structs, target.homes, options.core), Layout(
-        options.line_length
-    )
+    scope = Scope(structs, target.importable, options.core)
+    layout = Layout(options.line_length)
     annotator = Annotator(graph, target, scope)
     if not target.has_operations:
         structs = list(dependencies_first(graph, structs))

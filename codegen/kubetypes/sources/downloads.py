@@ -59,7 +59,7 @@ class Downloads:
                 raise
             return checked(cached)
         value = checked(content)
-        # A login page is no release, and would hide the real file from the next run.
+        # A cached login page would hide the real file from the next run.
         is_page = not value or content[:200].lstrip().startswith(b"<")
         if not is_page and (origin, content) != (cached_origin, cached):
             cache.remember("downloads", address.public, origin + b"\n" + content)
@@ -82,7 +82,7 @@ class Downloads:
 
         def attempt(url: str) -> None:
             try:
-                if len(failures) < _CONNECTIONS:  # Otherwise the server has had enough.
+                if len(failures) < _CONNECTIONS:  # Stop asking a failing server.
                     values[url] = self.get(url, parse, digest, version)
             except UserError as error:
                 failures.append(error)

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import UserError, listing
 from .plan import Plan
 
 _DRAFT_SUFFIX = ".kubetypes-draft"
@@ -21,9 +21,8 @@ def refuse_conflicts(plans: Sequence[Plan]) -> None:
         f"{path} {why}" for plan in plans for path, why in plan.conflicts.items()
     ]
     if conflicts:
-        more = f" (and {len(conflicts) - 5} more)" if len(conflicts) > 5 else ""
         raise UserError(
-            f"{', '.join(conflicts[:5])}{more}; nothing was changed."
+            f"{listing(conflicts, 5)}; nothing was changed."
             " Move your own work elsewhere, or pass --force to replace it"
         )
 

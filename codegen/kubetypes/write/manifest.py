@@ -10,7 +10,7 @@ from ..errors import UserError
 NAME = "kubetypes-manifest.json"
 FORMAT = 1
 
-Manifest = Mapping[str, Sequence[str]]
+Digests = Mapping[str, Sequence[str]]
 """From a path to the digests it may have. It has two while a run is replacing it."""
 
 
@@ -23,16 +23,16 @@ def file_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:20]
 
 
-def manifest_of(files: Mapping[str, str]) -> Manifest:
+def manifest_of(files: Mapping[str, str]) -> Digests:
     return {name: [file_digest(text.encode())] for name, text in files.items()}
 
 
-def dump_manifest(manifest: Manifest) -> bytes:
+def dump_manifest(manifest: Digests) -> bytes:
     files = {path: " ".join(digests) for path, digests in sorted(manifest.items())}
     return json.dumps({"format": FORMAT, "files": files}, indent=1).encode() + b"\n"
 
 
-def read_manifest(folder: Path, *, lenient: bool = False) -> Manifest:
+def read_manifest(folder: Path, *, lenient: bool = False) -> Digests:
     """If `lenient`, a damaged manifest owns nothing."""
     path = folder / NAME
     try:

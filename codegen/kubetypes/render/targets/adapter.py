@@ -35,7 +35,7 @@ class LibraryField(NamedTuple):
 
 
 def declare(field: LibraryField, scope: Scope) -> Declaration:
-    annotation, default, homes = _generated(field)
+    annotation, default, modules = _generated(field)
 
     def spell(node: ast.expr, *, is_type: bool = False) -> Expression:
         """With each import under a name that no field or class of the module hides."""
@@ -45,7 +45,7 @@ def declare(field: LibraryField, scope: Scope) -> Declaration:
             case ast.Constant(value):
                 return literal(value)
             case ast.Name(name):
-                return scope.imported(homes[name], name)
+                return scope.imported(modules[name], name)
             case ast.BinOp(left, ast.BitOr(), right):
                 return f"{spell(left, is_type=True)} | {spell(right, is_type=True)}"
             case ast.Subscript(generic, inside):
@@ -80,8 +80,8 @@ def _generated(field: LibraryField) -> tuple[ast.expr, ast.expr | None, dict[str
     model = models.data_model(reference=Reference(path="", name="Model"), fields=[made])
     match ast.parse(model.render()).body:
         case [ast.ClassDef(body=[ast.AnnAssign(_, annotation, default)])]:
-            homes = {name.import_: name.from_ or "" for name in made.imports}
-            return annotation, default, homes
+            modules = {name.import_: name.from_ or "" for name in made.imports}
+            return annotation, default, modules
     raise NotImplementedError(f"no field in {model.render()}")
 
 

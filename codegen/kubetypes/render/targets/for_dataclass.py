@@ -14,7 +14,7 @@ from ..options import RenderOptions
 from ..runtime_files import runtime_files
 from ..scope import Scope
 from .target import (
-    STANDARD_HOMES,
+    STANDARD_IMPORTABLE,
     STANDARD_SCALARS,
     Declaration,
     Target,
@@ -27,8 +27,8 @@ _camel_case = cache(camel_case)
 
 class Dataclasses(Target):
     title = "typed dataclasses"
-    homes: ClassVar[Mapping[str, str]] = {
-        **STANDARD_HOMES,
+    importable: ClassVar[Mapping[str, str]] = {
+        **STANDARD_IMPORTABLE,
         "Mapping": "collections.abc",
         "Sequence": "collections.abc",
         "datetime": "datetime",

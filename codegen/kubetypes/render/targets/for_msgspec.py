@@ -1,4 +1,4 @@
-"""`--target msgspec`. A Struct has no room for undeclared keys, which shapes it all."""
+"""`--target msgspec`. A Struct drops undeclared keys, so some objects stay dicts."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ from ..scope import Scope
 from .adapter import LibraryField, declare
 from .library import (
     BASES,
-    LIBRARY_HOMES,
+    LIBRARY_IMPORTABLE,
     LIBRARY_SCALARS,
     MODEL_MODULE,
     LibraryTarget,
@@ -38,8 +38,8 @@ _SCALARS = ("Base64", "DateTime", "IntOrString", "MicroTime", "Quantity", "Time"
 
 class Msgspec(LibraryTarget):
     title = "msgspec structs"
-    homes: ClassVar[Mapping[str, str]] = {
-        **LIBRARY_HOMES,
+    importable: ClassVar[Mapping[str, str]] = {
+        **LIBRARY_IMPORTABLE,
         **dict.fromkeys(_SCALARS, MODEL_MODULE),
     }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {

@@ -11,7 +11,7 @@ from ..scope import Scope, free_name
 from .adapter import LibraryField, declare
 from .library import (
     BASES,
-    LIBRARY_HOMES,
+    LIBRARY_IMPORTABLE,
     LIBRARY_SCALARS,
     MODEL_MODULE,
     LibraryTarget,
@@ -32,8 +32,8 @@ INHERITED_NAMES = frozenset("""
 
 class Pydantic(LibraryTarget):
     title = "pydantic models"
-    homes: ClassVar[Mapping[str, str]] = {
-        **LIBRARY_HOMES,
+    importable: ClassVar[Mapping[str, str]] = {
+        **LIBRARY_IMPORTABLE,
         **dict.fromkeys(("Bytes", "DateTime", "MicroTime", "Time"), MODEL_MODULE),
         **dict.fromkeys(("IntOrString", "Quantity"), "_runtime.scalars"),
     }

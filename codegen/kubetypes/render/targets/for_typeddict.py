@@ -9,7 +9,7 @@ from ..layout import Expression
 from ..scope import Scope
 from .adapter import LibraryField, declare
 from .library import LIBRARY_SCALARS, LibraryTarget
-from .target import STANDARD_HOMES, Declaration, is_any
+from .target import STANDARD_IMPORTABLE, Declaration, is_any
 
 _TYPE_NAMES = ("bool", "dict", "float", "int", "list", "str")
 """To pyright, such a key in a class body hides the type."""
@@ -17,7 +17,10 @@ _TYPE_NAMES = ("bool", "dict", "float", "int", "list", "str")
 
 class TypedDicts(LibraryTarget):
     title = "TypedDicts"
-    homes: ClassVar[Mapping[str, str]] = {**STANDARD_HOMES, "TypedDict": "typing"}
+    importable: ClassVar[Mapping[str, str]] = {
+        **STANDARD_IMPORTABLE,
+        "TypedDict": "typing",
+    }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
         **LIBRARY_SCALARS,
         **dict.fromkeys(("bytes", "date-time", "micro-time", "time"), ("str",)),

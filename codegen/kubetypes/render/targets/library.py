@@ -6,11 +6,15 @@ from pathlib import Path
 
 from ...graph import Field, Scalar, Type
 from ...runtime.objects.class_fields import camel_case
-from .target import STANDARD_HOMES, STANDARD_SCALARS, Target
+from .target import STANDARD_IMPORTABLE, STANDARD_SCALARS, Target
 
 BASES = Path(__file__).parent / "bases"
 MODEL_MODULE = "_runtime.model"
-LIBRARY_HOMES = {**STANDARD_HOMES, "Model": MODEL_MODULE, "Resource": MODEL_MODULE}
+LIBRARY_IMPORTABLE = {
+    **STANDARD_IMPORTABLE,
+    "Model": MODEL_MODULE,
+    "Resource": MODEL_MODULE,
+}
 LIBRARY_SCALARS = {
     **STANDARD_SCALARS,
     "number": ("int", "float"),  # `float` alone would write 2 back as 2.0.

@@ -9,7 +9,7 @@ from ..layout import Expression
 from ..options import RenderOptions
 from ..scope import Scope
 
-STANDARD_HOMES = {"Any": "typing", "Literal": "typing"}
+STANDARD_IMPORTABLE = {"Any": "typing", "Literal": "typing"}
 STANDARD_SCALARS = {
     "string": ("str",),
     "integer": ("int",),
@@ -31,7 +31,7 @@ class Declaration(NamedTuple):
 
 class Target(ABC):
     title: ClassVar[str]
-    homes: ClassVar[Mapping[str, str]]
+    importable: ClassVar[Mapping[str, str]]
     """The module of each name that the target imports."""
     scalars: ClassVar[Mapping[str, tuple[str, ...]]]
     """The union that annotates each primitive."""

@@ -51,7 +51,7 @@ def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> 
         raise UserError(f"-o {output}: {OWN_FOLDER}")
     text = _TEXT.format(
         format=FORMAT,
-        kubernetes=read_head(EMBEDDED_LOCK).versions["Kubernetes"],
+        kubernetes=read_head(EMBEDDED_LOCK).release,
         sources="".join(_source_tables(locations, folder)),
         example=_EXAMPLE,
         output=_quoted(_from_folder(str(output), folder) if output else "models"),

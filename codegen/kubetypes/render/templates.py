@@ -1,4 +1,4 @@
-"""The Jinja environment."""
+"""Renders the built-in Jinja templates, or a user's in their place."""
 
 import warnings
 from collections.abc import Mapping
