@@ -42,8 +42,16 @@ def diff(tmp_path):
     ],
 )
 def test_a_field_becomes_immutable(diff, new):
-    expected = ("rule-added", "Widget.spec.a", "now immutable, by")
-    assert diff(obj({"a": STRING}), new) == [expected]
+    ((change, path, note),) = diff(obj({"a": STRING}), new)
+    assert (change, path) == ("rule-added", "Widget.spec.a")
+    assert "now immutable" in note
+
+
+def test_a_rule_on_an_object_goes_by_the_field_that_holds_it(tmp_path):
+    part = obj({"name": STRING})
+    sides = (crd(obj({"a": a})) for a in (part, ruled(part, "self == oldSelf")))
+    (change,) = changes_in(json_report("diff", *write_sides(tmp_path, *sides)))
+    assert change["python"] == "example_com.v1.WidgetSpec.a"
 
 
 @pytest.mark.parametrize(

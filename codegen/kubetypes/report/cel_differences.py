@@ -34,7 +34,8 @@ def cel_differences(old: Rules, new: Rules) -> Iterator[tuple[str, Difference]]:
         if (path := _frozen_path(rule)) is None or path in were_frozen:
             gained.append(rule)
         else:
-            yield path, _difference(Sort.RULE_ADDED, "now immutable, by", None, rule)
+            note = "a part is now immutable, by" if path else "now immutable, by"
+            yield path, _difference(Sort.RULE_ADDED, note, None, rule)
     for was, is_ in _paired(lost, gained):
         if was and is_:
             yield is_.below, _difference(Sort.RULE_CHANGED, "", was, is_)

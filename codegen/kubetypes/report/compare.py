@@ -61,7 +61,7 @@ class _Comparison:
     def __init__(self, old: Graph, new: Graph) -> None:
         self.old, self.new = old, new
         self.found: dict[tuple[str, Difference], dict[WirePath, None]] = {}
-        self.pending: deque[tuple[Struct, Struct, WirePath]] = deque()
+        self.pending: deque[tuple[Struct, Struct, _Spot]] = deque()
         self.crossed: set[tuple[str, str]] = set()
         self.compared: set[str] = set()
         self.renamed_from: set[str] = set()
@@ -77,13 +77,13 @@ class _Comparison:
                 self._rename(old, new, place)
             self._add(_Spot(new.id, place), *kind_differences(old.kind, new.kind))
             self._add(_Spot(new.id, place), *kind_deprecation(old, new))
-            self.pending.append((old, new, place))
+            self.pending.append((old, new, _Spot(new.id, place)))
         self._walk()
         # A class that keeps its name at another path is still what programs use.
         for new in sorted(classes(self.new), key=lambda struct: struct.origin):
             if new.id in self.old and new.id not in self.compared:
                 place = WirePath(new.module, wire_name(new))
-                self.pending.append((self.old[new.id], new, place))
+                self.pending.append((self.old[new.id], new, _Spot(new.id, place)))
                 self._walk()
         for python, place, difference in (
             *absences(self.old, self.new, self.renamed_from, REMOVALS),
@@ -106,18 +106,20 @@ class _Comparison:
         renaming = Difference(Sort.CLASS_RENAMED, "now", new=new.id)
         self._add(_Spot(old.id, place), renaming)
 
-    def _keywords(self, old: Rules, new: Rules, spot: _Spot, *, with_cel: bool) -> None:
-        self._add(spot, *constraint_differences(old, new))
-        for below, difference in cel_differences(old, new) if with_cel else ():
+    def _cel(self, old: Rules, new: Rules, spot: _Spot) -> None:
+        for below, difference in cel_differences(old, new):
             self._add(spot.further(below), difference)
 
-    def _structs(self, old: Struct, new: Struct, place: WirePath) -> None:
+    def _structs(self, old: Struct, new: Struct, holder: _Spot) -> None:
         was, is_ = class_of(self.old, old.id), class_of(self.new, new.id)
+        place = holder.place
         if was.id == is_.id:
             self.compared.add(is_.id)
         with_cel = CEL_OMITTED not in old.rules and CEL_OMITTED not in new.rules
         self.skipped_rules |= not with_cel
-        self._keywords(old.rules, new.rules, _Spot(is_.id, place), with_cel=with_cel)
+        self._add(_Spot(is_.id, place), *constraint_differences(old.rules, new.rules))
+        if with_cel:  # A rule belongs to one use of a class, so it goes by its field.
+            self._cel(old.rules, new.rules, holder)
         olds, news = by_wire(old), by_wire(new)
         old_names, new_names = as_declared(self.old, old), as_declared(self.new, new)
         kept = by_wire(self.new[was.id]) if was.id in self.new else {}
@@ -162,7 +164,9 @@ class _Comparison:
         self, old: Type, new: Type, spot: _Spot, owner: Struct, with_cel: bool
     ) -> None:
         """Compares two types of one outline."""
-        self._keywords(old.rules, new.rules, spot, with_cel=with_cel)
+        self._add(spot, *constraint_differences(old.rules, new.rules))
+        if with_cel:
+            self._cel(old.rules, new.rules, spot)
         if isinstance(old, ListOf | MapOf) and isinstance(new, ListOf | MapOf):
             self._types(
                 old.item, new.item, spot.further(item_mark(new)), owner, with_cel
@@ -192,4 +196,4 @@ class _Comparison:
         # Inline structs form a tree, but named ones can hold themselves.
         if is_inline or (old.id, new.id) not in self.crossed:
             self.crossed.add((old.id, new.id))
-            self.pending.append((old, new, spot.place))
+            self.pending.append((old, new, spot))
