@@ -112,3 +112,10 @@ def test_an_entry_that_leaves_the_config_stops_counting():
     CONFIG.write_text(SETTINGS)
     succeed("generate")
     assert classes() == NEW
+
+
+def test_update_pins_lists_a_binding_that_a_changed_download_undoes():
+    succeed("generate", "--update-pins")
+    assert "bindings" not in succeed("generate", "--update-pins")
+    publish("1.0.0", obj(SPEC["properties"] | {"place": obj({"zone": STRING})}))
+    assert "Changed bindings" in succeed("generate", "--update-pins")
