@@ -38,7 +38,7 @@ test: $(VENV)/.test ## The tests that need only this repo
 	$(PYTEST)
 
 test-upstream: $(VENV)/.test ## Conformance with upstream's files, in ../shared
-	$(PYTEST) -m upstream
+	$(PYTEST) -m "upstream and not server"
 
 test-server: $(VENV)/.test ## Against the real kube-apiserver and helm, in KUBEBUILDER_ASSETS or PATH
 	$(BIN)/python -m pytest -m server

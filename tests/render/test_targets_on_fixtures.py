@@ -58,7 +58,7 @@ def manifests(folder):
 
 def test_fixtures(kinds):
     paths = sorted(FIXTURES.glob("*.json"))
-    assert round_trips(kinds, (json.loads(p.read_bytes()) for p in paths)) == 100
+    assert round_trips(kinds, (json.loads(p.read_bytes()) for p in paths)) == 102
 
 
 def test_cloudnative_pg_samples(kinds):
