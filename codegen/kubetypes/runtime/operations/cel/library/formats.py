@@ -18,7 +18,7 @@ _PREFIXED = {
 }
 _FORMS = {
     **_PREFIXED,
-    **{f"{name}Prefix": form for name, form in _PREFIXED.items()},
+    **{f"{name}Prefix": names.as_prefix(form) for name, form in _PREFIXED.items()},
     "qualifiedName": names.QUALIFIED_NAME,
     "labelValue": names.LABEL_VALUE,
     **{
@@ -47,7 +47,5 @@ def named(name: str) -> Optional:
 def validate(given: Format, text: str) -> Optional:
     """What is wrong with the text, if anything."""
     traverse(len(text))
-    if given.name.endswith("Prefix") and len(text) > 1 and text.endswith("-"):
-        text = f"{text[:-2]}a"  # The server masks two characters, not just the dash.
     form = _FORMS[given.name]
     return NONE if form.test(text) else some([form.message])
