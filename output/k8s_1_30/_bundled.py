@@ -120,6 +120,7 @@ if not TYPE_CHECKING:
         verdict,
     )
     from ._runtime.operations.validation.built_in import (
+        changes,
         checks,
         forms,
         ignored,

@@ -52,5 +52,5 @@ def causes(server, definition, data, old=None):
 
 
 def dotted(path):
-    """The server spells a map's key as `a[key]`."""
-    return re.sub(r"\[([^\]]*)\]", r".\1", path).replace("..", ".")
+    """The server spells a map's key as `a[key]`, and a key may hold brackets too."""
+    return re.sub(r"[][.]+", ".", path).removesuffix(".")

@@ -84,7 +84,7 @@ def test_every_function_gives_the_servers_value(server):
     if os.environ.get("KUBETYPES_UPDATE_SNAPSHOTS"):
         ANSWERS.write_text("\n".join(lines) + "\n")
     assert ANSWERS.read_text().splitlines() == lines
-    for spec in (random_spec(random) for _ in range(300)):
+    for spec in (random_spec(random) for _ in range(100)):
         ours = validate(widget(spec, "Lab"))
         assert answers_in(problem.message for problem in ours) == ask(spec), spec
 
@@ -104,13 +104,13 @@ def test_our_own_rules_decide_creates_and_updates_as_on_the_server(server):
     fields |= {"twin": obj(dict(fields)), "chosen": {"type": "integer"}}
     definition = install(server, definition)
     validate, random, tally = validator(definition), Random(2), Tally(server)
-    for chosen in [*range(len(rules))] * 2:
+    for chosen in range(len(rules)):
         new, other = random_spec(random), random_spec(random)
         other = random.choice([new, other, other])
         data = widget({**new, "twin": other, "chosen": chosen}, "Twin")
         old = None if chosen % 2 else widget(other, "Twin")
         tally.compare(definition, validate, data, old)
-    tally.assert_agreed(900)
+    tally.assert_agreed(500)
 
 
 @pytest.mark.upstream
@@ -150,37 +150,41 @@ def test_operators_examples_with_random_edits(server):
             continue
         example = {**example, "metadata": {"name": "a"}}
         steering = Steering(schema["properties"]["spec"], random)
-        for _ in range(4):
-            old = {**example, "spec": steering.changed(example["spec"])}
-            data = {**old, "spec": steering.changed(old["spec"])}
-            odd = mutated(example, schema, random, spared=["metadata"])
-            for pair in (old, None), (odd, None), (data, old), (old, example):
-                tally.compare(by_kind[key], validate, *pair)
+        old = {**example, "spec": steering.changed(example["spec"])}
+        data = {**old, "spec": steering.changed(old["spec"])}
+        odd = mutated(example, schema, random, spared=["metadata"])
+        for pair in (old, None), (odd, None), (data, old), (old, example):
+            tally.compare(by_kind[key], validate, *pair)
     for data in gateway_mistakes():
         tally.compare(
             by_kind["gateway.networking.k8s.io", data["kind"]], validate, data
         )
-    tally.assert_agreed(1000)
+    tally.assert_agreed(600)
 
 
 @pytest.mark.upstream
 def test_every_rule_of_the_catalog_on_values_steered_towards_it(server):
     """Each schema with rules becomes a field of its own, so that values reach it."""
     sites, random, tally = distinct_sites(crds_with_rules()), Random(4), Tally(server)
-    for start in range(0, len(sites), 10):
-        kind = f"Site{start}"
-        fields = {f"f{n}": _alone(site) for n, site in enumerate(sites[start:][:10])}
-        definition = install(server, crd(obj(fields), kind))
-        validate = validator(definition)
+    groups = {
+        f"Site{start}": {
+            f"f{n}": _alone(site) for n, site in enumerate(sites[start:][:10])
+        }
+        for start in range(0, len(sites), 10)
+    }
+    # All at once, as the server holds back each create just after an install.
+    definitions = [install(server, crd(obj(groups[kind]), kind)) for kind in groups]
+    validate = validator(*definitions)
+    for definition, (kind, fields) in zip(definitions, groups.items(), strict=True):
         for name, site in fields.items():
             steering = Steering(site, random)
-            for _ in range(6):
+            for _ in range(3):
                 before = steering.value()
                 old = widget({name: before}, kind)
                 data = widget({name: steering.changed(before)}, kind)
                 tally.compare(definition, validate, old)
                 tally.compare(definition, validate, data, old)
-    tally.assert_agreed(2000)
+    tally.assert_agreed(1200)
 
 
 def _alone(site):

@@ -10,6 +10,7 @@ The result is a new value, which shares only free-form parts with the input.
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ...values.errors import suggest
@@ -24,6 +25,10 @@ _ZEROS = {
     "time": "0001-01-01T00:00:00Z",
     "micro-time": "0001-01-01T00:00:00.000000Z",
 }
+_has_no_number = re.compile(
+    r"(?=.)[-+]?\.?([KMGT]i|[numkMGTPE]|[eE][-+]?[0-9])?"
+).fullmatch
+"""Go reads `Mi`, which a template makes of a missing value, as zero."""
 
 
 def decoded(value: Any, node: Node) -> tuple[Any, list[Problem]]:
@@ -51,6 +56,12 @@ class _Decoder:
         if kind is str and node.form == "string":
             return value
         if node.dialect == "built-in" and (fault := type_fault(value, node)):
+            if (
+                node.form == "quantity"
+                and kind is str
+                and _has_no_number(value.strip())
+            ):
+                return "0"
             self.problems.append(Problem(steps, fault, "type"))
             return None
         if node.form == "union":

@@ -9,15 +9,20 @@ Metadata comes here as `decoding` leaves it, so each value has its field's type.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from ...values.errors import wrong_type
+from ...values.narrowing import Object
 from ...values.schema import OBJECT_META, Node
-from .names import DNS_LABEL, LABEL_VALUE, PATH_SEGMENT, QUALIFIED_NAME, NameForm
+from .names import (
+    DNS_LABEL,
+    LABEL_VALUE,
+    PATH_SEGMENT,
+    QUALIFIED_NAME,
+    NameForm,
+    as_prefix,
+)
 from .patterns import searcher
 from .problems import REQUIRED, Problem, inside, missing
-
-Object = dict[str, Any]
 
 _MAX_ANNOTATION_BYTES = 256 * 1024
 _API_VERSION = "must be a version, or group/version"
@@ -94,7 +99,7 @@ def annotation_problems(annotations: dict[str, str]) -> Iterator[Problem]:
 def _is_prefix(prefix: str, form: NameForm) -> object:
     if form is PATH_SEGMENT:
         return form.test(prefix + "a")
-    return form.test(prefix[:-2] + "a" if prefix[1:].endswith("-") else prefix)
+    return as_prefix(form).test(prefix)
 
 
 def _embedded(metadata: Object) -> Iterator[Problem]:

@@ -22,6 +22,13 @@ class NameForm:
     message: str
 
 
+def as_prefix(form: NameForm) -> NameForm:
+    """It may end in '-'. The server masks the character before that too."""
+    return NameForm(
+        lambda text: form.test(re.sub(r"(?s).-\Z", "a", text)), form.message
+    )
+
+
 def _is_subdomain(name: str) -> object:
     return len(name) <= 253 and _is_dotted(name)
 

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from ...values.limits import TOO_DEEP
+from ...values.narrowing import Object
 from ...values.schema import Node
 from .checking import Checked
 from .decoding import decoded
@@ -17,8 +18,6 @@ from .metadata import generated_name, is_resource, metadata_problems
 from .names import DNS_SUBDOMAIN
 from .problems import Problem, below, beyond, inside
 from .update import Update, metadata_changes
-
-Object = dict[str, Any]
 
 _STOPS_RULES = {"type", "required", "unsupported", "too-long"}
 """After one of these the server runs no CEL rule, as each relies on the schema."""

@@ -6,20 +6,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, NamedTuple
 
-from ....values.quantity import parse_quantity
+from ....values.narrowing import Object
 from ....values.schema import Node
-from ...drift.stored import stored
-from ..problems import Problem, Steps, inside
+from ..problems import Problem, inside
+from .changes import Changes, Sort
 from .forms import amount
-from .ignored import dropped_fields
-from .language import Object, Request, compiled
+from .language import Request, compiled
 from .paths import get, parts_of
 from .rules.claims import VOLUME_SOURCES
 from .rules.services import FITS_TYPE
-
-_Sort = Literal["added", "removed", "altered"]
 
 _JOB_LABELS = """
     controller-uid batch.kubernetes.io/controller-uid
@@ -35,62 +31,15 @@ _MUTABLE_IN_POD = """
 """
 
 
-class _Update(NamedTuple):
-    """Both objects have their defaults."""
-
-    new: Object
-    old: Object
-    changes: list[tuple[Steps, _Sort]]
-
-    def fixed(self, paths: str, but: str = "", *may_be: _Sort) -> list[Problem]:
-        """`but` names the keys inside them that may change."""
-        return [
-            Problem(steps, "cannot be changed", "forbidden")
-            for start in map(parts_of, paths.split())
-            for steps, sort in self.changes
-            if steps[: len(start)] == start and sort not in may_be
-            if {*steps[len(start) :]}.isdisjoint(but.split())
-        ]
-
-    def kept(self, paths: str) -> list[Problem]:
-        """For what the cluster fills in or adds to, which a manifest may leave out."""
-        return self.fixed(paths, "", "added", "removed")
-
-
 def forbidden_changes(new: Object, old: Object, node: Node) -> list[Problem]:
     if node.id not in _FIXED and node.id not in _RULES:
         return []
-    new, old = stored(new, node), stored(old, node)
-    update = _Update(new, old, [*_changes(new, old, node, ())])
+    update = Changes(new, old, node)
     found = update.fixed(_FIXED.get(node.id, ""))
     return [*found, *_RULES[node.id](update)] if node.id in _RULES else found
 
 
-def _changes(
-    new: Any, old: Any, node: Node, steps: Steps
-) -> Iterator[tuple[Steps, _Sort]]:
-    if new == old:
-        return
-    if node.form in ("struct", "map"):
-        mine: Object = new or {}
-        theirs: Object = old or {}
-        for key in mine | theirs:
-            if key not in dropped_fields(node):
-                part = node.fields.get(key, node.item)
-                yield from _changes(mine.get(key), theirs.get(key), part, (*steps, key))
-    elif new is None or old is None:
-        yield steps, "removed" if new is None else "added"
-    elif node.form == "list" and len(new) != len(old):
-        yield steps, "removed" if len(new) < len(old) else "added"
-    elif node.form == "list":
-        for index, (item, old_item) in enumerate(zip(new, old, strict=True)):
-            yield from _changes(item, old_item, node.item, (*steps, index))
-    # `1Ki` and `1024` are stored as they were written, but are equal.
-    elif node.form != "quantity" or parse_quantity(new) != parse_quantity(old):
-        yield steps, "altered"
-
-
-def _job(update: _Update) -> Iterator[Problem]:
+def _job(update: Changes) -> Iterator[Problem]:
     but = _JOB_LABELS
     if get(update.old, "spec.suspend"):  # Until it starts, it may be moved and resized.
         but = "metadata nodeSelector nodeAffinity tolerations schedulingGates resources"
@@ -107,10 +56,13 @@ def _is_admitted(pod: Object, other: Object) -> bool:
     return is_stored and "uid" not in other["metadata"]
 
 
-def _pod(update: _Update) -> Iterator[Problem]:
+def _pod(update: Changes) -> Iterator[Problem]:
     new, old = update.new["spec"], update.old["spec"]
-    may_be: list[_Sort] = ["added"] if _is_admitted(update.new, update.old) else []
-    may_be += ["removed"] if _is_admitted(update.old, update.new) else []
+    may_be: list[Sort] = []
+    if _is_admitted(update.new, update.old):
+        may_be.append("added")
+    if _is_admitted(update.old, update.new):
+        may_be.append("removed")
     but = _MUTABLE_IN_POD + _ASSIGNED_TO_POD
     if "schedulingGates" in old:
         but += " nodeSelector nodeAffinity"
@@ -141,7 +93,7 @@ def _tolerations(spec: Object) -> set[tuple[str, ...]]:
     }
 
 
-def _service(update: _Update) -> Iterator[Problem]:
+def _service(update: Changes) -> Iterator[Problem]:
     new, old = update.new["spec"], update.old["spec"]
     if "ExternalName" not in (new["type"], old["type"]):
         is_headless = new.get("clusterIP") == "None"
@@ -150,12 +102,12 @@ def _service(update: _Update) -> Iterator[Problem]:
         yield from update.kept("spec.loadBalancerClass spec.healthCheckNodePort")
     if new["type"] == old["type"]:
         # The server drops a field that has lost its use, but not one that is new.
-        changed = {steps[1] for steps, _ in update.changes if steps[0] == "spec"}
+        changed = {steps[1] for steps, _ in update.places if steps[0] == "spec"}
         found = compiled(FITS_TYPE, Request((), is_update=True))(new)
         yield from inside("spec", (p for p in found if p.steps[0] in changed))
 
 
-def _claim(update: _Update) -> Iterator[Problem]:
+def _claim(update: Changes) -> Iterator[Problem]:
     yield from update.fixed("spec.resources.limits")
     yield from update.kept("spec.storageClassName spec.volumeName")
     yield from update.kept("spec.dataSource spec.dataSourceRef")
@@ -167,7 +119,7 @@ def _claim(update: _Update) -> Iterator[Problem]:
         yield Problem(parts_of(path), "cannot shrink", "forbidden")
 
 
-def _volume(update: _Update) -> Iterator[Problem]:
+def _volume(update: Changes) -> Iterator[Problem]:
     sources = " ".join(f"spec.{source}" for source in VOLUME_SOURCES.split())
     yield from update.fixed(sources, "controllerExpandSecretRef")
     affinity = get(update.old, "spec.nodeAffinity")
@@ -177,7 +129,7 @@ def _volume(update: _Update) -> Iterator[Problem]:
         yield from update.fixed("spec.nodeAffinity", but)
 
 
-def _if_immutable(update: _Update) -> Iterable[Problem]:
+def _if_immutable(update: Changes) -> Iterable[Problem]:
     return (
         update.fixed("immutable data binaryData") if update.old.get("immutable") else ()
     )
@@ -201,7 +153,7 @@ _FIXED = {
     "storage.v1.CSIDriver": "spec.attachRequired spec.volumeLifecycleModes",
     "storage.v1.StorageClass": "provisioner parameters reclaimPolicy volumeBindingMode",
 }
-_RULES: dict[str, Callable[[_Update], Iterable[Problem]]] = {
+_RULES: dict[str, Callable[[Changes], Iterable[Problem]]] = {
     "apps.v1.StatefulSet": lambda update: update.fixed(
         "spec.volumeClaimTemplates", "apiVersion kind status"
     ),

@@ -16,6 +16,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from ....values.narrowing import Object
 from ....values.schema import Node, release_of
 from ..keywords import keyword_checks, keyword_problems
 from ..metadata import is_resource
@@ -23,7 +24,7 @@ from ..problems import Problem, Steps, below, beyond, missing
 from ..required import required_fields
 from .ignored import AS_CHECKED, ignored_fields
 from .kinds import metadata_rule
-from .language import Check, Object, Request, compiled, flattened
+from .language import Check, Request, compiled, flattened
 from .rules import RULES
 
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from ....values.narrowing import Object
 from ..names import NameForm
 from ..problems import Problem, missing
-from .language import Check, Object, Rule, before, must
+from .language import Check, Rule, before, must
 from .paths import select
 
 _FIRST_UNKNOWN_RELEASE = "1.37"

@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
+from ....values.narrowing import Object
 from ....values.schema import Node, release_of
 from ..names import DNS_LABEL
-from .language import Object
 from .paths import get, select
 
 _NEVER = ""
-_ON_SINCE = {
+_ON_SINCE: dict[str, dict[str, str]] = {
     "batch.JobSpec": {
         "podFailurePolicy": "1.26",
         "podReplacementPolicy": "1.29",
@@ -49,6 +49,7 @@ _ON_SINCE = {
 _CHECKED_SINCE = {
     "apps.StatefulSetSpec": {"template": "1.34", "volumeClaimTemplates": "1.34"},
     "autoscaling.MetricIdentifier": {"selector": _NEVER},
+    "core.PersistentVolumeClaim": {"status": _NEVER},
     "core.PersistentVolumeClaimSpec": {"resources": _NEVER},
     "discovery.Endpoint": {"hints": _NEVER},
     "meta.ObjectMeta": {"ownerReferences": _NEVER},

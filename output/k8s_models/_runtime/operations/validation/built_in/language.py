@@ -17,12 +17,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
+from ....values.narrowing import Object
 from ....values.schema import release_of
 from ..names import NameForm
 from ..problems import Problem, below
 from .paths import follow, get, parts_of
 
-Object = dict[str, Any]
 Check = Callable[[Any], Iterable[Problem]]
 Rule: TypeAlias = (
     "Check | NameForm | dict[str, Rule] | Sequence[Rule] | _When | _Sometimes"

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL
 from ...problems import Problem
 from ..checks import (
@@ -28,7 +29,7 @@ from ..forms import (
     POSITIVE,
     RELATIVE_PATH,
 )
-from ..language import Object, Rules, equals, must, since, unless, when
+from ..language import Rules, equals, must, since, unless, when
 from ..paths import select
 
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...names import DNS_SUBDOMAIN, QUALIFIED_NAME
+from .....values.narrowing import Object
+from ...names import DNS_SUBDOMAIN, QUALIFIED_NAME, as_prefix
 from ...problems import Problem
 from ..checks import at_least_one, at_most_one, exactly_one, only, required
 from ..forms import DATA_KEY, amount
-from ..language import Object, Rule, Rules, before, must
+from ..language import Rule, Rules, before, must
 
 _SUBSCRIPT = re.compile(r"metadata\.(labels|annotations)\['(.*)']", re.DOTALL)
 _RESOURCE = re.compile(
@@ -33,16 +34,7 @@ _VARIABLE: Rule = [
     ),
 ]
 _KEY_SELECTOR: Rule = [required("name key"), {"name": DNS_SUBDOMAIN, "key": DATA_KEY}]
-_WHOLE_SOURCE: Rule = [
-    required("name"),
-    # The server reads this name as a prefix, which may end in '-'.
-    {
-        "name": must(
-            lambda name: DNS_SUBDOMAIN.test(re.sub(".-$", "a", name)),
-            DNS_SUBDOMAIN.message,
-        )
-    },
-]
+_WHOLE_SOURCE: Rule = [required("name"), {"name": as_prefix(DNS_SUBDOMAIN)}]
 
 
 def _field_path(paths: str) -> Rule:

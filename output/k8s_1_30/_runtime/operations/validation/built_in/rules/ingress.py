@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from ipaddress import ip_network
 
+from .....values.narrowing import Object
 from ...addresses import is_ipv4
 from ...names import DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT
 from ...problems import Problem
@@ -21,18 +22,7 @@ from ..checks import (
     required,
 )
 from ..forms import CIDR, DOMAIN_PATH, HOST, PORT, PORT_NAME, PORT_OR_NAME
-from ..language import (
-    Object,
-    Rule,
-    Rules,
-    before,
-    equals,
-    given,
-    must,
-    on_create,
-    unless,
-    when,
-)
+from ..language import Rule, Rules, before, equals, given, must, on_create, unless, when
 from ..paths import get
 
 _ODD_PATH = re.compile(r"//|/\.\.?(/|$)|%2[fF]")

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, QUALIFIED_NAME, NameForm
 from ...problems import Problem
 from ..checks import (
@@ -23,19 +24,8 @@ from ..checks import (
     unique,
 )
 from ..forms import DOMAIN_PATH, NOT_NEGATIVE
-from ..language import (
-    Object,
-    Rule,
-    Rules,
-    equals,
-    given,
-    must,
-    on_create,
-    since,
-    unless,
-    when,
-)
-from ..paths import get, select
+from ..language import Rule, Rules, equals, given, must, on_create, since, unless, when
+from ..paths import get, parts_of, select
 from ..schedules import is_time_zone, schedule_problems
 from .workloads import selects_template
 
@@ -64,6 +54,12 @@ def _indexed_host_names(job: Object) -> Iterator[Problem]:
     name, count = get(job, "metadata.name"), get(job, "spec.completions", 1)
     if name and count > 0 and not DNS_LABEL.test(f"{name}-{count - 1}"):
         yield Problem(("metadata", "name"), "must make a DNS label with each index")
+
+
+def _labels_name_job(job: Object) -> Iterator[Problem]:
+    name, path = get(job, "metadata.name"), "spec.template.metadata.labels"
+    if name and get(job, path, {}).get("job-name", name) != name:
+        yield Problem((*parts_of(path), "job-name"), "must be the Job's name")
 
 
 def _failed_indexes(spec: Object) -> Iterator[Problem]:
@@ -103,7 +99,11 @@ _PER_INDEX: Rule = [
 RULES: Rules = {
     "batch.v1.Job": [
         required("spec"),
-        unless(equals("spec.manualSelector", True), _name_of_at_most(63)),
+        unless(
+            equals("spec.manualSelector", True),
+            _name_of_at_most(63),
+            on_create(_labels_name_job),
+        ),
         on_create(when(equals("spec.completionMode", "Indexed"), _indexed_host_names)),
         {
             "spec": [

@@ -8,12 +8,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from .....values.quantity import parse_quantity
 from ...names import DNS_LABEL, QUALIFIED_NAME, NameForm
 from ...problems import Problem
 from ..checks import keys, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..language import Object, Rule, Rules, since
+from ..language import Rule, Rules, since
 from ..paths import get, select
 
 _HUGE_PAGES = "hugepages-"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, PATH_SEGMENT
 from ...problems import Problem
 from ..checks import (
@@ -18,7 +19,7 @@ from ..checks import (
     required,
 )
 from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, SHARE
-from ..language import Object, Rule, Rules, equals, on_create, since, when
+from ..language import Rule, Rules, equals, on_create, since, when
 from .resources import RESOURCE_NAME
 
 _METRICS = {

@@ -8,11 +8,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from .....values.scalars import read_bytes
 from ...problems import Problem, inside, missing
 from ..checks import at_least_one, keys
 from ..forms import DATA_KEY
-from ..language import Check, Object, Rules, equals, must, when
+from ..language import Check, Rules, equals, must, when
 from ..paths import get
 
 _MAX_BYTES = 1024 * 1024

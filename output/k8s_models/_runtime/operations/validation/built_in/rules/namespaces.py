@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from .....values.narrowing import Object
 from ...names import QUALIFIED_NAME, NameForm
 from ...problems import Problem, inside
 from ..checks import at_least_one, forbidden, keys, only, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..language import Object, Rules, equals, must, on_create, since, unless, when
+from ..language import Rules, equals, must, on_create, since, unless, when
 from .resources import RESOURCE_NAME
 
 _COUNTED = """

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import (
@@ -23,7 +24,6 @@ from ..checks import (
 )
 from ..forms import IP, LABELS, LABELS_AND_ANNOTATIONS, TRIMMED
 from ..language import (
-    Object,
     Rule,
     Rules,
     before,
@@ -41,6 +41,9 @@ from .resources import AMOUNTS, pod_covers_containers
 from .security import FITS_OS
 
 _PROBES_AND_HOOKS = "lifecycle livenessProbe readinessProbe startupProbe"
+_NOT_OF_NETWORK = must(
+    lambda name: not name.startswith(("net.", "net/")), "must not be a network setting"
+)
 
 
 def _host_port(port: Object) -> Hashable:
@@ -129,7 +132,11 @@ _REFERENCES: Rule = [
     ),
 ]
 _HOST: Rule = [
-    when(equals("hostNetwork", True), {"containers[].ports[]": _same_port_on_host}),
+    when(
+        equals("hostNetwork", True),
+        {"containers[].ports[]": _same_port_on_host},
+        since("1.30", {"securityContext.sysctls[].name": _NOT_OF_NETWORK}),
+    ),
     when(equals("hostPID", True), {"shareProcessNamespace": only(False)}),
     since(
         "1.33",

@@ -7,23 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import between, forbidden, one_of, only, required, unique
 from ..forms import LABELS, POSITIVE
-from ..language import (
-    Condition,
-    Object,
-    Rule,
-    Rules,
-    equals,
-    given,
-    must,
-    since,
-    unless,
-    when,
-)
-from ..paths import get
+from ..language import Rule, Rules, equals, given, must, since, unless, when
 
 _ONE_VALUE: Rule = [
     required("values"),
@@ -115,10 +104,13 @@ RULES: Rules = {
     "core.v1.PodSchedulingGate": {"name": QUALIFIED_NAME},
     "node.v1.RuntimeClass": {"handler": DNS_LABEL, "scheduling.nodeSelector": LABELS},
     "scheduling.v1.PriorityClass": unless(
-        Condition(
-            lambda it: get(it, "metadata.name", "").startswith("system-"),
-            "it is one of the system's",
-        ),
-        {"value": between(-(2**31), 1_000_000_000)},
+        equals("metadata.name", "system-cluster-critical", "system-node-critical"),
+        {
+            "value": between(-(2**31), 1_000_000_000),
+            "metadata.name": must(
+                lambda name: not name.startswith("system-"),
+                "must not start with system-",
+            ),
+        },
     ),
 }

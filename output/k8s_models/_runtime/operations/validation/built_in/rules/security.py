@@ -8,10 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...problems import Problem
 from ..checks import forbidden, one_of, required, unique
 from ..forms import ID, RELATIVE_PATH, TRIMMED
-from ..language import Object, Rule, Rules, equals, must, since, unless, when
+from ..language import Rule, Rules, equals, must, since, unless, when
 from ..paths import get
 from .containers import in_containers
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import (
@@ -22,7 +23,6 @@ from ..forms import CIDR, IP, LABELS, PORT, PORT_OR_NAME, is_ip
 from ..language import (
     Check,
     Condition,
-    Object,
     Rule,
     Rules,
     equals,
@@ -40,6 +40,7 @@ ROUTABLE_IP: Rule = [
     must(lambda ip: not _LOCAL_ADDRESS.match(ip), "must not be a local address"),
 ]
 _CLUSTER_IP = must(lambda ip: ip == "None" or is_ip(ip), "must be an IP or None")
+_ONE_FAMILY = must(lambda families: len({*families}) == 1, "must have only one family")
 
 _IS_BALANCED = equals("type", "LoadBalancer")
 _IS_ALIAS = equals("type", "ExternalName")
@@ -154,6 +155,12 @@ RULES: Rules = {
             ),
         },
         unique("ipFamilies[]"),
+        on_create(
+            when(
+                equals("ipFamilyPolicy", "SingleStack"),
+                {"ipFamilies": _ONE_FAMILY},
+            )
+        ),
         when(
             equals("sessionAffinity", "ClientIP"),
             {"sessionAffinityConfig.clientIP.timeoutSeconds": between(1, 86400)},

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
 from ...names import DNS_LABEL, DNS_SUBDOMAIN
 from ...problems import Problem
 from ..checks import at_most_one, between, forbidden, required, unique
@@ -17,7 +18,7 @@ from ..forms import (
     NOT_NEGATIVE_AMOUNT,
     RELATIVE_PATH,
 )
-from ..language import Object, Rule, Rules, must
+from ..language import Rule, Rules, must
 
 _MODE = must(lambda mode: 0 <= mode <= 0o777, "must be from 0 to 511, which is 0o777")
 _FILE: Rule = [

@@ -7,33 +7,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .....values.narrowing import Object
+from ....selectors.matching import selects
+from ....selectors.structured import read_label_selector
 from ...names import DNS_LABEL
 from ...problems import Problem
 from ..checks import forbidden, one_of, only, required
 from ..forms import COUNT_OR_PERCENTAGE, NOT_NEGATIVE, SHARE, count_of, or_empty
-from ..language import Object, Rule, Rules, equals, must, on_create, since, when
-from ..paths import get
+from ..language import Rule, Rules, equals, must, on_create, since, when
 
 
 def selects_template(spec: Object) -> Iterator[Problem]:
-    labels = get(spec, "template.metadata.labels", {})
-    if not _matches(spec.get("selector", {}), labels):
-        message = "must match the selector"
-        yield Problem(("template", "metadata", "labels"), message)
-
-
-def _matches(selector: Object, labels: dict[str, str]) -> bool:
-    for term in selector.get("matchExpressions", ()):
-        value, values = labels.get(term.get("key")), term.get("values", ())
-        verdicts = {
-            "In": value in values,
-            "NotIn": value not in values,
-            "Exists": value is not None,
-            "DoesNotExist": value is None,
-        }
-        if not verdicts.get(term.get("operator"), True):
-            return False
-    return bool(selector.get("matchLabels", {}).items() <= labels.items())
+    try:
+        selector = read_label_selector(spec.get("selector", {}))
+    except ValueError:
+        return  # The selector's own rules say what is wrong with it.
+    if not selects(selector, spec.get("template", {})):
+        yield Problem(("template", "metadata", "labels"), "must match the selector")
 
 
 def _deadline_after_ready(spec: Object) -> Iterator[Problem]:
