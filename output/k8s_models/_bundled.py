@@ -39,8 +39,8 @@ if not TYPE_CHECKING:
         patches,
         resource,
         shapes,
-        state,
         strict,
+        subclass_methods,
         subclasses,
         unstructured,
         unwritable,
@@ -70,6 +70,7 @@ if not TYPE_CHECKING:
         placing,
         selector,
     )
+    from ._runtime.objects.state import contents, copies, edits, keys, lazy
     from ._runtime.operations import conditions, json_schema
     from ._runtime.operations.drift import (
         applying,

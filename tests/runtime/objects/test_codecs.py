@@ -273,3 +273,9 @@ def test_partial_sets_only_what_it_is_given():
     assert k8s.partial(core.Container, image="a").to_dict() == {"image": "a"}
     with pytest.raises(TypeError, match="did you mean 'image'"):
         k8s.partial(core.Container, imgae="a")
+
+
+def test_a_time_that_utc_cannot_hold_is_an_encode_error():
+    moment = datetime(1, 1, 1, tzinfo=timezone(timedelta(hours=1)))
+    with pytest.raises(k8s.EncodeError, match="creationTimestamp"):
+        ObjectMeta(creation_timestamp=moment).to_dict()

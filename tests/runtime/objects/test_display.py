@@ -47,3 +47,9 @@ def test_the_rest_is_shown():
     assert repr(ConfigMap(data={"a": "b"})) == "ConfigMap(data={'a': 'b'})"
     assert "'db'" in repr(ObjectReference(kind="Secret", name="db"))
     assert "'u'" in repr(ObjectReference(kind="Secret", uid="u"))
+
+
+def test_a_password_that_looks_like_an_alias_stays_out_of_the_error():
+    with pytest.raises(k8s.DecodeError, match="line 1, column 18") as caught:
+        Secret.from_yaml("stringData: {pw: *hunter22}")
+    assert "hunter22" not in str(caught.value)

@@ -92,3 +92,24 @@ def test_a_merge_replaces_a_frozen_part():
     pod.metadata.labels["d"] = "e"
     assert pod.metadata.to_dict() == {"labels": {"b": "c", "d": "e"}, "name": "a"}
     assert meta == ObjectMeta(name="a")
+
+
+def test_the_class_of_a_frozen_object_makes_mutable_ones():
+    cls = type(k8s.freeze(Pod()))
+    made = cls.from_json("{}"), cls.from_dict({}), k8s.default(cls), k8s.partial(cls)
+    assert [*map(type, made)] == [Pod] * 4
+
+
+def test_freezing_is_not_seen_by_a_registry_of_subclasses():
+    registry = {}
+
+    class Registered(Pod):
+        def __init_subclass__(cls):
+            super().__init_subclass__()
+            registry[cls.__name__] = cls
+
+    class Web(Registered):
+        pass
+
+    assert k8s.freeze(Web()) == Web()
+    assert registry == {"Web": Web}

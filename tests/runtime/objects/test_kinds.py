@@ -138,3 +138,19 @@ def test_no_function_ends_in_a_bare_attribute_error(argument):
                 assert "has no field" in str(error), function
             except (TypeError, ValueError, LookupError) as error:
                 assert type(error) not in (KeyError, IndexError), function
+
+
+def test_a_dict_of_a_known_kind_takes_no_bytes_for_text():
+    secret = {"apiVersion": "v1", "kind": "Secret"}
+    with pytest.raises(k8s.EncodeError, match=r"stringData\.pw"):
+        k8s.dump_yaml([secret | {"stringData": {"pw": b"a"}}])
+    texts = {k8s.dump_yaml([secret | {"data": {"pw": pw}}]) for pw in (b"a", "YQ==")}
+    assert texts == {"apiVersion: v1\nkind: Secret\ndata:\n  pw: YQ==\n"}
+
+
+@pytest.mark.parametrize("combine", [k8s.merge_from, k8s.overlay, k8s.merge_patch])
+def test_two_unknown_kinds_are_not_of_one_class(combine):
+    pool = k8s.from_dict(POOL, unknown="keep")
+    with pytest.raises(TypeError, match="Pool and Lake"):
+        combine(pool, k8s.from_dict(POOL | {"kind": "Lake"}, unknown="keep"))
+    combine(pool, k8s.partial(k8s.Unstructured))

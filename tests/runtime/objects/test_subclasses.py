@@ -1,11 +1,14 @@
 """What a user's subclass reads is what it writes, or the class is refused."""
 
 import dataclasses
-from typing import ClassVar
+import typing
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar
+from unittest import mock
 
 import k8s_models as k8s
 import pytest
-from k8s_models.core.v1 import Container, Pod
+from k8s_models.core.v1 import Container, Pod, Secret
 
 decorators = pytest.mark.parametrize(
     "decorate", [lambda cls: cls, dataclasses.dataclass(kw_only=True)]
@@ -101,3 +104,65 @@ def test_replace_keeps_the_fields_of_a_decorated_classes_child():
 
     changed = dataclasses.replace(Child(name="a", note="n"), rank=2)
     assert changed.to_dict() == {"name": "a", "rank": 2, "note": "n"}
+
+
+@dataclasses.dataclass(kw_only=True)
+class Owned:
+    team: str = "db"
+
+
+@decorators
+@pytest.mark.parametrize("bases", [(Owned, Pod), (Pod, Owned)])
+def test_the_fields_of_a_dataclass_mixin_are_written(decorate, bases):
+    cls = decorate(type("OwnedPod", bases, {}))
+    pod = cls(metadata={"name": "a"})
+    assert [*pod.to_dict()] == ["apiVersion", "kind", "metadata", "team"]
+    assert cls.from_dict({"team": "web"}).team == "web"
+    assert pod != cls(metadata={"name": "b"})
+    assert repr(pod) == "OwnedPod(metadata={'name': 'a'}, team='db')"
+
+
+def test_a_mixin_keeps_the_methods_that_it_spells_out():
+    @dataclasses.dataclass
+    class Terse:
+        def __repr__(self):
+            return "terse"
+
+    assert repr(type("Quiet", (Terse, Container), {})(name="a")) == "terse"
+
+
+def test_a_mixin_in_front_does_not_hide_the_fields_from_vars():
+    cls = type("Mixed", (Proxy, Container), {})
+    container = cls.from_dict({"name": "a"})
+    with mock.patch.object(container, "name", "b"):
+        assert container.name == "b"
+    assert container.to_dict() == {"name": "a"}
+    assert vars(cls.from_dict({"name": "a"}))["name"] == "a"
+
+
+def test_copy_replace_runs_post_init():
+    class Tagged(Container):
+        def __post_init__(self):
+            self.image = f"{self.name}:1"
+
+    assert Tagged(name="a").__replace__(name="b").image == "b:1"
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [typing.List, "typing.OnlyInStubs | None", "len[int]"],  # noqa: UP006
+)
+def test_an_annotation_that_says_little_at_run_time_takes_any_json(annotation):
+    cls = type("Loose", (Container,), {"__annotations__": {"tags": annotation}})
+    assert cls.from_dict({"name": "a", "tags": [1]}).tags == [1]
+
+
+def test_abstract_and_annotated_types_are_read_and_written_as_they_say():
+    class Typed(Secret):
+        data: Mapping[str, bytes] | None = None
+        sidecars: Sequence[Annotated[Container, "note"]] = ()
+
+    read = Typed.from_dict({"data": {"a": "YQ=="}, "sidecars": [{"name": "a"}]})
+    assert (read.data, read.sidecars) == ({"a": b"a"}, [Container(name="a")])
+    with pytest.raises(k8s.EncodeError, match="expected bytes"):
+        Typed(data={"pw": "hunter22"}).to_dict()

@@ -21,26 +21,26 @@ class Exactly(Protocol[M]):
     def __class__(self, cls: type[M], /) -> None: ...  # pyright: ignore
 
 
-def are_one_class(first: object, second: object) -> bool:
-    """Whether both are of one generated class, or of a user's subclasses of it."""
-    if not (isinstance(first, Model) and isinstance(second, Model)):
-        return False
-    return type(first) is type(second) or _origin(first) == _origin(second)
-
-
-def _origin(instance: Model) -> object:
+def _origin(instance: object) -> object:
     """By name, since `importlib.reload` makes each class anew."""
     for base in type(instance).__mro__:
         if is_generated(base):
             return base.__module__, base.__name__
-    return mutable_class(instance)
+    return mutable_class(instance) if isinstance(instance, Model) else None
 
 
 def require_one_class(function: str, first: object, second: object) -> None:
-    if not are_one_class(first, second):
+    """Both must be of one generated class, or of a user's subclasses of it."""
+    if not (isinstance(first, Model) and _origin(first) == _origin(second)):
         names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
         found = " and ".join(name.removeprefix("builtins.") for name in names)
         raise TypeError(f"{function}() needs two objects of one class, got {found}")
+    # One class, `Unstructured`, serves every kind that the package lacks.
+    if not getattr(type(first), "KIND", None):
+        kinds = [getattr(instance, "KIND", "") for instance in (first, second)]
+        if all(kinds) and kinds[0] != kinds[1]:
+            found = " and ".join(kinds)
+            raise TypeError(f"{function}() needs two objects of one kind, got {found}")
 
 
 def require_object(function: str, value: object) -> None:

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import FrozenInstanceError
 from functools import cache
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Self
 
-from .arguments import require_object
+from .arguments import M, require_object
 from .encode import CONTAINS_ITSELF
 from .model import Model
 from .state import Stateful, compared_values, copy_into, editable, mutable_class
-
-M = TypeVar("M", bound=Model)
 
 
 def freeze(obj: M) -> M:
@@ -59,22 +57,13 @@ class _FrozenDict(dict[Any, Any]):
         return _FrozenDict, ({**self},)
 
 
-for _name in ("__setitem__", "__delitem__", "clear", "pop"):
-    setattr(_FrozenList, _name, _refuse)
-    setattr(_FrozenDict, _name, _refuse)
-for _name in (
-    "__iadd__",
-    "__imul__",
-    "append",
-    "extend",
-    "insert",
-    "remove",
-    "reverse",
-    "sort",
-):
-    setattr(_FrozenList, _name, _refuse)
-for _name in ("__ior__", "popitem", "setdefault", "update"):
-    setattr(_FrozenDict, _name, _refuse)
+def _refuse_all(cls: type, names: str) -> None:
+    for name in ("__setitem__", "__delitem__", "clear", "pop", *names.split()):
+        setattr(cls, name, _refuse)
+
+
+_refuse_all(_FrozenList, "__iadd__ __imul__ append extend insert remove reverse sort")
+_refuse_all(_FrozenDict, "__ior__ popitem setdefault update")
 
 
 def _frozen(value: Any) -> Any:
@@ -110,44 +99,43 @@ def thawed(value: Any) -> Any:
     return bytes(value) if cls is bytearray else value
 
 
+class _Frozen(Stateful):
+    """The first base of a frozen class. On `Model`, `__setattr__` would slow edits."""
+
+    def __init_subclass__(cls) -> None:
+        """A user's hook, which may keep a registry, must not see the frozen class."""
+
+    def __init__(self, /, *arguments: Any, **values: Any) -> None:
+        """For `dataclasses.replace`."""
+        cls: Any = self._mutable_class
+        copy_into(self, cls(*arguments, **values), _frozen)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        editable(self)
+
+    def __delattr__(self, name: str) -> None:
+        editable(self)
+
+    def __hash__(self) -> int:
+        return hash((type(self).__name__, frozenset(compared_values(self).items())))
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return freeze, (thawed(self),)
+
+
 @cache
 def _frozen_class(cls: Any) -> Any:
-    """A subclass, since a `__setattr__` on the class itself would slow every edit."""
-
-    def construct(self: Stateful, /, *arguments: Any, **values: Any) -> None:
-        copy_into(
-            self, cls(*arguments, **values), _frozen
-        )  # For `dataclasses.replace`.
-
     members = {
         "__module__": cls.__module__,
         "__qualname__": cls.__qualname__,
         "__doc__": cls.__doc__,
         "_mutable_class": cls,
         "_frozen": staticmethod(_frozen),
-        "__init__": construct,
-        "__setattr__": _refuse_edit,
-        "__delattr__": _refuse_edit,
-        "__hash__": _hash,
-        "__copy__": _itself,
-        "__deepcopy__": _itself,
-        "__reduce__": _reduce,
     }
-    return type(cls)(cls.__name__, (cls,), members)
-
-
-def _refuse_edit(self: Stateful, *arguments: object) -> None:
-    editable(self)
-
-
-def _hash(self: Stateful) -> int:
-    values = compared_values(self)
-    return hash((type(self).__name__, *sorted((k, hash(v)) for k, v in values.items())))
-
-
-def _itself(self: M, memo: object = None) -> M:
-    return self
-
-
-def _reduce(self: Model) -> tuple[Any, ...]:
-    return freeze, (thaw(self),)
+    return type(cls)(cls.__name__, (_Frozen, cls), members)

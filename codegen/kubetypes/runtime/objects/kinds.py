@@ -12,10 +12,11 @@ from ..values.documents import open_lists
 from ..values.errors import DecodeError, UnknownKind, suggest, wrong_type
 from ..values.json_values import plain_copy, with_sorted_keys
 from ..values.text import dump_yaml_documents, load_yaml_documents
-from .encode import encode_any
+from .encode import as_part, encode_any
 from .model import Model, json_reader
 from .package import ROOT
 from .resource import Resource
+from .shapes import ANY, Shape
 
 Unknown = Literal["error", "keep"]
 """What to do with a kind that the package lacks. `keep` gives an `Unstructured`."""
@@ -126,11 +127,21 @@ def dump_yaml(
         raise TypeError("dump_yaml takes a list of objects; put this one in a list")
     documents: list[Any] = []
     for item in given:
-        documents.append(encode_any(item))
+        documents.append(encode_any(item, _shape_of_document(item)))
         if documents[-1].__class__ is not dict:
             found = type(item).__name__
             raise TypeError(f"dump_yaml takes objects and dicts, not a {found}")
     return dump_yaml_documents(with_sorted_keys(documents) if sort_keys else documents)
+
+
+def _shape_of_document(document: Any) -> Shape:
+    """A dict of a known kind is written like one that stands in for an object."""
+    match document:
+        case {"apiVersion": str(api_version), "kind": str(kind)}:
+            cls = OWN_KINDS._find(api_version, kind)
+            return as_part(cls) if cls else ANY
+        case _:
+            return ANY
 
 
 OWN_KINDS = Kinds(ROOT)

@@ -86,7 +86,10 @@ def write_time(moment: datetime, precision: str = "auto") -> str:
             return text
     if moment.utcoffset() is None:
         raise EncodeError("the datetime has no time zone; give it a tzinfo")
-    return moment.astimezone(UTC).isoformat(timespec=precision)[:-6] + "Z"
+    try:
+        return moment.astimezone(UTC).isoformat(timespec=precision)[:-6] + "Z"
+    except OverflowError:
+        raise EncodeError("in UTC, the time is outside the years 1 to 9999") from None
 
 
 def read_bytes(text: object) -> bytes:

@@ -72,10 +72,10 @@ class Field:
     def shape(self) -> Shape:
         try:
             return shape_of(self.annotation, self.owner.__module__)
-        except NameError:
+        except (NameError, AttributeError, TypeError):
             if is_generated(self.owner):
                 raise
-            # A user's annotation may name what only a type checker imports.
+            # A user's annotation may use what exists only for a type checker.
             return self.inherited.shape if self.inherited else ANY
 
     def zero(self) -> Any:

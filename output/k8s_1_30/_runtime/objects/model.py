@@ -15,7 +15,7 @@ from ..values.json_values import plain_copy, with_sorted_keys
 from ..values.text import dump_json, dump_yaml_documents, load_yaml_documents
 from .checking import class_checker
 from .class_fields import json_field
-from .construction import ORIGINAL, apply_defaults, construct, refuse_unknown
+from .construction import construct
 from .encode import encode_any
 from .package import is_own, register
 from .state import (
@@ -69,15 +69,16 @@ class Model(Stateful):
         def __init_subclass__(cls, **options):
             super().__init_subclass__(**options)
             register(cls)
-            if not is_own(cls) and not cls._mutable_class:
-                _prepare_subclass(cls)
+            if not is_own(cls):
+                from .subclass_methods import prepare_subclass
+
+                prepare_subclass(cls, Model)
 
         def __replace__(self, /, **changes):
             """For `copy.replace`."""
-            refuse_unknown(type(self), changes)
-            copy = mutable_class(self)._blank()
-            set_values(copy, shallow_values(self) | changes)
-            return type(self)._frozen(copy) if self._mutable_class else copy
+            from dataclasses import replace
+
+            return replace(self, **changes)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, strict: bool = False) -> Self:
@@ -87,7 +88,7 @@ class Model(Stateful):
     @classmethod
     def from_json(cls, text: str | bytes, *, strict: bool = False) -> Self:
         """Read JSON text. `strict` rejects unknown, missing and repeated fields."""
-        instance: Self = json_reader()(text, strict, cls)
+        instance: Self = json_reader()(text, strict, cls._mutable_class or cls)
         return instance
 
     @classmethod
@@ -115,11 +116,9 @@ class Model(Stateful):
         return dump_yaml_documents([with_sorted_keys(data) if sort_keys else data])
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Model) or mutable_class(other) is not mutable_class(
-            self
-        ):
-            return NotImplemented
-        return are_equal(self, other)
+        if isinstance(other, Model) and mutable_class(other) is mutable_class(self):
+            return are_equal(self, other)
+        return NotImplemented
 
     def __repr__(self) -> str:
         from .display import show
@@ -178,20 +177,3 @@ class Model(Stateful):
     @property
     def _original(self) -> Self:
         return self
-
-
-def _prepare_subclass(cls: Any) -> None:
-    if "__init__" in vars(cls) and cls.__new__ is object.__new__:
-        # It may never call ours, and its defaults must be written all the same.
-        cls.__new__ = _new_with_defaults
-    # `@dataclass` leaves these alone if the class has them. Its own would lose
-    # unknown fields, and print secrets.
-    for name in {"__init__", "__eq__", "__repr__"}.difference(cls.__dict__):
-        setattr(cls, name, getattr(cls, name))
-    # A decorated parent's would lack this class's fields.
-    cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]
-
-
-def _new_with_defaults(cls: Any, /, *arguments: object, **options: object) -> Any:
-    instance = cls._blank()
-    return instance if ORIGINAL in options else apply_defaults(instance)

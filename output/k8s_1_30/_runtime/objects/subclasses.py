@@ -33,11 +33,14 @@ _IDENTITY = {"api_version": "API_VERSION", "kind": "KIND"}
 
 def subclass_fields(cls: Any) -> ClassFields:
     fields: dict[str, Field] = {}
+    declared: dict[str, Field] = {}
     for owner in reversed(cls.__mro__):
         if not is_own(owner):
             _extend(fields, owner)
         elif hasattr(owner, "_blank"):
-            fields |= declared_fields(owner)
+            declared = declared_fields(owner)
+            fields |= declared
+    fields = declared | fields  # `apiVersion` stays ahead of a later mixin's fields.
     if getattr(cls, "KIND", ""):
         for name in fields.keys() & _IDENTITY.keys():
             fields[name].when_absent = getattr(cls, _IDENTITY[name])
@@ -51,15 +54,15 @@ def subclass_fields(cls: Any) -> ClassFields:
 
 def _extend(fields: dict[str, Field], owner: type) -> None:
     body, annotations = class_body(owner), _annotations(owner)
-    if hasattr(owner, "_blank"):  # A mixin's annotations are no fields.
+    # `@dataclass` moves each `field(...)` out of the class body, to here.
+    decorated = body.get("__dataclass_fields__")
+    if decorated or hasattr(owner, "_blank"):  # A plain mixin declares no fields.
         for name, annotation in annotations.items():
             if is_field(name, annotation):
                 field = Field(owner, name, annotation)
                 if name in fields:
                     field.inherited, field.wire = fields[name], fields[name].wire
                 fields[name] = field
-    # `@dataclass` moves each `field(...)` out of the class body, to here.
-    decorated = body.get("__dataclass_fields__")
     for name, field in fields.items():
         member = body.get(name, REQUIRED)
         if isinstance(member, MemberDescriptorType):

@@ -42,7 +42,8 @@ def _write(value: Any, shape: Shape, steps: Steps, problems: list[Problem]) -> A
             for index, item in enumerate(parts)
         ]
     for name in misspelt(value) if isinstance(value, Model) else ():
-        problems.append(Problem((*steps, name), no_such_field(value, name).reason))
+        message = no_such_field(value, name).reason
+        problems.append(Problem((*steps, name), message, "unknown-field"))
     data: dict[str, Any] = {}
     for key, item in parts.items():
         if isinstance(key, str):

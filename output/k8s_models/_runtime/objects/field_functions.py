@@ -24,14 +24,14 @@ M = TypeVar("M", bound=Model)
 def default(cls: type[M]) -> M:
     """An object with nothing set. Its required fields read as their zero values."""
     require_class("default", cls)
-    return cls._blank()
+    return partial(cls)
 
 
 def partial(cls: type[M], /, **fields: Any) -> M:
     """An object with only these fields set, even if others are required."""
     require_class("partial", cls)
     refuse_unknown(cls, fields)
-    instance = cls._blank()
+    instance: M = (cls._mutable_class or cls)._blank()
     set_values(instance, fields)
     return instance
 

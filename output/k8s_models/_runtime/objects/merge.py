@@ -90,7 +90,7 @@ def _side(instance: Model) -> _Side:
         raise EncodeError(CONTAINS_ITSELF) from None
     for problem in problems:
         # A misspelt attribute is carried along, and reported when it is written.
-        if " has no field " not in problem.message:
+        if problem.reason != "unknown-field":
             raise EncodeError(problem.message, *problem.steps)
     return _Side(instance, data)
 

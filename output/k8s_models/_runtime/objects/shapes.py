@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, ForwardRef, Literal, Union, get_args, get_origin
 
@@ -111,15 +112,17 @@ def shape_of(annotation: Any, module: str) -> Shape:
         shape = _either(options)
         shape.nullable = NoneType in arguments
         return shape
-    if origin is list:
+    if origin in (list, Sequence, MutableSequence) and arguments:
         return Shape("list", (list,), shape_of(arguments[0], module))
-    if origin is dict:
+    if origin in (dict, Mapping, MutableMapping) and arguments:
         return Shape("map", (dict,), shape_of(arguments[1], module))
     if origin is Literal:
         # Only the type is checked, so that values of a newer API survive.
         return Shape("scalar", tuple(dict.fromkeys(map(type, arguments))))
     if origin is Annotated and arguments[1] in ("seconds", "microseconds"):
         return Shape("time", (str,), precision=arguments[1])
+    if origin is Annotated:
+        return shape_of(arguments[0], module)
     if isinstance(annotation, type):
         if type(ZERO_TIME) in annotation.__mro__:
             return Shape("time", (str,))

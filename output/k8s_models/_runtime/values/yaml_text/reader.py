@@ -112,7 +112,8 @@ class _Reader:
                 value = resolve(value)
         elif kind is AliasEvent:
             if event.anchor not in self.anchors:
-                reason = f"the alias *{event.anchor} follows no finished anchor"
+                # The name stays out of the message: it may be an unquoted password.
+                reason = "the alias follows no finished anchor; quote it if it is text"
                 raise _error(event.start_mark, reason)
             return self.expand(self.anchors[event.anchor], event, depth)
         elif depth >= MAX_DEPTH:
