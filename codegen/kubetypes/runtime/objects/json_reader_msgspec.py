@@ -27,10 +27,10 @@ from .shapes import Shape
 from .state import fields_of
 
 _MAX_CLASS_DEPTH = 40
-"""Structs count no levels, so they serve only classes that cannot nest deeper."""
+"""msgspec does not enforce our depth limit, so it checks only shallower classes."""
 _TIME: Any = Annotated[datetime, msgspec.Meta(tz=True)]
 _MANAGED_FIELDS = "fieldsV1"
-"""Most of a server's reply, and seldom looked at. It stays text until it is."""
+"""This field is most of a server's reply, so it stays text until it is read."""
 _UNUSUAL = bytes([*b" \t\r\n[", *range(128, 256)])
 _MARKS = bytes.maketrans(
     b"123456789+E" + _UNUSUAL, b"0000000000e" + b"!" * len(_UNUSUAL)
@@ -126,7 +126,7 @@ def _field_types(cls: Any, field: Field, depth: int) -> Types:
 
 
 def _types(shape: Shape, depth: int) -> Types:
-    """`Any` is for what only `checking` can judge."""
+    """msgspec's types for a shape. `Any` leaves the check to `checking.py`."""
     if shape.form == "scalar":
         return reduce(_either, shape.json_types, None), Any, 0
     if shape.form == "time":
@@ -153,9 +153,10 @@ def _holding(shape: Shape, item: Any) -> Any:
 
 
 def _check_managed_fields(raw: Any, depth: int) -> None:
-    """msgspec checks only the syntax of a Raw, and writes it back as it stands.
+    """Raises unless the text is a JSON object that can be written back as it is.
 
-    Most are plainly compact objects with no list and no huge number, and not too deep.
+    msgspec checks only the syntax of a Raw. A scan of the bytes passes the usual case:
+    compact, shallow, with no list and no huge number. Any other text is parsed.
     """
     text = bytes(raw)
     marks, spare = text.translate(_MARKS), MAX_DEPTH - depth
