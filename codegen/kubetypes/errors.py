@@ -1,4 +1,4 @@
-"""The one exception that reaches users."""
+"""The exceptions that reach users, and a way to list names in their messages."""
 
 from collections.abc import Iterable
 

@@ -60,8 +60,8 @@ def bump(
 ) -> None:
     """Set a version in the config, regenerate, and print what changed.
 
-    NAME is a source of the config, or kubernetes. Move an operator together with the
-    Kubernetes release that it was built on, and its copies of core types stay bound.
+    NAME is a source of the config, or kubernetes. Give several pairs to move them in
+    one step.
 
     If any step fails, the config, the locks and the packages stay as they were. Only
     the report goes to standard output.

@@ -92,8 +92,8 @@ def generate(
 ) -> None:
     """Write a package with all of Kubernetes and the types of each SOURCE.
 
-    A SOURCE holds CRDs or OpenAPI. It is a file, a folder, a glob, a packaged Helm
-    chart, a URL, - for standard input, or cluster: (cluster:CONTEXT) for kubectl's.
+    A SOURCE holds CRDs or OpenAPI. It is a file, a folder, a glob, a Helm chart,
+    a URL, - for standard input, or cluster: (cluster:CONTEXT) for kubectl's.
 
     \b
     Examples:

@@ -39,22 +39,22 @@ def with_effects(
         for change in report.changes
         if change.difference.sort is Sort.RULE_REWORDED
     }
-    fresh, existing, unknown = [], [], []
+    introduced, existing, unknown = [], [], []
     rows = zip([*crds, *others], before.verdicts, after.verdicts, strict=True)
     for manifest, was, is_ in rows:
         if was.skipped and is_.skipped:
             unknown.append("/".join(is_.identity[:2]).strip("/") or "no kind")
         elif is_.skipped:
             gone = Finding(manifest.line_of(("kind",)), _KIND_IS_GONE)
-            fresh.append(is_._replace(findings=[gone], skipped=False))
+            introduced.append(is_._replace(findings=[gone], skipped=False))
         else:
             added, kept = _new_and_existing(was, is_, reworded)
-            fresh += [is_._replace(findings=added)] if added else []
+            introduced += [is_._replace(findings=added)] if added else []
             existing += [is_._replace(findings=kept)] if kept else []
 
     gaps = [*report.gaps, *after.warnings]
     if before.warnings and any(
-        f.problem.reason == "rule" for v in fresh for f in v.findings
+        f.problem.reason == "rule" for v in introduced for f in v.findings
     ):
         gaps.append(_RULES_UNKNOWN)
     if unknown:
@@ -62,7 +62,7 @@ def with_effects(
         gaps.append(f"Documents not checked, as neither side has their kind: {kinds}.")
     graphs = [lock.graph for lock in (*old, *new)]
     touched = [*touches(report.changes, manifests, graphs)]
-    effects = Effects(len(manifests) - len(unknown), fresh, existing, touched)
+    effects = Effects(len(manifests) - len(unknown), introduced, existing, touched)
     return report._replace(gaps=gaps, effects=effects)
 
 

@@ -9,6 +9,7 @@ from ..errors import DamagedFile
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
 from ..progress import Progress, notify
+from ..report.plurals import counted
 from .build import Build, build, stale_files, write
 from .find_core import cores_first, find_core
 from .resolve import resolve
@@ -116,5 +117,5 @@ def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) ->
 def _changes(written: int, removed: int) -> str:
     if not written + removed:
         return "up to date"
-    text = f"{written} file{'s' * (written != 1)} written"
+    text = f"{counted(written, 'file')} written"
     return f"{text}, {removed} removed" if removed else text

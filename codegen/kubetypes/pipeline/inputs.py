@@ -46,7 +46,7 @@ class Inputs:
         self.versions |= {s.name: s.version for s in package.all_sources if s.version}
         if package.kubernetes and not package.kubernetes.version:
             self.versions[KUBERNETES] = _GIVEN_SPEC
-        self._core_types = types_to_bind(core) if core else None
+        self._types_of_core = types_to_bind(core) if core else None
         if core:
             self.versions[KUBERNETES] = core.versions.get(KUBERNETES, _GIVEN_SPEC)
         locked = previous.graph if previous else {}
@@ -85,8 +85,8 @@ class Inputs:
     def read_all(self, *, facts_suffice: bool) -> tuple[Gathered, Gathered]:
         """What Kubernetes' spec holds, and what the other sources do."""
         kubernetes, others = self.package.kubernetes, self.package.sources
-        if self._core_types is not None:
-            spec = Gathered(dict(self._core_types), {})
+        if self._types_of_core is not None:
+            spec = Gathered(dict(self._types_of_core), {})
         elif kubernetes is None or (self.is_embedded and facts_suffice):
             self.downloads.pins |= self.embedded.pins
             spec = Gathered(dict(embedded_lock().graph), {})
@@ -101,11 +101,11 @@ class Inputs:
         self.read(others)
         self._spec.clear()
         found = self._gatherer.finish(
-            self._core_types
+            self._types_of_core
             or combine_built_ins(spec.built_in, self._gatherer.built_in)
         )
-        if self._core_types:  # No source may change the core's classes.
-            found = found._replace(built_in={**found.built_in, **self._core_types})
+        if self._types_of_core:  # No source may change the core's classes.
+            found = found._replace(built_in={**found.built_in, **self._types_of_core})
         return spec, found
 
     def _read_release(self, source: Source) -> tuple[Gathered, Mapping[str, str]]:
@@ -128,6 +128,6 @@ class Inputs:
         without = [] if package.cel else ["without CEL"]
         core = [
             {id_: [field.wire for field in struct.fields]}
-            for id_, struct in (self._core_types or {}).items()
+            for id_, struct in (self._types_of_core or {}).items()
         ]
         return digest_of([self.versions, overrides, listed, *without, *core])

@@ -23,7 +23,7 @@ class KindSchemas:
         self._locks = locks
         self._crds: dict[_Key, list[Document]] = {}
         for crd in crds:
-            for key in _keys_of(crd):
+            for key in _kinds_defined_by(crd):
                 self._crds.setdefault(key, []).append(crd)
         self._nodes: dict[tuple[_Key, str], Node] = {}
         self._unknown: dict[_Key, str] = {}
@@ -91,7 +91,7 @@ def _node(graph: Graph, id_: str, release: str) -> Node:
     return schemas_of({part: graph[part] for part in needed}, release).struct(id_)
 
 
-def _keys_of(crd: Document) -> list[_Key]:
+def _kinds_defined_by(crd: Document) -> list[_Key]:
     match crd.data.get("spec"):
         case {
             "group": str(group),

@@ -11,7 +11,7 @@ from ..graph.descriptions import without_descriptions
 from ..graph.unpublished import with_unpublished_types
 from ..lock import read_lock
 from ..progress import Progress, notify
-from ..readers.core_types import CoreTypes
+from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
 from ..readers.gather import gather
@@ -55,7 +55,7 @@ def installable_crds(
                 what = "an OpenAPI document" if document.is_openapi else what
                 notify(f"{document.origin}: passed over {what}, as it is no CRD.")
             else:
-                crds.append(expanded(document, CoreTypes(built_in), to_print=True))
+                crds.append(expanded(document, BuiltInTypes(built_in), to_print=True))
     if not crds:
         raise UserError(f"{sources[0].shown} holds no CustomResourceDefinition")
     gather(crds, built_in)  # What `generate` would refuse is not printed.

@@ -3,15 +3,16 @@
 from functools import cache
 
 from ..graph import Graph, classes, refs_in
+from ..report.plurals import counted
 
 
 def summarise(graph: Graph, core: str = "") -> str:
     own = {id_: struct for id_, struct in graph.items() if struct.home or not core}
     kinds = sum(struct.kind is not None for struct in own.values())
     total = sum(1 for _ in classes(own))
-    text = f"{_count(kinds, 'kind', 'kinds')}, {_count(total, 'class', 'classes')}"
+    text = f"{counted(kinds, 'kind')}, {counted(total, 'class', 'classes')}"
     if any(struct.home for struct in graph.values()):
-        copies = _count(_bound_copies(graph), "inline copy", "inline copies")
+        copies = counted(_bound_copies(graph), "inline copy", "inline copies")
         text += f", {copies} of Kubernetes types shared"
         text += f" with {core}" if core else ""
     return text
@@ -28,7 +29,3 @@ def _bound_copies(graph: Graph) -> int:
         return is_bound + sum(within(ref) for ref in held if graph[ref].inline)
 
     return sum(within(s.id) for s in graph.values() if s.home and not s.inline)
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
 from ..sources.documents import HELM_REMEDY, Document
+from .built_in_types import BuiltInsNeeded
 from .constraints import with_scale_bounds
-from .core_types import CoreNeeded
 from .definition import Definition
 from .place import Place
 from .schema import SchemaReader
@@ -16,7 +16,7 @@ class _NoReferences:
     """A CRD's `$ref`s name core types, and are written out before it is read."""
 
     def schema(self, reference: str, place: Place) -> NoReturn:
-        raise CoreNeeded
+        raise BuiltInsNeeded
 
     named_type = schema
 

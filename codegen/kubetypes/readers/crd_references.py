@@ -6,8 +6,8 @@ from ..graph import Ref
 from ..graph.paths import child_path
 from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..sources.documents import Document
+from .built_in_types import BuiltInTypes
 from .constraints import JUNCTORS
-from .core_types import CoreTypes
 from .crd import crd_name
 from .inlining import inlined
 from .place import Place
@@ -17,8 +17,13 @@ _ADDED_UP = ("required", CEL)
 _SUBSCHEMAS = {"items": "[]", "additionalProperties": "{}"}
 
 
-def expanded(document: Document, core: CoreTypes, *, to_print: bool) -> Document:
-    """Each type's title is its name, which binds it. Only print keeps the author's."""
+def expanded(
+    document: Document, built_ins: BuiltInTypes, *, to_print: bool
+) -> Document:
+    """Writes out each `$ref`, with the type's name as a title, which binds it.
+
+    With `to_print`, a title of the author's own stays.
+    """
     place = Place(document.origin, f"CRD {crd_name(document)}".rstrip())
     spec = place.required(document.data, "spec", dict)
     kind = place.required(spec, "names", dict).get("kind")
@@ -28,7 +33,7 @@ def expanded(document: Document, core: CoreTypes, *, to_print: bool) -> Document
         holder = place.optional(version, "schema", dict)
         if root := place.optional(holder, "openAPIV3Schema", dict):
             file = f"{document.origin}: {spec.get('group')}/{version.get('name')}"
-            root = _Expander(file, core, to_print).root(root, str(kind))
+            root = _Expander(file, built_ins, to_print).root(root, str(kind))
             version = version | {"schema": holder | {"openAPIV3Schema": root}}
         versions.append(version)
     data = document.data | {"spec": spec | {"versions": versions}}
@@ -36,8 +41,8 @@ def expanded(document: Document, core: CoreTypes, *, to_print: bool) -> Document
 
 
 class _Expander:
-    def __init__(self, file: str, core: CoreTypes, to_print: bool) -> None:
-        self.file, self.core, self.to_print = file, core, to_print
+    def __init__(self, file: str, built_ins: BuiltInTypes, to_print: bool) -> None:
+        self.file, self.built_ins, self.to_print = file, built_ins, to_print
 
     def root(self, schema: dict[str, Any], kind: str) -> dict[str, Any]:
         """A resource's own metadata is the server's; a CRD may only limit its name."""
@@ -87,18 +92,18 @@ class _Expander:
         return _combined(base, schema, place)
 
     def _core_schema(self, reference: str, place: Place) -> dict[str, Any]:
-        type_ = self.core.find(reference)
+        type_ = self.built_ins.find(reference)
         if type_ is None:
             raise place.error(
                 f"the $ref {reference!r} points to nothing in this Kubernetes"
-                f"{self.core.hint(reference)}; a CRD can refer only to Kubernetes' own"
-                " types, such as core.v1.Affinity"
+                f"{self.built_ins.hint(reference)}; a CRD can refer only to"
+                " Kubernetes' own types, such as core.v1.Affinity"
             )
-        schema = inlined(type_, self.core.graph, place)
+        schema = inlined(type_, self.built_ins.graph, place)
         if reference.endswith("JSON"):
             del schema["type"]  # The graph does not tell it from a RawExtension.
         if isinstance(type_, Ref):
-            return {"title": self.core.graph[type_.id].origin} | schema
+            return {"title": self.built_ins.graph[type_.id].origin} | schema
         return schema
 
 

@@ -7,7 +7,7 @@ from ..errors import UserError
 from ..graph import Graph, Struct, facts
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
-from .core_types import CoreNeeded, CoreTypes
+from .built_in_types import BuiltInsNeeded, BuiltInTypes
 from .crd import crd_name, is_patch, read_crd
 from .crd_references import expanded
 from .definition import Definition
@@ -51,14 +51,14 @@ class Gatherer:
             return
         self._crd_names.add(crd_name(document))
         try:
-            self._keep(_read(document, CoreTypes(None)))
-        except CoreNeeded:
+            self._keep(_read(document, BuiltInTypes(None)))
+        except BuiltInsNeeded:
             self._waiting.append(document)
 
-    def finish(self, core: Graph | None = None) -> Gathered:
-        """`core` has the types that a `$ref` may name: by default, the documents'."""
-        core = self.built_in if core is None else core
-        types = CoreTypes(core)
+    def finish(self, built_ins: Graph | None = None) -> Gathered:
+        """`built_ins` are the types that a `$ref` may name, if not the documents'."""
+        built_ins = self.built_in if built_ins is None else built_ins
+        types = BuiltInTypes(built_ins)
         # A patch that patches nothing is read, for an error that says what it lacks.
         strays = [p for p in self._patches if crd_name(p) not in self._crd_names]
         for document in (*strays, *self._waiting):
@@ -75,7 +75,7 @@ class Gatherer:
             for struct in (*found.inline, found.root)
         }
         for struct in custom.values():
-            if struct.same_as and struct.same_as not in core:
+            if struct.same_as and struct.same_as not in built_ins:
                 custom[struct.id] = struct._replace(same_as="")
         broken = tuple(found for found in definitions if found.broken)
         return Gathered(self.built_in, custom, broken)
@@ -86,20 +86,20 @@ class Gatherer:
             self._chosen[found.root.id] = _choose(rival, found) if rival else found
 
 
-def gather(documents: Iterable[Document], core: Graph | None = None) -> Gathered:
+def gather(documents: Iterable[Document], built_ins: Graph | None = None) -> Gathered:
     gatherer = Gatherer()
     for document in documents:
         gatherer.add(document)
-    gathered = gatherer.finish(core)
+    gathered = gatherer.finish(built_ins)
     gathered.refuse_broken()
     return gathered
 
 
-def _read(document: Document, core: CoreTypes) -> list[Definition]:
+def _read(document: Document, built_ins: BuiltInTypes) -> list[Definition]:
     if not document.is_openapi:
         crds = crds_of(document) if document.is_xrd else [document]
         return [found for crd in crds for found in read_crd(crd)]
-    definitions = read_openapi(document, core)
+    definitions = read_openapi(document, built_ins)
     if not definitions and not document.origin.startswith(CLUSTER):
         raise UserError(
             f"{document.origin} holds no schema of an object; give an OpenAPI"

@@ -19,14 +19,14 @@ _KEPT_RULES: dict[type, tuple[str, ...]] = {
 }
 
 
-def inlined(type_: Type, core: Graph, place: Place) -> dict[str, Any]:
+def inlined(type_: Type, built_ins: Graph, place: Place) -> dict[str, Any]:
     """`place` is that of the `$ref`, for errors."""
-    return _Inliner(core, place).schema(type_)
+    return _Inliner(built_ins, place).schema(type_)
 
 
 class _Inliner:
-    def __init__(self, core: Graph, place: Place) -> None:
-        self.core, self.place = core, place
+    def __init__(self, built_ins: Graph, place: Place) -> None:
+        self.built_ins, self.place = built_ins, place
         self.enclosing: list[str] = []
 
     def schema(self, type_: Type) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class _Inliner:
             case Scalar():
                 return _scalar(type_) | rules
             case Ref():
-                return self._struct(self.core[type_.id]) | rules
+                return self._struct(self.built_ins[type_.id]) | rules
             case MapOf():
                 values = self.schema(type_.item)
                 return {"type": "object", "additionalProperties": values} | rules

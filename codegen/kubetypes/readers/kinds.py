@@ -16,7 +16,7 @@ from .api_paths import (
     plural_in_other_paths,
     with_status_subresources,
 )
-from .core_types import CoreTypes, full_name
+from .built_in_types import BuiltInTypes, full_name
 from .place import Place
 from .special import built_in_id
 from .spellings import Schema, reference_in, steps_of
@@ -35,7 +35,7 @@ _UNSTATED_GROUPS = {"io.argoproj.workflow": "argoproj.io"}
 
 
 def find_kinds(
-    schemas: Mapping[str, Schema], document: Document, core: CoreTypes
+    schemas: Mapping[str, Schema], document: Document, built_ins: BuiltInTypes
 ) -> dict[str, list[Kind]]:
     """By definition. The first of its kinds is the one that a `$ref` to it means."""
     finder = _KindFinder(schemas, document)
@@ -43,7 +43,9 @@ def find_kinds(
     for name in sorted(finder.identities):
         if built_in_id(name):
             kinds[name] = [finder.built_in_kind(name)]
-        elif own := [k for k in finder.own_kinds(name) if not _is_built_in(k, core)]:
+        elif own := [
+            k for k in finder.own_kinds(name) if not _is_built_in(k, built_ins)
+        ]:
             kinds[name] = own
     return kinds
 
@@ -61,9 +63,9 @@ def _is_kubernetes(name: str) -> bool:
     return bool(built_in_id(full_name(name)) or _OF_EVERY_API.fullmatch(name))
 
 
-def _is_built_in(kind: Kind, core: CoreTypes) -> bool:
+def _is_built_in(kind: Kind, built_ins: BuiltInTypes) -> bool:
     may_be = "." not in kind.group or kind.group.endswith(".k8s.io")
-    return may_be and (kind.api_version, kind.name) in core.kinds
+    return may_be and (kind.api_version, kind.name) in built_ins.kinds
 
 
 def _type_name(name: str) -> str:

@@ -8,7 +8,7 @@ from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
-from .core_types import CoreTypes, is_guess
+from .built_in_types import BuiltInTypes, is_guess
 from .definition import Definition
 from .homes import home_of
 from .inlining import inlined
@@ -22,8 +22,8 @@ from .spellings import Schema, pointed_at
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 
 
-def read_openapi(document: Document, core: CoreTypes) -> list[Definition]:
-    index = Index(document, core)
+def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition]:
+    index = Index(document, built_ins)
     # Go's swagger generator gives zero values as defaults. A server's has none.
     has_go_zeros = "swagger" in document.data and any(
         name.endswith("ObjectMeta") or looks_like_kind(name, schema)
@@ -44,7 +44,7 @@ def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
     place = Place(index.file, name)
     kinds: list[Kind | None] = [*index.kinds.get(name, [])] or [None]
     for kind in kinds:
-        if id_ := index.built_in.get(name):
+        if id_ := index.built_in_ids.get(name):
             home, origin = "", name
         else:
             home, origin = (home_of(kind), kind.name) if kind else index.homes[name]
@@ -79,9 +79,9 @@ class _References:
         found = pointed_at(self.index.schemas, pointer)
         if isinstance(found, dict):
             return found
-        core = self.index.core
-        if type_ := core.find(reference):
-            return inlined(type_, core.graph, place)
+        built_ins = self.index.built_ins
+        if type_ := built_ins.find(reference):
+            return inlined(type_, built_ins.graph, place)
         self.broken = self.broken or place.error(
             f"the $ref {reference!r} points to nothing; add that definition under"
             f" {self.index.prefix} in this file, correct the reference, or --include"
@@ -93,14 +93,14 @@ class _References:
         index = self.index
         name, *inner = index.keys(reference)
         if name not in index.schemas:
-            type_ = index.core.find(reference)
+            type_ = index.built_ins.find(reference)
             if isinstance(type_, Ref) and is_guess(reference, type_.id):
                 index.guessed[name] = type_.id
             return type_
         if inner or name not in index.classes:
             return None if inner else index.special.get(name)
-        if name in index.built_in:
-            return Ref(index.built_in[name])
+        if name in index.built_in_ids:
+            return Ref(index.built_in_ids[name])
         # A list of one group holds the items of that group.
         for kind in index.kinds.get(name, ()):
             if home_of(kind) == self.home:
@@ -113,13 +113,13 @@ def _report_missing_kinds(index: Index) -> None:
         name
         for name, schema in index.schemas.items()
         if name not in index.kinds and looks_like_kind(name, schema)
-        if not index.core.find(name)
+        if not index.built_ins.find(name)
     ]
     remedy = (
         f" Nothing gives the API group of {listing(missed, 4)}; add"
         " x-kubernetes-group-version-kind to those that are kinds, or give their CRDs."
     )
-    if not index.kinds.keys() - index.built_in.keys():
+    if not index.kinds.keys() - index.built_in_ids.keys():
         notify(f"{index.file} adds no kind, only plain classes.{remedy * bool(missed)}")
     elif missed:
         notify(f"{index.file} may have more kinds than were found.{remedy}")

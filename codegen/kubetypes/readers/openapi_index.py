@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..graph import Type
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
-from .core_types import CoreTypes, full_name, special_type
+from .built_in_types import BuiltInTypes, full_name, special_type
 from .homes import settle
 from .kinds import find_kinds
 from .place import Place
@@ -14,8 +14,8 @@ from .spellings import Schema, steps_of
 
 
 class Index:
-    def __init__(self, document: Document, core: CoreTypes) -> None:
-        self.file, self.core, data = document.origin, core, document.data
+    def __init__(self, document: Document, built_ins: BuiltInTypes) -> None:
+        self.file, self.built_ins, data = document.origin, built_ins, document.data
         top = Place(self.file, "the top level")
         if "swagger" in data:
             self.prefix = "#/definitions/"
@@ -33,20 +33,20 @@ class Index:
             for name, schema in self.schemas.items()
             if (type_ := special_type(name, schema))
         }
-        self.kinds = find_kinds(self.schemas, document, core)
+        self.kinds = find_kinds(self.schemas, document, built_ins)
         self.classes = dict.fromkeys(filter(self._is_class, self.schemas))
-        self.built_in = {n: id_ for n in self.classes if (id_ := built_in_id(n))}
+        self.built_in_ids = {n: id_ for n in self.classes if (id_ := built_in_id(n))}
         """The ids of the definitions that are read as Kubernetes' own."""
         self.serves_built_ins = self.file.startswith(CLUSTER) or any(
             found[0].plural or found[0].name == "Pod"
             for name, found in self.kinds.items()
-            if name in self.built_in
+            if name in self.built_in_ids
         )
         if not self.serves_built_ins:
             for name in self._unlike_core():
-                del self.built_in[name]
+                del self.built_in_ids[name]
                 self.kinds.pop(name, None)
-        own = [name for name in self.classes if name not in self.built_in]
+        own = [name for name in self.classes if name not in self.built_in_ids]
         own_kinds = {name: self.kinds[name] for name in own if name in self.kinds}
         self.guessed: dict[str, str] = {}
         """The omitted names that were taken for a type of an unusual group."""
@@ -80,13 +80,13 @@ class Index:
         They are read as copies, since the core class would lose those fields.
         """
         unlike = set()
-        for name, id_ in self.built_in.items():
-            original = self.core.graph.get(id_)
+        for name, id_ in self.built_in_ids.items():
+            original = self.built_ins.graph.get(id_)
             fields = self.schemas[name].get("properties")
             is_metadata = id_.startswith("meta.")
             if original and isinstance(fields, dict) and not is_metadata:
                 unlike |= {name for wire in fields if not original.field(wire)}
-        held = {name: {*self._held_by(name)} for name in self.built_in if unlike}
+        held = {name: {*self._held_by(name)} for name in self.built_in_ids if unlike}
         while holders := {name for name in held if held[name] & unlike} - unlike:
             unlike |= holders
         return unlike

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
-from ..graph.cel.listing import CelRule
+from ..graph.cel.listing import ListedRule
 
 _ANNOTATED_FORMATS = ("byte", "date-time", "double", "int-or-string")
 _LABELS = {
@@ -35,7 +35,7 @@ def field_facts(field: Field) -> str:
     return facts and f"`{field.wire}`: {facts}"
 
 
-def with_cel_rules(text: str, rules: Iterable[CelRule], origin: str = "") -> str:
+def with_cel_rules(text: str, rules: Iterable[ListedRule], origin: str = "") -> str:
     """`origin` says where they hold, as other uses of a class may have other rules."""
     if lines := [f"- {rule}" for rule in rules]:
         heading = f"Rules at `{origin}`:" if origin else "Rules:"

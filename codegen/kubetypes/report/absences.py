@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..graph import Graph, Struct, classes
-from .changes import Difference, Sort, WirePath
+from .changes import SchemaDifference, Sort, WirePath
 from .spelling import wire_name
 
 REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
@@ -16,9 +16,9 @@ def named_types(graph: Graph) -> dict[tuple[str, str], Struct]:
 
 def absences(
     graph: Graph, other: Graph, renamed: set[str], sorts: tuple[Sort, Sort, Sort]
-) -> Iterator[tuple[str, WirePath, Difference]]:
+) -> Iterator[tuple[str, WirePath, SchemaDifference]]:
     """What `other` lacks, each with its Python name."""
-    of_version, of_kind, of_class = map(Difference, sorts)
+    of_version, of_kind, of_class = map(SchemaDifference, sorts)
     versions = {struct.home or struct.module for struct in other.values()}
     twins = named_types(other)
     for struct in classes(graph):

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from ..graph import Rules
-from ..graph.cel.listing import CelRule, cel_rules
-from .changes import Difference, Sort
+from ..graph.cel.listing import ListedRule, cel_rules
+from .changes import SchemaDifference, Sort
 
 _STRING_OR_SPACE = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\s+""")
 _UNCHANGED = re.compile(
@@ -19,14 +19,16 @@ _UNCHANGED = re.compile(
 _Key = tuple[str, str, bool]
 
 
-def cel_differences(old: Rules, new: Rules) -> Iterator[tuple[str, Difference]]:
+def cel_differences(old: Rules, new: Rules) -> Iterator[tuple[str, SchemaDifference]]:
     """Each with the path from the value to the part that it is about, if any."""
     if old == new:
         return
     before, after = _by_meaning(old), _by_meaning(new)
     for key, rule in after.items():
         if key in before and (message := before[key].message) != rule.message:
-            yield rule.below, Difference(Sort.RULE_REWORDED, "", message, rule.message)
+            yield rule.below, SchemaDifference(
+                Sort.RULE_REWORDED, "", message, rule.message
+            )
     lost = [rule for key, rule in before.items() if key not in after]
     were_frozen = {_frozen_path(rule) for rule in before.values()}
     gained = []
@@ -45,28 +47,28 @@ def cel_differences(old: Rules, new: Rules) -> Iterator[tuple[str, Difference]]:
             yield was.below, _difference(Sort.RULE_REMOVED, "no longer", was, None)
 
 
-def _by_meaning(rules: Rules) -> dict[_Key, CelRule]:
+def _by_meaning(rules: Rules) -> dict[_Key, ListedRule]:
     return {(r.below, _unspaced(r), r.optional_old_self): r for r in cel_rules(rules)}
 
 
-def _unspaced(rule: CelRule) -> str:
+def _unspaced(rule: ListedRule) -> str:
     return _STRING_OR_SPACE.sub(lambda found: found[1] or "", rule.text)
 
 
-def _frozen_path(rule: CelRule) -> str | None:
+def _frozen_path(rule: ListedRule) -> str | None:
     """The part that a rule such as `self.name == oldSelf.name` makes immutable."""
     found = _UNCHANGED.fullmatch(_unspaced(rule))
     return rule.below + (found[1] or found[2] or "") if found else None
 
 
 def _paired(
-    lost: list[CelRule], gained: list[CelRule]
-) -> Iterator[tuple[CelRule | None, CelRule | None]]:
+    lost: list[ListedRule], gained: list[ListedRule]
+) -> Iterator[tuple[ListedRule | None, ListedRule | None]]:
     """A rule is another's new form if it has its message, or if no other could be."""
     if len(lost) == len(gained) == 1 and lost[0].below == gained[0].below:
         yield lost[0], gained[0]
         return
-    by_message: dict[tuple[str, str], list[CelRule]] = {}
+    by_message: dict[tuple[str, str], list[ListedRule]] = {}
     for rule in reversed(lost):
         by_message.setdefault((rule.below, rule.message), []).append(rule)
     for rule in gained:
@@ -76,13 +78,13 @@ def _paired(
 
 
 def _difference(
-    sort: Sort, note: str, old: CelRule | None, new: CelRule | None
-) -> Difference:
+    sort: Sort, note: str, old: ListedRule | None, new: ListedRule | None
+) -> SchemaDifference:
     message = next(rule.message for rule in (new, old) if rule)
-    return Difference(sort, note, _rule_text(old), _rule_text(new), message)
+    return SchemaDifference(sort, note, _rule_text(old), _rule_text(new), message)
 
 
-def _rule_text(rule: CelRule | None) -> str:
+def _rule_text(rule: ListedRule | None) -> str:
     if rule is None:
         return ""
     return " ".join(rule.text.split()) + " (optionalOldSelf)" * rule.optional_old_self

@@ -46,7 +46,7 @@ class Sort(Enum):
         self.label = self.name.lower().replace("_", "-")
 
 
-class Difference(NamedTuple):
+class SchemaDifference(NamedTuple):
     sort: Sort
     note: str = ""
     """Our own words. The rest may hold a schema's."""
@@ -64,7 +64,7 @@ class WirePath(NamedTuple):
 class Change(NamedTuple):
     python: str
     """`core.v1.PodSpec.workload_ref`"""
-    difference: Difference
+    difference: SchemaDifference
     places: tuple[WirePath, ...]
     """Everywhere on the wire that it happens; a built-in type's own place first."""
     packages: tuple[str, ...] = ()
@@ -127,7 +127,7 @@ def in_order(changes: Iterable[Change]) -> list[Change]:
 
 def combine(reports: Mapping[str, Report]) -> Report:
     """One report of several packages, which lists a change that they share once."""
-    found: dict[tuple[str, Difference], dict[str, Change]] = {}
+    found: dict[tuple[str, SchemaDifference], dict[str, Change]] = {}
     for package, report in reports.items():
         for change in report.changes:
             found.setdefault((change.python, change.difference), {})[package] = change

@@ -24,7 +24,7 @@ from ..graph.paths import child_path
 from ..graph.rules import CEL_OMITTED
 from .absences import ADDITIONS, REMOVALS, absences, named_types
 from .cel_differences import cel_differences
-from .changes import Change, Difference, Sort, WirePath, in_order
+from .changes import Change, SchemaDifference, Sort, WirePath, in_order
 from .constraints import constraint_differences
 from .declarations import (
     kind_deprecation,
@@ -60,7 +60,7 @@ def compare(old: Graph, new: Graph) -> Compared:
 class _Comparison:
     def __init__(self, old: Graph, new: Graph) -> None:
         self.old, self.new = old, new
-        self.found: dict[tuple[str, Difference], dict[WirePath, None]] = {}
+        self.found: dict[tuple[str, SchemaDifference], dict[WirePath, None]] = {}
         self.pending: deque[tuple[Struct, Struct, _Spot]] = deque()
         self.crossed: set[tuple[str, str]] = set()
         self.compared: set[str] = set()
@@ -96,14 +96,14 @@ class _Comparison:
         while self.pending:
             self._structs(*self.pending.popleft())
 
-    def _add(self, spot: _Spot, *differences: Difference) -> None:
+    def _add(self, spot: _Spot, *differences: SchemaDifference) -> None:
         for difference in differences:
             self.found.setdefault((spot.python, difference), {})[spot.place] = None
 
     def _rename(self, old: Struct, new: Struct, place: WirePath) -> None:
         self.renamed_from.add(old.id)
         self.renamed_to.add(new.id)
-        renaming = Difference(Sort.CLASS_RENAMED, "now", new=new.id)
+        renaming = SchemaDifference(Sort.CLASS_RENAMED, "now", new=new.id)
         self._add(_Spot(old.id, place), renaming)
 
     def _cel(self, old: Rules, new: Rules, spot: _Spot) -> None:
@@ -131,7 +131,8 @@ class _Comparison:
                 name = old_names[wire].name
                 note = "the class keeps it" * (wire in kept)
                 self._add(
-                    _Spot(f"{was.id}.{name}", at), Difference(Sort.FIELD_REMOVED, note)
+                    _Spot(f"{was.id}.{name}", at),
+                    SchemaDifference(Sort.FIELD_REMOVED, note),
                 )
                 continue
             declared = new_names[wire]
@@ -140,25 +141,27 @@ class _Comparison:
                 sort = Sort.FIELD_REQUIRED if after.mandatory else Sort.FIELD_ADDED
                 type_ = annotation(self.new, declared.type)
                 note = "new" if wire in has else f"new, {_UNKNOWN}"
-                self._add(spot, Difference(sort, f"{note}, of type", new=type_))
+                self._add(spot, SchemaDifference(sort, f"{note}, of type", new=type_))
                 continue
             name = old_names[wire].name
             if wire in had and wire not in has:
-                removal = Difference(Sort.FIELD_REMOVED, f"now {_UNKNOWN}")
+                removal = SchemaDifference(Sort.FIELD_REMOVED, f"now {_UNKNOWN}")
                 self._add(_Spot(f"{was.id}.{name}", at), removal)
             elif wire in had and name != declared.name:
-                renaming = Difference(Sort.FIELD_RENAMED, "now", new=declared.name)
+                renaming = SchemaDifference(
+                    Sort.FIELD_RENAMED, "now", new=declared.name
+                )
                 self._add(_Spot(f"{was.id}.{name}", at), renaming)
             self._add(spot, *presence_differences(before, after))
             if after.deprecated and not before.deprecated:
-                self._add(spot, Difference(Sort.FIELD_DEPRECATED))
+                self._add(spot, SchemaDifference(Sort.FIELD_DEPRECATED))
             if outline(before.type) == outline(after.type):
                 self._types(before.type, after.type, spot, is_, with_cel)
             else:
                 types = annotation(self.old, before.type), annotation(
                     self.new, after.type
                 )
-                self._add(spot, Difference(Sort.TYPE_CHANGED, "", *types))
+                self._add(spot, SchemaDifference(Sort.TYPE_CHANGED, "", *types))
 
     def _types(
         self, old: Type, new: Type, spot: _Spot, owner: Struct, with_cel: bool
@@ -192,7 +195,7 @@ class _Comparison:
                 is_binding = in_own and not both_own
                 sort = Sort.BINDING_CHANGED if is_binding else Sort.TYPE_CHANGED
                 reason = new.why if is_.home and not was.home else ""
-                self._add(spot, Difference(sort, "", was.id, is_.id, reason))
+                self._add(spot, SchemaDifference(sort, "", was.id, is_.id, reason))
         # Inline structs form a tree, but named ones can hold themselves.
         if is_inline or (old.id, new.id) not in self.crossed:
             self.crossed.add((old.id, new.id))

@@ -11,7 +11,7 @@ from typing import Any
 from ..graph import Rules
 from ..graph.cel.passes import constraints_of
 from ..graph.rules import CEL_OMITTED, MAP_TYPE, OPEN
-from .changes import Difference, Sort
+from .changes import SchemaDifference, Sort
 from .spelling import constraint_text, value_text
 
 _LIST_TYPE, _LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
@@ -25,7 +25,7 @@ _ALL_MUST_HOLD = ("allOf", "required")
 _ONE_MUST_HOLD = ("anyOf", _LIST_KEYS)
 
 
-def constraint_differences(old: Rules, new: Rules) -> Iterator[Difference]:
+def constraint_differences(old: Rules, new: Rules) -> Iterator[SchemaDifference]:
     if old == new:
         return
     old, new = constraints_of(old), constraints_of(new)
@@ -37,7 +37,7 @@ def constraint_differences(old: Rules, new: Rules) -> Iterator[Difference]:
             yield from _enum_differences(old.get(keyword), new.get(keyword))
         elif sort := _judge(keyword, old, new):
             note = "now" if not before else "no longer" if not after else ""
-            yield Difference(sort, note, before, after)
+            yield SchemaDifference(sort, note, before, after)
 
 
 def _text(rules: Rules, keyword: str) -> str:
@@ -54,17 +54,23 @@ def _strict(rules: Rules, keyword: str) -> bool:
 
 def _enum_differences(
     old: list[Any] | None, new: list[Any] | None
-) -> Iterator[Difference]:
+) -> Iterator[SchemaDifference]:
     before, after = _members(old), _members(new)
     if old is None:
-        yield Difference(Sort.ENUM_NARROWED, "now allows only", new=_joined(after))
+        yield SchemaDifference(
+            Sort.ENUM_NARROWED, "now allows only", new=_joined(after)
+        )
     elif new is None:
-        yield Difference(Sort.ENUM_WIDENED, "no longer limited to", _joined(before))
+        yield SchemaDifference(
+            Sort.ENUM_WIDENED, "no longer limited to", _joined(before)
+        )
     else:
         if lost := before - after:
-            yield Difference(Sort.ENUM_NARROWED, "no longer allows", _joined(lost))
+            yield SchemaDifference(
+                Sort.ENUM_NARROWED, "no longer allows", _joined(lost)
+            )
         if gained := after - before:
-            yield Difference(Sort.ENUM_WIDENED, "now allows", new=_joined(gained))
+            yield SchemaDifference(Sort.ENUM_WIDENED, "now allows", new=_joined(gained))
 
 
 def _members(values: list[Any] | None) -> set[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..runtime.operations.validation.problems import Problem
 from ..sources.manifests import Identity
+from .plurals import counted
 from .printable import printable
 
 _VERDICTS_JSON_FORMAT = 1
@@ -143,12 +144,9 @@ def object_name(identity: Identity) -> str:
 
 
 def _verdict_totals(found: Verdicts) -> str:
-    def count(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-    checked = count(len(found.verdicts) - found.skipped, "document")
+    checked = counted(len(found.verdicts) - found.skipped, "document")
     rest = f" Skipped {found.skipped:,} of unknown kinds." if found.skipped else ""
     if not found.refused:
         return f"No problems in {checked}.{rest}"
-    problems = count(sum(1 for _ in found.findings()), "problem")
+    problems = counted(sum(1 for _ in found.findings()), "problem")
     return f"{problems} in {found.refused:,} of {checked}.{rest}"

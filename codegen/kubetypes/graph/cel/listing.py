@@ -9,7 +9,7 @@ from ..structs import Graph
 from ..types import ListOf, MapOf, OneOf, Ref, Type
 
 
-class CelRule(NamedTuple):
+class ListedRule(NamedTuple):
     below: str
     """The path from the keywords' value to the rule's, such as `.name` or `[]`."""
     text: str
@@ -22,11 +22,11 @@ class CelRule(NamedTuple):
         return " ".join(f"{place}`{self.text.strip()}`{message}".split())
 
 
-def cel_rules(keywords: Mapping[str, Any], below: str = "") -> Iterator[CelRule]:
+def cel_rules(keywords: Mapping[str, Any], below: str = "") -> Iterator[ListedRule]:
     """A resource's own `metadata` keeps its rules under `allOf`."""
     for rule in keywords.get(CEL, ()):
         message = rule.get("message") or rule.get("messageExpression", "")
-        yield CelRule(below, rule["rule"], message, "optionalOldSelf" in rule)
+        yield ListedRule(below, rule["rule"], message, "optionalOldSelf" in rule)
     for branch in keywords.get("allOf", ()):
         yield from cel_rules(branch, below)
     for key, part in keywords.get("properties", {}).items():
@@ -36,7 +36,9 @@ def cel_rules(keywords: Mapping[str, Any], below: str = "") -> Iterator[CelRule]
             yield from cel_rules(keywords[key], below + mark)
 
 
-def cel_rules_of_type(graph: Graph, type_: Type, below: str = "") -> Iterator[CelRule]:
+def cel_rules_of_type(
+    graph: Graph, type_: Type, below: str = ""
+) -> Iterator[ListedRule]:
     """Those of a value, of its items, and of the object that it holds."""
     if type_.rules:
         yield from cel_rules(type_.rules, below)

@@ -39,8 +39,8 @@ def method_call(name: str, operands: list[Tree]) -> Tree:
         case "all" | "exists", [*names, test] if len(names) in (1, 2):
             return [name, target, _variables(names), test]
         case "exists_one" | "existsOne", [*names, test] if len(names) in (1, 2):
-            passing = ["collect", target, _variables(names), test, True]
-            return ["==", ["size()", passing], 1]
+            matching = ["collect", target, _variables(names), test, True]
+            return ["==", ["size()", matching], 1]
         case "filter", [item, test]:
             return ["collect", target, _variables([item]), test, item]
         case "map", [item, *body] if len(body) in (1, 2):

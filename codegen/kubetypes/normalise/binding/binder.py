@@ -12,7 +12,7 @@ from .evidence import Expectation
 from .newer_release import NewerRelease
 from .other_releases import NewField
 from .settled import Settled
-from .verdict import Judge, Verdict, citing
+from .verdict import BindingVerdict, Judge, citing
 
 _INSIDE = citing("inside-a-copy", "it is part of a bound type")
 
@@ -40,7 +40,7 @@ class _Binder:
         self.custom, self.catalogue = settled.custom, settled.catalogue
         self.judge = self._judge_given(settled.forced)
         self.result: dict[str, Struct] = {}
-        self.doubtful: list[tuple[Struct, Verdict]] = []
+        self.doubtful: list[tuple[Struct, BindingVerdict]] = []
         self.up_to_date: set[str] = set()
         """The homes that have a large copy with no field missing."""
         self.newer_release = NewerRelease()
@@ -56,9 +56,9 @@ class _Binder:
         self.judge = self._judge_given(decided | self.settled.forced)
         for struct in named:
             if not decided[struct.id]:
-                verdict = verdicts.get(struct.id, Verdict(""))
+                verdict = verdicts.get(struct.id, BindingVerdict(""))
                 is_news = verdict.original or struct.id in self.settled.forced
-                self._keep(struct, verdict if is_news else Verdict(""))
+                self._keep(struct, verdict if is_news else BindingVerdict(""))
         self._settle_doubts()
 
     def _class_of(self, struct: Struct) -> str:
@@ -69,14 +69,14 @@ class _Binder:
         comparer = Comparer(self.custom, self.catalogue, decided, self.newer)
         return Judge(self.catalogue, comparer)
 
-    def _verdict(self, copy: Struct, expectation: Expectation) -> Verdict:
+    def _verdict(self, copy: Struct, expectation: Expectation) -> BindingVerdict:
         if settled := self.settled.verdict(copy, self.judge.comparer):
             return settled
         if declared := self.catalogue.graph.get(copy.same_as):
             expectation = Expectation(declared, is_firm=True)
         return self.judge.verdict(copy, expectation)
 
-    def _visit(self, copy: Struct, expectation: Expectation) -> Verdict:
+    def _visit(self, copy: Struct, expectation: Expectation) -> BindingVerdict:
         verdict = self._verdict(copy, expectation)
         if not (verdict.binds and verdict.original):
             self._keep(copy, verdict)
@@ -96,7 +96,7 @@ class _Binder:
             assert verdict.original
             if copy.home in self.up_to_date:
                 why = f"it is only a part of {verdict.original.id}"
-                self._keep(copy, Verdict(citing("too-old", why)))
+                self._keep(copy, BindingVerdict(citing("too-old", why)))
             else:
                 self._accept(copy, verdict.original, verdict.why)
 
@@ -109,7 +109,7 @@ class _Binder:
             elif not self._class_of(child):
                 self._accept(child, twin, _INSIDE)
 
-    def _keep(self, copy: Struct, verdict: Verdict) -> None:
+    def _keep(self, copy: Struct, verdict: BindingVerdict) -> None:
         name = verdict.name if copy.inline else ""
         self.result[copy.id] = copy._replace(same_as="", why=verdict.why, name=name)
         for child, twin in self._children(copy, verdict.original):

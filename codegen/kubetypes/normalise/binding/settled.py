@@ -6,7 +6,7 @@ from ..history import History
 from ..overrides import Overrides
 from .catalogue import Catalogue, maturity
 from .comparer import Comparer
-from .verdict import Verdict, citing
+from .verdict import BindingVerdict, citing
 
 _FORBIDDEN = "the config forbids binding it"
 _FORCED = "the config binds it"
@@ -24,7 +24,7 @@ class Settled:
         self.forced = overrides.locate("bind", targets, bindable)
         """From a struct's id to a built-in one, or to "" where binding is forbidden."""
 
-    def verdict(self, copy: Struct, comparer: Comparer) -> Verdict | None:
+    def verdict(self, copy: Struct, comparer: Comparer) -> BindingVerdict | None:
         """Only the config can bind a struct to a class that does not fit it."""
         if copy.id in self.forced:
             return self._of_config(copy, comparer)
@@ -32,7 +32,7 @@ class Settled:
         if former is None or self._lost_its_entry(copy):
             id_, why = copy.same_as, _DECLARED
         elif former.class_.home:
-            return Verdict(former.why)
+            return BindingVerdict(former.why)
         else:
             id_, why = former.class_.id, former.why
         original = self.catalogue.graph.get(id_)
@@ -41,16 +41,16 @@ class Settled:
         shape = comparer.compare(copy, original)
         # A source that names the type may spell it loosely, as with text for a time.
         fits = shape.fits or (id_ == copy.same_as and not shape.misfits)
-        return Verdict(why, original, binds=True) if fits else None
+        return BindingVerdict(why, original, binds=True) if fits else None
 
-    def _of_config(self, copy: Struct, comparer: Comparer) -> Verdict:
+    def _of_config(self, copy: Struct, comparer: Comparer) -> BindingVerdict:
         if not self.forced[copy.id]:
-            return Verdict(_FORBIDDEN)
+            return BindingVerdict(_FORBIDDEN)
         original = self.catalogue.graph[self.forced[copy.id]]
         if conflict := comparer.compare(copy, original).conflict:
             problem = f"{original.id} cannot hold it: they disagree at {conflict}"
             raise self.overrides.error("bind", copy.origin, problem)
-        return Verdict(_FORCED, original, binds=True)
+        return BindingVerdict(_FORCED, original, binds=True)
 
     def _lost_its_entry(self, copy: Struct) -> bool:
         """Whether the lock obeyed an entry, here or below, that is now gone."""

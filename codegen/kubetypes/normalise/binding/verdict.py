@@ -11,7 +11,7 @@ from .evidence import Evidence, Expectation, gather_evidence
 from .other_releases import unknown_to_releases
 
 
-class Verdict(NamedTuple):
+class BindingVerdict(NamedTuple):
     why: str
     original: Struct | None = None
     """What it is a copy of or, unless it `binds`, what it resembles."""
@@ -45,11 +45,11 @@ class Judge:
     def __init__(self, catalogue: Catalogue, comparer: Comparer) -> None:
         self.catalogue, self.comparer = catalogue, comparer
 
-    def verdict(self, copy: Struct, expectation: Expectation) -> Verdict:
+    def verdict(self, copy: Struct, expectation: Expectation) -> BindingVerdict:
         expected = expectation.original if expectation.is_firm else None
         if self._is_object_meta(copy, expected):
             why = citing("metadata", "it is nested metadata")
-            return Verdict(why, self.catalogue.graph[OBJECT_META], binds=True)
+            return BindingVerdict(why, self.catalogue.graph[OBJECT_META], binds=True)
         proved: list[tuple[Evidence, str]] = []
         lookalikes: list[tuple[Evidence, str]] = []
         for original in self._candidates(copy, expected):
@@ -97,16 +97,18 @@ def _deciding_rule(evidence: Evidence) -> tuple[bool, str]:
     return False, "no-proof"
 
 
-def _choose(proved: list[tuple[Evidence, str]]) -> Verdict:
+def _choose(proved: list[tuple[Evidence, str]]) -> BindingVerdict:
     strongest = max(_strength(evidence) for evidence, _ in proved)
     best = [pair for pair in proved if _strength(pair[0]) == strongest]
     if len(rivals := {evidence.original.name for evidence, _ in best}) > 1:
-        return Verdict(citing("tie", f"nothing tells {' from '.join(sorted(rivals))}"))
+        return BindingVerdict(
+            citing("tie", f"nothing tells {' from '.join(sorted(rivals))}")
+        )
     e, rule = min(best, key=lambda pair: maturity(pair[0].original))
     if e.shape.fits:
-        return Verdict(citing(rule, _summary(e)), e.original, True, e)
+        return BindingVerdict(citing(rule, _summary(e)), e.original, True, e)
     why = f"like {e.original.id}, but {_misfit(e.shape, e.copy)}"
-    return Verdict(why, e.original, False, e)
+    return BindingVerdict(why, e.original, False, e)
 
 
 def _strength(e: Evidence) -> tuple[int, ...]:
@@ -147,7 +149,7 @@ def _summary(e: Evidence) -> str:
     return "; ".join(found) or "its shape matches"
 
 
-def _refuse(lookalikes: list[tuple[Evidence, str]]) -> Verdict:
+def _refuse(lookalikes: list[tuple[Evidence, str]]) -> BindingVerdict:
     lookalikes.sort(key=lambda pair: (-pair[0].text.alike, maturity(pair[0].original)))
     likely: dict[str, str] = {}
     for e, rule in lookalikes:
@@ -163,7 +165,7 @@ def _refuse(lookalikes: list[tuple[Evidence, str]]) -> Verdict:
         if rule == rules.cut_down.__name__ and not e.original.kind
         if e.size >= SMALL and e.shape.rare > 1
     )
-    return Verdict(why, next(trimmed, None))
+    return BindingVerdict(why, next(trimmed, None))
 
 
 def _misfit(shape: Comparison, copy: Struct) -> str:

@@ -21,7 +21,7 @@ Resource: TypeAlias = resource.Resource[Any]
 
 
 class _NoItems(tuple[Any, ...]):
-    """Read-only, and yet equal to `[]`, as the list that it stands for would be."""
+    """An empty, read-only sequence that compares equal to `[]`."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, list | tuple) and not other

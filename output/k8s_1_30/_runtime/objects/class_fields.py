@@ -122,7 +122,7 @@ class ClassFields:
 
 
 def declared_fields(owner: type) -> dict[str, Field]:
-    """Of a generated class. Its annotations are text, so reading them runs nothing."""
+    """A generated class's fields, read from its annotations without evaluating them."""
     annotations = class_body(owner).get("__annotations__", {})
     return {
         name: Field(owner, name, annotation)

@@ -37,7 +37,7 @@ def _converted(function: str, obj: Model, convert: Callable[[Any], Any]) -> Any:
 
 
 class _ReadOnly(FrozenInstanceError, TypeError):
-    """Python's own read-only containers raise TypeError."""
+    """Also a TypeError, which is what Python's own read-only containers raise."""
 
 
 def _refuse(self: object, /, *arguments: object, **options: object) -> NoReturn:

@@ -145,7 +145,7 @@ class Model(Stateful):
 
     @classmethod
     def _read(cls, data: Any, strict: bool) -> Self:
-        """`data` is plain JSON that nobody else holds."""
+        """Checks plain JSON, and keeps it without a copy. The caller gives it up."""
         mutable: Any = cls._mutable_class or cls
         cls._check_identity(data)
         class_checker(mutable)(data, 0)
@@ -160,7 +160,7 @@ class Model(Stateful):
     def _check_identity(cls, data: Any) -> None:
         """Refuse an outermost object that says it is of another kind."""
 
-    # The two accessor bodies. Each takes its type from the accessor's signature.
+    # `get_x()` and `ensure_x()` call these. T is inferred from their return types.
 
     def _get(self, name: str) -> T:  # type: ignore[type-var]
         value: T | None = getattr(self, name)
@@ -176,4 +176,5 @@ class Model(Stateful):
 
     @property
     def _original(self) -> Self:
+        """What `dataclasses.replace` passes for `construction.ORIGINAL`."""
         return self

@@ -26,7 +26,7 @@ def hashable_json(value: Any) -> Hashable:
 
 
 def _same_booleans(first: Any, second: Any) -> bool:
-    """Of two values that Python calls equal."""
+    """Whether two values that Python calls equal have booleans in the same places."""
     if is_object(first):
         return all(_same_booleans(item, second[key]) for key, item in first.items())
     if is_list(first):

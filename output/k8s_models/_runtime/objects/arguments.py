@@ -16,7 +16,10 @@ M = TypeVar("M", bound=Model)
 
 
 class Exactly(Protocol[M]):
-    """An `M`. Given `M` twice, a type checker would settle for a common base."""
+    """Exactly the class `M`, so that arguments of two classes are a type error.
+
+    With a plain `M` for both, a type checker would accept their common base.
+    """
 
     @property  # type: ignore[override]
     def __class__(self) -> type[M]: ...
@@ -26,7 +29,7 @@ class Exactly(Protocol[M]):
 
 
 def _origin(instance: object) -> object:
-    """By name, since `importlib.reload` makes each class anew."""
+    """Identifies the class by name, since `importlib.reload` makes each one anew."""
     for base in type(instance).__mro__:
         if is_generated(base):
             return base.__module__, base.__name__

@@ -20,7 +20,10 @@ _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
 def builder_of(shape: Shape, prepare: Callable[[type], object]) -> Builder | None:
-    """None if the JSON value serves as it is. `prepare` is called on each class."""
+    """What turns JSON into a field's value, or None if the JSON serves as it is.
+
+    `prepare` is called on each class that the shape holds.
+    """
     match shape.form:
         case "scalar":
             return None

@@ -41,7 +41,7 @@ def deep_copy(original: Stateful, memo: dict[int, Any]) -> Any:
             entries = memo[id(value)] = value.copy()
             for key, item in entries.items():
                 if item.__class__ is dict and not item:
-                    entries[key] = {}  # Managed fields end in thousands of these.
+                    entries[key] = {}  # Managed fields hold thousands of empty dicts.
                 elif type(item) is not str:
                     entries[key] = copy(item)
             return entries

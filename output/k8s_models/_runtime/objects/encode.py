@@ -99,7 +99,7 @@ def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) 
 
 
 def _is_plain(members: dict[Any, Any]) -> bool:
-    """A quick way through managed fields, which are most of a server's reply."""
+    """Whether it holds only nested dicts, as managed fields do. Those are common."""
     for key, value in members.items():
         if type(key) is not str or value.__class__ is not dict:
             return False

@@ -13,7 +13,7 @@ Numbers = tuple[int, ...]
 
 
 class Extras(NamedTuple):
-    """Of one object. Objects share these, so only a reader at work may change one."""
+    """One object's protobuf details. Copies share it, so only the reader edits it."""
 
     zeros: frozenset[Numbers]
     """The fields that came as a zero which stands for no value."""
@@ -40,7 +40,7 @@ class JsonWithExtras(dict[str, Any]):
     extras: Extras
 
     def keep(self, where: Literal["unknown", "verbatim"], key: Any, raw: bytes) -> None:
-        """For a reader. The bytes grow in place, so that reading stays linear."""
+        """Appends the bytes in place, so that reading takes linear time."""
         kept: Any = getattr(self.extras, where) or {}  # An empty one may be shared.
         kept.setdefault(key, bytearray()).extend(raw)
         self.extras = self.extras._replace(**{where: kept})

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     Meta = TypeVar("Meta", default=ObjectMeta)
 
     class _Kind(Generic[Meta]):
-        """Not a dataclass, so that these are no arguments of kinds that lack them."""
+        """A kind's members. In a dataclass they would be constructor arguments."""
 
         API_VERSION: ClassVar[str]
         GROUP: ClassVar[str]
@@ -116,7 +116,7 @@ class Resource(Model, _Kind[Meta]):
         if data.get("apiVersion") and data.get("kind"):
             return data
         if "kind" not in fields_of(type(self)).by_wire:
-            return data  # A WatchEvent is a kind that never says so.
+            return data  # A WatchEvent's JSON has no `apiVersion` and `kind`.
         identity = {
             "apiVersion": data.get("apiVersion") or type(self).API_VERSION,
             "kind": data.get("kind") or type(self).KIND,

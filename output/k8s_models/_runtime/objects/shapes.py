@@ -76,7 +76,7 @@ ANY = Shape("any", ())
 
 
 class _Names(dict[str, Any]):
-    """A module's names as they were generated. Shapes outlast any test's patches."""
+    """A module's generated names. A test's mock must not end up in a cached shape."""
 
     def __init__(self, module: str) -> None:
         self._classes = CLASSES.get(module, {})

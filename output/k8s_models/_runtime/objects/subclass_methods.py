@@ -15,14 +15,14 @@ from .state import Stateful, built
 
 def prepare_subclass(cls: Any, model: type) -> None:
     if "__init__" in vars(cls) and cls.__new__ is object.__new__:
-        # It may never call ours, and its defaults must be written all the same.
+        # A user's `__init__` may never call ours, so the defaults are set here.
         cls.__new__ = _new_with_defaults
     # `@dataclass` leaves these alone if the class has them. Its own would lose
     # unknown fields, and print secrets.
     for name in ("__init__", "__eq__", "__repr__"):
         owner = next(base for base in cls.__mro__ if _spells_out(base, name))
         setattr(cls, name, vars(owner)[name])
-    # A decorated parent's would lack this class's fields.
+    # A decorated parent's `__dataclass_fields__` would lack this class's fields.
     cls.__dataclass_fields__ = vars(model)["__dataclass_fields__"]
     # A mixin in front brings a `__dict__` of its own, which would not build the fields.
     if next(base for base in cls.__mro__ if "__dict__" in vars(base)) is not Stateful:

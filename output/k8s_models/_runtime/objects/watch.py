@@ -37,7 +37,7 @@ class WatchChange(Generic[R_co]):
 
 @dataclass(frozen=True)
 class WatchBookmark:
-    """Only says how far the watch has come. It has no object to mistake for real."""
+    """Says how far the watch has come. It has no object."""
 
     type: Literal["BOOKMARK"]
     resource_version: str

@@ -96,7 +96,7 @@ def _speller(known: tuple[str, ...]) -> Callable[[str], str | None]:
     def nearest(name: str) -> str | None:
         candidates = forwards
         if len(forwards) > _COMPARED_IN_FULL:
-            # A slip leaves a name's start or its end as it was.
+            # A typo leaves either the start or the end of a name intact.
             ends = [end[::-1] for end in neighbours(name[::-1], backwards)]
             candidates = neighbours(name, forwards) + ends
         near = get_close_matches(name, candidates, n=1)

@@ -10,7 +10,7 @@ from typing import Any
 
 
 class JsonText:
-    """Managed fields are most of a server's reply, and are seldom looked at."""
+    """Unparsed JSON. It serves managed fields, which are large and seldom read."""
 
     def __init__(self, text: bytes) -> None:
         self.text = text
@@ -23,5 +23,5 @@ class JsonText:
 
 
 def parsed(part: Any) -> Any:
-    """For a JSON library to call on a `JsonText`, or on msgspec's `Raw`."""
+    """Parses a `JsonText` or msgspec's `Raw`. JSON libraries call it as a hook."""
     return json.loads(bytes(part))

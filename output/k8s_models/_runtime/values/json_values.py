@@ -38,7 +38,7 @@ def plain_copy(value: Any, depth: int = 0) -> Any:
             return plain_copy({plain_key(key): value[key] for key in value}, depth)
         item = copy[step]
         if item.__class__ is dict and not item and depth + 1 < MAX_DEPTH:
-            copy[step] = {}  # Managed fields end in thousands of these.
+            copy[step] = {}  # Managed fields hold thousands of empty dicts.
         elif item.__class__ not in PLAIN_SCALARS:
             try:
                 copy[step] = plain_copy(item, depth + 1)
@@ -70,9 +70,9 @@ def plain_key(key: object) -> str:
 
 
 def check_depth(value: object, depth: int) -> None:
-    """For what a parser gave, which lies `depth` levels down."""
+    """Raises DecodeError if parsed JSON, itself `depth` levels down, is too deep."""
     level, depth = [[value]], depth - 1
-    # Of JSON's values, only lists and dicts refer to any, so this steps a level in C.
+    # `get_referents` gives the items of a whole level's lists and dicts in one C call.
     while level := get_referents(*level):
         depth += 1
         if depth >= MAX_DEPTH and not {dict, list}.isdisjoint(map(type, level)):

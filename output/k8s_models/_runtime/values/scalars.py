@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 else:
     Quantity = str | int | float  # Importing `decimal` would slow every program.
 
-    # This may be imported in a test that has replaced `datetime`, and is kept after it.
+    # Use the real `datetime`, even if a test has mocked it during this import.
     from _datetime import datetime
 
     datetime = next(cls for cls in datetime.__mro__ if cls.__module__ == "datetime")

@@ -75,7 +75,6 @@ _ATTRIBUTES = {
     "x-kubernetes-patch-merge-key": "patch_merge_key",
     "prunes-additional": "prunes_additional",
     "cel-omitted": "lacks_cel",
-    "reaches-cel": "reaches_cel",
 }
 _UNSTRUCTURED: Record = {
     "dialect": "custom",
@@ -149,12 +148,10 @@ class Node:
     # Of a struct.
     id = ""
     class_id = ""
-    """The class that holds it. For a CRD's copy of a core type, that is the core's."""
+    """The class that holds it. For a CRD's copy, that is the built-in class."""
     kind: Kind | None = None
-    reaches_cel = False
-    """Whether there is a CEL rule in it, or anywhere below."""
     lacks_cel = False
-    """Whether there may be one that the package was generated without."""
+    """Whether it may have a CEL rule that the package was generated without."""
 
     # The keywords.
     default: Any = NO_DEFAULT

@@ -23,14 +23,14 @@ from ..state import (
 from .layout import wire_names
 
 
-def absorb(target: Model, fresh: Model) -> None:
+def absorb(target: Model, decoded: Model) -> None:
     """Moves the values of a newly decoded object into `target`."""
-    struct, extras = schema_of(type(fresh)), extras_of(fresh)
+    struct, extras = schema_of(type(decoded)), extras_of(decoded)
     for path in extras.zeros:  # Here a zero overwrites like any other value.
         if wire := wire_names(struct)[path]:
             remove_entry(target, wire)
     held = entries(target)
-    for wire, new in entries(fresh).items():
+    for wire, new in entries(decoded).items():
         # JSON text is one string on the wire, and so is replaced whole.
         is_text = struct.fields[wire].form in ("any", "object")
         set_entry(target, wire, new if is_text else _merged(held.get(wire), new))

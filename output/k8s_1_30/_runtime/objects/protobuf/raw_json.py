@@ -25,11 +25,11 @@ _ESCAPED_BY_GO = "<>&\u2028\u2029"
 
 
 def read_json(raw: bytes, depth: int) -> Any:
-    """Checks the text. To keep its thousands of dicts would slow the whole read."""
+    """Checks the text but keeps it as text, since building its dicts is slow."""
     if not raw:
         return None
     value = load_json(read_text(raw))
-    # Only what has content can nest. Few texts have enough of that to need a walk.
+    # The count of non-empty brackets bounds the depth, so few texts need a walk.
     deepest = depth + raw.count(b"{") + raw.count(b"[")
     if deepest >= MAX_DEPTH and deepest - raw.count(b"{}") + 1 >= MAX_DEPTH:
         check_depth(value, depth)

@@ -25,7 +25,7 @@ NESTED = frozenset({"struct", "list", "map"})
 def step_for(
     struct: Node, path: Numbers, tag: int, struct_reader: Callable[..., Reader]
 ) -> Step:
-    """For the declared field at `path`."""
+    """How to read the declared field at `path`."""
     names = wire_names(struct)
     wire, bit = names[path], 1 << [*names].index(path)
     if not wire:
@@ -62,7 +62,7 @@ def _adder(struct: Node, wire: str, form: str, read: Reader) -> Callable[..., An
         _, start, stop = read_field(data, at, end)
         raw = sole_field(data[start:stop]) if struct.id == WATCH_EVENT else b""
         if raw.startswith(MARK):
-            value: Any = raw  # For whoever knows the kinds to open.
+            value: Any = raw  # An envelope, which is opened once its kind is known.
         else:
             value = read(data, start, stop, depth + levels, seen)
         if form == "map":

@@ -57,7 +57,7 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
     def read(
         data: bytes, at: int, end: int, depth: int, seen: Seen, values: Any = None
     ) -> Any:
-        # A call costs as much as a field, so the common cases are all written out.
+        # A function call costs as much as reading a field, so common cases are inlined.
         if depth >= MAX_DEPTH:
             raise DecodeError(TOO_DEEP)
         if values is None:

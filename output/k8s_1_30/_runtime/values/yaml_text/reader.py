@@ -152,7 +152,7 @@ class _Reader:
         return entries
 
     def expand(self, value: Any, alias: Any, depth: int) -> Any:
-        """A copy of an anchored value, paid for from the budget."""
+        """A copy of an anchored value, which counts against the limit on aliases."""
         self.spend(value, alias)
         kind: type = value.__class__
         if not issubclass(kind, list | dict):

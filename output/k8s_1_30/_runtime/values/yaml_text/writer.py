@@ -67,7 +67,7 @@ def _write(value: Any, emit: Callable[[Any], None]) -> None:
 
 
 def _style(text: str) -> str | None:
-    """The emitter quotes what YAML's syntax forbids; this quotes what it misreads."""
+    """Quotes text that a reader would take for something else. PyYAML does the rest."""
     if text in WORDS or text in ("=", "<<") or _ODD_LINE_BREAK.search(text):
         return '"'
     if "\n" in text:

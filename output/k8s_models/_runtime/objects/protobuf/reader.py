@@ -76,7 +76,7 @@ def _opened(
 
 
 def _nameless(message: bytes) -> tuple[type, Json]:
-    """A WatchEvent is the one kind that never says so."""
+    """WatchEvent is the one kind whose JSON has no `apiVersion` and `kind`."""
     with suppress(DecodeError):
         cls: type = kind_class("v1", "WatchEvent")
         event = read_struct(message_of(cls, DecodeError), message, {})

@@ -35,7 +35,7 @@ def entries(instance: Stateful) -> Values:
 
 
 def plain_fields(instance: Stateful) -> tuple[Values, Sequence[Field] | None]:
-    """The values, and the fields to write if there is nothing else. Most are so."""
+    """The values and, if the object holds only plain fields, those to write."""
     held = built(instance).copy()
     cls: type = type(instance)
     names = tuple([name for name, value in held.items() if value is not None])
@@ -100,7 +100,7 @@ def extras_of(instance: Stateful) -> Extras:
 
 
 def are_equal(one: Stateful, other: Stateful) -> bool:
-    """For two objects of one class."""
+    """Compares two objects of one class."""
     source = untouched_json(one)
     if source is not None and source == untouched_json(other):
         return True
@@ -120,7 +120,7 @@ def compared_values(instance: Stateful) -> Values:
             if name not in fields.zeros or value != fields.zeros[name]:
                 found[name] = value
         elif name == EXTRAS:
-            if value.unknown:  # The rest is only spelling.
+            if value.unknown:  # Other extras change only the bytes, not the meaning.
                 found[name] = frozenset((p, bytes(b)) for p, b in value.unknown.items())
         elif value if name == UNKNOWN else fields.is_misspelt(name):
             found[name] = value

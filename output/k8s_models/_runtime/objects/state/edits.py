@@ -56,7 +56,7 @@ def remove_all(instance: Stateful) -> None:
 
 
 def take_over_extras(target: Stateful, other: Stateful) -> None:
-    """Gives `target` what `other` holds that is in no JSON."""
+    """Gives `target` what `other` holds beyond its JSON."""
     mine, theirs = editable(target), built(other)
     mine.update({name: theirs[name] for name in misspelt(other)})
     if EXTRAS in theirs:

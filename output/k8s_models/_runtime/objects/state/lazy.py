@@ -43,7 +43,7 @@ set_values: Callable[[Any, Values], None] = _DICT.__set__
 
 
 class Stateful(_HasDict):
-    """The base of `Model`. An instance of this is what "a model" means everywhere."""
+    """The base of `Model`, which holds an instance's state."""
 
     if TYPE_CHECKING:
         _mutable_class: ClassVar[type[Any] | None]
@@ -61,7 +61,7 @@ class Stateful(_HasDict):
             super().__delattr__(name)
 
     def _identified(self, data: Values) -> Values:
-        """This object's JSON with what an outermost object must say of itself."""
+        """This object's JSON, to which a kind adds its `apiVersion` and `kind`."""
         return data
 
     @classmethod
@@ -72,7 +72,7 @@ class Stateful(_HasDict):
 
     @classmethod
     def _unbuilt(cls, source: Any, is_shared: bool = False) -> Self:
-        """For a class that `fields_of` has seen, and checked, private JSON."""
+        """An instance that keeps checked JSON. Call `fields_of` on the class first."""
         instance = _new(cls)
         values = {SOURCE: source, SHARED: True} if is_shared else {SOURCE: source}
         set_values(instance, values)
@@ -83,7 +83,7 @@ S = TypeVar("S", bound=Stateful)
 
 
 class _FieldAttribute:
-    """Python asks this for a field that the instance lacks."""
+    """A descriptor, which Python calls for a field that the instance's dict lacks."""
 
     __slots__ = ("field", "name")
 
@@ -173,6 +173,7 @@ def built(instance: Stateful) -> Values:
 
 @lru_cache(maxsize=4096)
 def _one_copy(order: tuple[str, ...]) -> tuple[str, ...]:
+    """Lets objects with the same order of keys share one tuple."""
     return order
 
 
@@ -195,7 +196,8 @@ def _keep_beside_fields(values: Values, name: str | None, key: str, value: Any) 
 def _as_vars(instance: Stateful) -> Values:
     values = built(instance)
     if not values.keys() >= fields_of(type(instance)).required:
-        values.setdefault(ZEROS, {})  # Or a read would resize what a thread may walk.
+        # Added now, or a later read would grow the dict while a thread iterates it.
+        values.setdefault(ZEROS, {})
     return values
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from kubetypes.graph import ANY, Ref, Scalar
 from kubetypes.pipeline.built_in import embedded_lock
-from kubetypes.readers.core_types import CoreTypes, special_type
+from kubetypes.readers.built_in_types import BuiltInTypes, special_type
 from tests.readers.swaggers import generate_from, ref, resource, write_swagger
 from tests.support.generating import module_of, refuse, succeed
 from tests.support.inlining import copy_of, plus
@@ -44,7 +44,7 @@ def ship(models, **spec):
     ],
 )
 def test_names(reference, expected):
-    assert CoreTypes(embedded_lock().graph).find(reference) == expected
+    assert BuiltInTypes(embedded_lock().graph).find(reference) == expected
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ _USUAL_GROUPS = ("core", "meta")
 _GO_PACKAGES = ("", "meta", "apiextensions", "api", "util", "pkg")
 
 
-class CoreNeeded(Exception):
+class BuiltInsNeeded(Exception):
     """A document cannot be read before Kubernetes' own types are."""
 
 
@@ -60,8 +60,8 @@ def is_guess(reference: str, id_: str) -> bool:
     return group not in _USUAL_GROUPS and group not in reference
 
 
-class CoreTypes:
-    """With no graph yet, any question about the types raises CoreNeeded."""
+class BuiltInTypes:
+    """With no graph yet, any question about the types raises BuiltInsNeeded."""
 
     def __init__(self, graph: Graph | None) -> None:
         self._graph = graph
@@ -69,7 +69,7 @@ class CoreTypes:
     @property
     def graph(self) -> Graph:
         if self._graph is None:
-            raise CoreNeeded
+            raise BuiltInsNeeded
         return self._graph
 
     @cached_property
