@@ -132,7 +132,7 @@ def test_a_spec_without_protos_borrows_the_numbers_that_fit(tmp_path):
     cls = module_of(package, "meta.v1").ObjectMeta
     assert package.protobuf.encode(cls(name="n")) == message((1, "n"))
     for name, value in ("uid", 1), ("novel", ""):
-        with pytest.raises(package.EncodeError, match=f"{name}: .*without a protobuf"):
+        with pytest.raises(package.EncodeError, match=f"{name}: .*no protobuf number"):
             package.protobuf.encode(cls(**{name: value}))
 
 

@@ -17,7 +17,7 @@ _query = click.argument("query", metavar="TYPE[.PATH]")
 def _subject(
     query: str, origins: tuple[str, ...], config: Path | None, package: str | None
 ) -> "Subject":
-    from ..pipeline.inspect import graphs_to_inspect
+    from ..pipeline.locks_to_inspect import graphs_to_inspect
     from ..report.lookup import look_up
 
     with progress_line() as progress:

@@ -7,7 +7,7 @@ from ..errors import listing
 from ..lock import Lock
 from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
-from ..report.touches import touches
+from ..report.touched_manifests import touches
 from ..report.verdicts import Finding, Verdict, Verdicts
 from ..runtime.operations.validation.problems import Problem
 from ..sources.documents import CRD_KIND

@@ -115,7 +115,7 @@ class Inputs:
         return read_release(source, self._spec, self.downloads), self.downloads.pins
 
     def digest(self) -> str:
-        """Of all that decides the graph, once the local sources are read."""
+        """A digest of all that decides the graph. Read the local sources first."""
         package = self.package
         urls = {
             public_form(source.location)

@@ -19,8 +19,8 @@ from .built_in import (
 )
 from .cluster_groups import note_dropped_groups
 from .core import reached_from_sources
+from .incomplete_locks import sign_of_loss
 from .inputs import Inputs
-from .lost_lines import sign_of_loss
 
 
 def resolve(

@@ -73,7 +73,7 @@ def _identity_problems(data: Any) -> Iterator[Problem]:
 
 
 def _is_foreign(manifest: Manifest, problems: Sequence[Problem]) -> bool:
-    """Of an unknown kind, or of none, as a chart's values are."""
+    """Whether its kind is unknown or absent, as in a chart's values file."""
     data = manifest.data
     if isinstance(data, dict) and data.keys() & {"apiVersion", "kind"}:
         return any(problem.reason == "unknown-kind" for problem in problems)

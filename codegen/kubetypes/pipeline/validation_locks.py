@@ -10,7 +10,7 @@ from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head, read_lock
 from ..progress import Progress
 from ..sources.source import Source, kubernetes_source
-from .inspect import locks_to_inspect
+from .locks_to_inspect import locks_to_inspect
 
 
 def validation_locks(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..graph import Graph, Ref, Scalar, Type
 from ..runtime.values.errors import suggest
-from .special import SPECIAL_TYPES, built_in_id
+from .special_types import SPECIAL_TYPES, built_in_id
 from .spellings import Schema
 
 _SHORT_NAME = re.compile(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..graph.rules import MAP_TYPE
-from .special import KEY_DEFAULTS
+from .special_types import KEY_DEFAULTS
 
 _NUMBER = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
 QUANTITY_PATTERN = f"^{_NUMBER}(([KMGTPE]i)|[numkMGTPE]|([eE]{_NUMBER}))?$"

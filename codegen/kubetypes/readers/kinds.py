@@ -18,7 +18,7 @@ from .api_paths import (
 )
 from .built_in_types import BuiltInTypes, full_name
 from .place import Place
-from .special import built_in_id
+from .special_types import built_in_id
 from .spellings import Schema, reference_in, steps_of
 
 VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?")

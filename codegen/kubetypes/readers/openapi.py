@@ -16,7 +16,7 @@ from .kinds import looks_like_kind
 from .openapi_index import Index
 from .place import Place
 from .schema import SchemaReader
-from .special import KEY_DEFAULTS
+from .special_types import KEY_DEFAULTS
 from .spellings import Schema, pointed_at
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})

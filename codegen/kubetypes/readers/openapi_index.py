@@ -9,7 +9,7 @@ from .built_in_types import BuiltInTypes, full_name, special_type
 from .homes import settle
 from .kinds import find_kinds
 from .place import Place
-from .special import built_in_id
+from .special_types import built_in_id
 from .spellings import Schema, steps_of
 
 
@@ -43,7 +43,7 @@ class Index:
             if name in self.built_in_ids
         )
         if not self.serves_built_ins:
-            for name in self._unlike_core():
+            for name in self._unlike_built_ins():
                 del self.built_in_ids[name]
                 self.kinds.pop(name, None)
         own = [name for name in self.classes if name not in self.built_in_ids]
@@ -74,7 +74,7 @@ class Index:
             isinstance(part, dict) and part.get("properties") for part in parts
         )
 
-    def _unlike_core(self) -> set[str]:
+    def _unlike_built_ins(self) -> set[str]:
         """Those with fields that our release lacks, and all that hold one of them.
 
         They are read as copies, since the core class would lose those fields.

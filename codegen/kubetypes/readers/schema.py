@@ -29,7 +29,7 @@ from .constraints import (
 )
 from .deprecation import says_deprecated
 from .place import Place
-from .special import built_in_id
+from .special_types import built_in_id
 from .spellings import (
     OF_ONE_USE,
     PLAIN,

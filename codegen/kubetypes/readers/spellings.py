@@ -7,7 +7,7 @@ from ..graph import ANY, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
 from ..graph.rules import INT_OR_STRING, OPEN, rules_of
 from .constraints import required_names
 from .place import Place
-from .special import QUANTITY_SUFFIXES
+from .special_types import QUANTITY_SUFFIXES
 
 Schema = Mapping[str, Any]
 

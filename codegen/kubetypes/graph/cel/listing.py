@@ -39,7 +39,7 @@ def cel_rules(keywords: Mapping[str, Any], below: str = "") -> Iterator[ListedRu
 def cel_rules_of_type(
     graph: Graph, type_: Type, below: str = ""
 ) -> Iterator[ListedRule]:
-    """Those of a value, of its items, and of the object that it holds."""
+    """The rules of a value, of its items, and of the object that it holds."""
     if type_.rules:
         yield from cel_rules(type_.rules, below)
     match type_:

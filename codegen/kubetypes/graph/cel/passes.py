@@ -13,7 +13,7 @@ _Change = Callable[[_Rule], _Rule | None]
 
 
 def with_cel_trees(graph: Graph) -> Graph:
-    """For schema modules. It also marks each struct that has rules in or below it."""
+    """Adds each rule's tree, and marks each struct with rules in or below it."""
     return _rewritten(graph, _with_trees, {REACHES_CEL: True})
 
 

@@ -10,7 +10,7 @@ Shape alone cannot: many built-in types are equal, and many own types look like 
     evidence        reads the struct's name and descriptions
     rules           says which evidence rules a type out, and which proves it
     verdict         applies the rules, and chooses among the types that pass
-    settled         holds what the config, the lock or the source has already decided
+    prior_decisions holds what the config, the lock or the source has already decided
     binder          walks the graph
 
 A wrong binding is worse than a missed one.

@@ -11,7 +11,7 @@ from .comparison import LARGE
 from .evidence import Expectation
 from .newer_release import NewerRelease
 from .other_releases import NewField
-from .settled import Settled
+from .prior_decisions import Settled
 from .verdict import BindingVerdict, Judge, citing
 
 _INSIDE = citing("inside-a-copy", "it is part of a bound type")

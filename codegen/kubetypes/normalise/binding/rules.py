@@ -39,7 +39,7 @@ def own_spec(e: Evidence) -> bool:
 
 def other_required(e: Evidence) -> bool:
     """Whoever pastes a type tends to change which fields it requires."""
-    # Rust's types require more than Go's, but repeat their every word.
+    # A copy made in Rust requires more fields than Go's, but has the same text.
     if e.shape.is_whole and e.is_verbatim:
         return False
     is_stricter = e.shape.stricter if e.is_small else e.size < SMALL and e.requires_more

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..values.scalars import read_bytes, read_time, timestamp_class
 from ..values.text import load_json
-from .extras import JsonWithExtras
+from .message_extras import JsonWithExtras
 from .shapes import Shape
 
 Builder = Callable[[Any, bool], Any]

@@ -11,13 +11,13 @@ from ...values.errors import DecodeError
 from ...values.schema import Node
 from ..building import copy_checked
 from ..checking import class_checker
-from ..extras import NO_EXTRAS, Json, Numbers
 from ..kinds import OWN_KINDS, Kinds, kind_class
+from ..message_extras import NO_EXTRAS, Json, Numbers
 from ..package import is_generated
 from ..resource import Resource
 from ..state import fields_of
 from .envelope import MARK, unseal
-from .layout import WATCH_EVENT, message_of
+from .message_layout import WATCH_EVENT, message_of
 from .struct_reader import read_fields
 
 

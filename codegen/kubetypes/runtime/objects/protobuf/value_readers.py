@@ -8,7 +8,7 @@ from typing import Any
 
 from ...values.errors import DecodeError
 from ...values.schema import Node
-from .layout import integer_bits, union_fields, wire_type
+from .message_layout import integer_bits, union_fields, wire_type
 from .raw_json import read_json
 from .scalars import SCALARS
 from .wire import (

@@ -8,7 +8,7 @@ from typing import Any, cast
 from ...values.errors import CodecError, EncodeError
 from ...values.scalars import read_bytes
 from ...values.schema import Node
-from .layout import integer_bits, union_fields, wire_type
+from .message_layout import integer_bits, union_fields, wire_type
 from .raw_json import write_json
 from .scalars import SCALARS
 from .wire import (

@@ -20,7 +20,7 @@ from ..state import (
     remove_entry,
     set_entry,
 )
-from .layout import wire_names
+from .message_layout import wire_names
 
 
 def absorb(target: Model, decoded: Model) -> None:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..class_fields import Field
-from ..extras import NO_EXTRAS, Extras
+from ..message_extras import NO_EXTRAS, Extras
 from .keys import EXTRAS, HIDDEN, NULLS, ORDER, UNKNOWN, ZEROS, Values
 from .lazy import Stateful, built, fields_of, untouched_json
 

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ..building import builder_of, copy_checked
 from ..class_fields import REQUIRED, ClassFields, Field, declared_fields
-from ..extras import JsonWithExtras
+from ..message_extras import JsonWithExtras
 from ..package import is_own
 from .keys import EXTRAS, NULLS, ORDER, SHARED, SOURCE, UNKNOWN, ZEROS, Values
 

@@ -16,9 +16,9 @@ from typing import Any
 from ...values.errors import DecodeError
 from ...values.limits import MAX_DEPTH, TOO_DEEP
 from ...values.schema import Node
-from ..extras import Extras, Json, JsonWithExtras, Numbers, with_extras
-from .layout import wire_names
-from .steps import NESTED, TIMES, Step, step_for
+from ..message_extras import Extras, Json, JsonWithExtras, Numbers, with_extras
+from .message_layout import wire_names
+from .tag_handlers import NESTED, TIMES, Step, step_for
 from .value_readers import Seen
 from .wire import FIXED64, NOT_UTF8, TRUNCATED, read_field, read_varint, signed
 

@@ -13,7 +13,7 @@ from ...values.errors import CodecError, DecodeError, EncodeError
 from ...values.schema import Node
 from ..building import copy_checked
 from ..encode import CONTAINS_ITSELF, no_such_field
-from ..extras import NO_EXTRAS, Extras, JsonWithExtras, Numbers
+from ..message_extras import NO_EXTRAS, Extras, JsonWithExtras, Numbers
 from ..resource import Resource
 from ..state import (
     Stateful,
@@ -25,7 +25,7 @@ from ..state import (
     untouched_json,
 )
 from .envelope import seal
-from .layout import IN_ENVELOPE, WATCH_EVENT, message_of, wire_names, wire_type
+from .message_layout import IN_ENVELOPE, WATCH_EVENT, message_of, wire_names, wire_type
 from .reader import read_struct
 from .value_writers import FieldWriters, Writer
 from .wire import DELIMITED, FIRST, delimited, read_field, tag_bytes, unexpected

@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from ..extras import Extras
+from ..message_extras import Extras
 from .contents import extras_of, misspelt
 from .keys import EXTRAS, NULLS, UNKNOWN, ZEROS, Values
 from .lazy import Stateful, built, fields_of

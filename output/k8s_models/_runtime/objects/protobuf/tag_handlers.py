@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...values.schema import Node
-from ..extras import Json, Numbers, with_extras
+from ..message_extras import Json, Numbers, with_extras
 from .envelope import MARK
-from .layout import WATCH_EVENT, integer_bits, wire_names, wire_type
+from .message_layout import WATCH_EVENT, integer_bits, wire_names, wire_type
 from .value_readers import Reader, Seen, packed_reader, value_reader
 from .wire import DELIMITED, VARINT, read_field, sole_field, wrong_wire_type
 

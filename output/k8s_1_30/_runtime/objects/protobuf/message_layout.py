@@ -10,7 +10,7 @@ from functools import cache
 from ...values.errors import CodecError
 from ...values.schema import Node
 from ..class_schemas import schema_of
-from ..extras import Numbers
+from ..message_extras import Numbers
 from .wire import DELIMITED, FIXED64, VARINT
 
 IN_ENVELOPE = ("apiVersion", "kind")
