@@ -255,3 +255,47 @@ def test_an_unstructured_objects_lists_follow_its_managed_fields():
     [found] = k8s.drift(thing({"n": 1}, whole={"a": 1}), live, manager="me")
     assert str(found) == "spec.whole.b: remove 2"
     assert k8s.without_server_fields(live).to_dict()["metadata"] == {}
+
+
+def test_a_crds_status_subresource_is_drift():
+    def crd(**subresources):
+        version = {"name": "v1", "subresources": subresources}
+        return {"spec": {"versions": [version]}}
+
+    cls = k8s.kind_class("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+    path = "spec.versions[0].subresources.status"
+    assert changes(cls, crd(status={}), crd()) == [f"{path}: add {{}}"]
+    assert changes(cls, crd(), crd(status={})) == [f"{path}: remove {{}}"]
+
+
+def test_a_node_port_that_another_port_names_is_allocated_anew():
+    def service(tcp):
+        udp = {"name": "b", "port": 53, "protocol": "UDP", "nodePort": 30053}
+        ports = [{"name": "a", "port": 53, "nodePort": tcp}, udp]
+        return {"spec": {"type": "NodePort", "ports": ports}}
+
+    assert changes(Service, service(0), service(30054)) == []
+    assert changes(Service, service(0), service(30053)) == [
+        "spec.ports[0].nodePort: remove 30053"
+    ]
+
+
+def test_a_service_account_keeps_only_its_secrets_names():
+    cls = k8s.kind_class("v1", "ServiceAccount")
+    desired = {"secrets": [{"name": "a", "namespace": "b"}]}
+    assert changes(cls, desired, {"secrets": [{"name": "a"}]}) == []
+
+
+def test_a_claims_data_source_is_filled_from_its_twin():
+    cls = k8s.kind_class("v1", "PersistentVolumeClaim")
+    source = {"kind": "PersistentVolumeClaim", "name": "a"}
+    live = {"spec": {"dataSource": source, "dataSourceRef": source}}
+    live = owned(live, me={"f:spec": {"f:dataSource": {}}})
+    assert changes(cls, {"spec": {"dataSourceRef": source}}, live, "me") == []
+
+
+@pytest.mark.parametrize("kind", ["kind: Secret", "kind: 'Secret'", "kind: SecretList"])
+def test_a_secrets_yaml_inside_text_is_hidden(kind):
+    desired = {"data": {"a.yaml": f"{kind}\nstringData: {{password: hunter2}}"}}
+    [change] = changes(ConfigMap, desired, {})
+    assert change.endswith("add '<hidden>'")
