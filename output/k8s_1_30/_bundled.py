@@ -33,6 +33,7 @@ if not TYPE_CHECKING:
         message_extras,
         model,
         object_meta,
+        operands,
         overlay,
         owner_reference,
         package,

@@ -12,12 +12,13 @@ from ..operations.patches.merge_patch import merge_patch as merge_difference
 from ..operations.patches.strategic_merge_patch import (
     strategic_merge_patch as strategic_difference,
 )
-from .arguments import Exactly, M, require_one_class
+from .arguments import Exactly, M
 from .class_schemas import schema_of
+from .operands import Manifest, as_pair
 
 
 @overload
-def merge_patch(old: Exactly[M], new: M) -> dict[str, Any]: ...
+def merge_patch(old: Exactly[M] | Manifest, new: M | Manifest) -> dict[str, Any]: ...
 @overload
 def merge_patch(old: M, new: Exactly[M]) -> dict[str, Any]: ...
 def merge_patch(old: Any, new: Any) -> dict[str, Any]:
@@ -25,12 +26,14 @@ def merge_patch(old: Any, new: Any) -> dict[str, Any]:
 
     What `new` lacks becomes a null, and a list that differs is given whole.
     """
-    require_one_class("merge_patch", old, new)
+    old, new = as_pair("merge_patch", old, new)
     return merge_difference(old.to_dict(), new.to_dict())
 
 
 @overload
-def json_patch(old: Exactly[M], new: M) -> list[dict[str, Any]]: ...
+def json_patch(
+    old: Exactly[M] | Manifest, new: M | Manifest
+) -> list[dict[str, Any]]: ...
 @overload
 def json_patch(old: M, new: Exactly[M]) -> list[dict[str, Any]]: ...
 def json_patch(old: Any, new: Any) -> list[dict[str, Any]]:
@@ -38,12 +41,14 @@ def json_patch(old: Any, new: Any) -> list[dict[str, Any]]:
 
     A `test` guards each list index, so the server refuses it if that item has moved.
     """
-    require_one_class("json_patch", old, new)
+    old, new = as_pair("json_patch", old, new)
     return json_difference(old.to_dict(), new.to_dict(), schema_of(old.__class__))
 
 
 @overload
-def strategic_merge_patch(old: Exactly[M], new: M) -> dict[str, Any]: ...
+def strategic_merge_patch(
+    old: Exactly[M] | Manifest, new: M | Manifest
+) -> dict[str, Any]: ...
 @overload
 def strategic_merge_patch(old: M, new: Exactly[M]) -> dict[str, Any]: ...
 def strategic_merge_patch(old: Any, new: Any) -> dict[str, Any]:
@@ -52,7 +57,7 @@ def strategic_merge_patch(old: Any, new: Any) -> dict[str, Any]:
 
     It names items by their keys, so it leaves alone those that others have added.
     """
-    require_one_class("strategic_merge_patch", old, new)
+    old, new = as_pair("strategic_merge_patch", old, new)
     node = schema_of(old.__class__)
     if node.dialect == "custom" and node.kind:
         raise TypeError(

@@ -10,7 +10,7 @@ from typing import Any
 
 _PUBLIC_FIELDS = frozenset({"apiVersion", "kind", "metadata", "type", "immutable"})
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-_SECRET_KIND = re.compile(r'"kind"\s*:\s*"Secret"')
+_SECRET_KIND = re.compile(r"""\bkind["']?\s*:\s*["']?Secret(List)?\b""")
 
 
 class _Hidden:
@@ -27,7 +27,7 @@ def is_secret_field(wire: str) -> bool:
 
 
 def copies_secret(key: object, text: object, *, of_secret: bool) -> bool:
-    """Whether an annotation holds a Secret's manifest, as kubectl's does."""
+    """Whether text holds a Secret's JSON or YAML, as kubectl's annotation does."""
     if of_secret and key == LAST_APPLIED:
         return True
     return isinstance(text, str) and bool(_SECRET_KIND.search(text))

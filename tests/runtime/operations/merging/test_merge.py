@@ -239,10 +239,15 @@ def test_a_misspelt_attribute_is_not_lost():
 
 
 @pytest.mark.parametrize("function", [k8s.merge_from, k8s.merge_patch])
-@pytest.mark.parametrize("pair", [(Pod(), Service()), (Pod(), {}), (None, None)])
+@pytest.mark.parametrize("pair", [(Pod(), Service()), (Pod(), []), (None, None)])
 def test_mixed_classes_are_refused(function, pair):
     with pytest.raises(TypeError, match="two objects of one class"):
         function(*pair)
+
+
+def test_a_dict_is_not_merged():
+    with pytest.raises(TypeError, match="two objects of one class"):
+        k8s.merge_from(Pod(), {})
 
 
 def test_a_crd_merges_its_bound_core_types_by_their_keys():

@@ -165,7 +165,7 @@ def test_a_malformed_layer_is_refused_with_its_path(layer, path):
     assert caught.value.path == path
 
 
-@pytest.mark.parametrize("pair", [(Pod(), Service()), (Pod(), None), ({}, {})])
+@pytest.mark.parametrize("pair", [(Pod(), Service()), (Pod(), None), (None, {})])
 def test_other_classes_are_refused(pair):
     with pytest.raises(TypeError, match=r"overlay\(\)"):
         k8s.overlay(*pair)

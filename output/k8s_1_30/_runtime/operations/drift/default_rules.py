@@ -114,6 +114,12 @@ def _secret(secret: Object) -> None:
         secret.setdefault("data", {})[key] = write_bytes(data)
 
 
+def _service_account(account: Object) -> None:
+    for secret in account.get("secrets", ()):
+        for key in secret.keys() - {"name"}:
+            del secret[key]
+
+
 def _namespace(namespace: Object) -> None:
     metadata = namespace["metadata"]
     if name := metadata.get("name"):
@@ -185,6 +191,7 @@ RULES: dict[str, Callable[[Object], None]] = {
     "core.PodSpec": _pod_spec,
     "core.ReplicationController": _replication_controller,
     "core.Secret": _secret,
+    "core.ServiceAccount": _service_account,
     "core.ServicePort": _service_port,
     "core.ServiceSpec": _service_spec,
     "core.Volume": _volume,

@@ -10,6 +10,7 @@ from ...values.schema import Node
 
 TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _ADDRESSES = ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
+_SOURCES = ("dataSource", "dataSourceRef")
 _NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 
 
@@ -19,6 +20,9 @@ def carry_over(live: Object, new: Object, node: Node) -> None:
         _service(live["spec"], new["spec"])
     elif node.id == "core.v1.Pod":
         _pod(live["spec"], new["spec"])
+    elif node.id == "core.v1.PersistentVolumeClaim":
+        if any(key in new["spec"] for key in _SOURCES):  # One fills the other.
+            _carry(live["spec"], new["spec"], *_SOURCES)
     elif node.id == "apps.v1.DaemonSet":
         annotations = live["metadata"].get("annotations", {})
         if TEMPLATE_GENERATION in annotations:
@@ -34,7 +38,9 @@ def _service(live: Object, new: Object) -> None:
     if (new["type"], new.get("externalTrafficPolicy")) == ("LoadBalancer", "Local"):
         _carry(live, new, "healthCheckNodePort")
     if new["type"] == "NodePort" or new.get("allocateLoadBalancerNodePorts"):
-        by_name = {port.get("name"): port for port in live.get("ports", ())}
+        taken = {port.get("nodePort") for port in new.get("ports", ())}
+        free = [p for p in live.get("ports", ()) if p.get("nodePort") not in taken]
+        by_name = {port.get("name"): port for port in free}
         for port in new.get("ports", ()):
             _carry(by_name.get(port.get("name"), {}), port, "nodePort")
 

@@ -20,7 +20,7 @@ from .default_rules import RULES, fill
 from .defaults import DEFAULTS
 
 _MILLI = Decimal("0.001")
-_ALWAYS_WRITTEN = ("metadata", "spec", "status")
+_OBJECT_PARTS = ("metadata", "spec", "status")
 
 
 def stored(value: Object, node: Node) -> Object:
@@ -61,10 +61,11 @@ def _as_go_writes(value: Any, node: Node | None) -> Any:
 
 def _add_defaults(value: Object, node: Node) -> None:
     group, _, name = node.id.split(".", 2)
+    always_written = _OBJECT_PARTS if "metadata" in node.fields else ()
     for key, field in node.fields.items():
         if field.form in ("list", "map") and not value.get(key):
             value.pop(key, None)  # Storage cannot tell an empty one from none.
-        elif field.id and (field.is_required or key in _ALWAYS_WRITTEN):
+        elif field.id and (field.is_required or key in always_written):
             value.setdefault(key, {})
         elif field.is_required and field.form == "integer" and not field.zero_is_unset:
             value.setdefault(key, 0)
