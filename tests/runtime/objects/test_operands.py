@@ -3,6 +3,7 @@
 import k8s_models as k8s
 import pytest
 from k8s_models.core.v1 import Pod
+from k8s_models.meta.v1 import ObjectMeta
 
 FORMS = [dict, k8s.Unstructured.from_dict, Pod.from_dict]
 
@@ -38,3 +39,9 @@ def test_a_custom_resource_takes_no_strategic_patch_in_any_form():
     cluster = {"apiVersion": "postgresql.cnpg.io/v1", "kind": "Cluster"}
     with pytest.raises(TypeError, match="use json_patch"):
         k8s.strategic_merge_patch(k8s.Unstructured.from_dict(cluster), cluster)
+
+
+def test_a_partial_with_no_kind_takes_that_of_the_base():
+    base = k8s.Unstructured.from_dict(pod("a"))
+    layer = k8s.partial(k8s.Unstructured, metadata=ObjectMeta(name="b"))
+    assert k8s.overlay(base, layer).to_dict() == pod("a", name="b")
