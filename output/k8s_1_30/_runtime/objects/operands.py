@@ -21,7 +21,10 @@ Manifest = Mapping[str, Any]
 def as_object(value: Any, like: object = None) -> Any:
     """A dict takes the class of `like`, if that is an object. Other values pass."""
     if isinstance(value, Unstructured):
-        return from_dict(value.to_dict(), unknown="keep")
+        data = value.to_dict()
+        if data.get("apiVersion") and data.get("kind"):
+            return from_dict(data, unknown="keep")
+        return as_object(data, like) if isinstance(like, Model) else value  # A partial.
     if not issubclass(value.__class__, Mapping):
         return value
     if isinstance(like, Model):

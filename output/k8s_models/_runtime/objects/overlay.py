@@ -34,7 +34,7 @@ def overlay(base: Any, *layers: object) -> Any:
     data = start.to_dict()
     for layer in layers:
         if not issubclass(type(layer), Mapping):
-            require_one_class("overlay", start, as_object(layer))
+            require_one_class("overlay", start, as_object(layer, start))
         patch = plain_copy(encode_any(layer, as_part(cls)))  # This limits its depth.
         data = patched(data, patch, schema_of(cls))
     return in_form_of(base, cls.from_dict(data))

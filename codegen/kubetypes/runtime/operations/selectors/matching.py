@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .members import Json, member, object_at
+from ...values.narrowing import Object
+from .members import member, object_at
 from .requirements import Requirement, Terms, field_text
 
 RENAMED_FIELDS = {
@@ -23,18 +24,18 @@ _WHEN_ABSENT = {
 """Any other absent field is empty text, whatever its type."""
 
 
-def selects(terms: Terms, data: Json) -> bool:
+def selects(terms: Terms, data: Object) -> bool:
     labels = object_at(data, "metadata", "labels")
     return any(all(_holds(part, data, labels) for part in term) for term in terms)
 
 
-def _holds(part: Requirement, data: Json, labels: Json) -> bool:
+def _holds(part: Requirement, data: Object, labels: Object) -> bool:
     if part.is_field:
         return part.holds(_field_value(data, part.key))
     return part.holds(member(labels, part.key, str) if part.key in labels else None)
 
 
-def _field_value(data: Json, path: str) -> str:
+def _field_value(data: Object, path: str) -> str:
     field = member(data, "apiVersion", str), member(data, "kind", str), path
     for source in RENAMED_FIELDS.get(field, (path,)):
         *parents, last = source.split(".")

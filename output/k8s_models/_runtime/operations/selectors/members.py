@@ -9,28 +9,28 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 from ...values.errors import wrong_type
+from ...values.narrowing import Object
 
 T = TypeVar("T")
-Json = dict[str, Any]
 
 
-def member(holder: Json, key: str, cls: type[T]) -> T:
+def member(holder: Object, key: str, cls: type[T]) -> T:
     """An absent or null member is empty, as in Go."""
     value = holder.get(key)
     return cls() if value is None else _checked(value, cls, key)
 
 
-def object_at(holder: Json, *keys: str) -> Json:
+def object_at(holder: Object, *keys: str) -> Object:
     for key in keys:
-        holder = member(holder, key, Json)
+        holder = member(holder, key, Object)
     return holder
 
 
-def items_at(holder: Json, key: str, cls: type[T]) -> list[T]:
+def items_at(holder: Object, key: str, cls: type[T]) -> list[T]:
     return [_checked(item, cls, key) for item in member(holder, key, list[Any])]
 
 
-def texts_at(holder: Json, key: str) -> dict[str, str]:
+def texts_at(holder: Object, key: str) -> dict[str, str]:
     texts = object_at(holder, key)
     return {name: member(texts, name, str) for name in texts}
 

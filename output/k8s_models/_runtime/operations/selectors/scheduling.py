@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...values.narrowing import Object
 from .matching import selects
-from .members import Json, items_at, member, object_at, texts_at
+from .members import items_at, member, object_at, texts_at
 from .placement import REQUIRED
 from .queries import requirement_text
 from .requirements import compares
@@ -18,7 +19,7 @@ _CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
 _OF_A_POD_SPEC = ("containers", "affinity", "nodeSelector", "tolerations")
 
 
-def reasons_against(pod: Json, node: Json) -> list[str]:
+def reasons_against(pod: Object, node: Object) -> list[str]:
     """`pod` is a pod's spec, or a pod, template or workload that holds one."""
     if (kind := member(node, "kind", str)) not in ("", "Node"):
         raise TypeError(f"fits_node() takes a Node second, not a {kind}")
@@ -26,8 +27,8 @@ def reasons_against(pod: Json, node: Json) -> list[str]:
     affinity = object_at(spec, "affinity")
     # Some operators keep the node selector and the tolerations beside the affinity.
     labels = texts_at(affinity, "nodeSelector") | texts_at(spec, "nodeSelector")
-    tolerations = items_at(affinity, "tolerations", Json)
-    tolerations += items_at(spec, "tolerations", Json)
+    tolerations = items_at(affinity, "tolerations", Object)
+    tolerations += items_at(spec, "tolerations", Object)
     return [
         *_name_reasons(member(spec, "nodeName", str), object_at(node, "metadata")),
         *_label_reasons(labels, texts_at(object_at(node, "metadata"), "labels")),
@@ -36,7 +37,7 @@ def reasons_against(pod: Json, node: Json) -> list[str]:
     ]
 
 
-def _pod_spec(pod: Json) -> Json:
+def _pod_spec(pod: Object) -> Object:
     spec = pod
     while not any(key in spec for key in _OF_A_POD_SPEC):
         inner = [key for key in ("spec", "template", "jobTemplate") if key in spec]
@@ -48,7 +49,7 @@ def _pod_spec(pod: Json) -> Json:
     return spec
 
 
-def _name_reasons(wanted: str, metadata: Json) -> Iterator[str]:
+def _name_reasons(wanted: str, metadata: Object) -> Iterator[str]:
     if wanted and wanted != metadata.get("name"):
         yield f"nodeName asks for the node {wanted}"
 
@@ -60,15 +61,17 @@ def _label_reasons(wanted: dict[str, str], labels: dict[str, str]) -> Iterator[s
             yield f"nodeSelector needs {key}={value}, but the node {found}"
 
 
-def _affinity_reasons(node_affinity: Json, node: Json) -> Iterator[str]:
+def _affinity_reasons(node_affinity: Object, node: Object) -> Iterator[str]:
     if node_affinity.get(REQUIRED) is not None:
-        terms = items_at(object_at(node_affinity, REQUIRED), "nodeSelectorTerms", Json)
+        terms = items_at(
+            object_at(node_affinity, REQUIRED), "nodeSelectorTerms", Object
+        )
         unmet = [_unmet(term, node) for term in terms or [{}]]
         if all(unmet):
             yield f"required node affinity needs {', or '.join(unmet)}"
 
 
-def _unmet(written: Json, node: Json) -> str:
+def _unmet(written: Object, node: Object) -> str:
     """What the node lacks to match a term. An empty or invalid term matches none."""
     try:
         terms = read_node_term(written)
@@ -80,20 +83,20 @@ def _unmet(written: Json, node: Json) -> str:
     return " and ".join(map(requirement_text, unmet))
 
 
-def _taint_reasons(tolerations: list[Json], node_spec: Json) -> Iterator[str]:
-    def is_tolerated(taint: Json) -> bool:
+def _taint_reasons(tolerations: list[Object], node_spec: Object) -> Iterator[str]:
+    def is_tolerated(taint: Object) -> bool:
         return any(_tolerates(toleration, taint) for toleration in tolerations)
 
     if member(node_spec, "unschedulable", bool) and not is_tolerated(_CORDON):
         yield "the node is cordoned (unschedulable)"
-    for taint in items_at(node_spec, "taints", Json):
+    for taint in items_at(node_spec, "taints", Object):
         key, value, effect = _parts(taint)
         if effect in ("NoSchedule", "NoExecute") and not is_tolerated(taint):
             name = f"{key}={value}" if value else key
             yield f"the taint {name}:{effect} is not tolerated"
 
 
-def _tolerates(toleration: Json, taint: Json) -> bool:
+def _tolerates(toleration: Object, taint: Object) -> bool:
     key, value, effect = _parts(toleration)
     taint_key, taint_value, taint_effect = _parts(taint)
     if key not in ("", taint_key) or effect not in ("", taint_effect):
@@ -104,5 +107,5 @@ def _tolerates(toleration: Json, taint: Json) -> bool:
     return operator == "Exists" or (operator in ("", "Equal") and value == taint_value)
 
 
-def _parts(taint_or_toleration: Json) -> list[str]:
+def _parts(taint_or_toleration: Object) -> list[str]:
     return [member(taint_or_toleration, key, str) for key in ("key", "value", "effect")]
