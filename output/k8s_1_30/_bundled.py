@@ -13,14 +13,14 @@ if not TYPE_CHECKING:
         as_dataclass,
         bases,
         building,
+        built_in_annotations,
+        built_in_classes,
         checking,
         class_fields,
         class_schemas,
         conditions,
         construction,
         copying,
-        core_classes,
-        core_types,
         display,
         drift,
         encode,
@@ -29,6 +29,7 @@ if not TYPE_CHECKING:
         json_reader,
         json_schema,
         kinds,
+        lenient_encode,
         merge,
         message_extras,
         model,
@@ -44,7 +45,6 @@ if not TYPE_CHECKING:
         subclass_methods,
         subclasses,
         unstructured,
-        unwritable,
         url_paths,
         validate,
         watch,
@@ -67,22 +67,22 @@ if not TYPE_CHECKING:
     from ._runtime.objects.selectors import (
         building,
         matching,
-        placements,
         placing,
+        scheduling_rules,
         selector,
     )
     from ._runtime.objects.state import contents, copies, edits, keys, lazy
     from ._runtime.operations import conditions, json_schema
     from ._runtime.operations.drift import (
         applying,
-        carried,
+        carried_over,
         default_rules,
         defaults,
         differences,
         masking,
         owners,
         server_fields,
-        stored,
+        stored_form,
     )
     from ._runtime.operations.merging import (
         apply,
@@ -97,9 +97,9 @@ if not TYPE_CHECKING:
         strategic_merge_patch,
     )
     from ._runtime.operations.selectors import (
+        joined_affinity,
         matching,
         members,
-        placement,
         queries,
         requirements,
         scheduling,
@@ -127,8 +127,8 @@ if not TYPE_CHECKING:
         forms,
         ignored,
         kinds,
-        language,
         paths,
+        rule_language,
         schedules,
         updates,
     )

@@ -9,7 +9,8 @@ such a selector, a query, a `LabelSelector` or a dict of labels alike.
 
 from ._runtime.objects.selectors.building import Field, Label, field, label
 from ._runtime.objects.selectors.matching import fits_node, matches
-from ._runtime.objects.selectors.placements import (
+from ._runtime.objects.selectors.placing import place
+from ._runtime.objects.selectors.scheduling_rules import (
     HOSTNAME,
     REGION,
     ZONE,
@@ -19,7 +20,6 @@ from ._runtime.objects.selectors.placements import (
     require_nodes,
     spread,
 )
-from ._runtime.objects.selectors.placing import place
 from ._runtime.objects.selectors.selector import AnySelector, Selector, parse, to_query
 
 __all__ = [

@@ -26,7 +26,7 @@ from .progress import progress_line
 def convert(paths: tuple[str, ...], package: str, import_as: str | None) -> None:
     """Print a module whose list `objects` equals the manifests.
 
-    PATH is a file, a folder, or - for standard input.
+    PATH is a file, a folder, a glob, or - for standard input.
 
     \b
     Examples:

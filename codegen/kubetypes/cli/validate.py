@@ -51,8 +51,8 @@ def validate(
 ) -> None:
     """Print every problem of every manifest as FILE:LINE, and exit 1 if there is any.
 
-    PATH is a file, a folder, or - for standard input. CRDs among the manifests give
-    the schemas of their kinds, CEL rules included.
+    PATH is a file, a folder, a glob, or - for standard input. CRDs among the manifests
+    give the schemas of their kinds, CEL rules included.
 
     \b
     Examples:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from ...graph import Field, Graph, Struct
 from ...graph.cel.passes import with_cel_trees
 from ...runtime.objects.class_fields import camel_case
-from ..core_types import CORE_TYPES, with_core_types
+from ..built_in_annotations import BUILT_IN_ANNOTATIONS, with_built_in_imports
 from ..layout import Expression, call
 from ..literals import literal
 from ..options import RenderOptions
@@ -56,7 +56,11 @@ class Dataclasses(Target):
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
         files = runtime_files(graph, options)
         texts = {name: path.read_text("utf-8") for name, path in files.items()}
-        return texts | {CORE_TYPES: with_core_types(texts[CORE_TYPES], graph)}
+        return texts | {
+            BUILT_IN_ANNOTATIONS: with_built_in_imports(
+                texts[BUILT_IN_ANNOTATIONS], graph
+            )
+        }
 
     def constants(self, struct: Struct) -> dict[str, object]:
         constants = super().constants(struct)

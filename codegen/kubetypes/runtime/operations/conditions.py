@@ -13,7 +13,7 @@ _RESTATED = ("reason", "message", "observedGeneration")
 def next_condition(
     old: dict[str, Any] | None, given: dict[str, Any], now: str | None
 ) -> dict[str, Any] | None:
-    """None if `old` says it all. `now` is None where conditions have no such time."""
+    """The new condition, or None if unchanged. `now` is None if it has no time."""
     new = {key: value for key, value in given.items() if value is not None}
     moment = new.pop(TRANSITION_TIME, _ZERO_TIME)
     if old is not None and old.get("status") == new["status"]:

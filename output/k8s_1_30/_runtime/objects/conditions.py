@@ -11,8 +11,8 @@ from typing import Any
 
 from ..operations.conditions import TRANSITION_TIME, next_condition
 from ..values.errors import suggest
+from .built_in_classes import find_built_in_class
 from .class_fields import camel_case
-from .core_classes import find_core_class
 from .encode import as_part, encode_any
 from .model import Model
 from .shapes import ANY
@@ -82,7 +82,7 @@ def _find(holder: Any, condition: object) -> tuple[list[Any], Any]:
 
 def _item_class(example: object) -> Any:
     if example is None:
-        return find_core_class("meta.v1.Condition")
+        return find_built_in_class("meta.v1.Condition")
     return mutable_class(example) if isinstance(example, Model) else None
 
 

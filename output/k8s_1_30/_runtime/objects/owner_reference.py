@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .core_classes import core_class
+from .built_in_classes import built_in_class
 from .encode import encode_any
 from .resource import Resource
 
 if TYPE_CHECKING:
-    from .core_types import OwnerReference
+    from .built_in_annotations import OwnerReference
 
 
 def owner_reference(
@@ -35,7 +35,7 @@ def owner_reference(
     data["controller"] = controller
     if controller or block_owner_deletion is not None:
         data["blockOwnerDeletion"] = block_owner_deletion is not False
-    built: OwnerReference = core_class("meta.v1.OwnerReference").from_dict(data)
+    built: OwnerReference = built_in_class("meta.v1.OwnerReference").from_dict(data)
     return built
 
 

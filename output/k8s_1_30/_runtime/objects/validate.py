@@ -16,8 +16,8 @@ from ..values.limits import TOO_DEEP
 from .arguments import require_object, require_one_class
 from .class_schemas import schema_of
 from .encode import as_part, encode_any
+from .lenient_encode import encode_with_problems
 from .model import Model
-from .unwritable import write
 
 __all__ = ["Problem", "validate"]
 
@@ -32,7 +32,7 @@ def validate(obj: Model, old: Model | Mapping[str, Any] | None = None) -> list[P
     if node.lacks_cel:
         warn(missing_rules_warning(node), stacklevel=2)
     try:
-        data, problems = write(obj)
+        data, problems = encode_with_problems(obj)
     except RecursionError:
         return [Problem((), f"an object contains itself, or {TOO_DEEP}")]
     try:

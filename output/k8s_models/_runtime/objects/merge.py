@@ -30,6 +30,7 @@ from .checking import checker_of
 from .class_schemas import schema_of
 from .encode import CONTAINS_ITSELF, as_part, part_shapes, parts_of
 from .frozen import thawed
+from .lenient_encode import encode_with_problems
 from .model import Model
 from .shapes import Shape
 from .state import (
@@ -40,7 +41,6 @@ from .state import (
     take_over_extras,
     untouched_json,
 )
-from .unwritable import write
 
 
 @overload
@@ -85,7 +85,7 @@ _ABSENT = _Side(None, None)
 
 def _side(instance: Model) -> _Side:
     try:
-        data, problems = write(instance, as_part(type(instance)))
+        data, problems = encode_with_problems(instance, as_part(type(instance)))
     except RecursionError:
         raise EncodeError(CONTAINS_ITSELF) from None
     for problem in problems:

@@ -127,7 +127,7 @@ def _call(name: str, arguments: list[Program]) -> Program:
 
 
 def _decide(decisive: bool, tests: Iterable[tuple[Program, Scope]]) -> bool:
-    """One decisive answer settles it, even after an error in another test."""
+    """`decisive` if any test gives that, even after an error in another test."""
     failure: CelError | None = None
     for test, scope in tests:
         traverse(1)

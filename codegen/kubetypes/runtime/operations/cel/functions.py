@@ -91,7 +91,7 @@ def _with_zero(arguments: Sequence[Value], zero: Value) -> list[Value]:
 
 
 def succeeds(read: Function) -> Callable[..., bool]:
-    """Makes the likes of `isURL` from the likes of `url`."""
+    """Turns a parser, such as `url`, into its test, such as `isURL`."""
 
     def test(*arguments: Value) -> bool:
         try:

@@ -13,11 +13,11 @@ from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from ..merging.structure import item_identity, item_node, list_keys, member_node
 from .applying import applied
-from .carried import carry_over
+from .carried_over import carry_over
 from .masking import sealed, shown
 from .owners import Owners, managed_fields
 from .server_fields import SERVER_METADATA
-from .stored import stored
+from .stored_form import stored
 
 Steps = tuple[str | int, ...]
 

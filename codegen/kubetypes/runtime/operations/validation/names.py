@@ -20,7 +20,7 @@ class NameForm:
 
 
 def as_prefix(form: NameForm) -> NameForm:
-    """It may end in '-'. The server masks the character before that too."""
+    """The form for a `generateName`. The server reads a final `x-` as one letter."""
     return NameForm(
         lambda text: form.test(re.sub(r"(?s).-\Z", "a", text)), form.message
     )

@@ -46,7 +46,7 @@ def type_fault(value: Any, node: Node) -> str | None:
 
 @cache
 def plain_fields(node: Node) -> Mapping[str, type]:
-    """Those in which any value of the type is valid. Most are, and walks skip them."""
+    """The fields in which any value of the right type is valid. Walks skip them."""
     return {
         key: field.json_types[0]
         for key, field in node.fields.items()

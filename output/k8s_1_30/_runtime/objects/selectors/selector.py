@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 from ...operations.selectors import structured
 from ...operations.selectors.queries import read_query, requirement_text, write_query
 from ...operations.selectors.requirements import NOTHING, Terms, all_of, any_of, negated
-from ..core_classes import core_class
+from ..built_in_classes import built_in_class
 from ..encode import encode_any
 from ..model import Model
 from ..state import fields_of
 
 if TYPE_CHECKING:
-    from ..core_types import LabelSelector, NodeSelector, NodeSelectorTerm
+    from ..built_in_annotations import LabelSelector, NodeSelector, NodeSelectorTerm
 
 _READERS = {
     "matchLabels": structured.read_label_selector,
@@ -53,18 +53,20 @@ class Selector:
 
     def to_label_selector(self) -> LabelSelector:
         data = structured.write_label_selector(self.terms)
-        built: LabelSelector = core_class("meta.v1.LabelSelector").from_dict(data)
+        built: LabelSelector = built_in_class("meta.v1.LabelSelector").from_dict(data)
         return built
 
     def to_node_selector_term(self) -> NodeSelectorTerm:
         data = structured.write_node_term(self.terms)
-        built: NodeSelectorTerm = core_class("core.v1.NodeSelectorTerm").from_dict(data)
+        built: NodeSelectorTerm = built_in_class("core.v1.NodeSelectorTerm").from_dict(
+            data
+        )
         return built
 
     def to_node_selector(self) -> NodeSelector:
         """One term for each alternative. No other form can say "or"."""
         data = structured.write_node_selector(self.terms)
-        built: NodeSelector = core_class("core.v1.NodeSelector").from_dict(data)
+        built: NodeSelector = built_in_class("core.v1.NodeSelector").from_dict(data)
         return built
 
     def __and__(self, other: AnySelector) -> Selector:

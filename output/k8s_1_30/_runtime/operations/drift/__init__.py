@@ -3,6 +3,6 @@
 
 """What a server-side apply would change, and which fields are the server's.
 
-`applying` predicts the object after an apply. `stored` brings it and the live object
-to the form that the server keeps, and `differences` compares the two.
+`applying` predicts the object after an apply. `stored_form` brings it and the live
+object to the form that the server keeps, and `differences` compares the two.
 """

@@ -55,7 +55,7 @@ class Owners(NamedTuple):
         return {name: Owners(*sides) for name, sides in found.items()}
 
     def is_mine_alone(self, by_its_parts: bool) -> bool:
-        """To own part of a struct's field is to own it. Not so for an item or entry."""
+        """Whether only the applier owns it. With `by_its_parts`, a part counts too."""
         mine, others = (
             any(by_its_parts or not tree or "." in tree for tree in trees)
             for trees in self

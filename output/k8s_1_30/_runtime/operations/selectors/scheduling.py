@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...values.narrowing import Object
+from .joined_affinity import REQUIRED
 from .matching import selects
 from .members import items_at, member, object_at, texts_at
-from .placement import REQUIRED
 from .queries import requirement_text
 from .requirements import compares
 from .structured import read_node_term

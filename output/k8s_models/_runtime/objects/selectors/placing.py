@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ...operations.selectors.placement import joined_affinity
+from ...operations.selectors.joined_affinity import joined_affinity
 from ..arguments import M, require_object
 from ..class_fields import Field
 from ..encode import encode_any
@@ -17,7 +17,7 @@ from ..package import is_generated
 from ..state import fields_of
 
 if TYPE_CHECKING:
-    from ..core_types import (
+    from ..built_in_annotations import (
         NodeAffinity,
         PodAffinity,
         PodAntiAffinity,

@@ -45,7 +45,7 @@ def _pod_spec(spec: Object) -> None:
 
 
 def _pod(pod: Object) -> None:
-    """A template gets none of these."""
+    """The defaults that a Pod gets, and a pod template does not."""
     spec = pod["spec"]
     fill(spec, enableServiceLinks=True)
     for container in spec.get("containers", []) + spec.get("initContainers", []):
@@ -79,7 +79,7 @@ def _replication_controller(controller: Object) -> None:
 
 
 def _job(job: Object) -> None:
-    """A CronJob's template gets none of these."""
+    """The defaults that a Job gets, and a CronJob's template does not."""
     spec = job["spec"]
     _labels_from_template(job)
     if "parallelism" not in spec:

@@ -13,7 +13,7 @@ from ...values.narrowing import Object, is_object
 from ...values.schema import OBJECT_META, Node
 from ...values.secrets import LAST_APPLIED
 from ..merging.structure import item_identity, member_node
-from .carried import TEMPLATE_GENERATION
+from .carried_over import TEMPLATE_GENERATION
 from .owners import Owners
 
 SERVER_METADATA = frozenset("""

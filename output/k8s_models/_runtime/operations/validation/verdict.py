@@ -33,7 +33,7 @@ def problems_in(data: Any, node: Node, old: Any = None) -> list[Problem]:
 
 
 def missing_rules_warning(node: Node) -> str:
-    """For a node that `lacks_cel`."""
+    """The warning for a node that was generated without its CEL rules."""
     return (
         f"CEL rules were not checked for {node.id}, as it was generated without them."
         " To get them, remove any `cel = false` from kubetypes.toml, and run"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ....values.narrowing import Object
 from ....values.quantity import parse_quantity
 from ....values.schema import Node
-from ...drift.stored import stored
+from ...drift.stored_form import stored
 from ..problems import Problem, Steps
 from .ignored import dropped_fields
 from .paths import parts_of
@@ -22,7 +22,7 @@ class Changes:
         self.places = [*_changes(self.new, self.old, node, ())]
 
     def fixed(self, paths: str, but: str = "", *may_be: Sort) -> list[Problem]:
-        """`but` names the keys inside them that may change."""
+        """A problem for each change at `paths`. The keys in `but` may change."""
         return [
             Problem(steps, "cannot be changed", "forbidden")
             for start in map(parts_of, paths.split())

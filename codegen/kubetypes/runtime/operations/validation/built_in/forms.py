@@ -12,7 +12,7 @@ from ..addresses import is_cidr, is_ipv4, is_ipv6
 from ..metadata import annotation_problems, label_problems
 from ..names import DNS_SUBDOMAIN, NameForm
 from .checks import at_least, between
-from .language import Rule, must
+from .rule_language import Rule, must
 
 _is_port_name = re.compile("(?=.*[a-z])(?=.{1,15}$)[a-z0-9]+(-[a-z0-9]+)*").fullmatch
 _is_percentage = re.compile("[0-9]{1,18}%").fullmatch

@@ -66,7 +66,7 @@ def dropped_fields(struct: Node) -> set[str]:
 
 
 def ignored_fields(struct: Node) -> set[str]:
-    """Only the rules of the struct itself look at these."""
+    """The fields whose contents go unchecked, but for the struct's own rules."""
     return dropped_fields(struct) | _not_yet(_CHECKED_SINCE, struct)
 
 
@@ -85,7 +85,7 @@ def _without(value: Object, *keys: str) -> Object:
 
 
 def _claim(claim: Object) -> Object:
-    """It drops a source of another kind, or in another namespace."""
+    """The server drops a data source of another kind, or in another namespace."""
     spec, source = claim.get("spec", {}), get(claim, "spec.dataSource", {})
     if get(spec, "dataSourceRef.namespace"):
         spec = _without(spec, "dataSourceRef")
@@ -96,7 +96,7 @@ def _claim(claim: Object) -> Object:
 
 
 def _stateful_set_spec(spec: Object) -> Object:
-    """It gives the pods a host name, and a volume for each claim."""
+    """The server gives the pods a host name, and a volume for each claim."""
     if (pod := get(spec, "template.spec")) is None:
         return spec
     claims = {

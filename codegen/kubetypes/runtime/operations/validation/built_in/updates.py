@@ -9,8 +9,8 @@ from ....values.schema import Node
 from ..problems import Problem, inside
 from .changes import Changes, Sort
 from .forms import amount
-from .language import Request, compiled
 from .paths import get, parts_of
+from .rule_language import Request, compiled
 from .rules.claims import VOLUME_SOURCES
 from .rules.services import FITS_TYPE
 
@@ -82,7 +82,7 @@ def _pod(update: Changes) -> Iterator[Problem]:
 
 
 def _tolerations(spec: Object) -> set[tuple[str, ...]]:
-    """Without their seconds, which may change, or those that admission puts back."""
+    """A pod's tolerations, less their seconds and any that admission puts back."""
     return {
         tuple(each.get(key, "") for key in ("key", "operator", "value", "effect"))
         for each in spec.get("tolerations", ())

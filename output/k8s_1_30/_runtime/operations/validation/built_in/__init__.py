@@ -3,9 +3,9 @@
 
 """The server's checks of built-in kinds, most of which no schema shows.
 
-`rules/` lists them by struct id, in the words of `language`. `kinds` has the rules for
-a kind's metadata, and `updates` says what cannot change. Each was learnt from a real
-server. What depends on a cluster's own settings or objects is left to the cluster.
+`rules/` lists them by struct id, in the words of `rule_language`. `kinds` has the rules
+for a kind's metadata, and `updates` says what cannot change. Each was learnt from a
+real server. What depends on a cluster's own settings or objects is left to the cluster.
 
 Values come here as `decoding` leaves them: each has its field's type, and none is null.
 """
@@ -24,12 +24,12 @@ from ..problems import Problem, Steps, below, beyond, missing
 from ..required import required_fields
 from .ignored import AS_CHECKED, ignored_fields
 from .kinds import metadata_rule
-from .language import Check, Request, compiled, flattened
+from .rule_language import Check, Request, compiled, flattened
 from .rules import RULES
 
 
 def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
-    """Those of the schema, and of the rules where the schema has found none."""
+    """The schema's problems, and those of the rules where the schema found none."""
     walk = _Walk(Request(release_of(node.schemas.release), is_update=old is not None))
     found = walk.of_rules
     if is_resource(node):

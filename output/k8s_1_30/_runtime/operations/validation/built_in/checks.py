@@ -11,8 +11,8 @@ from typing import Any
 from ....values.narrowing import Object
 from ..names import NameForm
 from ..problems import Problem, missing
-from .language import Check, Rule, before, must
 from .paths import select
+from .rule_language import Check, Rule, before, must
 
 _FIRST_UNKNOWN_RELEASE = "1.37"
 

@@ -12,7 +12,7 @@ from ....values.schema import Node
 from ..metadata import metadata_problems
 from ..names import DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, NameForm
 from ..problems import Problem, inside
-from .language import Check, Rule, before, given, must, when
+from .rule_language import Check, Rule, before, given, must, when
 
 _NAME_FORMS = {
     DNS_LABEL: "Namespace Service",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...names import DNS_SUBDOMAIN, PATH_SEGMENT
 from ..checks import forbidden, one_of, only, required
-from ..language import Rules, equals, given, must, unless, when
+from ..rule_language import Rules, equals, given, must, unless, when
 
 _GROUP = "rbac.authorization.k8s.io"
 _OWN_GROUP = must(lambda group: group in ("", _GROUP), f"must be {_GROUP}")

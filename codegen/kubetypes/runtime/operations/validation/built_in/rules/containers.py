@@ -26,8 +26,8 @@ from ..forms import (
     POSITIVE,
     RELATIVE_PATH,
 )
-from ..language import Rules, equals, must, since, unless, when
 from ..paths import select
+from ..rule_language import Rules, equals, must, since, unless, when
 
 
 def in_containers(path: str) -> str:

@@ -9,8 +9,8 @@ from .....values.narrowing import Object
 from ...problems import Problem
 from ..checks import forbidden, one_of, required, unique
 from ..forms import ID, RELATIVE_PATH, TRIMMED
-from ..language import Rule, Rules, equals, must, since, unless, when
 from ..paths import get
+from ..rule_language import Rule, Rules, equals, must, since, unless, when
 from .containers import in_containers
 
 _SYSCTL_PART = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"

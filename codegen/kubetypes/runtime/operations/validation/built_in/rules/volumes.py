@@ -15,7 +15,7 @@ from ..forms import (
     NOT_NEGATIVE_AMOUNT,
     RELATIVE_PATH,
 )
-from ..language import Rule, Rules, must
+from ..rule_language import Rule, Rules, must
 
 _MODE = must(lambda mode: 0 <= mode <= 0o777, "must be from 0 to 511, which is 0o777")
 _FILE: Rule = [

@@ -11,7 +11,7 @@ from ...names import DNS_LABEL
 from ...problems import Problem
 from ..checks import forbidden, one_of, only, required
 from ..forms import COUNT_OR_PERCENTAGE, NOT_NEGATIVE, SHARE, count_of, or_empty
-from ..language import Rule, Rules, equals, must, on_create, since, when
+from ..rule_language import Rule, Rules, equals, must, on_create, since, when
 
 
 def selects_template(spec: Object) -> Iterator[Problem]:

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from ..language import Rules
+from ..rule_language import Rules
 from . import (
     access,
     claims,

@@ -13,8 +13,8 @@ from .....values.scalars import read_bytes
 from ...problems import Problem, inside, missing
 from ..checks import at_least_one, keys
 from ..forms import DATA_KEY
-from ..language import Check, Rules, equals, must, when
 from ..paths import get
+from ..rule_language import Check, Rules, equals, must, when
 
 _MAX_BYTES = 1024 * 1024
 

@@ -9,7 +9,7 @@ from ...addresses import is_ipv4, is_ipv6
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ..checks import at_least_one, required, unique
 from ..forms import PORT, or_empty
-from ..language import Rule, Rules, equals, must, when
+from ..rule_language import Rule, Rules, equals, must, when
 from .services import NAMED_PORTS, ROUTABLE_IP
 
 _HOST: Rule = {"hostname": DNS_LABEL, "nodeName": DNS_SUBDOMAIN}

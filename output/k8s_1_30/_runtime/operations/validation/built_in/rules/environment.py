@@ -13,7 +13,7 @@ from ...names import DNS_SUBDOMAIN, QUALIFIED_NAME, as_prefix
 from ...problems import Problem
 from ..checks import at_least_one, at_most_one, exactly_one, only, required
 from ..forms import DATA_KEY, amount
-from ..language import Rule, Rules, before, must
+from ..rule_language import Rule, Rules, before, must
 
 _SUBSCRIPT = re.compile(r"metadata\.(labels|annotations)\['(.*)']", re.DOTALL)
 _RESOURCE = re.compile(
@@ -38,7 +38,7 @@ _WHOLE_SOURCE: Rule = [required("name"), {"name": as_prefix(DNS_SUBDOMAIN)}]
 
 
 def _field_path(paths: str) -> Rule:
-    """One of these, or else one label or annotation."""
+    """The value must be one of `paths`, or name one label or annotation."""
     known = ["metadata.name", "metadata.namespace", "metadata.uid", *paths.split()]
 
     def is_valid(path: str) -> object:

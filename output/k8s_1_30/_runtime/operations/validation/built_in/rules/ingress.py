@@ -22,8 +22,18 @@ from ..checks import (
     required,
 )
 from ..forms import CIDR, DOMAIN_PATH, HOST, PORT, PORT_NAME, PORT_OR_NAME
-from ..language import Rule, Rules, before, equals, given, must, on_create, unless, when
 from ..paths import get
+from ..rule_language import (
+    Rule,
+    Rules,
+    before,
+    equals,
+    given,
+    must,
+    on_create,
+    unless,
+    when,
+)
 
 _ODD_PATH = re.compile(r"//|/\.\.?(/|$)|%2[fF]")
 _ABSOLUTE = must(lambda path: path.startswith("/"), "must start with '/'")

@@ -20,7 +20,8 @@ from ..checks import (
     unique,
 )
 from ..forms import CIDR, IP, LABELS, PORT, PORT_OR_NAME, is_ip
-from ..language import (
+from ..paths import get
+from ..rule_language import (
     Check,
     Condition,
     Rule,
@@ -32,7 +33,6 @@ from ..language import (
     unless,
     when,
 )
-from ..paths import get
 
 _LOCAL_ADDRESS = re.compile(r"0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe80:")
 ROUTABLE_IP: Rule = [

@@ -9,7 +9,7 @@ from .....values.equality import hashable_json
 from ...names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ..checks import at_most_one, one_of, only, required, unique
 from ..forms import DRIVER_NAME, NO_PARENT, POSITIVE_AMOUNT, or_empty
-from ..language import Condition, Rule, Rules, given, must, since, when
+from ..rule_language import Condition, Rule, Rules, given, must, since, when
 
 VOLUME_SOURCES = """
     awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker

@@ -24,8 +24,18 @@ from ..checks import (
     unique,
 )
 from ..forms import DOMAIN_PATH, NOT_NEGATIVE
-from ..language import Rule, Rules, equals, given, must, on_create, since, unless, when
 from ..paths import get, parts_of, select
+from ..rule_language import (
+    Rule,
+    Rules,
+    equals,
+    given,
+    must,
+    on_create,
+    since,
+    unless,
+    when,
+)
 from ..schedules import is_time_zone, schedule_problems
 from .workloads import selects_template
 

@@ -13,7 +13,7 @@ from ...names import QUALIFIED_NAME, NameForm
 from ...problems import Problem, inside
 from ..checks import at_least_one, forbidden, keys, only, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..language import Rules, equals, must, on_create, since, unless, when
+from ..rule_language import Rules, equals, must, on_create, since, unless, when
 from .resources import RESOURCE_NAME
 
 _COUNTED = """

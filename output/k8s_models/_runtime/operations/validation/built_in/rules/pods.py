@@ -23,7 +23,8 @@ from ..checks import (
     unique,
 )
 from ..forms import IP, LABELS, LABELS_AND_ANNOTATIONS, TRIMMED
-from ..language import (
+from ..paths import get, select
+from ..rule_language import (
     Rule,
     Rules,
     before,
@@ -35,7 +36,6 @@ from ..language import (
     unless,
     when,
 )
-from ..paths import get, select
 from .containers import in_containers
 from .resources import AMOUNTS, pod_covers_containers
 from .security import FITS_OS

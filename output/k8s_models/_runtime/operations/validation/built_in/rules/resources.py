@@ -14,8 +14,8 @@ from ...names import DNS_LABEL, QUALIFIED_NAME, NameForm
 from ...problems import Problem
 from ..checks import keys, required, unique
 from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..language import Rule, Rules, since
 from ..paths import get, select
+from ..rule_language import Rule, Rules, since
 
 _HUGE_PAGES = "hugepages-"
 

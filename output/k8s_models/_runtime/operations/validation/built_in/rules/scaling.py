@@ -19,7 +19,7 @@ from ..checks import (
     required,
 )
 from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, SHARE
-from ..language import Rule, Rules, equals, on_create, since, when
+from ..rule_language import Rule, Rules, equals, on_create, since, when
 from .resources import RESOURCE_NAME
 
 _METRICS = {

@@ -12,7 +12,7 @@ from ...names import DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME
 from ...problems import Problem
 from ..checks import between, forbidden, one_of, only, required, unique
 from ..forms import LABELS, POSITIVE
-from ..language import Rule, Rules, equals, given, must, since, unless, when
+from ..rule_language import Rule, Rules, equals, given, must, since, unless, when
 
 _ONE_VALUE: Rule = [
     required("values"),

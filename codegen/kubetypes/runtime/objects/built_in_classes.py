@@ -8,7 +8,7 @@ from typing import Any
 from .package import ROOT
 
 
-def find_core_class(class_id: str) -> Any:
+def find_built_in_class(class_id: str) -> Any:
     """Takes an id such as `meta.v1.Condition`. None if the package lacks the class."""
     module, _, name = f"{ROOT}.{class_id}".rpartition(".")
     try:
@@ -19,8 +19,8 @@ def find_core_class(class_id: str) -> Any:
         return None
 
 
-def core_class(class_id: str) -> Any:
-    cls = find_core_class(class_id)
+def built_in_class(class_id: str) -> Any:
+    cls = find_built_in_class(class_id)
     if cls is None:
         raise LookupError(
             f"{ROOT} has no {class_id}; generate it with --include {class_id} too"

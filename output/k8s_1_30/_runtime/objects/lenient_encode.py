@@ -19,7 +19,9 @@ from .state import misspelt
 _UNWRITABLE = object()
 
 
-def write(instance: Model, shape: Shape = ANY) -> tuple[dict[str, Any], list[Problem]]:
+def encode_with_problems(
+    instance: Model, shape: Shape = ANY
+) -> tuple[dict[str, Any], list[Problem]]:
     """Raises RecursionError for an object that contains itself."""
     problems: list[Problem] = []
     return _write(instance, shape, (), problems), problems

@@ -5,7 +5,7 @@ from .black_format import DEFAULT_LINE_LENGTH
 from .imports import import_statements
 from .layout import Layout
 
-CORE_TYPES = "objects/core_types.py"
+BUILT_IN_ANNOTATIONS = "objects/built_in_annotations.py"
 _MODULES = {
     "LabelSelector": "meta.v1",
     "NodeAffinity": "core.v1",
@@ -18,7 +18,7 @@ _MODULES = {
 }
 
 
-def with_core_types(source: str, graph: Graph) -> str:
+def with_built_in_imports(source: str, graph: Graph) -> str:
     """`source` makes every name `Any`. Each class that the graph has is imported."""
     present = [
         (f"...{module}", name, name)

@@ -41,7 +41,7 @@ def _restore(source: Any, target: Any, steps: Sequence[Any]) -> None:
 
 
 def _as_go_writes(value: Any, node: Node | None) -> Any:
-    """Edits the lists and objects that `decoded` made."""
+    """The value as Go would write it. Edits the containers that `decoded` made."""
     if node is None:
         return value
     node = node.for_value(value)

@@ -14,7 +14,7 @@ _TERMS = "nodeSelectorTerms"
 
 
 def joined_affinity(old: Object, new: Object) -> Object:
-    """Of two NodeAffinity, PodAffinity or PodAntiAffinity values."""
+    """Joins two NodeAffinity, PodAffinity or PodAntiAffinity values."""
     joined = dict(old)
     for key, rules in new.items():
         if not old.get(key):

@@ -76,7 +76,7 @@ def unless(condition: Condition, *rules: Rule) -> Rule:
 
 
 def since(version: str, *rules: Rule) -> Rule:
-    """Like `before`, it leaves a release that is not known alone."""
+    """Rules for this release and later ones. An unknown release gets none."""
     return _Sometimes(lambda request: request.release >= release_of(version), rules)
 
 

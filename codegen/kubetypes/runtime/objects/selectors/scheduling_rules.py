@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ...operations.selectors.placement import PREFERRED, REQUIRED
+from ...operations.selectors.joined_affinity import PREFERRED, REQUIRED
 from ...operations.selectors.requirements import label_key
 from ...operations.selectors.structured import (
     write_label_selector,
     write_node_selector,
     write_node_term,
 )
-from ..core_classes import core_class
+from ..built_in_classes import built_in_class
 from .selector import AnySelector, terms_of
 
 if TYPE_CHECKING:
-    from ..core_types import (
+    from ..built_in_annotations import (
         NodeAffinity,
         PodAffinity,
         PodAntiAffinity,
@@ -36,7 +36,7 @@ def spread(
         "maxSkew": _within("max_skew", max_skew, 2**31 - 1),
         "whenUnsatisfiable": "DoNotSchedule" if required else "ScheduleAnyway",
     }
-    cls = core_class("core.v1.TopologySpreadConstraint")
+    cls = built_in_class("core.v1.TopologySpreadConstraint")
     built: TopologySpreadConstraint = cls.from_dict(data)
     return built
 
@@ -50,7 +50,7 @@ def keep_apart(
 ) -> PodAntiAffinity:
     """Keeps a pod off the nodes that run these. A `weight` makes it a preference."""
     data = _pod_rule(pods, over, weight, namespaces)
-    built: PodAntiAffinity = core_class("core.v1.PodAntiAffinity").from_dict(data)
+    built: PodAntiAffinity = built_in_class("core.v1.PodAntiAffinity").from_dict(data)
     return built
 
 
@@ -63,7 +63,7 @@ def keep_together(
 ) -> PodAffinity:
     """Puts a pod on a node that runs one of these. A `weight` makes it a preference."""
     data = _pod_rule(pods, over, weight, namespaces)
-    built: PodAffinity = core_class("core.v1.PodAffinity").from_dict(data)
+    built: PodAffinity = built_in_class("core.v1.PodAffinity").from_dict(data)
     return built
 
 
@@ -72,7 +72,7 @@ def require_nodes(nodes: AnySelector) -> NodeAffinity:
     if nodes is None:
         raise TypeError("require_nodes() needs a selector, not None")
     data = {REQUIRED: write_node_selector(terms_of(nodes))}
-    built: NodeAffinity = core_class("core.v1.NodeAffinity").from_dict(data)
+    built: NodeAffinity = built_in_class("core.v1.NodeAffinity").from_dict(data)
     return built
 
 
@@ -80,7 +80,7 @@ def prefer_nodes(nodes: AnySelector, *, weight: int = 100) -> NodeAffinity:
     """Favours these nodes, by a `weight` from 1 to 100."""
     term = write_node_term(terms_of(nodes))
     data = {PREFERRED: [{"weight": _within("weight", weight, 100), "preference": term}]}
-    built: NodeAffinity = core_class("core.v1.NodeAffinity").from_dict(data)
+    built: NodeAffinity = built_in_class("core.v1.NodeAffinity").from_dict(data)
     return built
 
 

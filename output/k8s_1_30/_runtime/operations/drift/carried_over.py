@@ -46,7 +46,7 @@ def _service(live: Object, new: Object) -> None:
 
 
 def _pod(live: Object, new: Object) -> None:
-    """Admission adds these again."""
+    """Keeps what admission added to the live pod, as it would add that again."""
     _carry(live, new, "priority", "preemptionPolicy")
     tolerated = {toleration.get("key") for toleration in new.get("tolerations", ())}
     for toleration in live.get("tolerations", ()):
