@@ -23,7 +23,6 @@ from .shapes import ANY, Shape
 from .state import Stateful, entries, fields_of, misspelt, plain_fields, untouched_json
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
-_TEXT = frozenset({str})
 _QUANTITY = (str, int, float)
 
 
@@ -55,12 +54,16 @@ def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
     cls = value.__class__
     if cls in PLAIN_SCALARS and shape.form != "bytes":
         return value
+    if cls is list:
+        return _encode_items(value.copy(), shape.item, for_text)
     if cls is dict and shape.form == "any" and _is_plain(value):
         return value if for_text else copy_checked(value)
     parts = parts_of(value)
     if parts is None:
         return _encode_scalar(value, shape)
-    return _encode_parts(parts, part_shapes(value, shape), for_text)
+    if parts.__class__ is list:
+        return _encode_items(parts, shape.item, for_text)
+    return _encode_members(parts, part_shapes(value, shape), for_text)
 
 
 def _encode_fields(instance: Stateful, for_text: bool) -> Any:
@@ -68,10 +71,12 @@ def _encode_fields(instance: Stateful, for_text: bool) -> Any:
     if fields is None:
         for name in misspelt(instance):
             raise no_such_field(instance, name)
-        return _encode_parts(entries(instance), part_shapes(instance, ANY), for_text)
+        return _encode_members(entries(instance), part_shapes(instance, ANY), for_text)
     data: dict[str, Any] = {}
     for field in fields:
         value = values[field.name]
+        if value is None:
+            continue
         if type(value) is not field.shape.plain:
             try:
                 value = _encode(value, field.shape, for_text)
@@ -82,20 +87,32 @@ def _encode_fields(instance: Stateful, for_text: bool) -> Any:
     return data
 
 
-def _encode_parts(parts: Any, shape_at: Callable[[Any], Shape], for_text: bool) -> Any:
-    """Encodes each part of a new dict or list, in its place."""
-    is_dict = parts.__class__ is dict
-    if is_dict and not _TEXT.issuperset(map(type, parts)):
-        parts = {_as_written(plain_key, key): parts[key] for key in parts}
-    for step, value in parts.items() if is_dict else enumerate(parts):
-        shape = shape_at(step)
-        if type(value) is not shape.plain:
+def _encode_items(items: list[Any], shape: Shape, for_text: bool) -> list[Any]:
+    """Encodes each item of a new list, in its place."""
+    for index, item in enumerate(items):
+        if type(item) is not shape.plain:
             try:
-                parts[step] = _encode(value, shape, for_text)
+                items[index] = _encode(item, shape, for_text)
             except EncodeError as error:
-                error.inside(step)
+                error.inside(index)
                 raise
-    return parts
+    return items
+
+
+def _encode_members(
+    members: dict[Any, Any], shape_at: Callable[[Any], Shape], for_text: bool
+) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in members.items():
+        wire = key if type(key) is str else _as_written(plain_key, key)
+        shape = shape_at(wire)
+        try:
+            is_plain = type(value) is shape.plain
+            data[wire] = value if is_plain else _encode(value, shape, for_text)
+        except EncodeError as error:
+            error.inside(wire)
+            raise
+    return data
 
 
 def _is_plain(members: dict[Any, Any]) -> bool:

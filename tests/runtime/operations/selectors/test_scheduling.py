@@ -93,3 +93,8 @@ def test_other_arguments_are_refused():
     for pod, node in (Node(), Pod()), (Service(), Node()), (None, Node()):
         with pytest.raises(TypeError, match=r"Node second|no pod spec|not NoneType"):
             fits_node(pod, node)
+
+
+def test_a_dict_with_python_names_is_refused():
+    with pytest.raises(ValueError, match="'node_selector'; use the manifest's names"):
+        fits_node({"node_selector": {"disk": "ssd"}}, {"metadata": {"name": "a"}})

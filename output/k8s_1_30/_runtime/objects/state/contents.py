@@ -13,7 +13,7 @@ from typing import Any
 
 from ..class_fields import Field
 from ..message_extras import NO_EXTRAS, Extras
-from .keys import EXTRAS, HIDDEN, NULLS, ORDER, UNKNOWN, ZEROS, Values
+from .keys import EXTRAS, HIDDEN, NULLS, ORDER, SOURCE, UNKNOWN, ZEROS, Values
 from .lazy import Stateful, built, fields_of, untouched_json
 
 
@@ -21,7 +21,7 @@ def entries(instance: Stateful) -> Values:
     """What the object writes, by wire name and in order. The values are its own."""
     held, plain = plain_fields(instance)
     if plain is not None:
-        return {field.wire: held[field.name] for field in plain}
+        return {f.wire: value for f in plain if (value := held[f.name]) is not None}
     fields, values = fields_of(type(instance)), _assigned(instance)
     nulls = {*held.get(NULLS, ())} - held.keys()
     nulls |= fields.required_nullable & held.keys()
@@ -35,11 +35,10 @@ def entries(instance: Stateful) -> Values:
 
 
 def plain_fields(instance: Stateful) -> tuple[Values, Sequence[Field] | None]:
-    """The values and, if the object holds only plain fields, those to write."""
-    held = built(instance).copy()
+    """The values and, if it holds only fields, those in order. None is not written."""
+    held = built(instance) if SOURCE in instance._held else instance._held
     cls: type = type(instance)
-    names = tuple([name for name, value in held.items() if value is not None])
-    return held, _plain_fields(cls, names, held.get(ORDER, ()))
+    return held, _plain_fields(cls, tuple(held), held.get(ORDER, ()))
 
 
 @lru_cache(maxsize=4096)

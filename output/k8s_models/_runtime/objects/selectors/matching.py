@@ -52,6 +52,9 @@ def _json(name: str, value: object) -> dict[str, Any]:
     if not issubclass(type(value), Model | Mapping):
         raise TypeError(f"{name} is an object or a dict, not {type(value).__name__}")
     data: dict[str, Any] = encode_any(value)
+    for key in data.keys() & {"api_version", "node_name", "node_selector"}:
+        # Taken as it is, the official client's `to_dict()` would seem to fit anywhere.
+        raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
     return data
 
 
