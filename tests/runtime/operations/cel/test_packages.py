@@ -1,5 +1,6 @@
 """Rules on their way from a CRD, through the lock, to a package."""
 
+import re
 import subprocess
 import sys
 import warnings
@@ -108,7 +109,9 @@ def test_rules_change_no_class_and_stay_at_their_paths(tmp_path):
 
     def classes(package):
         module = module_of(package, "example_com.v1")
-        return Path(module.__file__).read_text()
+        source = Path(module.__file__).read_text()
+        # Docstrings do show the rules.
+        return re.sub(r'\s+""".*?"""|\n', "", source, flags=re.S)
 
     plain = generate(tmp_path / "plain", crd(spec()))
     package = generate(tmp_path / "ruled", crd(spec("has(self.key)", "has(self.a)")))
