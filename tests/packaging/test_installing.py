@@ -23,6 +23,9 @@ OTHER_PYTHONS = [
 RUNTIME_TESTS = (
     "tests/runtime/objects/test_model.py",
     "tests/runtime/objects/test_codecs.py",
+    "tests/runtime/objects/test_frozen.py",
+    "tests/runtime/objects/test_laziness.py",
+    "tests/runtime/objects/test_subclasses.py",
     "tests/pipeline/test_vendoring.py",
 )
 

@@ -1,6 +1,7 @@
 """What a user's subclass reads is what it writes, or the class is refused."""
 
 import dataclasses
+import sys
 import typing
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
@@ -92,6 +93,15 @@ def test_an_annotation_may_name_what_is_imported_only_for_type_checkers():
     data = {"name": "a", "helper": {"b": 1}, "ports": [{"containerPort": 1}]}
     read = Typed.from_dict(data, strict=True)
     assert (read.helper, read.ports[0].container_port) == ({"b": 1}, 1)
+
+
+@pytest.mark.parametrize("decorator", ["", "@dataclasses.dataclass(kw_only=True)"])
+def test_such_an_annotation_needs_no_quotes_where_python_defers_it(decorator):
+    deferring = "from __future__ import annotations" * (sys.version_info < (3, 14))
+    source = f"{decorator}\nclass Typed(Container):\n    helper: Missing | None = None"
+    names = dict(globals())
+    exec(f"{deferring}\n{source}", names)
+    assert names["Typed"](name="a", helper=1).to_dict() == {"name": "a", "helper": 1}
 
 
 def test_replace_keeps_the_fields_of_a_decorated_classes_child():

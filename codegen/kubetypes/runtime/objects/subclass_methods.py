@@ -20,7 +20,8 @@ def prepare_subclass(cls: Any, model: type) -> None:
         owner = next(base for base in cls.__mro__ if _spells_out(base, name))
         setattr(cls, name, vars(owner)[name])
     # A decorated parent's `__dataclass_fields__` would lack this class's fields.
-    cls.__dataclass_fields__ = vars(model)["__dataclass_fields__"]
+    if "__dataclass_fields__" not in vars(cls):
+        cls.__dataclass_fields__ = vars(model)["__dataclass_fields__"]
     # A mixin in front brings a `__dict__` of its own, which would not build the fields.
     if next(base for base in cls.__mro__ if "__dict__" in vars(base)) is not Stateful:
         cls._unbuilt = classmethod(_built_at_once)

@@ -130,8 +130,12 @@ def test_cloudnativepg_samples_and_their_crds(server):
     ]
     server.install(*crds)
     for crd in crds:
-        path = path_of(k8s.from_dict(crd).__class__, crd["metadata"]["name"])
-        assert k8s.drift(crd, send(server, "GET", path)) == []
+        # In a group of its own, as another test may have installed it with changes.
+        name = f"{crd['spec']['names']['plural']}.drift.example.com"
+        spec = crd["spec"] | {"group": "drift.example.com"}
+        twin = crd | {"metadata": crd["metadata"] | {"name": name}, "spec": spec}
+        path = f"{path_of(type(k8s.from_dict(twin)))}?dryRun=All"
+        assert k8s.drift(twin, send(server, "POST", path, twin)) == []
     random = Random(0)
     samples = [
         named(sample.to_dict() | {"metadata": {}})
