@@ -54,12 +54,15 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
         found: T = value
         return found
 
-    try:
-        with open(reading, "rb") as pipe:
+    with open(reading, "rb") as pipe:
+        try:
             yield result
-    finally:
-        if child:
-            os.waitpid(child, 0)
+        except BaseException:
+            # It must not outlast a run that failed. One that succeeded has its result.
+            pipe.close()
+            if child:
+                os.waitpid(child, 0)
+            raise
 
 
 def _send_result(work: Callable[[], object], writing: int) -> NoReturn:

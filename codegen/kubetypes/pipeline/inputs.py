@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from importlib import import_module
 
 from ..background import in_background
 from ..config.package import Package
@@ -93,6 +94,7 @@ class Inputs:
         elif kubernetes.version:
             with in_background(partial(self._read_release, kubernetes)) as release:
                 self.read(others)
+                import_module("jinja2")  # Rendering needs it, and we would only wait.
                 spec, pins = release()
             self.downloads.pins |= pins
         else:

@@ -7,7 +7,6 @@ from .black_format import DEFAULT_LINE_LENGTH, refit
 from .core_imports import importing_from_core
 from .lint import exemption_comment, has_long_line, runtime_exemptions
 from .options import HEADER, RenderOptions
-from .templates import Templates, UserTemplates
 
 Files = dict[str, str]
 """From a path inside the package, with forward slashes, to the file's text."""
@@ -15,6 +14,8 @@ Files = dict[str, str]
 
 class PackageFiles:
     def __init__(self, options: RenderOptions) -> None:
+        from .templates import Templates, UserTemplates  # Jinja is slow to import.
+
         self.options, self._width = options, options.line_length
         folder = options.templates
         self._templates = UserTemplates(folder, self._width) if folder else Templates()

@@ -20,6 +20,9 @@ from .targets.by_name import target_named
 from .targets.target import Target
 from .views import module_view
 
+_FIELDS_WORTH_THE_REST = 600
+"""The root and the runtime take as long to render as this many fields."""
+
 
 def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
     target, package = target_named(options.target), PackageFiles(options)
@@ -43,8 +46,8 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
     with in_background(partial(add_modules, theirs)) as rendered:
         add_modules(ours)
         _add_runtime(package, graph, target)
+        add_root(package, graph, target)
         package.files |= rendered()
-    add_root(package, graph, target)
     if target.has_operations:
         text = bundled_module(package.files, Layout(options.line_length))
         package.add(BUNDLED_MODULE, text, BUNDLED_EXEMPTIONS)
@@ -84,7 +87,7 @@ def _halves(modules: list[list[Struct]]) -> list[list[list[Struct]]]:
         return sum(len(struct.fields) for struct in structs if not struct.same_as)
 
     halves: list[list[list[Struct]]] = [[], []]
-    totals = [0, 0]
+    totals = [_FIELDS_WORTH_THE_REST, 0]
     for structs in sorted(modules, key=size, reverse=True):
         lighter = int(totals[1] <= totals[0])
         halves[lighter].append(structs)
