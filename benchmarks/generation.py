@@ -172,7 +172,7 @@ def measure_catalog(workspace: Workspace) -> Iterator[Row]:
     ]
     total = Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs))
     largest = max(sizes, key=sizes.__getitem__)
-    name = f"{largest.name} ({sizes[largest] / 2**20:.1f} MB)"
+    name = f"{largest.parent.name}/{largest.name} ({sizes[largest] / 2**20:.1f} MB)"
     crd = parse(max(largest.rglob("*.yaml"), key=getsize).read_bytes(), name)[0].data
     version = f"{crd['spec']['group']}/{crd['spec']['versions'][0]['name']}"
     kind = crd["spec"]["names"]["kind"]

@@ -5,22 +5,32 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 Json = dict[str, Any]
 Numbers = tuple[int, ...]
 """A path of field numbers. All but the last are of messages that JSON flattens."""
 
 
-class Extras(NamedTuple):
+class Extras:
     """One object's protobuf details. Copies share it, so only the reader edits it."""
 
-    zeros: frozenset[Numbers]
-    """The fields that came as a zero which stands for no value."""
-    unknown: dict[Numbers, bytearray]
-    """The undeclared fields, by the path of the flattened message that had them."""
-    verbatim: dict[str, bytearray]
-    """By wire name, the fields that carry JSON text, as they were spelt."""
+    # Not a NamedTuple: making the first one would slow every program's import.
+    def __init__(
+        self,
+        zeros: frozenset[Numbers],
+        unknown: dict[Numbers, bytearray],
+        verbatim: dict[str, bytearray],
+    ) -> None:
+        self.zeros = zeros
+        """The fields that came as a zero which stands for no value."""
+        self.unknown = unknown
+        """The undeclared fields, by the path of the flattened message that had them."""
+        self.verbatim = verbatim
+        """By wire name, the fields that carry JSON text, as they were spelt."""
+
+    def replaced(self, **changes: Any) -> Extras:
+        return Extras(**(vars(self) | changes))
 
     def followed_by(self, later: Extras) -> Extras:
         """Unknown fields have no schema, so protobuf merges them by appending."""
@@ -43,7 +53,7 @@ class JsonWithExtras(dict[str, Any]):
         """Appends the bytes in place, so that reading takes linear time."""
         kept: Any = getattr(self.extras, where) or {}  # An empty one may be shared.
         kept.setdefault(key, bytearray()).extend(raw)
-        self.extras = self.extras._replace(**{where: kept})
+        self.extras = self.extras.replaced(**{where: kept})
 
     def __eq__(self, other: object) -> bool:
         theirs = other.extras if isinstance(other, JsonWithExtras) else NO_EXTRAS

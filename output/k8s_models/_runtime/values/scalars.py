@@ -6,13 +6,12 @@
 
 from __future__ import annotations
 
-from datetime import UTC
 from typing import TYPE_CHECKING, Annotated, Any, SupportsIndex, TypeAlias
 
 from .errors import DecodeError, EncodeError, wrong_type
 
 if TYPE_CHECKING:
-    from datetime import datetime
+    from datetime import UTC, datetime
     from decimal import Decimal
 
     Quantity: TypeAlias = str | int | float | Decimal
@@ -21,7 +20,7 @@ else:
     Quantity = str | int | float  # Importing `decimal` would slow every program.
 
     # Use the real `datetime`, even if a test has mocked it during this import.
-    from _datetime import datetime
+    from _datetime import UTC, datetime
 
     datetime = next(cls for cls in datetime.__mro__ if cls.__module__ == "datetime")
 

@@ -151,7 +151,7 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
                 values.extras = extras_with(zeros)
             elif zeros:
                 both = values.extras.zeros | extras_with(zeros).zeros
-                values.extras = values.extras._replace(zeros=both)
+                values.extras = values.extras.replaced(zeros=both)
             return values
         if wire:
             if action == "list":

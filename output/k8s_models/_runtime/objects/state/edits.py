@@ -71,5 +71,5 @@ def take_over_extras(target: Stateful, other: Stateful) -> None:
 
 
 def add_extras(instance: Stateful, extras: Extras) -> None:
-    if any(extras):
+    if extras.zeros or extras.unknown or extras.verbatim:
         editable(instance)[EXTRAS] = extras_of(instance).followed_by(extras)
