@@ -32,10 +32,12 @@ _TIME: Any = Annotated[datetime, msgspec.Meta(tz=True)]
 _MANAGED_FIELDS = "fieldsV1"
 """This field is most of a server's reply, so it stays text until it is read."""
 _UNUSUAL = bytes([*b" \t\r\n[", *range(128, 256)])
+_IN_NUMBERS = b"123456789+-.eE"
 _MARKS = bytes.maketrans(
-    b"123456789+E" + _UNUSUAL, b"0000000000e" + b"!" * len(_UNUSUAL)
+    _IN_NUMBERS + _UNUSUAL, b"0" * len(_IN_NUMBERS) + b"!" * len(_UNUSUAL)
 )
-_SUSPECT = (b"!", b"e000", b"0" * 200)
+_LONG_NUMBER = b":00000"
+"""As marks. The shortest number that no float holds is `1e309`."""
 
 
 class _Identity(TypedDict):
@@ -104,12 +106,17 @@ def _new_class_types(cls: Any, depth: int) -> Types:
         members.append((name, checked, msgspec.field(default=None, name=field.wire)))
         height = max(height, inner)
 
+    # Each item of a list is freed once it is checked, so the next reuses its memory.
+    dropped = [member[0] for member in members] if hasattr(cls, "KIND") else []
+
     def check_the_rest(self: object) -> None:
         for name, check in afterwards:
             if (value := getattr(self, name)) is not None:
                 check(value, _MAX_CLASS_DEPTH)
+        for name in dropped:
+            setattr(self, name, None)
 
-    hooks = {"__post_init__": check_the_rest} if afterwards else {}
+    hooks = {"__post_init__": check_the_rest} if afterwards or dropped else {}
     struct = msgspec.defstruct(
         "Checked", members, namespace=hooks, forbid_unknown_fields=True, gc=False
     )
@@ -160,7 +167,9 @@ def _check_managed_fields(raw: Any, depth: int) -> None:
     """
     text = bytes(raw)
     marks, spare = text.translate(_MARKS), MAX_DEPTH - depth
-    is_usual = marks.startswith(b"{") and not any(map(marks.__contains__, _SUSPECT))
+    is_usual = (
+        marks.startswith(b"{") and b"!" not in marks and _LONG_NUMBER not in marks
+    )
     if (levels := marks.count(b"{")) >= spare:
         levels -= marks.count(b"{}")
     if not is_usual or levels >= spare:
