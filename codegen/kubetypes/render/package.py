@@ -86,9 +86,10 @@ def _halves(modules: list[list[Struct]]) -> list[list[list[Struct]]]:
     def size(structs: list[Struct]) -> int:
         return sum(len(struct.fields) for struct in structs if not struct.same_as)
 
-    halves: list[list[list[Struct]]] = [[], []]
-    totals = [_FIELDS_WORTH_THE_REST, 0]
-    for structs in sorted(modules, key=size, reverse=True):
+    # The first stays first, so a faulty template's error names the same file each time.
+    halves: list[list[list[Struct]]] = [modules[:1], []]
+    totals = [_FIELDS_WORTH_THE_REST + sum(map(size, modules[:1])), 0]
+    for structs in sorted(modules[1:], key=size, reverse=True):
         lighter = int(totals[1] <= totals[0])
         halves[lighter].append(structs)
         totals[lighter] += size(structs)
