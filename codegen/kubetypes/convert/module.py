@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ..errors import UserError
 from ..progress import Progress
-from ..runtime.operations.validation.problems import Problem, Steps
+from ..runtime.operations.validation.problems import Problem
+from ..runtime.values.errors import Steps
 from ..sources.manifests import Manifest
 from .classes import KindClasses, Library
 from .constructors import Constructors

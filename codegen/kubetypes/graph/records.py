@@ -6,9 +6,10 @@ from functools import lru_cache
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Literal, get_args
 
+from ..runtime.values.schema import read_kind
 from .description_fingerprints import fingerprint_of
 from .rules import rules_of
-from .structs import Field, Kind, Struct
+from .structs import Field, Struct
 from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
 from .words import snake_case
 
@@ -72,7 +73,7 @@ def _load_struct(id_: str, record: Record) -> Struct:
         id=id_,
         fields=tuple(_load_field(*entry) for entry in record["fields"].items()),
         rules=rules_of(record.get("rules", {})),
-        kind=kind and Kind(**{"group": "", **kind}),
+        kind=kind and read_kind(kind),
         module=f"{group}.{version}",
         name="" if "same_as" in record else name,
         **{

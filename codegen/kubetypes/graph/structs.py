@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
+from ..runtime.values.schema import Kind
 from .rules import NO_RULES, Rules
 from .types import Type
 
@@ -32,22 +33,6 @@ class Field(NamedTuple):
     def mandatory(self) -> bool:
         """Whether a program must give it. The server fills in what has a default."""
         return self.required and "default" not in self.type.rules
-
-
-class Kind(NamedTuple):
-    group: str
-    version: str
-    name: str
-    plural: str = ""
-    namespaced: bool = False
-    in_every_group: bool = False
-    unserved: bool = False
-    status_subresource: bool = False
-    """Whether a CRD has one, so that writing the object leaves its status alone."""
-
-    @property
-    def api_version(self) -> str:
-        return f"{self.group}/{self.version}" if self.group else self.version
 
 
 class Struct(NamedTuple):

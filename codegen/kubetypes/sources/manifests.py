@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import UserError
 from ..progress import Progress
-from ..runtime.operations.validation.problems import Problem, Steps
+from ..runtime.operations.validation.problems import Problem
 from ..runtime.values.documents import open_lists
-from ..runtime.values.errors import DecodeError
+from ..runtime.values.errors import DecodeError, Steps
 from ..runtime.values.json_values import check_depth
 from ..runtime.values.text import load_yaml_documents
 from ..runtime.values.yaml_text.stream import text_of

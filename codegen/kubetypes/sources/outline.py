@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from ..runtime.operations.validation.problems import Steps
+from ..runtime.values.errors import Steps
 from ..runtime.values.yaml_text.scalars import as_key, resolve
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from .errors import Steps
 from .limits import MAX_DEPTH
-
-Steps = tuple[str | int, ...]
 
 
 def open_lists(document: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+Steps = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
+
 _SHOWN_STEPS = 24
 _COMPARED_IN_FULL = 100
 _NEIGHBOURS = 8

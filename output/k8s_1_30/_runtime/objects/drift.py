@@ -10,9 +10,8 @@ from typing import Any, overload
 from ..operations.drift import server_fields
 from ..operations.drift.differences import Difference, differences
 from .arguments import M, require_object
-from .checking import checker_of
+from .checking import class_checker
 from .class_schemas import schema_of
-from .encode import as_part
 from .model import Model
 from .operands import Manifest, as_object, as_pair, in_form_of
 from .state import mutable_class
@@ -53,5 +52,6 @@ def without_server_fields(obj: Any) -> Any:
 def _checked_json(obj: Model) -> dict[str, Any]:
     """The operations trust the types, which no constructor checks."""
     data = obj.to_dict()
-    checker_of(as_part(mutable_class(obj)))(data, 0)
+    cls: type = mutable_class(obj)
+    class_checker(cls)(data, 0)
     return data

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..operations.validation.problems import Problem, Steps
-from ..values.errors import EncodeError
+from ..operations.validation.problems import Problem
+from ..values.errors import EncodeError, Steps
 from .encode import CONTAINS_ITSELF, encode_any, no_such_field, part_shapes, parts_of
 from .model import Model
 from .shapes import ANY, Shape

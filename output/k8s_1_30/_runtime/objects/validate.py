@@ -12,10 +12,9 @@ from warnings import warn
 from ..operations.validation.problems import Problem, beyond
 from ..operations.validation.verdict import missing_rules_warning, problems_in
 from ..values.errors import DecodeError
-from ..values.limits import TOO_DEEP
 from .arguments import require_object, require_one_class
 from .class_schemas import schema_of
-from .encode import as_part, encode_any
+from .encode import CONTAINS_ITSELF, as_part, encode_any
 from .lenient_encode import encode_with_problems
 from .model import Model
 
@@ -34,7 +33,7 @@ def validate(obj: Model, old: Model | Mapping[str, Any] | None = None) -> list[P
     try:
         data, problems = encode_with_problems(obj)
     except RecursionError:
-        return [Problem((), f"an object contains itself, or {TOO_DEEP}")]
+        return [Problem((), CONTAINS_ITSELF)]
     try:
         obj._check_identity(data)  # pyright: ignore[reportPrivateUsage]
     except DecodeError as error:

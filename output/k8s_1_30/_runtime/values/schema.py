@@ -101,18 +101,24 @@ _JSON_TYPES: dict[str, tuple[type, ...]] = {
 
 
 class Kind(NamedTuple):
+    group: str
     version: str
     name: str
-    group: str = ""
     plural: str = ""
     namespaced: bool = False
     in_every_group: bool = False
     unserved: bool = False
     status_subresource: bool = False
+    """Whether a CRD has one, so that writing the object leaves its status alone."""
 
     @property
     def api_version(self) -> str:
         return f"{self.group}/{self.version}" if self.group else self.version
+
+
+def read_kind(record: Record) -> Kind:
+    whole: Record = {"group": "", **record}  # A record leaves out what is empty.
+    return Kind(**whole)
 
 
 class CelRule(NamedTuple):
@@ -284,7 +290,7 @@ class Node:
         self.dialect = record.get("dialect", "built-in")
         self.description = record.get("description", "")
         if "kind" in record:
-            self.kind = Kind(**record["kind"])
+            self.kind = read_kind(record["kind"])
         self._take_keywords(record.get("rules", {}))
 
     def _take_keywords(self, keywords: Record) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..values.secrets import HIDDEN, copies_secret, is_secret_field
 from .encode import parts_of
-from .state import Stateful, entries, fields_of, misspelt
+from .state import Stateful, fields_of, misspelt
 
 _SECRET_ITEMS = object()
 """Stands for the key of a SecretList's items, which do not name their own kind."""
@@ -49,7 +49,7 @@ def show(value: Any, key: object, in_secret: bool, around: tuple[int, ...]) -> s
     fields = fields_of(type(value)).by_wire
     shown = [
         f"{fields[wire].name}={part(wire, item)}"
-        for wire, item in entries(value).items()
+        for wire, item in parts.items()
         if wire in fields and item is not None and fields[wire].in_repr
     ]
     shown += [f"{name}={part(name, getattr(value, name))}" for name in misspelt(value)]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...values.errors import Steps
 from ...values.schema import Node
-from ..validation.problems import Steps
 from .values import type_of
 
 

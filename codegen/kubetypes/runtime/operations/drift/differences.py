@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...values.equality import same_json
-from ...values.errors import format_path
+from ...values.errors import Steps, format_path
 from ...values.narrowing import Object, is_list, is_object
 from ...values.schema import Node
 from ..merging.structure import item_identity, item_node, list_keys, member_node
@@ -18,8 +18,6 @@ from .masking import sealed, shown
 from .owners import Owners, managed_fields
 from .server_fields import SERVER_METADATA
 from .stored_form import stored
-
-Steps = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...values.errors import suggest
+from ...values.errors import Steps, suggest
 from ...values.schema import Node
-from .problems import Problem, Steps
+from .problems import Problem
 from .value_types import is_whole, plain_fields, type_fault
 
 UNKNOWN_FIELD = "the schema has no such field"

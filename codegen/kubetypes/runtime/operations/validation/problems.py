@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...values.errors import format_path
+from ...values.errors import Steps, format_path
 
-Steps = tuple[str | int, ...]
 Reason = Literal[
     "syntax",
     "unknown-kind",

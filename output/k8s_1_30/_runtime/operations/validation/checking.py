@@ -8,11 +8,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...values.errors import Steps
 from ...values.schema import OBJECT_META, Node
 from .duplicates import repeated_items
 from .keywords import keyword_problems
 from .metadata import embedded_problems
-from .problems import Problem, Steps, below, missing
+from .problems import Problem, below, missing
 from .required import required_fields
 from .update import Update
 from .value_types import plain_fields, type_fault

@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from ...values.equality import hashable_json, same_json
+from ...values.errors import Steps
 from ...values.schema import Node
-from .problems import Problem, Steps
+from .problems import Problem
 
 
 class Update:

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import Any
 
-from ..problems import Steps
+from ....values.errors import Steps
 
 
 @cache

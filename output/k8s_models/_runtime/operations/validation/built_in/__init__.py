@@ -16,11 +16,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from ....values.errors import Steps
 from ....values.narrowing import Object
 from ....values.schema import Node, release_of
 from ..keywords import keyword_checks, keyword_problems
 from ..metadata import is_resource
-from ..problems import Problem, Steps, below, beyond, missing
+from ..problems import Problem, below, beyond, missing
 from ..required import required_fields
 from .ignored import AS_CHECKED, ignored_fields
 from .kinds import metadata_rule

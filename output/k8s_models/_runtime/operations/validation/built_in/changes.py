@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from ....values.errors import Steps
 from ....values.narrowing import Object
 from ....values.quantity import parse_quantity
 from ....values.schema import Node
 from ...drift.stored_form import stored
-from ..problems import Problem, Steps
+from ..problems import Problem
 from .ignored import dropped_fields
 from .paths import parts_of
 
