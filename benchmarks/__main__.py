@@ -6,10 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks import commands, conversion, generation, manifests, operations
+from benchmarks.workspace import Workspace
 from tests.support.upstream import MIRROR
-
-from . import commands, conversion, generation, manifests, operations
-from .workspace import Workspace
 
 SECTIONS = {
     "generation": generation.measure,

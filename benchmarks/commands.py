@@ -5,13 +5,12 @@ import shutil
 import sys
 from collections.abc import Iterator
 
+from benchmarks.inputs import pods, write_manifests
+from benchmarks.timing import Row, duration, time_processes
+from benchmarks.workspace import EVERYTHING, KUBETYPES, Workspace
 from tests.support.generating import REPO, write_yaml
 from tests.support.schemas import crd, obj
 from tests.support.upstream import OPERATORS, cnpg_release
-
-from .inputs import pods, write_manifests
-from .timing import Row, duration, time_processes
-from .workspace import EVERYTHING, KUBETYPES, Workspace
 
 _FIRST_CALLS = (
     "pass",

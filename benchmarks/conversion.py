@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from .inputs import PODS_JSON, PODS_PROTOBUF, clusters, pods
-from .timing import Row, duration, in_turns, ratio, time_calls, time_processes
-from .worker import MEMORY, OPERATIONS, Worker, touched
-from .workspace import Workspace
+from benchmarks.inputs import PODS_JSON, PODS_PROTOBUF, clusters, pods
+from benchmarks.timing import Row, duration, in_turns, ratio, time_calls, time_processes
+from benchmarks.worker import MEMORY, OPERATIONS, Worker, touched
+from benchmarks.workspace import Workspace
 
 _OURS = {"standard library": "ours", "`--json msgspec`": "ours_json_msgspec"}
 _OTHERS = {

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from os.path import getsize
 from pathlib import Path
 
+from benchmarks.provider import write_provider
+from benchmarks.timing import Cost, Row, duration, ratio, time_process, time_processes
+from benchmarks.workspace import EVERYTHING, KUBETYPES, Workspace
 from kubetypes.sources.documents import parse
 from tests.support.generating import REPO
 from tests.support.upstream import SHARED, cnpg_release, swagger
-
-from .provider import write_provider
-from .timing import Cost, Row, duration, ratio, time_process, time_processes
-from .workspace import EVERYTHING, KUBETYPES, Workspace
 
 _PEER = (
     *(sys.executable, "-m", "datamodel_code_generator"),

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from kubetypes.runtime.values.text import dump_yaml_documents, load_yaml_documents
+from kubetypes.runtime.model.text import dump_yaml_documents, load_yaml_documents
 from tests.support.upstream import CNPG_SAMPLES, SHARED
 
 PODS_JSON = SHARED / "bench/pods.json"

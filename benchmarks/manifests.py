@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from .inputs import write_manifests
-from .timing import Row, duration, ratio, time_processes
-from .workspace import KUBETYPES, Workspace
+from benchmarks.inputs import write_manifests
+from benchmarks.timing import Row, duration, ratio, time_processes
+from benchmarks.workspace import KUBETYPES, Workspace
 
 _PEER = (Path(sys.executable).parent / "kubernetes-validate", "--quiet", "--strict")
 

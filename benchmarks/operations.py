@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from .inputs import clusters, deployment, pods
-from .timing import Row, duration, time_calls
-from .worker import touched
-from .workspace import Workspace
+from benchmarks.inputs import clusters, deployment, pods
+from benchmarks.timing import Row, duration, time_calls
+from benchmarks.worker import touched
+from benchmarks.workspace import Workspace
 
 
 def measure(workspace: Workspace) -> Iterator[Row]:

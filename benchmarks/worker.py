@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .timing import Batch
+from benchmarks.timing import Batch
 
 OPERATIONS = (
     "JSON to objects",

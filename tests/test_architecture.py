@@ -11,9 +11,8 @@ from tests.support.generating import REPO
 
 STAGES = """
     runtime errors background progress locations cache sources config graph readers
-    normalise lock render convert write report pipeline cli __main__
+    normalise lock render convert write report schemas pipeline commands cli __main__
 """.split()  # noqa: SIM905
-LAYERS = ["values", "operations", "objects"]
 SOURCE = REPO / "codegen"
 
 
@@ -41,9 +40,7 @@ def imports(root, package):
     return found
 
 
-@pytest.mark.parametrize(
-    ("package", "order"), [("kubetypes", STAGES), ("kubetypes.runtime", LAYERS)]
-)
+@pytest.mark.parametrize(("package", "order"), [("kubetypes", STAGES)])
 def test_no_folder_imports_a_later_one(package, order):
     def rank(module):
         folder = module.removeprefix(f"{package}.").partition(".")[0]
@@ -77,7 +74,7 @@ def test_no_test_imports_another():
 def test_only_the_schema_spells_kubernetes_keywords():
     runtime = SOURCE / "kubetypes/runtime"
     spelling = [p for p in runtime.rglob("*.py") if b'"x-kubernetes-' in p.read_bytes()]
-    assert spelling == [runtime / "values/schema.py"]
+    assert spelling == [runtime / "server/schema.py"]
 
 
 def test_tests_mirror_the_source():

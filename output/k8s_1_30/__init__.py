@@ -57,90 +57,90 @@ __all__ = [
 ]
 
 _MODULES = {
-    "DecodeError": "._runtime.values.errors",
-    "EncodeError": "._runtime.values.errors",
-    "UndefinedField": "._runtime.values.errors",
-    "UnknownKind": "._runtime.values.errors",
-    "default": "._runtime.objects.field_functions",
-    "maybe": "._runtime.objects.field_functions",
-    "partial": "._runtime.objects.field_functions",
-    "freeze": "._runtime.objects.frozen",
-    "thaw": "._runtime.objects.frozen",
-    "set_null": "._runtime.objects.field_functions",
-    "unknown_fields": "._runtime.objects.field_functions",
-    "dump_yaml": "._runtime.objects.kinds",
-    "from_dict": "._runtime.objects.kinds",
-    "from_json": "._runtime.objects.kinds",
-    "kind_class": "._runtime.objects.kinds",
-    "load_yaml": "._runtime.objects.kinds",
-    "merge_from": "._runtime.objects.merge",
-    "overlay": "._runtime.objects.overlay",
-    "json_patch": "._runtime.objects.patches",
-    "merge_patch": "._runtime.objects.patches",
-    "strategic_merge_patch": "._runtime.objects.patches",
-    "Difference": "._runtime.objects.drift",
-    "drift": "._runtime.objects.drift",
-    "without_server_fields": "._runtime.objects.drift",
-    "set_condition": "._runtime.objects.conditions",
-    "owner_reference": "._runtime.objects.owner_reference",
-    "format_quantity": "._runtime.values.quantity",
-    "parse_quantity": "._runtime.values.quantity",
-    "WatchBookmark": "._runtime.objects.watch",
-    "WatchChange": "._runtime.objects.watch",
-    "WatchError": "._runtime.objects.watch",
-    "watch_event": "._runtime.objects.watch",
-    "Model": "._runtime.objects.model",
-    "Resource": "._runtime.objects.resource",
-    "Unstructured": "._runtime.objects.unstructured",
-    "IntOrString": "._runtime.values.scalars",
-    "Quantity": "._runtime.values.scalars",
-    "json_schema": "._runtime.objects.json_schema",
-    "Problem": "._runtime.objects.validate",
-    "validate": "._runtime.objects.validate",
+    "DecodeError": "._runtime.model.errors",
+    "EncodeError": "._runtime.model.errors",
+    "UndefinedField": "._runtime.model.errors",
+    "UnknownKind": "._runtime.model.errors",
+    "default": "._runtime.model.field_functions",
+    "maybe": "._runtime.model.field_functions",
+    "partial": "._runtime.model.field_functions",
+    "freeze": "._runtime.model.frozen",
+    "thaw": "._runtime.model.frozen",
+    "set_null": "._runtime.model.field_functions",
+    "unknown_fields": "._runtime.model.field_functions",
+    "dump_yaml": "._runtime.model.kinds",
+    "from_dict": "._runtime.model.kinds",
+    "from_json": "._runtime.model.kinds",
+    "kind_class": "._runtime.model.kinds",
+    "load_yaml": "._runtime.model.kinds",
+    "merge_from": "._runtime.merge.merge_from",
+    "overlay": "._runtime.merge.overlay",
+    "json_patch": "._runtime.merge.patches",
+    "merge_patch": "._runtime.merge.patches",
+    "strategic_merge_patch": "._runtime.merge.patches",
+    "Difference": "._runtime.drift.objects",
+    "drift": "._runtime.drift.objects",
+    "without_server_fields": "._runtime.drift.objects",
+    "set_condition": "._runtime.operator.conditions",
+    "owner_reference": "._runtime.operator.owner_reference",
+    "format_quantity": "._runtime.model.quantity",
+    "parse_quantity": "._runtime.model.quantity",
+    "WatchBookmark": "._runtime.operator.watch",
+    "WatchChange": "._runtime.operator.watch",
+    "WatchError": "._runtime.operator.watch",
+    "watch_event": "._runtime.operator.watch",
+    "Model": "._runtime.model.model",
+    "Resource": "._runtime.model.resource",
+    "Unstructured": "._runtime.model.unstructured",
+    "IntOrString": "._runtime.model.scalars",
+    "Quantity": "._runtime.model.scalars",
+    "json_schema": "._runtime.json_schema.objects",
+    "Problem": "._runtime.validate.objects",
+    "validate": "._runtime.validate.objects",
 }
 
 if TYPE_CHECKING:
     from . import protobuf, selectors
-    from ._runtime.objects.conditions import set_condition
-    from ._runtime.objects.drift import Difference, drift, without_server_fields
-    from ._runtime.objects.field_functions import (
+    from ._runtime.drift.objects import Difference, drift, without_server_fields
+    from ._runtime.json_schema.objects import json_schema
+    from ._runtime.merge.merge_from import merge_from
+    from ._runtime.merge.overlay import overlay
+    from ._runtime.merge.patches import json_patch, merge_patch, strategic_merge_patch
+    from ._runtime.model.errors import (
+        DecodeError,
+        EncodeError,
+        UndefinedField,
+        UnknownKind,
+    )
+    from ._runtime.model.field_functions import (
         default,
         maybe,
         partial,
         set_null,
         unknown_fields,
     )
-    from ._runtime.objects.frozen import freeze, thaw
-    from ._runtime.objects.json_schema import json_schema
-    from ._runtime.objects.kinds import (
+    from ._runtime.model.frozen import freeze, thaw
+    from ._runtime.model.kinds import (
         dump_yaml,
         from_dict,
         from_json,
         kind_class,
         load_yaml,
     )
-    from ._runtime.objects.merge import merge_from
-    from ._runtime.objects.model import Model
-    from ._runtime.objects.overlay import overlay
-    from ._runtime.objects.owner_reference import owner_reference
-    from ._runtime.objects.patches import json_patch, merge_patch, strategic_merge_patch
-    from ._runtime.objects.resource import Resource
-    from ._runtime.objects.unstructured import Unstructured
-    from ._runtime.objects.validate import Problem, validate
-    from ._runtime.objects.watch import (
+    from ._runtime.model.model import Model
+    from ._runtime.model.quantity import format_quantity, parse_quantity
+    from ._runtime.model.resource import Resource
+    from ._runtime.model.scalars import IntOrString, Quantity
+    from ._runtime.model.unstructured import Unstructured
+    from ._runtime.operator.conditions import set_condition
+    from ._runtime.operator.owner_reference import owner_reference
+    from ._runtime.operator.watch import (
         WatchBookmark,
         WatchChange,
         WatchError,
         watch_event,
     )
-    from ._runtime.values.errors import (
-        DecodeError,
-        EncodeError,
-        UndefinedField,
-        UnknownKind,
-    )
-    from ._runtime.values.quantity import format_quantity, parse_quantity
-    from ._runtime.values.scalars import IntOrString, Quantity
+    from ._runtime.validate.objects import Problem, validate
 else:
 
     def __getattr__(name):

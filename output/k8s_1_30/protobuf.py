@@ -7,7 +7,7 @@
 The other functions work on the bare message of any built-in class.
 """
 
-from ._runtime.objects.protobuf import (
+from ._runtime.protobuf import (
     clear,
     decode,
     decode_length_delimited,
@@ -19,8 +19,8 @@ from ._runtime.objects.protobuf import (
     merge,
     merge_length_delimited,
 )
-from ._runtime.objects.protobuf.envelope import CONTENT_TYPE
-from ._runtime.objects.protobuf.watching import watch_events
+from ._runtime.protobuf.envelope import CONTENT_TYPE
+from ._runtime.protobuf.watching import watch_events
 
 __all__ = [
     "CONTENT_TYPE",

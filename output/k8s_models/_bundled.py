@@ -8,48 +8,70 @@ from typing import TYPE_CHECKING
 
 if not TYPE_CHECKING:
     from . import _about, _kinds, protobuf, selectors
-    from ._runtime.objects import (
+    from ._runtime import built_in
+    from ._runtime.drift import (
+        applying,
+        carried_over,
+        differences,
+        masking,
+        objects,
+        owners,
+        server_fields,
+    )
+    from ._runtime.json_schema import export, keywords, objects
+    from ._runtime.merge import (
+        apply,
+        json_patch,
+        merge_from,
+        merge_patch,
+        overlay,
+        patches,
+        strategic,
+        strategic_keys,
+        strategic_merge_patch,
+        strategic_order,
+    )
+    from ._runtime.model import (
         arguments,
         as_dataclass,
         bases,
         building,
-        built_in_annotations,
         built_in_classes,
         checking,
         class_fields,
-        class_schemas,
-        conditions,
         construction,
         copying,
         display,
-        drift,
         encode,
+        errors,
         field_functions,
         frozen,
+        json_library,
         json_reader,
-        json_schema,
+        json_text,
+        json_values,
         kinds,
-        lenient_encode,
-        merge,
         message_extras,
         model,
         object_meta,
-        operands,
-        overlay,
-        owner_reference,
         package,
-        patches,
+        quantity,
         resource,
+        scalars,
+        secrets,
         shapes,
+        standard_json,
         strict,
         subclass_methods,
         subclasses,
+        text,
         unstructured,
         url_paths,
-        validate,
-        watch,
     )
-    from ._runtime.objects.protobuf import (
+    from ._runtime.model.state import contents, copies, edits, keys, lazy
+    from ._runtime.model.yaml_text import reader, scalars, stream, writer
+    from ._runtime.operator import conditions, owner_reference, watch
+    from ._runtime.protobuf import (
         envelope,
         merging,
         message_layout,
@@ -64,64 +86,7 @@ if not TYPE_CHECKING:
         wire,
         writer,
     )
-    from ._runtime.objects.selectors import (
-        building,
-        matching,
-        placing,
-        scheduling_rules,
-        selector,
-    )
-    from ._runtime.objects.state import contents, copies, edits, keys, lazy
-    from ._runtime.operations import conditions, json_schema
-    from ._runtime.operations.drift import (
-        applying,
-        carried_over,
-        default_rules,
-        defaults,
-        differences,
-        masking,
-        owners,
-        server_fields,
-        stored_form,
-    )
-    from ._runtime.operations.merging import (
-        apply,
-        strategic,
-        strategic_keys,
-        strategic_order,
-        structure,
-    )
-    from ._runtime.operations.patches import (
-        json_patch,
-        merge_patch,
-        strategic_merge_patch,
-    )
-    from ._runtime.operations.selectors import (
-        joined_affinity,
-        matching,
-        members,
-        queries,
-        requirements,
-        scheduling,
-        structured,
-    )
-    from ._runtime.operations.validation import (
-        addresses,
-        checking,
-        decoding,
-        duplicates,
-        formats,
-        keywords,
-        metadata,
-        names,
-        problems,
-        required,
-        schema_keywords,
-        update,
-        value_types,
-        verdict,
-    )
-    from ._runtime.operations.validation.built_in import (
+    from ._runtime.rules import (
         changes,
         checks,
         forms,
@@ -132,7 +97,7 @@ if not TYPE_CHECKING:
         schedules,
         updates,
     )
-    from ._runtime.operations.validation.built_in.rules import (
+    from ._runtime.rules.tables import (
         access,
         claims,
         configuration,
@@ -151,29 +116,47 @@ if not TYPE_CHECKING:
         volumes,
         workloads,
     )
-    from ._runtime.operations.validation.patterns import (
-        characters,
-        matcher,
-        portable,
-        syntax,
+    from ._runtime.selectors import (
+        building,
+        joined_affinity,
+        matches,
+        matching,
+        members,
+        placing,
+        queries,
+        requirements,
+        scheduling,
+        scheduling_rules,
+        selector,
+        structured,
     )
-    from ._runtime.values import (
-        documents,
-        equality,
-        errors,
-        json_library,
-        json_text,
-        json_values,
-        limits,
-        narrowing,
-        quantity,
-        scalars,
+    from ._runtime.server import (
+        class_schemas,
+        decoding,
+        default_rules,
+        defaults,
+        lenient_encode,
+        names,
+        operands,
+        pairing,
+        problems,
         schema,
-        secrets,
-        standard_json,
-        text,
+        stored_form,
+        value_types,
     )
-    from ._runtime.values.yaml_text import reader, scalars, stream, writer
+    from ._runtime.validate import (
+        addresses,
+        checking,
+        duplicates,
+        formats,
+        keywords,
+        metadata,
+        objects,
+        required,
+        update,
+        verdict,
+    )
+    from ._runtime.validate.patterns import characters, matcher, portable, syntax
     from .admission import _v1_schema, _v1beta1_schema, v1, v1beta1
     from .admissionregistration import (
         _v1_schema,

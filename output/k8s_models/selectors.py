@@ -7,10 +7,10 @@
 such a selector, a query, a `LabelSelector` or a dict of labels alike.
 """
 
-from ._runtime.objects.selectors.building import Field, Label, field, label
-from ._runtime.objects.selectors.matching import fits_node, matches
-from ._runtime.objects.selectors.placing import place
-from ._runtime.objects.selectors.scheduling_rules import (
+from ._runtime.selectors.building import Field, Label, field, label
+from ._runtime.selectors.matches import fits_node, matches
+from ._runtime.selectors.placing import place
+from ._runtime.selectors.scheduling_rules import (
     HOSTNAME,
     REGION,
     ZONE,
@@ -20,7 +20,7 @@ from ._runtime.objects.selectors.scheduling_rules import (
     require_nodes,
     spread,
 )
-from ._runtime.objects.selectors.selector import AnySelector, Selector, parse, to_query
+from ._runtime.selectors.selector import AnySelector, Selector, parse, to_query
 
 __all__ = [
     "HOSTNAME",

@@ -8,10 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kubetypes.convert.expressions import lines, plain
-from tests.support.generating import refuse, run
-from tests.support.objects import POD
-
-from .converting import (
+from tests.convert.converting import (
     MODELS,
     assert_black,
     assert_lint_free,
@@ -19,6 +16,8 @@ from .converting import (
     objects_of,
     written_by,
 )
+from tests.support.generating import refuse, run
+from tests.support.objects import POD
 
 
 def kind(name, api_version="v1", **fields):

@@ -3,10 +3,9 @@
 import pytest
 
 from kubetypes.sources.manifests import read_manifests
+from tests.convert.converting import MODELS, assert_black, assert_lint_free, written_by
 from tests.support.generating import run, succeed
 from tests.support.upstream import CNPG_SAMPLES, FIXTURES, OPERATORS, SHARED
-
-from .converting import MODELS, assert_black, assert_lint_free, written_by
 
 pytestmark = pytest.mark.upstream
 

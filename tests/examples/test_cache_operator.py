@@ -2,10 +2,9 @@ import time
 
 import pytest
 
+from tests.examples.running import Example
 from tests.support.cluster import attempt, send
 from tests.support.server import running_server
-
-from .running import Example
 
 pytestmark = pytest.mark.server
 

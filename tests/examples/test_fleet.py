@@ -1,10 +1,9 @@
 import pytest
 import yaml
 
+from tests.examples.running import Example
 from tests.support.cluster import send
 from tests.support.upstream import cnpg_release
-
-from .running import Example
 
 pytestmark = [pytest.mark.server, pytest.mark.upstream]
 

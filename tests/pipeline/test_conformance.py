@@ -11,7 +11,7 @@ import pytest
 from kubetypes.locations import EMBEDDED_LOCK
 from kubetypes.lock import read_lock
 from kubetypes.pipeline.embed import embedded_text
-from kubetypes.runtime.values.text import load_yaml_documents
+from kubetypes.runtime.model.text import load_yaml_documents
 from tests.support.checkers import all_classes, assert_black_and_mypy
 from tests.support.generating import REPO, import_package, succeed, tree, write_yaml
 from tests.support.upstream import CNPG, cnpg_release, swagger

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kubetypes.runtime.values.text import load_yaml_documents
+from kubetypes.runtime.model.text import load_yaml_documents
 from tests.support.checkers import (
     all_classes,
     assert_black_and_mypy,

@@ -34,6 +34,6 @@ def test_orjson_reads_and_writes(tmp_path):
     package = generate(tmp_path, crd(obj({"a": STRING})), options=["--json", "orjson"])
     text = '{"apiVersion":"example.com/v1","kind":"Widget","spec":{"a":"é","b":[1.5]}}'
     assert package.from_json(text).to_json() == text
-    assert module_of(package, "_runtime.values.json_library").orjson
+    assert module_of(package, "_runtime.model.json_library").orjson
     with pytest.raises(package.DecodeError):
         package.from_json("{")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import typing
 
-from .generating import module_of
+from tests.support.generating import module_of
 
 
 def tool(name, *arguments, cwd=None):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from .upstream import MIRROR
+from tests.support.upstream import MIRROR
 
 _REPOSITORIES = ("api", "apimachinery", "apiextensions-apiserver", "kube-aggregator")
 

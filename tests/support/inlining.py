@@ -2,8 +2,7 @@
 
 from kubetypes.graph import ListOf, MapOf, Ref
 from kubetypes.pipeline.built_in import embedded_lock
-
-from .schemas import array, obj
+from tests.support.schemas import array, obj
 
 _INT_OR_STRING = {"x-kubernetes-int-or-string": True}
 _SCALARS = {

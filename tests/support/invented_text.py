@@ -8,9 +8,8 @@ from kubetypes.normalise.overrides import Overrides
 from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import gather
 from kubetypes.sources.documents import Document
-
-from .inlining import copy_of
-from .schemas import crd, obj
+from tests.support.inlining import copy_of
+from tests.support.schemas import crd, obj
 
 _PASTED_FROM = {
     "DeviceToleration": "Toleration",

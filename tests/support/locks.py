@@ -4,8 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-from .generating import succeed, write_yaml
-from .schemas import crd
+from tests.support.generating import succeed, write_yaml
+from tests.support.schemas import crd
 
 CONFIG = Path("kubetypes.toml")
 LOCK = Path("specs/models.lock")

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from .schemas import INTEGER, STRING, array, crd, obj
+from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
 GROUP = "merge.example.com"
 OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}

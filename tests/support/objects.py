@@ -4,7 +4,7 @@ import dataclasses
 import subprocess
 import sys
 
-from .generating import REPO
+from tests.support.generating import REPO
 
 POD = {
     "kind": "Pod",

@@ -2,7 +2,7 @@
 
 import json
 
-from .generating import run, write_yaml
+from tests.support.generating import run, write_yaml
 
 IMPACTS = ("breaking", "additions", "other")
 

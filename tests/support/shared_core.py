@@ -4,7 +4,7 @@ import subprocess
 import sys
 import textwrap
 
-from .schemas import INTEGER, STRING, array, crd, obj
+from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
 CORE_KINDS = ["--include=PodList"]
 _TOLERATION = obj(

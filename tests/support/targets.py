@@ -6,7 +6,7 @@ import sys
 
 import msgspec
 
-from .generating import module_of
+from tests.support.generating import module_of
 
 TARGETS = ["pydantic", "msgspec", "typeddict"]
 CODECS = ["pydantic", "msgspec"]

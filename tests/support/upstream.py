@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from .generating import REPO
+from tests.support.generating import REPO
 
 SHARED = Path(os.environ.get("KUBETYPES_SHARED") or REPO.parent / "shared")
 MIRROR = SHARED / "upstream"

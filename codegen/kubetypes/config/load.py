@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import UserError, listing
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 from ..sources.files import read_file
 from ..sources.source import Source, kubernetes_source
 from .core import with_core

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import UserError
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 
 T = TypeVar("T")
 

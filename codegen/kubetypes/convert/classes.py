@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..graph import Field, Graph, Ref, Scalar, Struct, classes
 from ..graph.structs import OBJECT_META
 from ..graph.types import ANY
-from ..runtime.objects.kinds import EVERY_GROUP
+from ..runtime.model.kinds import EVERY_GROUP
 
 UNSTRUCTURED = "Unstructured"
 

@@ -6,7 +6,7 @@ from ..graph import ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, class_of
 from ..graph.types import innermost
 from ..render.annotations import enum_values
 from ..render.targets.target import is_any, is_identity
-from ..runtime.values.errors import DecodeError, Steps, wrong_type
+from ..runtime.model.errors import DecodeError, Steps, wrong_type
 from .classes import Library
 from .expressions import Expression, call, dict_of, list_of, plain
 from .names import Names

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..errors import UserError
 from ..progress import Progress
-from ..runtime.operations.validation.problems import Problem
-from ..runtime.values.errors import Steps
+from ..runtime.model.errors import Steps
+from ..runtime.server.problems import Problem
 from ..sources.manifests import Manifest
 from .classes import KindClasses, Library
 from .constructors import Constructors

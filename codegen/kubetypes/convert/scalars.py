@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from ..runtime.values.scalars import read_bytes, read_time, write_bytes, write_time
+from ..runtime.model.scalars import read_bytes, read_time, write_bytes, write_time
 from .expressions import Expression, call, plain
 from .names import Names
 

@@ -5,7 +5,7 @@ A struct is a schema's exact facts about one object. Several structs may be rend
 as one class: each names that class in `same_as`, and keeps its own constraints.
 """
 
-from ..runtime.values.schema import Kind
+from ..runtime.server.schema import Kind
 from .rules import NO_RULES, Rules
 from .structs import OBJECT_META, Field, Graph, Struct, class_of, classes, facts
 from .types import (

@@ -5,7 +5,7 @@ No lock holds these facts, so an old lock gains them offline.
 
 from dataclasses import replace
 
-from ..runtime.values.schema import release_of
+from ..runtime.server.schema import release_of
 from .go_fields import GoField, go_fields
 from .rules import rules_of
 from .structs import Field, Graph, Struct

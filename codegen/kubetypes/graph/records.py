@@ -6,7 +6,7 @@ from functools import lru_cache
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Literal, get_args
 
-from ..runtime.values.schema import read_kind
+from ..runtime.server.schema import read_kind
 from .description_fingerprints import fingerprint_of
 from .rules import rules_of
 from .structs import Field, Struct

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from ..runtime.values.schema import Dialect, Record, Schemas
+from ..runtime.server.schema import Dialect, Record, Schemas
 from .cel.passes import with_cel_trees
 from .go_facts import with_go_facts
 from .records import dump_structs

@@ -1,6 +1,6 @@
 """Which release a spec is of. A published swagger.json does not say."""
 
-from ..runtime.values.schema import release_of
+from ..runtime.server.schema import release_of
 from .go_facts import NEWEST
 from .go_fields import go_fields
 from .structs import Graph

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
-from ..runtime.values.schema import Kind
+from ..runtime.server.schema import Kind
 from .rules import NO_RULES, Rules
 from .types import Type
 

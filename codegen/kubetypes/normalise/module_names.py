@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from ..graph import Graph
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 from .overrides import Overrides
 from .reserved import ROOT_NAMES
 

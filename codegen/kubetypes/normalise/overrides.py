@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from ..errors import UserError
 from ..graph import Graph
 from ..graph.paths import keys_of
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 
 T = TypeVar("T")
 

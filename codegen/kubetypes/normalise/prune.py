@@ -6,7 +6,7 @@ from fnmatch import translate
 
 from ..errors import UserError
 from ..graph import Graph, Struct, classes, refs_in
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 
 
 def prune(graph: Graph, patterns: Sequence[str]) -> Graph:

@@ -9,7 +9,7 @@ from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
 from ..report.verdicts import Finding, Verdict, Verdicts
-from ..runtime.operations.validation.problems import Problem
+from ..runtime.server.problems import Problem
 from ..sources.documents import CRD_KIND
 from ..sources.manifests import Manifest
 from .validate import validate_manifests

@@ -13,7 +13,7 @@ from ..config.table import Table
 from ..errors import UserError, listing
 from ..progress import Progress
 from ..report.changes import Report, combine
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 from ..sources.manifests import Manifest
 from ..sources.source import kubernetes_source
 from .against import with_effects

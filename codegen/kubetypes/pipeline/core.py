@@ -10,7 +10,7 @@ from ..graph.go_fields import go_fields
 from ..graph.rules import rules_of
 from ..lock import Lock
 from ..normalise.prune import reachable
-from ..runtime.values.schema import release_of
+from ..runtime.server.schema import release_of
 from .built_in import embedded_lock
 
 

@@ -8,8 +8,8 @@ from ..graph import OBJECT_META, Graph
 from ..graph.schemas import schemas_of
 from ..lock import Lock
 from ..normalise.prune import reachable
-from ..runtime.values.errors import UnknownKind, suggest
-from ..runtime.values.schema import Node
+from ..runtime.model.errors import UnknownKind, suggest
+from ..runtime.server.schema import Node
 from ..sources.documents import Document
 
 _Key = tuple[str, str]

@@ -15,7 +15,7 @@ from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
 from ..readers.gather import gather
-from ..runtime.values.text import dump_yaml_documents
+from ..runtime.model.text import dump_yaml_documents
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source, kubernetes_source

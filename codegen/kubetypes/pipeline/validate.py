@@ -7,9 +7,9 @@ from ..errors import UserError
 from ..lock import Lock
 from ..progress import Progress
 from ..report.verdicts import Finding, Verdict, Verdicts
-from ..runtime.operations.validation.problems import Problem, missing
-from ..runtime.operations.validation.verdict import missing_rules_warning, problems_in
-from ..runtime.values.errors import UnknownKind, wrong_type
+from ..runtime.model.errors import UnknownKind, wrong_type
+from ..runtime.server.problems import Problem, missing
+from ..runtime.validate.verdict import missing_rules_warning, problems_in
 from ..sources.documents import CRD_KIND, Document
 from ..sources.manifests import Manifest
 from .kind_schemas import KindSchemas

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from ..graph import Graph, Ref, Scalar, Type
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 from .special_types import SPECIAL_TYPES, built_in_id
 from .spellings import Schema
 

@@ -5,7 +5,7 @@ from .black_format import DEFAULT_LINE_LENGTH
 from .imports import import_statements
 from .layout import Layout
 
-BUILT_IN_ANNOTATIONS = "objects/built_in_annotations.py"
+BUILT_IN_ANNOTATIONS = "built_in.py"
 _MODULES = {
     "LabelSelector": "meta.v1",
     "NodeAffinity": "core.v1",
@@ -21,7 +21,7 @@ _MODULES = {
 def with_built_in_imports(source: str, graph: Graph) -> str:
     """`source` makes every name `Any`. Each class that the graph has is imported."""
     present = [
-        (f"...{module}", name, name)
+        (f"..{module}", name, name)
         for name, module in _MODULES.items()
         if f"{module}.{name}" in graph
     ]

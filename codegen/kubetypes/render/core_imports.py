@@ -11,7 +11,7 @@ from .layout import Layout
 from .scope import RUNTIME_PACKAGE
 
 _ROOT = "root"
-_EVALUATOR = f"{RUNTIME_PACKAGE}/operations/cel"
+_EVALUATOR = f"{RUNTIME_PACKAGE}/cel"
 
 
 def evaluator_on_core(runtime: Mapping[str, str], core: str) -> dict[str, str]:

@@ -7,8 +7,8 @@ from ..graph.rules import REACHES_CEL
 from ..locations import RUNTIME
 from .options import RenderOptions
 
-_CEL = "operations/cel/"
-_SWAPPED = ("values/json_library", "objects/json_reader", "objects/object_meta")
+_CEL = "cel/"
+_SWAPPED = ("model/json_library", "model/json_reader", "model/object_meta")
 """`NAME_msgspec.py` or another variant may be copied in the place of `NAME.py`."""
 
 

@@ -18,7 +18,7 @@ from ..graph import (
 )
 from ..graph.paths import child_path, keys_of
 from ..normalise.reserved import FAMILIAR_MODULES
-from ..runtime.values.errors import suggest
+from ..runtime.model.errors import suggest
 from .printable import printable
 from .spelling import as_declared, by_wire, item_marks, wire_name
 

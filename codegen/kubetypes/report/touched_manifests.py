@@ -9,7 +9,7 @@ from typing import Any
 
 from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Struct, Type
 from ..graph.paths import child_path
-from ..runtime.values.errors import Steps
+from ..runtime.model.errors import Steps
 from ..sources.manifests import Manifest
 from .changes import Change, Sort, Touch, WirePath
 from .spelling import item_mark, wire_name

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..runtime.operations.validation.problems import Problem
+from ..runtime.server.problems import Problem
 from ..sources.manifests import Identity
 from .plurals import counted
 from .printable import printable

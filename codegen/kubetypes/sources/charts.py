@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from ..errors import UserError, listing
 from ..progress import notify
-from ..runtime.values.errors import DecodeError
-from ..runtime.values.limits import MAX_BYTES, TOO_LARGE
-from ..runtime.values.text import load_yaml_documents
+from ..runtime.model.errors import MAX_BYTES, TOO_LARGE, DecodeError
+from ..runtime.model.text import load_yaml_documents
 from .chart_files import ChartFiles, archive_files
 from .documents import CRD_KIND, HELM_REMEDY, Document, parse
 from .files import CHART_FILE, SCHEMA_SUFFIXES

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import UserError
-from ..runtime.values.errors import DecodeError
-from ..runtime.values.json_values import check_depth
-from ..runtime.values.text import load_yaml_documents
+from ..runtime.model.errors import DecodeError
+from ..runtime.model.json_values import check_depth
+from ..runtime.model.text import load_yaml_documents
 from .schema_lookalikes import note_if_schema
 
 CRD_KIND = "CustomResourceDefinition"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ..errors import UserError
-from ..runtime.values.limits import MAX_BYTES, TOO_LARGE
+from ..runtime.model.errors import MAX_BYTES, TOO_LARGE
 from .urls import is_like_an_address, public_form
 
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json")

@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import UserError
 from ..progress import Progress
-from ..runtime.operations.validation.problems import Problem
-from ..runtime.values.documents import open_lists
-from ..runtime.values.errors import DecodeError, Steps
-from ..runtime.values.json_values import check_depth
-from ..runtime.values.text import load_yaml_documents
-from ..runtime.values.yaml_text.stream import text_of
+from ..runtime.model.errors import DecodeError, Steps
+from ..runtime.model.json_values import check_depth, open_lists
+from ..runtime.model.text import load_yaml_documents
+from ..runtime.model.yaml_text.stream import text_of
+from ..runtime.server.problems import Problem
 from .files import CHART_SUFFIXES, find_files, read_file, read_limited
 from .source import STDIN
 

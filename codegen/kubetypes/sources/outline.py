@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from ..runtime.values.errors import Steps
-from ..runtime.values.yaml_text.scalars import as_key, resolve
+from ..runtime.model.errors import Steps
+from ..runtime.model.yaml_text.scalars import as_key, resolve
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\n{}\[\]]|[^\s{}\[\],:"]+')

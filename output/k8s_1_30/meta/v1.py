@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model
-from .._runtime.values.scalars import Time
+from .._runtime.model.bases import NO_ENTRIES, NO_ITEMS, Model
+from .._runtime.model.scalars import Time
 
 
 class ManagedFieldsEntry(Model):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._runtime.objects.bases import NO_ITEMS, Model, Resource
+from .._runtime.model.bases import NO_ITEMS, Model, Resource
 from ..meta import v1 as meta_v1
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource
+from .._runtime.model.bases import NO_ENTRIES, NO_ITEMS, Model, Resource
 from ..authentication import v1 as authentication_v1
 from ..meta import v1 as meta_v1
 

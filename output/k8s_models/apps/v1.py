@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from .._runtime.objects.bases import NO_ITEMS, Model, Resource
-from .._runtime.values.scalars import IntOrString, Time
+from .._runtime.model.bases import NO_ITEMS, Model, Resource
+from .._runtime.model.scalars import IntOrString, Time
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
+from .._runtime.model.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
 from ..meta import v1 as meta_v1
 
 

@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.bases import Model, Resource, json_field
-from .._runtime.values.scalars import Time
+from .._runtime.model.bases import Model, Resource, json_field
+from .._runtime.model.scalars import Time
 from ..meta import v1 as meta_v1
 
 

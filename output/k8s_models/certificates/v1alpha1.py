@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.bases import Model, Resource
+from .._runtime.model.bases import Model, Resource
 from ..meta import v1 as meta_v1
 
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
-from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
-from .._runtime.values.scalars import Quantity
+from .._runtime.model.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
+from .._runtime.model.scalars import Quantity
 from ..apps import v1 as apps_v1
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1

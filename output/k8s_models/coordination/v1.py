@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.bases import Model, Resource
-from .._runtime.values.scalars import MicroTime
+from .._runtime.model.bases import Model, Resource
+from .._runtime.model.scalars import MicroTime
 from ..meta import v1 as meta_v1
 
 

@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.bases import Model, Resource
-from .._runtime.values.scalars import MicroTime, Time
+from .._runtime.model.bases import Model, Resource
+from .._runtime.model.scalars import MicroTime, Time
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1
 

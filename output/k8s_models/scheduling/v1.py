@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from .._runtime.objects.bases import Resource
+from .._runtime.model.bases import Resource
 from ..meta import v1 as meta_v1
 
 PriorityClassPreemptionPolicy = Literal["Never", "PreemptLowerPriority"]

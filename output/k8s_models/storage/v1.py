@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from .._runtime.objects.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
-from .._runtime.values.scalars import Quantity, Time
+from .._runtime.model.bases import NO_ENTRIES, NO_ITEMS, Model, Resource, json_field
+from .._runtime.model.scalars import Quantity, Time
 from ..core import v1 as core_v1
 from ..meta import v1 as meta_v1
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._runtime.objects.bases import NO_ENTRIES, Resource
+from .._runtime.model.bases import NO_ENTRIES, Resource
 from ..meta import v1 as meta_v1
 
 

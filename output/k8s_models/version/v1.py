@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from .._runtime.objects.bases import Model
+from .._runtime.model.bases import Model
 
 
 class Info(Model):

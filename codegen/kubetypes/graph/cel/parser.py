@@ -1,4 +1,4 @@
-"""Parses CEL to the trees that `runtime/operations/cel/compiler.py` describes."""
+"""Parses CEL to the trees that `runtime/cel/compiler.py` describes."""
 
 from collections.abc import Iterator
 

@@ -1,7 +1,7 @@
 """What is decided before any rule is asked: by the config, a lock or the source."""
 
 from ...graph import Graph, Struct, struct_in
-from ...runtime.values.errors import suggest
+from ...runtime.model.errors import suggest
 from ..history import History
 from ..overrides import Overrides
 from .catalogue import Catalogue, maturity

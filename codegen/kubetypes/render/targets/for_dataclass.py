@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ...graph import Field, Graph, Struct
 from ...graph.cel.passes import with_cel_trees
-from ...runtime.objects.class_fields import camel_case
+from ...runtime.model.class_fields import camel_case
 from ..built_in_annotations import BUILT_IN_ANNOTATIONS, with_built_in_imports
 from ..layout import Expression, call
 from ..literals import literal
@@ -32,15 +32,15 @@ class Dataclasses(Target):
         "Mapping": "collections.abc",
         "Sequence": "collections.abc",
         "datetime": "datetime",
-        "json_field": "_runtime.objects.bases",
-        "Model": "_runtime.objects.bases",
-        "NO_ENTRIES": "_runtime.objects.bases",
-        "NO_ITEMS": "_runtime.objects.bases",
-        "Resource": "_runtime.objects.bases",
-        "IntOrString": "_runtime.values.scalars",
-        "MicroTime": "_runtime.values.scalars",
-        "Quantity": "_runtime.values.scalars",
-        "Time": "_runtime.values.scalars",
+        "json_field": "_runtime.model.bases",
+        "Model": "_runtime.model.bases",
+        "NO_ENTRIES": "_runtime.model.bases",
+        "NO_ITEMS": "_runtime.model.bases",
+        "Resource": "_runtime.model.bases",
+        "IntOrString": "_runtime.model.scalars",
+        "MicroTime": "_runtime.model.scalars",
+        "Quantity": "_runtime.model.scalars",
+        "Time": "_runtime.model.scalars",
     }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
         **STANDARD_SCALARS,

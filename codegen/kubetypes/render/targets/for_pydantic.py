@@ -47,8 +47,8 @@ class Pydantic(LibraryTarget):
         return flat_runtime(
             {
                 "model.py": BASES / "pydantic_model.py",
-                "scalars.py": RUNTIME / "values/scalars.py",
-                "errors.py": RUNTIME / "values/errors.py",
+                "scalars.py": RUNTIME / "model/scalars.py",
+                "errors.py": RUNTIME / "model/errors.py",
             }
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...graph import Field, Scalar, Type
-from ...runtime.objects.class_fields import camel_case
+from ...runtime.model.class_fields import camel_case
 from .target import STANDARD_IMPORTABLE, STANDARD_SCALARS, Target
 
 BASES = Path(__file__).parent / "bases"

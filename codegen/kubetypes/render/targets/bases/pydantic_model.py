@@ -19,7 +19,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema
 
-from ....runtime.values.scalars import (
+from ....runtime.model.scalars import (
     read_bytes,
     read_time,
     timestamp_class,

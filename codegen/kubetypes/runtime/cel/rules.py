@@ -1,0 +1,77 @@
+"""Runs the rules that validation came across, and words those that fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..server.problems import Problem
+from ..server.schema import CelRule, Node
+from ..validate.checking import Located
+from ..validate.update import Update
+from .compiler import Program, Scope, compiled
+from .cost import Budget, TooCostly
+from .secrets import is_in_secret, masked
+from .typed import typed
+from .values import NONE, CelError, expect, some
+
+_LONGEST_MESSAGE = 5 * 1024
+_programs: dict[str, Program] = {}
+
+
+def rule_problems(
+    root: Any, places: Iterable[Located], update: Update | None
+) -> Iterator[Problem]:
+    budget = Budget()
+    for steps, value, node in places:
+        needs_old = any(rule.is_transition for rule in node.cel_rules)
+        old = update.old_at(steps) if update and needs_old else None
+        for rule in node.cel_rules:
+            if rule.is_transition and old is None and not rule.optional_old_self:
+                continue
+            try:
+                if budget.run(_holds, rule, node, value, old):
+                    continue
+            except CelError as error:
+                yield Problem(steps, f"{error}, evaluating {_named(rule)}", "rule")
+            except TooCostly:
+                yield Problem(steps, f"too costly, evaluating {_named(rule)}", "rule")
+                return
+            else:
+                # An update may leave in place what an old object already broke.
+                if not rule.is_transition and update and update.is_unchanged(steps):
+                    continue
+                message = rule.message.strip() or f"failed {_named(rule)}"
+                if rule.message_tree is not None:
+                    is_secret = is_in_secret(root, steps)
+                    shown = (masked(data, node, is_secret) for data in (value, old))
+                    with suppress(CelError, TooCostly):
+                        message = budget.run(_message, rule, node, *shown) or message
+                yield Problem((*steps, *rule.steps), message, "rule")
+
+
+def _holds(rule: CelRule, node: Node, value: Any, old: Any) -> Any:
+    if rule.source not in _programs:
+        _programs[rule.source] = compiled(rule.tree)
+    return expect(_programs[rule.source](_scope(rule, node, value, old)), "bool")
+
+
+def _scope(rule: CelRule, node: Node, value: Any, old: Any) -> Scope:
+    scope = {"self": typed(value, node)}
+    if rule.optional_old_self:
+        scope["oldSelf"] = NONE if old is None else some(typed(old, node))
+    elif old is not None:
+        scope["oldSelf"] = typed(old, node)
+    return scope
+
+
+def _named(rule: CelRule) -> str:
+    return f"rule: {' '.join((rule.message or rule.source).split())}"
+
+
+def _message(rule: CelRule, node: Node, value: Any, old: Any) -> str:
+    """The value of `messageExpression`, unless the server would not show it."""
+    text = compiled(rule.message_tree)(_scope(rule, node, value, old))
+    message: str = expect(text, "string").strip()
+    return message if len(message) <= _LONGEST_MESSAGE and "\n" not in message else ""

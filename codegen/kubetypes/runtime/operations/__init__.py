@@ -1,1 +1,0 @@
-"""The middle layer: functions of JSON values and schema nodes. It knows no class."""

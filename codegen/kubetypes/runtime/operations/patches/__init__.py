@@ -1,1 +1,0 @@
-"""The difference of two values, in each format that a PATCH request takes."""

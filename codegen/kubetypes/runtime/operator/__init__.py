@@ -1,0 +1,1 @@
+"""Helpers for writing an operator: watches, conditions and owner references."""

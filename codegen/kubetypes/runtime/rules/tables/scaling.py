@@ -1,0 +1,107 @@
+"""Autoscalers and disruption budgets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...model.json_values import Object
+from ...server.names import DNS_LABEL, PATH_SEGMENT
+from ...server.problems import Problem
+from ..checks import (
+    at_least_one,
+    at_most_one,
+    between,
+    exactly_one,
+    one_of,
+    required,
+)
+from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, SHARE
+from ..rule_language import Rule, Rules, equals, on_create, since, when
+from .resources import RESOURCE_NAME
+
+_METRICS = {
+    "Resource": "resource",
+    "ContainerResource": "containerResource",
+    "Pods": "pods",
+    "Object": "object",
+    "External": "external",
+}
+_REFERENCE: Rule = [required("kind name"), {"kind name": PATH_SEGMENT}]
+_USAGE: Rule = [
+    required("name"),
+    {"target": exactly_one("averageUtilization averageValue")},
+]
+
+
+def _names_group(target: Object) -> Iterator[Problem]:
+    group, _, _ = target.get("apiVersion", "").rpartition("/")
+    if "/" in group or not (group or target.get("kind") == "ReplicationController"):
+        yield Problem(("apiVersion",), "must be a group and a version, as in apps/v1")
+
+
+def _replica_range(spec: Object) -> Iterator[Problem]:
+    least = spec.get("minReplicas", 1)
+    if spec.get("maxReplicas", least) < least:
+        yield Problem(("maxReplicas",), "must not be less than minReplicas")
+    # A feature gate lets these metrics scale to zero.
+    types = {metric.get("type") for metric in spec.get("metrics", ())}
+    if least == 0 and types.isdisjoint(("Object", "External")):
+        yield Problem(("minReplicas",), "must be at least 1")
+
+
+_AUTOSCALER: Rule = [
+    {
+        "maxReplicas": POSITIVE,
+        "minReplicas": NOT_NEGATIVE,
+        "scaleTargetRef": _REFERENCE,
+    },
+    _replica_range,
+    since("1.34", on_create({"scaleTargetRef": _names_group})),
+]
+
+RULES: Rules = {
+    "autoscaling.v1.HorizontalPodAutoscaler": required("spec"),
+    "autoscaling.v1.HorizontalPodAutoscalerSpec": [
+        _AUTOSCALER,
+        {"targetCPUUtilizationPercentage": POSITIVE},
+    ],
+    "autoscaling.v2.HorizontalPodAutoscaler": required("spec"),
+    "autoscaling.v2.HorizontalPodAutoscalerSpec": _AUTOSCALER,
+    "autoscaling.v2.MetricSpec": [
+        {"type": one_of(*_METRICS)},
+        [when(equals("type", name), required(key)) for name, key in _METRICS.items()],
+        at_most_one(" ".join(_METRICS.values())),
+    ],
+    "autoscaling.v2.ResourceMetricSource": _USAGE,
+    "autoscaling.v2.ContainerResourceMetricSource": [
+        _USAGE,
+        {"container": DNS_LABEL, "name": RESOURCE_NAME},
+    ],
+    "autoscaling.v2.PodsMetricSource": {"target": required("averageValue")},
+    "autoscaling.v2.ObjectMetricSource": {
+        "describedObject": _REFERENCE,
+        "target": at_least_one("value averageValue"),
+    },
+    "autoscaling.v2.ExternalMetricSource": {
+        "target": exactly_one("value averageValue")
+    },
+    "autoscaling.v2.MetricIdentifier": [required("name"), {"name": PATH_SEGMENT}],
+    "autoscaling.v2.MetricTarget": {
+        "type": one_of("Utilization", "Value", "AverageValue"),
+        "value averageValue": POSITIVE_AMOUNT,
+        "averageUtilization": POSITIVE,
+    },
+    "autoscaling.v2.HPAScalingRules": {
+        "stabilizationWindowSeconds": between(0, 3600),
+        "selectPolicy": one_of("Max", "Min", "Disabled"),
+    },
+    "autoscaling.v2.HPAScalingPolicy": {
+        "type": one_of("Pods", "Percent"),
+        "value": POSITIVE,
+        "periodSeconds": between(1, 1800),
+    },
+    "policy.v1.PodDisruptionBudgetSpec": [
+        at_most_one("minAvailable maxUnavailable"),
+        {"minAvailable maxUnavailable": SHARE},
+    ],
+}

@@ -1,0 +1,1 @@
+"""What the API server knows of a type, and does to a value before it stores it."""

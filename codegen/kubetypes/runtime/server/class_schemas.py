@@ -1,0 +1,47 @@
+"""Finds a class's schema, in the `_v1_schema` module beside its `v1`."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from importlib import import_module
+
+from ..model.package import ROOT, is_generated, package_of
+from .schema import UNSTRUCTURED, Node, Record, Schemas
+
+
+def schema_of(cls: type) -> Node:
+    """The schema of a generated class, or of the one that a user's class extends."""
+    for base in cls.__mro__:
+        if is_generated(base):
+            package = package_of(base)
+            module = base.__module__.removeprefix(f"{package}.")
+            return _package_schemas(package).struct(f"{module}.{base.__name__}")
+        if base.__module__ == f"{ROOT}._runtime.model.unstructured":
+            return _package_schemas(ROOT).struct(UNSTRUCTURED)
+    raise TypeError(f"{cls.__name__} is not a class of {ROOT}")
+
+
+@cache
+def _package_schemas(package: str) -> Schemas:
+    """A package with a core finds the built-in structs there."""
+
+    def record(id_: str) -> Record:
+        group, version, _ = id_.split(".", 2)
+        module = f"{group}._{version}_schema"
+        return (_records(package, module) or _records(ROOT, module))[id_]
+
+    release = import_module(f"{ROOT}._about").KUBERNETES
+    if package == ROOT:
+        return Schemas(record, release)
+    return Schemas(record, release, evaluator=f"{package}._cel")
+
+
+@cache
+def _records(package: str, module: str) -> dict[str, Record]:
+    try:
+        text = import_module(f"{package}.{module}").STRUCTS
+    except ModuleNotFoundError:
+        return {}
+    records: dict[str, Record] = json.loads(text)
+    return records

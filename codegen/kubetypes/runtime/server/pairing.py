@@ -1,0 +1,102 @@
+"""How server-side apply divides a value: its members, its items' keys, its atoms.
+
+A node of None stands for a value that no schema describes, such as an unknown field.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from ..model.json_values import Object, is_list, is_object
+from .schema import OBJECT_META, Node
+
+
+def class_node(node: Node) -> Node:
+    """For a CRD's copy of a core type, the core type. Any other node gives itself."""
+    return node if node.class_id == node.id else node.schemas.struct(node.class_id)
+
+
+def member_node(node: Node | None, key: str) -> Node | None:
+    if node is None:
+        return None
+    if key == "metadata" and node.is_embedded_resource:
+        return node.schemas.find(OBJECT_META)
+    # A bound class may have fields that the CRD's copy lacks.
+    return node.member(key) or class_node(node).member(key)
+
+
+def item_node(node: Node | None) -> Node | None:
+    return node.item if node and node.form == "list" else None
+
+
+def is_atomic(node: Node | None) -> bool:
+    """Whether an object or map is replaced whole."""
+    if node is None:
+        return False
+    is_raw_extension = node.form == "any" and node.dialect == "built-in"
+    return is_raw_extension or node.map_type == "atomic"
+
+
+def list_keys(node: Node | None) -> Sequence[str] | None:
+    """The fields that tell a list's items apart: none in a set, None if atomic."""
+    if node is None or node.list_type == "atomic":
+        return None
+    if node.list_type:
+        return node.list_map_keys if node.list_type == "map" else ()
+    # The server drops these two hints from a CRD.
+    return None if node.dialect == "custom" else patch_keys(node)
+
+
+def patch_keys(node: Node) -> Sequence[str] | None:
+    """As `list_keys`, by the older hints that a strategic merge patch follows."""
+    if node.patch_merge_key:
+        return (node.patch_merge_key,)
+    return () if "merge" in node.patch_strategy else None
+
+
+def item_identity(item: Any, node: Node | None) -> Hashable:
+    """Equal for the same item of two lists that `node` describes."""
+    return identity_by(list_keys(node) or (), item, item_node(node))
+
+
+def identity_by(keys: Sequence[str], item: Any, node: Node | None) -> Hashable:
+    """The values of an item's keys, or the whole item if there are none."""
+    if not keys or not is_object(item):
+        return hashable_json(item)
+    return tuple(hashable_json(key_value(item, key, node)) for key in keys)
+
+
+def key_value(item: Object, key: str, node: Node | None) -> Any:
+    """An unset key counts as its default."""
+    value = item.get(key)
+    if value is not None and value != "":
+        return value
+    field = member_node(node, key)
+    if field is None or (
+        value == "" and not (field.is_required or field.zero_is_unset)
+    ):
+        return value
+    return field.default if field.has_default else None
+
+
+def same_json(first: Any, second: Any) -> bool:
+    return first is second or (first == second and _same_booleans(first, second))
+
+
+def hashable_json(value: Any) -> Hashable:
+    """A stand-in for a value in sets and dicts."""
+    if is_object(value):
+        return frozenset((key, hashable_json(item)) for key, item in value.items())
+    if is_list(value):
+        return tuple(map(hashable_json, value))
+    return (bool, value) if isinstance(value, bool) else value
+
+
+def _same_booleans(first: Any, second: Any) -> bool:
+    """Whether two values that Python calls equal have booleans in the same places."""
+    if is_object(first):
+        return all(_same_booleans(item, second[key]) for key, item in first.items())
+    if is_list(first):
+        return all(map(_same_booleans, first, second))
+    return isinstance(first, bool) == isinstance(second, bool)

@@ -1,0 +1,68 @@
+"""What validation reports. No message holds the value, which may be a secret."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..model.errors import Steps, format_path
+
+Reason = Literal[
+    "syntax",
+    "unknown-kind",
+    "unknown-field",
+    "type",
+    "required",
+    "unsupported",
+    "too-long",
+    "duplicate",
+    "forbidden",
+    "invalid",
+    "rule",
+]
+
+REQUIRED = "is required"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Problem:
+    """One reason for which the server would refuse an object."""
+
+    steps: Steps
+    """The wire names, keys and indexes that lead to the value."""
+    message: str
+    reason: Reason = field(default="invalid", compare=False)
+    """The sort of problem, for programs. A message's wording may change."""
+
+    @property
+    def path(self) -> str:
+        return format_path(self.steps)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.steps else self.message
+
+    def __repr__(self) -> str:
+        return f"<Problem {self}>"
+
+
+def missing(*steps: str | int) -> Problem:
+    return Problem(steps, REQUIRED, "required")
+
+
+def inside(step: str | int, problems: Iterable[Problem]) -> list[Problem]:
+    return below((step,), problems)
+
+
+def below(steps: Steps, problems: Iterable[Problem]) -> list[Problem]:
+    return [Problem((*steps, *p.steps), p.message, p.reason) for p in problems]
+
+
+def beyond(known: Iterable[Problem], problems: Iterable[Problem]) -> list[Problem]:
+    """The problems that are not at or below a value that is known to be wrong."""
+    places = {problem.steps for problem in known}
+    return [
+        problem
+        for problem in problems
+        if places.isdisjoint(problem.steps[:n] for n in range(len(problem.steps) + 1))
+    ]

@@ -1,0 +1,87 @@
+"""Holds a decoded value, and each of its parts, to its schema."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..model.errors import Steps
+from ..server.problems import Problem, below, missing
+from ..server.schema import OBJECT_META, Node
+from ..server.value_types import plain_fields, type_fault
+from .duplicates import repeated_items
+from .keywords import keyword_problems
+from .metadata import embedded_problems
+from .required import required_fields
+from .update import Update
+
+
+class Located(NamedTuple):
+    steps: Steps
+    value: Any
+    node: Node
+
+
+class Checked:
+    """What one walk over a value finds."""
+
+    def __init__(self, value: Any, node: Node, update: Update | None = None) -> None:
+        self._update = update
+        self.problems: list[Problem] = []
+        """Those of an update leave out what it has not changed."""
+        self.repeats: list[Problem] = []
+        """Of items in sets and map lists, which an update forgives all or none of."""
+        self.with_rules: list[Located] = []
+        """The values that have CEL rules, each before its parts."""
+        self._visit(value, node, ())
+
+    def _visit(self, value: Any, node: Node, steps: Steps) -> None:
+        if node.dialect != "built-in" and (fault := type_fault(value, node)):
+            self._report(steps, [Problem((), fault, "type")])
+            return
+        if node.cel_rules or node.all_of:
+            self._note_rules(value, node, steps)
+        found = keyword_problems(value, node)
+        if node.form == "union" and node.for_value(value) is not node:
+            self._visit(value, node.for_value(value), steps)
+        elif value.__class__ is dict:
+            plain = plain_fields(node)
+            for key, item in value.items():
+                if plain.get(key) is not item.__class__ and (part := node.member(key)):
+                    self._visit(item, part, (*steps, key))
+            found += [missing(key) for key in required_fields(node) if key not in value]
+            if node.is_embedded_resource and steps:
+                self.problems += below(steps, embedded_problems(value, node))
+        elif node.form == "list" and value:
+            for index, item in enumerate(value):
+                self._visit(item, node.item, (*steps, index))
+            # A built-in list's keys are for merging, and may repeat.
+            if node.dialect != "built-in":
+                self.repeats += below(steps, repeated_items(value, node))
+        if node.id == OBJECT_META:
+            # The server ratchets each of a CRD's own rules for metadata by itself.
+            for problem in found:
+                self._report((*steps, *problem.steps), [replace(problem, steps=())])
+        elif found:
+            self._report(steps, found)
+
+    def _note_rules(self, value: Any, node: Node, steps: Steps) -> None:
+        if node.cel_rules and value is not None:
+            self.with_rules.append(Located(steps, value, node))
+        for branch in node.all_of:
+            self._note_branch(value, branch, steps)
+
+    def _note_branch(self, value: Any, branch: Node, steps: Steps) -> None:
+        """A resource's own `metadata` keeps its schema in a branch."""
+        self._note_rules(value, branch, steps)
+        if value.__class__ is dict:
+            for key, item in value.items():
+                part = branch.fields.get(key, branch.item)
+                self._note_branch(item, part, (*steps, key))
+        elif value.__class__ is list:
+            for index, item in enumerate(value):
+                self._note_branch(item, branch.item, (*steps, index))
+
+    def _report(self, steps: Steps, found: list[Problem]) -> None:
+        if not (self._update and self._update.is_unchanged(steps)):
+            self.problems += below(steps, found)

@@ -1,0 +1,103 @@
+"""An update of a stored object: what it changes, and what it may not change."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import Any
+
+from ..model.errors import Steps
+from ..server.pairing import hashable_json, same_json
+from ..server.problems import Problem
+from ..server.schema import Node
+
+
+class Update:
+    """A decoded value, paired part by part with the old one.
+
+    As on the server, fields and map entries pair by name, and the items of a map list
+    by their keys. The items of any other list have no old value.
+    """
+
+    def __init__(self, new: Any, old: Any, node: Node) -> None:
+        self._new, self._old, self._node = new, old, node.for_value(new)
+        self._parts: dict[str | int, Update | None] = {}
+
+    def old_at(self, steps: Steps) -> Any:
+        """None if there is no old value."""
+        nearest, is_exact = self._nearest(steps)
+        return nearest._old if is_exact else None
+
+    def is_unchanged(self, steps: Steps) -> bool:
+        """If so, the server forgives a fault there, which it calls ratcheting.
+
+        A value that has no old one is as unchanged as the nearest that holds it.
+        """
+        return self._nearest(steps)[0]._is_same
+
+    def _nearest(self, steps: Steps) -> tuple[Update, bool]:
+        nearest = self
+        for step in steps:
+            if (part := nearest._part(step)) is None:
+                return nearest, False
+            nearest = part
+        return nearest, True
+
+    def _part(self, step: str | int) -> Update | None:
+        if step not in self._parts:
+            self._parts[step] = self._pair(step)
+        return self._parts[step]
+
+    def _pair(self, step: str | int) -> Update | None:
+        new, old, node = self._new, self._old, self._node
+        if isinstance(step, str):
+            in_both = all(v.__class__ is dict and step in v for v in (new, old))
+            if in_both and (part := node.member(step)):
+                return Update(new[step], old[step], part)
+        elif (key := self._key(new[step])) in self._old_items:
+            return Update(new[step], self._old_items[key], node.item)
+        return None
+
+    def _key(self, item: Any) -> Hashable:
+        keys = self._node.list_map_keys
+        return (
+            hashable_json([item.get(key) for key in keys])
+            if item.__class__ is dict
+            else None
+        )
+
+    @cached_property
+    def _old_items(self) -> dict[Hashable, Any]:
+        if self._node.list_type != "map" or self._old.__class__ is not list:
+            return {}
+        return {self._key(item): item for item in reversed(self._old)}
+
+    @cached_property
+    def _is_same(self) -> bool:
+        new, old, node = self._new, self._old, self._node
+        if node.dialect == "built-in" or not (
+            new.__class__ is dict or (new.__class__ is list and node.list_type == "map")
+        ):
+            return same_json(new, old)
+        if type(old) is not type(new) or len(old) != len(new):
+            return False
+        # To the server, a field that has no schema has always changed.
+        parts = map(self._part, new if new.__class__ is dict else range(len(new)))
+        return all(part and part._is_same for part in parts)
+
+
+def metadata_changes(new: dict[str, Any], old: dict[str, Any]) -> Iterator[Problem]:
+    """What a manifest leaves out is filled in for it, and so is no change."""
+    for key in ("name", "namespace", "uid"):
+        if new.get(key) and old.get(key) and new[key] != old[key]:
+            yield Problem((key,), "cannot be changed")
+    if "deletionTimestamp" in old:
+        for index, name in enumerate(new.get("finalizers", ())):
+            if name not in old.get("finalizers", ()):
+                message = "cannot be added while the object is being deleted"
+                yield Problem(("finalizers", index), message, "forbidden")
+    elif "deletionTimestamp" in new:
+        yield Problem(("deletionTimestamp",), "can only be set by a deletion")
+    grace = "deletionGracePeriodSeconds"
+    if grace in new and new[grace] != old.get(grace):
+        yield Problem((grace,), "can only be set by a deletion")

@@ -1,0 +1,142 @@
+"""The server's verdict on a create or an update."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
+
+from ..model.errors import TOO_DEEP
+from ..model.json_values import Object
+from ..server.decoding import decoded
+from ..server.names import DNS_SUBDOMAIN
+from ..server.problems import Problem, below, beyond, inside
+from ..server.schema import Node
+from .checking import Checked
+from .metadata import generated_name, is_resource, metadata_problems
+from .update import Update, metadata_changes
+
+_STOPS_RULES = {"type", "required", "unsupported", "too-long"}
+"""After one of these the server runs no CEL rule, as each relies on the schema."""
+
+
+def problems_in(data: Any, node: Node, old: Any = None) -> list[Problem]:
+    """Why the server would refuse `data`, in its order. With `old`, as an update."""
+    try:
+        problems = _problems(data, node, old)
+    except RecursionError:
+        return [Problem((), TOO_DEEP)]
+    return _in_order(dict.fromkeys(problems), data)
+
+
+def missing_rules_warning(node: Node) -> str:
+    """The warning for a node that was generated without its CEL rules."""
+    return (
+        f"CEL rules were not checked for {node.id}, as it was generated without them."
+        " To get them, remove any `cel = false` from kubetypes.toml, and run"
+        " `kubetypes generate --update-pins`."
+    )
+
+
+def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
+    if _is_list_kind(node) and _items_of(data):
+        return _list_problems(data, node, old)
+    value, unreadable = decoded(data, node)
+    if value.__class__ is not dict:
+        return unreadable or Checked(value, node).problems
+    old = decoded(old, node)[0] if old.__class__ is dict else None
+    if _has_own_status(node):
+        value.pop("status", None)
+        if old and "status" in old and node.dialect == "custom":
+            value["status"] = old["status"]
+    if node.dialect == "built-in":
+        from ..rules import built_in_problems
+
+        found = built_in_problems(value, node, old)
+    else:
+        found = _custom_problems(value, node, old)
+    if old is not None and is_resource(node):
+        changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
+        found += inside("metadata", changes)
+    return unreadable + beyond(unreadable, found)
+
+
+def _list_problems(data: Object, node: Node, old: Any) -> list[Problem]:
+    """Each item is a request of its own, which updates the old item of its name."""
+    stored = {_name_of(item): item for item in _items_of(old) if _name_of(item)}
+    problems = decoded(data | {"items": []}, node)[1]
+    for index, item in enumerate(data["items"]):
+        found = _problems(item, node.fields["items"].item, stored.get(_name_of(item)))
+        problems += below(("items", index), found)
+    return problems
+
+
+def _items_of(data: Any) -> list[Any]:
+    items: Any = data.get("items") if data.__class__ is dict else None
+    return items if items.__class__ is list else []
+
+
+def _name_of(item: Any) -> str:
+    metadata: Any = item.get("metadata") if item.__class__ is dict else None
+    if metadata.__class__ is dict and metadata.get("name"):
+        return f"{metadata.get('namespace')}/{metadata['name']}"
+    return ""
+
+
+def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
+    found: list[Problem] = []
+    if node.kind and node.kind.unserved:
+        found.append(Problem(("apiVersion",), "its CRD does not serve this version"))
+    if node.kind and node.kind.plural and is_resource(node):
+        metadata = value.get("metadata", {})
+        found += inside(
+            "metadata", metadata_problems(metadata, DNS_SUBDOMAIN, node.kind.namespaced)
+        )
+        if not metadata.get("name") and (prefix := metadata.get("generateName")):
+            metadata["name"] = generated_name(prefix)
+    update = None if old is None else Update(value, old, node)
+    checked = Checked(value, node, update)
+    found += checked.problems
+    if checked.repeats and not (old and Checked(old, node).repeats):
+        found += checked.repeats
+    if checked.with_rules and _STOPS_RULES.isdisjoint(p.reason for p in found):
+        # By name, as type checkers would miss it in a package that has no rules.
+        rules = import_module(f"{node.schemas.evaluator}.rules", __package__)
+        found += rules.rule_problems(value, checked.with_rules, update)
+    return found
+
+
+def _is_list_kind(node: Node) -> bool:
+    items = node.fields.get("items")
+    return bool(node.kind and items and is_resource(items.item))
+
+
+def _has_own_status(node: Node) -> bool:
+    """Whether only a request to the status subresource can set the status."""
+    if node.dialect == "built-in":
+        return is_resource(node)
+    return bool(node.kind and node.kind.status_subresource)
+
+
+def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
+    """In the order of the data, with each part before the whole that holds it."""
+    ranks: dict[int, dict[str | int, int]] = {}
+
+    def ranks_in(holder: Any) -> dict[str | int, int]:
+        if id(holder) not in ranks:
+            keys: Any = holder if holder.__class__ is dict else ()
+            keys = range(len(holder)) if holder.__class__ is list else keys
+            ranks[id(holder)] = {key: rank for rank, key in enumerate(keys)}
+        return ranks[id(holder)]
+
+    def position(problem: Problem) -> list[float]:
+        path: list[float] = []
+        value = data
+        for step in problem.steps:
+            if step not in ranks_in(value):
+                break
+            path.append(ranks_in(value)[step])
+            value = value[step]
+        return [*path, float("inf")]
+
+    return sorted(problems, key=position)

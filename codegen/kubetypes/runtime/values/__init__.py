@@ -1,1 +1,0 @@
-"""The bottom layer: JSON values, with their schemas, scalars and text forms."""

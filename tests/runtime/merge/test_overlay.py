@@ -1,0 +1,235 @@
+"""`overlay`. test_overlay_against_kubectl.py compares it with kubectl."""
+
+import copy
+from random import Random
+
+import k8s_models as k8s
+import pytest
+from k8s_models._runtime.merge.strategic_keys import CORE_KEYS
+from k8s_models._runtime.server.class_schemas import schema_of
+from k8s_models.apps.v1 import Deployment, DeploymentSpec
+from k8s_models.cnpg.v1 import Cluster, Pooler
+from k8s_models.core.v1 import Container, EnvVar, Pod, PodSpec, Service, ServiceSpec
+from k8s_models.meta.v1 import ObjectMeta
+from k8s_models.policy.v1 import PodDisruptionBudgetSpec
+
+from tests.support.generating import generate
+from tests.support.merging import BLEND, GROUP
+from tests.support.workloads import deployment
+
+
+def names(text, **more):
+    return [{"name": name, **more} for name in text]
+
+
+DELETE, REPLACE = {"$patch": "delete"}, {"$patch": "replace"}
+CASES = {
+    "a null deletes": (
+        ObjectMeta,
+        {"name": "a", "labels": {"a": "1", "b": "2"}},
+        {"name": None, "labels": {"a": None}, "annotations": {"a": None, "b": "2"}},
+        {"labels": {"b": "2"}, "annotations": {"b": "2"}},
+    ),
+    "new items go first": (
+        Container,
+        {"env": names("ab"), "args": ["a"]},
+        {"env": names("c"), "args": ["b"]},
+        {"env": names("cab"), "args": ["b"]},
+    ),
+    "other items keep their place": (
+        Container,
+        {"env": names("abc")},
+        {"env": names("bd", value="1")},
+        {"env": names("a") + names("bd", value="1") + names("c")},
+    ),
+    "an item is deleted": (
+        Container,
+        {"env": names("aba")},
+        {"env": names("a", **DELETE)},
+        {"env": names("b")},
+    ),
+    "a list is replaced": (
+        Container,
+        {"env": names("ab")},
+        {"env": [*names("c"), REPLACE]},
+        {"env": names("c")},
+    ),
+    "a map is replaced or emptied": (
+        ObjectMeta,
+        {"labels": {"a": "1"}, "annotations": {"a": "1"}},
+        {"labels": {"b": "2", **REPLACE}, "annotations": DELETE},
+        {"labels": {"b": "2"}, "annotations": {}},
+    ),
+    "a map that the base lacks is not replaced": (
+        ObjectMeta,
+        {},
+        {"labels": {"b": "2", **REPLACE}},
+        {},
+    ),
+    "an order is set": (
+        Container,
+        {"env": names("abc")},
+        {"$setElementOrder/env": names("ca")},
+        {"env": names("bca")},
+    ),
+    "an item takes the room of a deleted one": (
+        Container,
+        {"env": names("ab")},
+        {"$setElementOrder/env": names("c"), "env": names("c") + names("a", **DELETE)},
+        {"env": names("bc")},
+    ),
+    "a set gains and loses values": (
+        ObjectMeta,
+        {"finalizers": ["a", "b"]},
+        {"finalizers": ["c", "b"], "$deleteFromPrimitiveList/finalizers": ["a"]},
+        {"finalizers": ["c", "b"]},
+    ),
+    "keys are retained": (
+        DeploymentSpec,
+        {"strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1}}},
+        {"strategy": {"$retainKeys": ["type"], "type": "Recreate"}},
+        {"strategy": {"type": "Recreate"}},
+    ),
+    "ports merge on their number alone": (
+        ServiceSpec,
+        {"ports": [{"port": 53, "name": "a"}], "selector": {"a": "1"}},
+        {"ports": [{"port": 53, "protocol": "UDP"}], "selector": {"b": "2"}},
+        {
+            "ports": [{"port": 53, "name": "a", "protocol": "UDP"}],
+            "selector": {"a": "1", "b": "2"},
+        },
+    ),
+    "a struct with the strategy `replace`": (
+        PodDisruptionBudgetSpec,
+        {"selector": {"matchLabels": {"a": "1"}}},
+        {"selector": {"matchLabels": {"b": "2"}}},
+        {"selector": {"matchLabels": {"b": "2"}}},
+    ),
+    "no directive is left in a new item": (
+        PodSpec,
+        {"containers": []},
+        {"containers": names("a", env=names("b", **DELETE), **{"$retainKeys": []})},
+        {"containers": names("a", env=[])},
+    ),
+}
+
+
+@pytest.mark.parametrize("as_object", [False, True])
+@pytest.mark.parametrize("case", CASES)
+def test_rules(case, as_object):
+    cls, base, layer, expected = CASES[case]
+    layer = cls.from_dict(layer) if as_object else layer
+    assert k8s.overlay(cls.from_dict(base), layer).to_dict() == expected
+
+
+def test_layers_apply_in_order_and_may_hold_objects():
+    base = Container(name="a", image="a", tty=True)
+    layer = Container(name="a", image="b")
+    k8s.set_null(layer, "tty")
+    result = k8s.overlay(base, layer, {"image": "c", "env": (EnvVar(name="A"),)})
+    assert result == Container(name="a", image="c", env=[EnvVar(name="A")])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_result_shares_nothing_with_its_inputs(seed):
+    random = Random(seed)
+    data, layer = deployment(random, "a"), deployment(random, "a")
+    base, before = Deployment.from_dict(data), copy.deepcopy(layer)
+    result = k8s.overlay(base, layer)
+    result.spec.template.metadata.labels.clear()
+    result.spec.template.spec.containers[0].name = "edited"
+    assert (base.to_dict(), layer) == (data, before)
+
+
+@pytest.mark.parametrize(
+    ("layer", "path"),
+    [
+        ({"containers": [{"image": "a"}]}, "containers[0].name"),
+        ({"containers": ["a"]}, "containers[0]"),
+        (
+            {"containers": names("a", env=[{"$patch": "x"}])},
+            "containers[0].env.$patch",
+        ),
+        ({"$retainKeys": [], "hostname": "a"}, "hostname"),
+        ({"$setElementOrder/containers": "a"}, "containers"),
+        (
+            {"$setElementOrder/containers": names("b"), "containers": names("a")},
+            "containers",
+        ),
+        ({"hostname": 1}, "hostname"),
+    ],
+)
+def test_a_malformed_layer_is_refused_with_its_path(layer, path):
+    with pytest.raises(k8s.DecodeError) as caught:
+        k8s.overlay(PodSpec.from_dict({"containers": names("a")}), layer)
+    assert caught.value.path == path
+
+
+@pytest.mark.parametrize("pair", [(Pod(), Service()), (Pod(), None), (None, {})])
+def test_other_classes_are_refused(pair):
+    with pytest.raises(TypeError, match=r"overlay\(\)"):
+        k8s.overlay(*pair)
+
+
+def test_a_layer_that_contains_itself_is_refused():
+    layer = {}
+    layer["spec"] = layer
+    with pytest.raises(k8s.EncodeError, match="contains itself"):
+        k8s.overlay(Pod(), layer)
+
+
+def test_core_types_in_a_custom_resource_merge_by_cores_keys():
+    def cluster(text):
+        tolerations = [{"key": key} for key in text[:1]]
+        spec = {"env": names(text), "affinity": {"tolerations": tolerations}}
+        return Cluster.from_dict({"spec": spec})
+
+    assert k8s.overlay(cluster("A"), cluster("B")) == cluster("BA")
+
+    def pooler(text):
+        spec = {"containers": names("a", env=names(text))}
+        return Pooler.from_dict({"spec": {"template": {"spec": spec}}})
+
+    assert k8s.overlay(pooler("A"), pooler("B")) == pooler("BA")
+
+
+def test_a_crds_own_lists_follow_their_type(tmp_path):
+    package = generate(tmp_path, BLEND)
+    route = {"host": "a", "weight": 1}
+    base = {"routes": [route], "tags": ["a"], "plain": ["a"]}
+    routes = [{"host": "a", "zone": "a"}, {"host": "a", "zone": "b"}]
+    layer = {"routes": routes, "tags": ["b"], "plain": ["b"]}
+    blend = package.kind_class(f"{GROUP}/v1", "Blend").from_dict({"spec": base})
+    assert package.overlay(blend, {"spec": layer}).to_dict()["spec"] == {
+        "routes": [route | routes[0], routes[1]],
+        "tags": ["b", "a"],
+        "plain": ["b"],
+    }
+
+
+def test_the_table_of_cores_keys_agrees_with_the_schema():
+    found, pending, seen = {}, [schema_of(Pod), schema_of(Service)], set()
+    while pending:
+        for field in pending.pop().fields.values():
+            struct = field.item if field.form == "list" else field
+            if field.patch_merge_key:
+                found[struct.id] = field.patch_merge_key
+            if struct.id not in seen:
+                seen.add(struct.id)
+                pending.append(struct)
+    assert CORE_KEYS.items() <= found.items()
+
+
+def test_frozen_and_partial_objects_are_taken():
+    base = k8s.freeze(Container(name="a", image="a"))
+    result = k8s.overlay(base, k8s.freeze(k8s.partial(Container, image="b")))
+    result.tty = True
+    assert result == Container(name="a", image="b", tty=True)
+
+
+def test_an_unstructured_object_has_only_its_metadatas_keys():
+    def thing(*words):
+        data = {"metadata": {"finalizers": [*words]}, "spec": {"env": names(words[0])}}
+        return k8s.Unstructured.from_dict({"apiVersion": "x/v1", "kind": "A", **data})
+
+    assert k8s.overlay(thing("a"), thing("b")) == thing("b", "a")
