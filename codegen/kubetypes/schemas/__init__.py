@@ -1,0 +1,1 @@
+"""Finds the schemas that a command works with, wherever they are kept."""
