@@ -6,9 +6,9 @@ from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
 from ..graph import Graph
 from ..lock import Lock
+from ..schemas.release import embedded_lock
 from ..write.manifest import file_digest, read_manifest
 from ..write.plan import current_content
-from .built_in import embedded_lock
 from .package_schemas import read_package_schemas
 
 

@@ -1,4 +1,4 @@
-"""Rebuilds the wheel's own lock: `python -m kubetypes.pipeline.embed 1.36.0`."""
+"""Rebuilds the wheel's own lock: `python -m kubetypes.commands.maintain 1.36.0`."""
 
 import sys
 
@@ -7,10 +7,10 @@ from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, dump_lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..schemas.release import KUBERNETES, read_release
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import kubernetes_source
-from .built_in import KUBERNETES, read_release
 
 
 def embedded_text(version: str) -> str:
