@@ -10,7 +10,7 @@ from kubetypes.graph.go_facts import NEWEST, with_go_facts
 from kubetypes.graph.go_fields import go_fields
 from kubetypes.graph.rules import rules_of
 from kubetypes.graph.schemas import schemas_of
-from kubetypes.pipeline.built_in import embedded_lock
+from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import REPO, succeed
 
 TOLERATION = "core.v1.Toleration"

@@ -10,9 +10,9 @@ from k8s_models.meta.v1 import PartialObjectMetadata, PartialObjectMetadataList,
 from kubetypes.graph.go_fields import go_fields
 from kubetypes.graph.unpublished import unpublished_types, with_unpublished_types
 from kubetypes.lock import dump_lock, read_lock
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.protobuf import go_packages, number_fields
 from kubetypes.readers.protobuf_messages import compiling
+from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.protos import fetch_protos
 from tests.support.generating import import_package, module_of, succeed

@@ -8,8 +8,8 @@ import pytest
 
 from kubetypes.config.edit import with_setting
 from kubetypes.errors import UserError
-from kubetypes.pipeline.built_in import KUBERNETES, embedded_lock
 from kubetypes.pipeline.bump import plan_bump
+from kubetypes.schemas.release import KUBERNETES, embedded_lock
 from tests.support.generating import refuse, run, succeed, tree, write_yaml
 from tests.support.reports import json_report, outline
 from tests.support.schemas import STRING, crd, obj

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
+from kubetypes.commands.maintain import embedded_text
 from kubetypes.locations import EMBEDDED_LOCK
 from kubetypes.lock import read_lock
-from kubetypes.pipeline.embed import embedded_text
 from kubetypes.runtime.model.text import load_yaml_documents
 from tests.support.checkers import all_classes, assert_black_and_mypy
 from tests.support.generating import REPO, import_package, succeed, tree, write_yaml

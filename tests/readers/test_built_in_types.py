@@ -3,8 +3,8 @@
 import pytest
 
 from kubetypes.graph import ANY, Ref, Scalar
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.built_in_types import BuiltInTypes, special_type
+from kubetypes.schemas.release import embedded_lock
 from tests.readers.swaggers import generate_from, ref, resource, write_swagger
 from tests.support.generating import module_of, refuse, succeed
 from tests.support.inlining import copy_of, plus

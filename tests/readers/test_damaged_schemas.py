@@ -8,8 +8,8 @@ import pytest
 
 from kubetypes.errors import UserError
 from kubetypes.graph import refs_in
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import gather
+from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.readers.swaggers import list_of, ref, resource, returns
 from tests.support.schemas import STRING, array, crd, obj

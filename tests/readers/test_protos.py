@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kubetypes.pipeline.built_in import embedded_lock, read_release
+from kubetypes.schemas.release import embedded_lock, read_release
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.fetch import fetch
 from kubetypes.sources.source import kubernetes_source

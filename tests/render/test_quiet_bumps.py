@@ -8,7 +8,7 @@ from kubetypes.config.package import Package
 from kubetypes.lock import Lock
 from kubetypes.normalise.prune import prune
 from kubetypes.pipeline.build import build
-from kubetypes.pipeline.built_in import embedded_lock
+from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj
 from tests.support.targets import TARGETS

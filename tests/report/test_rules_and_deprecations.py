@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from kubetypes.graph.rules import CEL, rules_of
 from kubetypes.lock import dump_lock, read_lock
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.pipeline.lock_changes import lock_changes
 from kubetypes.report.cel_differences import cel_differences
+from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, publish, start_project
 from tests.support.reports import changes_in, json_report, write_sides

@@ -5,8 +5,8 @@ from functools import cache
 from kubetypes.graph import struct_in
 from kubetypes.normalise.binding import bind
 from kubetypes.normalise.overrides import Overrides
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import gather
+from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.support.inlining import copy_of
 from tests.support.schemas import crd, obj

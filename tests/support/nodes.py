@@ -1,7 +1,7 @@
 """Schema nodes, with no generated package."""
 
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.pipeline.kind_schemas import KindSchemas
+from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 
 

@@ -11,7 +11,7 @@ from ..graph.rules import rules_of
 from ..lock import Lock
 from ..normalise.prune import reachable
 from ..runtime.server.schema import release_of
-from .built_in import embedded_lock
+from ..schemas.release import embedded_lock
 
 
 class Core(NamedTuple):

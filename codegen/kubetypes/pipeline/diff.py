@@ -7,10 +7,10 @@ from ..lock import Lock
 from ..normalise.prune import reachable
 from ..progress import Progress
 from ..report.changes import Report
+from ..schemas.release import KUBERNETES
 from ..sources.manifests import Manifest
 from ..sources.source import STDIN, Source, kubernetes_source
 from .against import with_effects
-from .built_in import KUBERNETES
 from .lock_changes import lock_changes
 from .lock_from_sources import lock_from_sources
 from .locks_or_sources import locks_or_sources

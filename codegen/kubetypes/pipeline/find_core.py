@@ -8,9 +8,9 @@ from ..config.core import folder_of_core
 from ..config.package import Package
 from ..errors import UserError
 from ..render.about import ABOUT_MODULE
+from ..schemas.release import KUBERNETES
 from ..write import manifest
 from .build import Build
-from .built_in import KUBERNETES
 from .core import Core
 from .find_lock import find_lock
 from .package_schemas import constants_in, read_about

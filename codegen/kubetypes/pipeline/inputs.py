@@ -10,18 +10,18 @@ from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head
 from ..progress import Progress
 from ..readers.gather import Gathered, Gatherer
-from ..sources.documents import Document, digest_of
-from ..sources.downloads import Downloads
-from ..sources.fetch import fetch
-from ..sources.source import Source
-from ..sources.urls import parse_url, public_form
-from .built_in import (
+from ..schemas.release import (
     KUBERNETES,
     combine_built_ins,
     embedded_lock,
     read_release,
     read_spec,
 )
+from ..sources.documents import Document, digest_of
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import Source
+from ..sources.urls import parse_url, public_form
 from .cluster_groups import needs_of
 from .core import types_to_bind
 

@@ -62,7 +62,7 @@ class KindSchemas:
 
     def _from_crd(self, crd: Document, key: _Key) -> Node:
         from ..readers.gather import gather
-        from .built_in import embedded_lock
+        from ..schemas.release import embedded_lock
 
         lock = self._locks[0]
         # The CRD may have a `$ref` to a core type that `include` cut from the lock.

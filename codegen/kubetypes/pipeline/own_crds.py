@@ -16,10 +16,10 @@ from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
 from ..readers.gather import gather
 from ..runtime.model.text import dump_yaml_documents
+from ..schemas.release import embedded_lock, read_spec
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source, kubernetes_source
-from .built_in import embedded_lock, read_spec
 from .core import types_to_bind
 from .find_lock import core_lock
 

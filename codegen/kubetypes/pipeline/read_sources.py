@@ -7,10 +7,7 @@ from ..graph import OBJECT_META, Graph
 from ..lock import Lock
 from ..progress import Progress
 from ..readers.gather import Gatherer
-from ..sources.downloads import Downloads
-from ..sources.fetch import fetch
-from ..sources.source import Source
-from .built_in import (
+from ..schemas.release import (
     KUBERNETES,
     combine_built_ins,
     embedded_lock,
@@ -18,6 +15,9 @@ from .built_in import (
     serves_built_ins,
     with_spec_release,
 )
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import Source
 from .cluster_groups import needs_of
 
 

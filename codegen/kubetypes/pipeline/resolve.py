@@ -13,10 +13,7 @@ from ..normalise.passes import normalise
 from ..normalise.prune import prune
 from ..normalise.revision import REVISION
 from ..progress import Progress
-from .built_in import (
-    combine_built_ins,
-    with_spec_release,
-)
+from ..schemas.release import combine_built_ins, with_spec_release
 from .cluster_groups import note_dropped_groups
 from .core import reached_from_sources
 from .incomplete_locks import sign_of_loss

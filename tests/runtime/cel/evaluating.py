@@ -4,11 +4,11 @@ from kubetypes.graph.cel.parser import parse
 from kubetypes.graph.schemas import schemas_of
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.readers.gather import gather
 from kubetypes.runtime.cel.compiler import compiled
 from kubetypes.runtime.cel.cost import Budget
 from kubetypes.runtime.validate.verdict import problems_in
+from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 
 

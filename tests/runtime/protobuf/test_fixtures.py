@@ -11,7 +11,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError as GoogleDecodeError
 from k8s_models import protobuf
 
-from kubetypes.pipeline.built_in import embedded_lock, read_release, read_spec
+from kubetypes.schemas.release import embedded_lock, read_release, read_spec
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.fetch import fetch
 from kubetypes.sources.source import kubernetes_source

@@ -10,11 +10,11 @@ from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core.v1 import Probe, Toleration
 from k8s_models.meta.v1 import OwnerReference
 
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.runtime.model.text import load_yaml_documents
 from kubetypes.runtime.rules import schedules
 from kubetypes.runtime.rules.ignored import AS_CHECKED
 from kubetypes.runtime.rules.tables import RULES
+from kubetypes.schemas.release import embedded_lock
 from tests.runtime.rules.cases import MANIFESTS, edited, read_cases
 from tests.runtime.rules.mutating import Mutator, places
 from tests.runtime.rules.verdicts import SERVER_RELEASE, node_of, problems

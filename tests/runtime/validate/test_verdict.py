@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from kubetypes.pipeline.built_in import embedded_lock
 from kubetypes.pipeline.kind_schemas import KindSchemas
 from kubetypes.runtime.validate.verdict import problems_in
+from kubetypes.schemas.release import embedded_lock
 from tests.runtime.validate import cases, sparse_objects, update_cases
 from tests.runtime.validate.mutations import mutated
 from tests.support.nodes import node_of
