@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..model.errors import Steps, format_path
@@ -20,27 +20,32 @@ Reason = Literal[
     "forbidden",
     "invalid",
     "rule",
+    "deprecated",
 ]
+Severity = Literal["error", "warning"]
 
 REQUIRED = "is required"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Problem:
-    """One reason for which the server would refuse an object."""
+    """One reason for which the server would refuse an object, or a warning."""
 
     steps: Steps
     """The wire names, keys and indexes that lead to the value."""
     message: str
     reason: Reason = field(default="invalid", compare=False)
     """The sort of problem, for programs. A message's wording may change."""
+    severity: Severity = "error"
+    """The server accepts an object that has only warnings."""
 
     @property
     def path(self) -> str:
         return format_path(self.steps)
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.message}" if self.steps else self.message
+        text = f"{self.path}: {self.message}" if self.steps else self.message
+        return f"warning: {text}" if self.severity == "warning" else text
 
     def __repr__(self) -> str:
         return f"<Problem {self}>"
@@ -50,12 +55,16 @@ def missing(*steps: str | int) -> Problem:
     return Problem(steps, REQUIRED, "required")
 
 
+def warning(steps: Steps, message: str, reason: Reason = "invalid") -> Problem:
+    return Problem(steps, message, reason, "warning")
+
+
 def inside(step: str | int, problems: Iterable[Problem]) -> list[Problem]:
     return below((step,), problems)
 
 
 def below(steps: Steps, problems: Iterable[Problem]) -> list[Problem]:
-    return [Problem((*steps, *p.steps), p.message, p.reason) for p in problems]
+    return [replace(problem, steps=(*steps, *problem.steps)) for problem in problems]
 
 
 def beyond(known: Iterable[Problem], problems: Iterable[Problem]) -> list[Problem]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from datetime import date
 from functools import cache
 from types import NoneType
 from typing import Any
@@ -11,11 +12,11 @@ from typing import Any
 from ..model.errors import wrong_type
 from ..model.quantity import parse_quantity
 from ..model.scalars import read_bytes
-from ..validate.formats import is_date_time
 from .schema import Node
 
 QUANTITY_MESSAGE = "must be a quantity, such as 500m or 1Gi"
 
+_TIME_OF_DAY = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[-+]\d\d:\d\d)"
 _MAX_FLOAT32 = 3.4028235677973362e38
 _RANGES_SINCE = (1, 36)
 """Earlier servers do not hold a custom resource's `int32` and `float` to their size."""
@@ -65,6 +66,22 @@ def integer_range(node: Node) -> range:
     else:
         small = node.format == "int32" and _has_sizes(node)
     return range(-(2**31), 2**31) if small else range(-(2**63), 2**63)
+
+
+def is_date_time(text: str) -> object:
+    day, time, *_ = *text.lower().split("t", 2), ""
+    return is_date(day) and re.fullmatch(_TIME_OF_DAY, time, re.ASCII)
+
+
+def is_date(text: str) -> bool:
+    if not re.fullmatch("[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}", text):
+        return False
+    year, month, day = map(int, text.split("-"))
+    try:
+        date(year or 2000, month, day)  # Go has a year 0, which is a leap year.
+    except ValueError:
+        return False
+    return True
 
 
 def _has_sizes(node: Node) -> bool:

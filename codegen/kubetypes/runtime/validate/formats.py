@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from datetime import date
 
 from ..server.names import DNS_LABEL, DNS_SUBDOMAIN
 from ..server.schema import Node
+from ..server.value_types import is_date, is_date_time
 from . import addresses
 from .patterns import searcher
 
@@ -49,7 +49,6 @@ _WORDY_DURATION = (
     r"\d\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)($|[^a-zµ])"
     "|nano|micro|milli|sec|min|hour|day|week)"
 )
-_TIME = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[-+]\d\d:\d\d)$"
 _CARD = (
     r"^(4\d{12}(\d{3})?|5[1-5]\d{14}|6(011|5\d\d)\d{12}|3[47]\d{13}"
     r"|3(0[0-5]|[68]\d)\d{11}|(2131|1800|35\d{3})\d{11})$"
@@ -77,22 +76,6 @@ def format_key(name: str) -> str:
 def format_test(name: str) -> Test | None:
     key = format_key(name)
     return searcher(PATTERNS[key]) if key in PATTERNS else _TESTS.get(key)
-
-
-def is_date_time(text: str) -> object:
-    day, time, *_ = *text.lower().split("t", 2), ""
-    return _is_date(day) and searcher(_TIME)(time)
-
-
-def _is_date(text: str) -> bool:
-    if not re.fullmatch("[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}", text):
-        return False
-    year, month, day = map(int, text.split("-"))
-    try:
-        date(year or 2000, month, day)  # Go has a year 0, which is a leap year.
-    except ValueError:
-        return False
-    return True
 
 
 def is_go_duration(text: str) -> object:
@@ -132,7 +115,7 @@ def _is_isbn13(text: str) -> bool:
 _TESTS: dict[str, Test] = {
     "cidr": addresses.is_cidr,
     "creditcard": _is_credit_card,
-    "date": _is_date,
+    "date": is_date,
     "datetime": is_date_time,
     "duration": _is_duration,
     "email": addresses.is_email,

@@ -18,7 +18,9 @@ from .verdict import missing_rules_warning, problems_in
 __all__ = ["Problem", "validate"]
 
 
-def validate(obj: Model, old: Model | Mapping[str, Any] | None = None) -> list[Problem]:
+def validate(
+    obj: Model, old: Model | Mapping[str, Any] | None = None, warnings: bool = False
+) -> list[Problem]:
     """Why the API server would refuse to create `obj`, or to update `old` to it."""
     require_object("validate", obj)
     if old is not None and not isinstance(old, Mapping):
@@ -37,4 +39,5 @@ def validate(obj: Model, old: Model | Mapping[str, Any] | None = None) -> list[P
         problems.append(Problem(tuple(error.steps), error.reason))
     stored = None if old is None else encode_any(old, as_part(cls))
     # What could not be written is in the JSON only to hold its place.
-    return problems + beyond(problems, problems_in(data, node, stored))
+    found = problems_in(data, node, stored, warnings=warnings)
+    return problems + beyond(problems, found)

@@ -20,12 +20,15 @@ _STOPS_RULES = {"type", "required", "unsupported", "too-long"}
 """After one of these the server runs no CEL rule, as each relies on the schema."""
 
 
-def problems_in(data: Any, node: Node, old: Any = None) -> list[Problem]:
+def problems_in(
+    data: Any, node: Node, old: Any = None, *, warnings: bool = False
+) -> list[Problem]:
     """Why the server would refuse `data`, in its order. With `old`, as an update."""
     try:
         problems = _problems(data, node, old)
     except RecursionError:
         return [Problem((), TOO_DEEP)]
+    problems = [p for p in problems if warnings or p.severity == "error"]
     return _in_order(dict.fromkeys(problems), data)
 
 
