@@ -39,7 +39,7 @@ def crd(**arguments: Any) -> None:
       kubetypes crd widgets.yaml | kubectl apply --server-side -f -
       kubetypes crd crds/ --kubernetes 1.35.0 > chart/crds/all.yaml
     """
-    from ..pipeline.own_crds import installable_crds
+    from ..commands.crd import installable_crds
 
     with progress_line() as progress:
         text = installable_crds(progress=progress, **arguments)

@@ -10,6 +10,8 @@ from ..graph import Graph
 from ..graph.descriptions import without_descriptions
 from ..graph.unpublished import with_unpublished_types
 from ..lock import read_lock
+from ..pipeline.core import types_to_bind
+from ..pipeline.find_lock import core_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
@@ -20,8 +22,6 @@ from ..schemas.release import embedded_lock, read_spec
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source, kubernetes_source
-from .core import types_to_bind
-from .find_lock import core_lock
 
 
 def installable_crds(
