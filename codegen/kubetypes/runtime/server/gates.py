@@ -38,7 +38,7 @@ ON_SINCE = {
     "MinDomainsInPodTopologySpread": "1.27",
     "MutableCSINodeAllocatableCount": "1.35",
     "MutablePodResourcesForSuspendedJobs": "1.36",
-    "PodCertificateProjection": "1.37",
+    "PodCertificateRequest": "1.37",
     "PodLevelResources": "1.34",
     "PodLifecycleSleepActionAllowZero": "1.33",
     "PreferSameTrafficDistribution": "1.34",
@@ -164,7 +164,7 @@ GATED_FIELDS: dict[str, dict[str, str]] = {
     },
     "core.VolumeProjection": {
         "clusterTrustBundle": "ClusterTrustBundleProjection",
-        "podCertificate": "PodCertificateProjection",
+        "podCertificate": "PodCertificateRequest",
     },
     "resource.Device": {
         "allNodes": "DRAPartitionableDevices",
