@@ -4,9 +4,8 @@ from random import Random
 
 import pytest
 
-from kubetypes.graph.cel.parser import MAX_DEPTH, MAX_LENGTH, parse
+from kubetypes.graph.cel.parser import MAX_DEPTH, MAX_LENGTH, parse, with_trees
 from kubetypes.graph.cel.tokens import CelSyntaxError
-from kubetypes.graph.cel.trees import with_trees
 
 A, B = ["$", "a"], ["$", "b"]
 

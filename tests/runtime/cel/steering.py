@@ -8,7 +8,7 @@ from functools import cache
 
 from kubetypes.graph.rules import CEL
 from kubetypes.runtime.model.text import load_yaml_documents
-from kubetypes.runtime.validate.patterns import searcher
+from kubetypes.runtime.validate.formats import searcher
 from tests.support.upstream import CNPG, OPERATORS, SHARED
 
 _TEXTS = ["a", "b", "a.example.com", "/a", "10s", "10.0.0.1", "10.0.0.0/8", "http://a"]

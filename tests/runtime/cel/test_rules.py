@@ -88,3 +88,17 @@ def test_a_message_expression_sees_no_password_and_no_secrets_data():
         "spec.secret.stringData.k: is ***",
         "spec: ann *** ***",
     ]
+
+
+def test_includes_comes_with_1_37():
+    rules = "self.tags.includes('a')", "self.tag.includes('a') || self.tag == 'b'"
+    definition = crd(ruled(obj({"tags": array(STRING), "tag": STRING}), *rules))
+    later = validator(definition, release="1.37.0")
+    assert later(widget({"tags": ["b", "a"], "tag": "a"})) == []
+    assert [p.message for p in later(widget({"tags": ["ab"], "tag": "ab"}))] == [
+        f"failed rule: {rule}" for rule in rules
+    ]
+    found = validator(definition, release="1.36.0")(widget({"tags": ["a"], "tag": "b"}))
+    assert [p.message.partition(",")[0] for p in found] == [
+        "there is no includes before Kubernetes 1.37"
+    ] * 2

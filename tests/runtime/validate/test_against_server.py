@@ -8,8 +8,7 @@ import k8s_models as k8s
 import pytest
 from k8s_models._kinds import KINDS
 
-from kubetypes.runtime.validate.formats import format_test
-from kubetypes.runtime.validate.patterns import searcher
+from kubetypes.runtime.validate.formats import format_test, searcher
 from tests.runtime.validate import cases, sparse_objects
 from tests.runtime.validate.mutations import mutated
 from tests.runtime.validate.operators import (

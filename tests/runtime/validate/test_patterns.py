@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kubetypes.runtime.validate.patterns import portable_pattern, searcher
+from kubetypes.runtime.json_schema.patterns import portable_pattern
+from kubetypes.runtime.validate.formats import searcher
 from kubetypes.runtime.validate.patterns.syntax import NotGoSyntax, parse
 from tests.runtime.validate.random_patterns import random_pattern, random_text
 

@@ -1,13 +1,17 @@
 """Parses CEL to the trees that `runtime/cel/compiler.py` describes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
 
-from .macros import Tree, global_call, method_call
+from .macros import Tree, global_call, method_call, reads
 from .tokens import CelSyntaxError, Token, tokens_of
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100
 
+_STEP = r"\.([^.\[\]]+)|\['((?:\\.|[^\\'])*)'\]"
 _PRECEDENCE = {
     "||": 1,
     "&&": 2,
@@ -19,6 +23,31 @@ _RESERVED = """
     as break const continue else for function if import let loop namespace package
     return var void while
 """.split()  # noqa: SIM905
+
+
+def with_trees(rule: Mapping[str, Any]) -> dict[str, Any]:
+    """Adds what the evaluator needs: the rule's trees, and the steps of its path."""
+    tree = _tree(rule["rule"])
+    parsed = {"tree": tree}
+    if reads(tree, "oldSelf"):
+        parsed["is_transition"] = True
+    if "messageExpression" in rule:
+        parsed["message_tree"] = _tree(rule["messageExpression"])
+    if "fieldPath" in rule:
+        parsed["steps"] = [
+            name or re.sub(r"\\(.)", r"\1", quoted)
+            for name, quoted in re.findall(_STEP, rule["fieldPath"])
+        ]
+    return {**rule, "parsed": parsed}
+
+
+@lru_cache(maxsize=1024)
+def _tree(source: str) -> Tree:
+    """A syntax error does not stop generation. `validate` reports it instead."""
+    try:
+        return parse(source)
+    except CelSyntaxError as error:
+        return ["error", str(error)]
 
 
 def parse(source: str) -> Tree:

@@ -41,7 +41,7 @@ def with_unknown_cel(graph: Graph) -> Graph:
 
 
 def _with_trees(rule: _Rule) -> _Rule:
-    from .trees import with_trees  # A graph without rules needs no parser.
+    from .parser import with_trees  # A graph without rules needs no parser.
 
     return with_trees(rule)
 

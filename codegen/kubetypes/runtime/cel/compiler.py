@@ -12,10 +12,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from .access import entries, has, index, optional_index, select
 from .cost import spend, traverse
 from .functions import call
-from .values import NONE, TYPE_NAMES, CelError, Type, Uint, Value, expect, some, to_key
+from .values import (
+    NONE,
+    NUMBERS,
+    TYPE_NAMES,
+    CelError,
+    Optional,
+    Type,
+    Uint,
+    Value,
+    entries,
+    expect,
+    some,
+    to_key,
+    type_of,
+)
 
 Tree = Any
 Scope = dict[str, Value]
@@ -193,3 +206,34 @@ def _map(keys: list[Program], parts: list[Program]) -> Program:
         return {to_key(key(scope)): item for key, part in pairs for item in part(scope)}
 
     return run
+
+
+def optional_index(holder: Value, key: Value) -> Optional:
+    if type(holder) is Optional:
+        return optional_index(holder.held[0], key) if holder.held else NONE
+    if type_of(holder) != "list":
+        is_there = type_of(holder) == "map" and to_key(key) in holder
+        return some(holder[to_key(key)]) if is_there else NONE
+    if type_of(key) not in NUMBERS or key % 1:
+        raise CelError("a list's index must be a whole number")
+    return some(holder[int(key)]) if 0 <= key < len(holder) else NONE
+
+
+def index(holder: Value, key: Value, missing: str = "no such key or index") -> Value:
+    """Once a chain of steps has an optional, the rest are optional too."""
+    found = optional_index(holder, key)
+    if type(holder) is Optional:
+        return found
+    if not found.held:
+        raise CelError(missing)
+    return found.held[0]
+
+
+def select(holder: Value, name: str) -> Value:
+    if type_of(holder) == "map" and name in holder:
+        return holder[name]
+    return index(holder, name, f"no such key: {name}")
+
+
+def has(holder: Value, name: str) -> bool:
+    return bool(optional_index(holder, name).held)

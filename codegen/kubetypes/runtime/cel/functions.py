@@ -18,19 +18,20 @@ _LIBRARIES = {
     "conversions": "bool bytes double dyn int string type uint",
     "optionals": "optional hasValue value first last unwrapOpt",
     "strings": "charAt contains startsWith endsWith indexOf lastIndexOf lowerAscii"
-    " upperAscii join replace reverse split substring trim",
+    " upperAscii join replace reverse split substring trim format strings",
     "lists": "lists sets isSorted min max sum indexOf lastIndexOf slice flatten"
-    " distinct reverse sort @sortPairs @joinMaps",
+    " distinct includes reverse sort @sortPairs @joinMaps",
     "regex": "matches find findAll",
-    "interpolation": "format strings",
     "times": "duration timestamp",
-    "urls": "url isURL",
-    "network": "ip isIP cidr isCIDR",
+    "network": "ip isIP cidr isCIDR url isURL",
     "quantities": "quantity isQuantity",
     "formats": "format",
     "semver": "semver isSemver",
 }
-"""The calls and namespaces that load each. Its own types' methods come with it."""
+"""The functions and namespaces of each module in `library/`, which a call imports.
+
+The methods of a module's own types need no entry, as making such a value imports it.
+"""
 
 _defined: dict[tuple[str, ...], Function] = {}
 _chosen: dict[tuple[object, ...], Function] = {}

@@ -7,17 +7,19 @@ from contextlib import suppress
 from typing import Any
 
 from ..server.problems import Problem
-from ..server.schema import CelRule, Node
+from ..server.schema import CelRule, Node, release_of
 from ..validate.checking import Located
 from ..validate.update import Update
-from .compiler import Program, Scope, compiled
+from .compiler import Program, Scope, Tree, compiled
 from .cost import Budget, TooCostly
 from .secrets import is_in_secret, masked
 from .typed import typed
 from .values import NONE, CelError, expect, some
 
 _LONGEST_MESSAGE = 5 * 1024
-_programs: dict[str, Program] = {}
+_FIRST_RELEASES = {"includes": "1.37"}
+"""A server of an earlier release cannot compile a rule that calls the method."""
+_programs: dict[tuple[str, str], Program] = {}
 
 
 def rule_problems(
@@ -52,9 +54,24 @@ def rule_problems(
 
 
 def _holds(rule: CelRule, node: Node, value: Any, old: Any) -> Any:
-    if rule.source not in _programs:
-        _programs[rule.source] = compiled(rule.tree)
-    return expect(_programs[rule.source](_scope(rule, node, value, old)), "bool")
+    key = rule.source, node.schemas.release
+    if key not in _programs:
+        _programs[key] = _program(rule.tree, node)
+    return expect(_programs[key](_scope(rule, node, value, old)), "bool")
+
+
+def _program(tree: Tree, node: Node) -> Program:
+    for name, first in _FIRST_RELEASES.items():
+        is_early = () < release_of(node.schemas.release) < release_of(first)
+        if is_early and _calls(tree, f".{name}()"):
+            raise CelError(f"there is no {name} before Kubernetes {first}")
+    return compiled(tree)
+
+
+def _calls(tree: Tree, name: str) -> bool:
+    if tree.__class__ is not list:
+        return False
+    return tree[:1] == [name] or any(_calls(part, name) for part in tree)
 
 
 def _scope(rule: CelRule, node: Node, value: Any, old: Any) -> Scope:
@@ -72,6 +89,6 @@ def _named(rule: CelRule) -> str:
 
 def _message(rule: CelRule, node: Node, value: Any, old: Any) -> str:
     """The value of `messageExpression`, unless the server would not show it."""
-    text = compiled(rule.message_tree)(_scope(rule, node, value, old))
+    text = _program(rule.message_tree, node)(_scope(rule, node, value, old))
     message: str = expect(text, "string").strip()
     return message if len(message) <= _LONGEST_MESSAGE and "\n" not in message else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -108,3 +108,33 @@ def to_key(value: Value) -> Hashable:
 
 def from_key(key: Any) -> Value:
     return key[0] if type_of(key) == "tuple" else key
+
+
+def checked_int(number: int) -> int:
+    if not -(2**63) <= number < 2**63:
+        raise CelError("integer overflow")
+    return int(number)
+
+
+def checked_uint(number: int) -> Uint:
+    if not 0 <= number < 2**64:
+        raise CelError("unsigned integer overflow")
+    return Uint(number)
+
+
+def quotient(left: int, right: int) -> int:
+    """Rounded towards zero, as in Go."""
+    if not right:
+        raise CelError("division by zero")
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+
+
+def entries(source: Value, count: int) -> Iterable[tuple[Value, ...]]:
+    """What a loop with one variable or two runs over."""
+    if type_of(source) == "list":
+        items: list[Value] = source
+        return zip(items) if count == 1 else enumerate(items)
+    keys = expect(source, "map")
+    if count == 1:
+        return zip(map(from_key, keys))
+    return ((from_key(key), source[key]) for key in keys)

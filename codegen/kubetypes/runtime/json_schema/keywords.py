@@ -12,7 +12,7 @@ from typing import Any
 from ..server.schema import Node
 from ..validate.formats import PATTERNS, format_key, format_of
 from ..validate.keywords import branch_problems
-from ..validate.patterns import portable_pattern
+from .patterns import portable_pattern
 
 Schema = dict[str, Any]
 

@@ -9,10 +9,8 @@ from ..model.errors import Steps
 from ..server.problems import Problem, below, missing
 from ..server.schema import OBJECT_META, Node
 from ..server.value_types import plain_fields, type_fault
-from .duplicates import repeated_items
-from .keywords import keyword_problems
+from .keywords import keyword_problems, repeated_items, required_fields
 from .metadata import embedded_problems
-from .required import required_fields
 from .update import Update
 
 

@@ -1,11 +1,11 @@
-"""A check for each constraint. One on strings passes whatever is not a string."""
+"""A check for each keyword of a schema. It passes a value of any other type."""
 
 from __future__ import annotations
 
 import json
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,13 +14,46 @@ from ..server.pairing import hashable_json
 from ..server.problems import Problem, Reason, inside, missing
 from ..server.schema import Node
 from ..server.value_types import QUANTITY_MESSAGE, is_whole, type_fault
-from .formats import format_of, format_test
-from .patterns import searcher
+from .formats import format_of, format_test, searcher
 
 _Check = Callable[[Any], Sequence[Problem]]
 
 _NUMBERS = (int, float)
 _SHOWN_VALUES = 12
+_OPTIONAL = {
+    "CSIDriver": "spec",
+    "CSINode": "spec",
+    "CSINodeSpec": "drivers",
+    "ControllerRevision": "revision",
+    "Counter": "value",
+    "CustomResourceDefinitionVersion": "served storage",
+    "DeviceCapacity": "value",
+    "DeviceClass": "spec",
+    "EndpointSlice": "endpoints",
+    "Event": "involvedObject",
+    "HTTPHeader": "value",
+    "ISCSIPersistentVolumeSource": "lun",
+    "ISCSIVolumeSource": "lun",
+    "LimitRangeSpec": "limits",
+    "NetworkPolicySpec": "podSelector",
+    "OwnerReference": "apiVersion kind name uid",
+    "PodFailurePolicy": "rules",
+    "PodFailurePolicyOnPodConditionsPattern": "status",
+    "PodSchedulingContext": "spec",
+    "PreferredSchedulingTerm": "preference",
+    "PriorityClass": "value",
+    "ResourceClaim": "spec",
+    "ResourceClaimTemplate": "spec",
+    "ResourceClaimTemplateSpec": "spec",
+    "ResourcePool": "generation",
+    "RoleRef": "apiGroup",
+    "SleepAction": "seconds",
+    "StatefulSetSpec": "serviceName",
+    "Sysctl": "value",
+    "TokenRequest": "audience spec",
+    "TokenRequestSpec": "audiences",
+}
+"""Some release's swagger.json requires these, but the server does without them."""
 
 
 def keyword_problems(value: Any, node: Node) -> list[Problem]:
@@ -186,3 +219,29 @@ def _describe(branch: Node) -> str:
     if branch.any_of and len(branch.keywords) == 1:
         return " or ".join(map(_describe, branch.any_of))
     return json.dumps(branch.keywords, ensure_ascii=False)
+
+
+def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
+    is_set = node.unique_items or node.list_type == "set"
+    keys = () if is_set else node.list_map_keys
+    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
+    seen: dict[Hashable, int] = {}
+    for index, item in enumerate(items if is_set or keys else ()):
+        if keys:
+            if item.__class__ is not dict or item.keys().isdisjoint(keys):
+                continue
+            item = [item.get(key) for key in keys]
+        first = seen.setdefault(hashable_json(item), index)
+        if first != index:
+            yield Problem((index,), f"{verb} item {first}", "duplicate")
+
+
+@cache
+def required_fields(node: Node) -> Sequence[str]:
+    name = node.id.rpartition(".")[2] if node.dialect == "built-in" else ""
+    optional = _OPTIONAL.get(name, "").split()
+    return [
+        key
+        for key, field in node.fields.items()
+        if field.is_required and key not in optional
+    ]

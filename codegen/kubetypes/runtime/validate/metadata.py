@@ -19,7 +19,7 @@ from ..server.names import (
 )
 from ..server.problems import REQUIRED, Problem, inside, missing
 from ..server.schema import OBJECT_META, Node
-from .patterns import searcher
+from .formats import searcher
 
 _MAX_ANNOTATION_BYTES = 256 * 1024
 _API_VERSION = "must be a version, or group/version"

@@ -8,8 +8,16 @@ from contextlib import suppress
 
 from ..cost import traverse
 from ..functions import function
-from ..integers import checked_int, checked_uint
-from ..values import TYPE_NAMES, CelError, Type, Uint, Value, type_of
+from ..values import (
+    TYPE_NAMES,
+    CelError,
+    Type,
+    Uint,
+    Value,
+    checked_int,
+    checked_uint,
+    type_of,
+)
 
 _BOOLS = {
     **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),

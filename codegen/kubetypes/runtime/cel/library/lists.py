@@ -6,8 +6,8 @@ from functools import cmp_to_key, reduce
 from itertools import pairwise
 
 from ..cost import spend, traverse
-from ..equality import equal
 from ..functions import call, function
+from ..typed import equal
 from ..values import CelError, EmptySum, Map, Value, expect, type_of
 from .operators import is_item
 
@@ -58,6 +58,12 @@ def index_of(items: Items, wanted: Value) -> int:
 def last_index_of(items: Items, wanted: Value) -> int:
     backwards = reversed(range(len(items)))
     return next((n for n in backwards if equal(items[n], wanted)), -1)
+
+
+@function("<any>.includes(any)")
+def includes(target: Value, wanted: Value) -> bool:
+    """A value that is no list stands for a list of itself."""
+    return is_item(wanted, target if type_of(target) == "list" else [target])
 
 
 @function("<list>.slice(int, int)")

@@ -7,11 +7,19 @@ import operator
 from collections.abc import Callable
 
 from ..cost import traverse
-from ..equality import equal
 from ..functions import Function, function
-from ..integers import checked_int, checked_uint, quotient
-from ..typed import SchemaList
-from ..values import KEYS, CelError, Map, Value, to_key, type_of
+from ..typed import SchemaList, equal
+from ..values import (
+    KEYS,
+    CelError,
+    Map,
+    Value,
+    checked_int,
+    checked_uint,
+    quotient,
+    to_key,
+    type_of,
+)
 
 _NUMBER = "int|uint|double"
 _ORDERED = ("bool", "string", "bytes", "duration", "timestamp")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from ...validate.patterns.matcher import Matcher
+from ...validate.patterns import Matcher
 from ...validate.patterns.syntax import NotGoSyntax, parse
 from ..cost import spend, traverse
 from ..functions import function

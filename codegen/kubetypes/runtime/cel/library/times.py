@@ -10,8 +10,7 @@ from functools import partial
 
 from ..cost import traverse
 from ..functions import function
-from ..integers import checked_int, quotient
-from ..values import YEAR_ONE, CelError, Duration, Timestamp
+from ..values import YEAR_ONE, CelError, Duration, Timestamp, checked_int, quotient
 from .conversions import same
 
 _SECOND = 10**9

@@ -2,8 +2,20 @@
 
 from __future__ import annotations
 
-from .characters import ANYTHING, LAST, Ranges, complement
-from .syntax import SHORT_COUNTS, Anchor, Characters, Choice, Node, Repeat
+from functools import cache
+
+from ..validate.patterns import foreign_pattern
+from ..validate.patterns.characters import ANYTHING, LAST, Ranges, complement
+from ..validate.patterns.syntax import (
+    SHORT_COUNTS,
+    Anchor,
+    Characters,
+    Choice,
+    Node,
+    NotGoSyntax,
+    Repeat,
+    parse,
+)
 
 _WORD = "[0-9A-Z_a-z]"
 _ANCHORS = {
@@ -21,7 +33,15 @@ _SPECIAL = r"\^$.|?*+()[]{}"
 _SPECIAL_IN_BRACKETS = r"\^-[]"
 
 
-def spell(tree: Choice) -> str:
+@cache
+def portable_pattern(pattern: str) -> str:
+    try:
+        return _spell(parse(pattern))
+    except NotGoSyntax:
+        return foreign_pattern(pattern).pattern
+
+
+def _spell(tree: Choice) -> str:
     return "|".join("".join(map(_spell_node, branch)) for branch in tree.branches)
 
 
@@ -31,7 +51,7 @@ def _spell_node(node: Node) -> str:
     if isinstance(node, Characters):
         return _spell_characters(node.ranges)
     if isinstance(node, Choice):
-        return f"({spell(node)})"
+        return f"({_spell(node)})"
     item = _spell_node(node.item)
     if isinstance(node.item, Anchor | Repeat):
         item = f"({item})"
