@@ -17,9 +17,8 @@ from ..model.errors import Steps
 from ..model.json_values import Object
 from ..server.problems import Problem, below, beyond, missing
 from ..server.schema import Node, release_of
-from ..validate.keywords import keyword_checks, keyword_problems
+from ..validate.keywords import keyword_checks, keyword_problems, required_fields
 from ..validate.metadata import is_resource
-from ..validate.required import required_fields
 from .ignored import AS_CHECKED, ignored_fields
 from .kinds import metadata_rule
 from .rule_language import Check, Request, compiled, flattened

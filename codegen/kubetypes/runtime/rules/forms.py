@@ -9,7 +9,7 @@ from functools import lru_cache
 from ..model.quantity import parse_quantity
 from ..model.scalars import IntOrString, Quantity
 from ..server.names import DNS_SUBDOMAIN, NameForm
-from ..validate.addresses import is_cidr, is_ipv4, is_ipv6
+from ..validate.formats import is_cidr, is_ipv4, is_ipv6
 from ..validate.metadata import annotation_problems, label_problems
 from .checks import at_least, between
 from .rule_language import Rule, must

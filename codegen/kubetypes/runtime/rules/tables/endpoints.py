@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
-from ...validate.addresses import is_ipv4, is_ipv6
+from ...validate.formats import is_ipv4, is_ipv6
 from ..checks import at_least_one, required, unique
 from ..forms import PORT, or_empty
 from ..rule_language import Rule, Rules, equals, must, when

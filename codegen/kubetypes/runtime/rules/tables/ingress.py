@@ -9,7 +9,7 @@ from ipaddress import ip_network
 from ...model.json_values import Object
 from ...server.names import DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT
 from ...server.problems import Problem
-from ...validate.addresses import is_ipv4
+from ...validate.formats import is_ipv4
 from ..checks import (
     at_least_one,
     at_most_items,
