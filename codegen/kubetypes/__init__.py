@@ -2,8 +2,9 @@
 
     sources -> readers -> graph -> normalise -> lock -> render -> write
 
-Each stage is a package, and none imports a later one. `pipeline` joins them, `report`
-describes graphs to people, and `runtime` is copied into what they produce.
+Each stage is a package, and none imports a later one. `schemas` loads what a command
+works with, `commands` joins the stages, `report` describes graphs to people, and
+`runtime` is copied into each generated package.
 """
 
 __version__ = "0.2.0"

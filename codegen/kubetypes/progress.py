@@ -1,15 +1,39 @@
 """How a stage tells the user what it is doing, and what it left out."""
 
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 Progress = Callable[[str], None]
 
-CLEAR_LINE = "\r\x1b[K"
+_CLEAR_LINE = "\r\x1b[K"
+_QUIET_SECONDS = 0.3
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """One line on a terminal, once a run has gone on for a moment."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    import shutil
+
+    start, width = time.monotonic(), shutil.get_terminal_size().columns - 1
+
+    def show(step: str) -> None:
+        # A download may stall before any other step is reported.
+        if time.monotonic() - start > _QUIET_SECONDS or step.startswith("fetching"):
+            print(_CLEAR_LINE + step[:width], end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def notify(text: str) -> None:
     """Unlike progress, a note stays on the screen and reaches logs."""
     print(
-        f"{CLEAR_LINE * sys.stderr.isatty()}Note: {text}", file=sys.stderr, flush=True
+        f"{_CLEAR_LINE * sys.stderr.isatty()}Note: {text}", file=sys.stderr, flush=True
     )

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kubetypes.commands.diff import changes_between
 from kubetypes.graph.rules import CEL, rules_of
 from kubetypes.lock import dump_lock, read_lock
-from kubetypes.pipeline.lock_changes import lock_changes
 from kubetypes.report.cel_differences import cel_differences
+from kubetypes.schemas import SchemaSet
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, publish, start_project
@@ -163,10 +164,12 @@ def test_a_lock_without_deprecations_says_so(tmp_path, monkeypatch):
 
 
 def test_a_release_with_unknown_enums_has_not_dropped_them():
-    known = embedded_lock()
-    newer = known._replace(versions={"Kubernetes": "1.99.0"})
+    known = SchemaSet.of(embedded_lock())
+    newer = known._replace(release="1.99.0")
     assert (
-        lock_changes(known, newer).changes == lock_changes(newer, known).changes == []
+        changes_between(known, newer).changes
+        == changes_between(newer, known).changes
+        == []
     )
 
 

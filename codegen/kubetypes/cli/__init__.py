@@ -9,13 +9,11 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..background import allow_forking
 from ..errors import UserError
 from .changes import bump, diff
 from .convert import convert
 from .crd import crd
-from .generate import generate
-from .init import init
+from .generate import generate, init
 from .inspect import explain, graph
 from .validate import validate
 
@@ -93,7 +91,6 @@ def command() -> None:
 def main() -> None:
     # A run builds large trees and ends. Looking for cycles in them only slows it.
     gc.disable()
-    allow_forking()
     try:
         command(prog_name="kubetypes")
     finally:

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..progress import Progress
+from ..progress import Progress, progress_line
 from .options import config_option
-from .progress import progress_line
 
 if TYPE_CHECKING:
     from ..sources.manifests import Manifest
@@ -73,8 +72,8 @@ def bump(
       kubetypes bump cnpg 1.30.0 --against deploy/ --dry-run
       kubetypes bump cnpg v1.30.0 --format markdown > report.md
     """
+    from ..commands.bump import plan_bump
     from ..config.load import DEFAULT_FILE
-    from ..pipeline.bump import plan_bump
     from ..report.formats import REPORT_FORMATS
 
     versions = dict(zip(pairs[::2], pairs[1::2], strict=False))
@@ -139,7 +138,7 @@ def diff(
       kubetypes diff models crds/ --fail-on-breaking
       git show main:specs/models.lock | kubetypes diff - specs/models.lock
     """
-    from ..pipeline.diff import diff
+    from ..commands.diff import diff
     from ..report.formats import REPORT_FORMATS
     from ..sources.source import STDIN
 

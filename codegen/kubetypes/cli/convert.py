@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from .progress import progress_line
+from ..progress import progress_line
 
 
 @click.command(short_help="Print manifests as Python that uses a generated package.")
@@ -33,7 +33,7 @@ def convert(paths: tuple[str, ...], package: str, import_as: str | None) -> None
       kubetypes convert deploy/ --from models > deploy.py
       helm template chart | kubetypes convert - --from app/models
     """
-    from ..pipeline.convert import converted
+    from ..commands.convert import converted
     from ..sources.source import STDIN
 
     if not paths and sys.stdin.isatty():

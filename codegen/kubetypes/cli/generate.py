@@ -1,4 +1,4 @@
-"""`kubetypes generate`"""
+"""`kubetypes init` and `kubetypes generate`"""
 
 from pathlib import Path
 from typing import Any
@@ -6,8 +6,42 @@ from typing import Any
 import click
 
 from ..config.package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS
+from ..progress import progress_line
 from .options import config_option
-from .progress import progress_line
+
+
+@click.command(short_help="Write a starter kubetypes.toml.")
+@click.argument(
+    "sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False)
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The package's folder. The default is models, beside the config.",
+)
+@config_option
+def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> None:
+    """Write a short, commented config for Kubernetes and each SOURCE.
+
+    A version in a URL becomes a setting that `kubetypes bump` can move. An existing
+    file is never replaced.
+
+    \b
+    Examples:
+      kubetypes init && kubetypes generate
+      kubetypes init crds/ -o src/app/k8s
+      kubetypes init https://example.com/v1.4.0/widgets.yaml
+    """
+    import shlex
+
+    from ..commands.init import write_starter
+    from ..config.load import DEFAULT_FILE
+
+    write_starter(config or DEFAULT_FILE, sources, output)
+    option = f" --config {shlex.quote(str(config))}" if config else ""
+    click.echo(f"Wrote {config or DEFAULT_FILE}; now run `kubetypes generate{option}`.")
 
 
 @click.command(short_help="Write a package of classes.")
@@ -102,8 +136,8 @@ def generate(
       helm template CHART --include-crds | kubetypes generate - -o models
       kubetypes generate --check
     """
+    from ..commands.generate import generate
     from ..config.arguments import Arguments, packages_for
-    from ..pipeline.generate import generate
 
     packages = packages_for(Arguments(**arguments))
     with progress_line() as progress:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..progress import progress_line
 from .options import config_option, origins_option, package_option
-from .progress import progress_line
 
 if TYPE_CHECKING:
     from ..report.lookup import Subject
@@ -17,11 +17,18 @@ _query = click.argument("query", metavar="TYPE[.PATH]")
 def _subject(
     query: str, origins: tuple[str, ...], config: Path | None, package: str | None
 ) -> "Subject":
-    from ..pipeline.locks_to_inspect import graphs_to_inspect
+    from ..config.load import find_config
     from ..report.lookup import look_up
+    from ..schemas.load import schemas_to_inspect
 
+    if origins and (config or package):
+        raise click.UsageError(
+            "--from takes the config's place; drop --config and --package"
+        )
     with progress_line() as progress:
-        return look_up(graphs_to_inspect(origins, config, package, progress), query)
+        loaded = None if origins else find_config(config)
+        sets = schemas_to_inspect(origins, loaded, package, progress)
+        return look_up([found.full_graph for found in sets], query)
 
 
 @click.command(short_help="Print a type's fields, classes and bindings.")

@@ -31,6 +31,7 @@ class Config(NamedTuple):
     defaults: Package
     """The top level's settings, with every source."""
     packages: dict[str, Package]
+    validate: Table
 
     def select(self, name: str | None) -> list[Package]:
         file = self.defaults.config
@@ -66,6 +67,11 @@ def load_config(file: Path) -> Config:
     return parse_config(config_text(read_config_bytes(file), file), file)
 
 
+def find_config(file: Path | None) -> Config | None:
+    """The one that was named or, if it exists, the default one."""
+    return load_config(file or DEFAULT_FILE) if file or DEFAULT_FILE.exists() else None
+
+
 def parse_config(text: str, file: Path) -> Config:
     try:
         top = Table(tomllib.loads(text), file)
@@ -73,7 +79,9 @@ def parse_config(text: str, file: Path) -> Config:
         raise UserError(f"{file}: invalid TOML: {error}") from None
     if "format" in top and top.get("format", int) != FORMAT:
         raise top.error("format", f"this kubetypes reads format {FORMAT}; upgrade it")
-    top.allow_only(("format", "locks", "sources", "packages", *_SHARED_KEYS))
+    top.allow_only(
+        ("format", "locks", "sources", "packages", "validate", *_SHARED_KEYS)
+    )
 
     sources = {name: _sources(name, table) for name, table in _named(top, "sources")}
     locks = top.local_path("locks") if "locks" in top else file.parent / "specs"
@@ -113,7 +121,7 @@ def parse_config(text: str, file: Path) -> Config:
             packages[name] = package
     if "core" in top:
         defaults = with_core(defaults, top.text("core"), file.parent, packages)
-    return Config(defaults, packages)
+    return Config(defaults, packages, top.table("validate"))
 
 
 def _named(top: Table, key: str) -> list[tuple[str, Table]]:
@@ -127,15 +135,16 @@ def _named(top: Table, key: str) -> list[tuple[str, Table]]:
 
 
 def _sources(name: str, table: Table) -> list[Source]:
-    table.allow_only(("from", "version"))
+    table.allow_only(("from", "version", "group"))
     version = table.text("version") if "version" in table else ""
     locations = table.strings("from")
     if not locations:
         raise table.error("from", "the list is empty; name a file, folder or URL")
     if not version and any("{version}" in location for location in locations):
         raise table.error("version", "`from` uses {version}; add this setting")
+    group, base = table.text("group") if "group" in table else "", table.file.parent
     return [
-        Source(location.replace("{version}", version), name, version, table.file.parent)
+        Source(location.replace("{version}", version), name, version, base, group)
         for location in locations
     ]
 

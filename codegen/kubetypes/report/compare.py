@@ -6,6 +6,7 @@ that happens in a class and in each CRD's copy of it is one change, in many plac
 """
 
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..graph import (
@@ -22,11 +23,10 @@ from ..graph import (
 )
 from ..graph.paths import child_path
 from ..graph.rules import CEL_OMITTED
-from .absences import ADDITIONS, REMOVALS, absences, named_types
 from .cel_differences import cel_differences
 from .changes import Change, SchemaDifference, Sort, WirePath, in_order
-from .constraints import constraint_differences
-from .declarations import (
+from .differences import (
+    constraint_differences,
     kind_deprecation,
     kind_differences,
     ordered_options,
@@ -35,6 +35,8 @@ from .declarations import (
 )
 from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
 
+_REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
+_ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
 _UNKNOWN = "kept as an unknown field"
 
 
@@ -69,7 +71,7 @@ class _Comparison:
         self.skipped_rules = False
 
     def changes(self) -> list[Change]:
-        old_roots, new_roots = named_types(self.old), named_types(self.new)
+        old_roots, new_roots = _named_types(self.old), _named_types(self.new)
         for key in sorted(old_roots.keys() & new_roots.keys()):
             old, new = old_roots[key], new_roots[key]
             place = WirePath(new.module, wire_name(new))
@@ -86,8 +88,8 @@ class _Comparison:
                 self.pending.append((self.old[new.id], new, _Spot(new.id, place)))
                 self._walk()
         for python, place, difference in (
-            *absences(self.old, self.new, self.renamed_from, REMOVALS),
-            *absences(self.new, self.old, self.renamed_to, ADDITIONS),
+            *_absences(self.old, self.new, self.renamed_from, _REMOVALS),
+            *_absences(self.new, self.old, self.renamed_to, _ADDITIONS),
         ):
             self._add(_Spot(python, place), difference)
         return in_order(Change(*key, tuple(at)) for key, at in self.found.items())
@@ -200,3 +202,27 @@ class _Comparison:
         if is_inline or (old.id, new.id) not in self.crossed:
             self.crossed.add((old.id, new.id))
             self.pending.append((old, new, spot))
+
+
+def _named_types(graph: Graph) -> dict[tuple[str, str], Struct]:
+    return {(s.home, s.origin): s for s in graph.values() if not s.inline}
+
+
+def _absences(
+    graph: Graph, other: Graph, renamed: set[str], sorts: tuple[Sort, Sort, Sort]
+) -> Iterator[tuple[str, WirePath, SchemaDifference]]:
+    """What `other` lacks, each with its Python name."""
+    of_version, of_kind, of_class = map(SchemaDifference, sorts)
+    versions = {struct.home or struct.module for struct in other.values()}
+    twins = _named_types(other)
+    for struct in classes(graph):
+        kind, version, module = struct.kind, struct.home or struct.module, struct.module
+        twin = twins.get((struct.home, struct.origin))
+        if kind and not (twin and twin.kind):
+            path = f"{kind.api_version}/{kind.name}"
+            yield struct.id, WirePath(module, path), of_kind
+        elif struct.id not in other and struct.id not in renamed:
+            yield struct.id, WirePath(module, wire_name(struct)), of_class
+        if version not in versions and (kind or struct.home):
+            path = kind.api_version if kind else version
+            yield module, WirePath(module, path), of_version

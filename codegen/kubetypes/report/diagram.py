@@ -8,8 +8,8 @@ from ..errors import UserError
 from ..graph import Struct, class_of, refs_in
 from ..graph.paths import child_path
 from .lookup import Subject
-from .printable import printable
 from .spelling import item_marks
+from .wording import printable
 
 _FILL, _LINE, _INK = "#dbeafe", "#326ce5", "#111827"
 _MEANINGFUL_IN_MERMAID = re.compile(r"[^\w .\[\]{}-]|(?<![^\W_])_|_(?![^\W_])")

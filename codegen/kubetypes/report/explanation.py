@@ -19,8 +19,8 @@ from ..graph.paths import child_path
 from ..graph.rules import CEL_OMITTED
 from ..normalise.binding.other_releases import releases_with
 from .lookup import Subject
-from .printable import printable
 from .spelling import as_declared, constraint_text, field_annotation, item_marks
+from .wording import printable
 
 
 def explain(subject: Subject) -> str:

@@ -2,13 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from .changes import Change, Effects, Impact, Report
-from .phrases import Quote, effect_groups, effect_totals, what_changed, where_it_changed
-from .printable import printable
-from .verdicts import finding_record
+from .changes import Change, Effects, Impact, Report, Touch, WirePath
+from .verdicts import finding_line, finding_record
+from .wording import printable
+
+_PLACES_SHOWN = 3
+_LONGEST_VALUE = 300
+
+Quote = Callable[[str], str]
+"""Makes any text safe to show. All that a schema or a config wrote goes through it."""
 
 JSON_FORMAT = 1
 
@@ -29,17 +34,17 @@ def as_text(report: Report) -> str:
             _MANIFESTS,
             "=" * len(_MANIFESTS),
             "",
-            effect_totals(report.effects),
+            _effect_totals(report.effects),
         ]
-        for title, entries in effect_groups(report.effects, printable):
+        for title, entries in _effect_groups(report.effects, printable):
             lines += ["", title, *(f"  {entry}" for entry in entries)]
     for heading, changes in _sections(report):
         lines += ["", heading, "=" * len(heading)]
         for title, group in _groups(changes):
             lines += ["", title]
             for change in group:
-                lines.append(f"  {what_changed(change, printable)}")
-                lines.append(f"      {where_it_changed(change, printable)}")
+                lines.append(f"  {_what_changed(change, printable)}")
+                lines.append(f"      {_where_it_changed(change, printable)}")
     return "\n".join(lines)
 
 
@@ -49,15 +54,15 @@ def as_markdown(report: Report) -> str:
     for gap in report.gaps:
         lines += ["", f"Note: {_code(gap)}"]
     if report.effects:
-        lines += ["", f"### {_MANIFESTS}", "", effect_totals(report.effects)]
-        for title, entries in effect_groups(report.effects, _code):
+        lines += ["", f"### {_MANIFESTS}", "", _effect_totals(report.effects)]
+        for title, entries in _effect_groups(report.effects, _code):
             lines += ["", f"#### {title}", "", *(f"- {entry}" for entry in entries)]
     for heading, changes in _sections(report):
         body = []
         for title, group in _groups(changes):
             body += ["", f"#### {title}", ""]
             body += [
-                f"- {what_changed(c, _code)} ({where_it_changed(c, _code)})"
+                f"- {_what_changed(c, _code)} ({_where_it_changed(c, _code)})"
                 for c in group
             ]
         if changes[0].difference.sort.impact != "breaking":
@@ -147,3 +152,62 @@ def _code(text: str) -> str:
     runs = re.findall("`+", text)
     fence = "`" * (max(map(len, runs), default=0) + 1)
     return f"{fence} {text} {fence}" if runs else f"`{text}`"
+
+
+def _what_changed(change: Change, quote: Quote) -> str:
+    _, note, old, new, reason = change.difference
+    values = " -> ".join(quote(_cut(value)) for value in (old, new) if value)
+    detail = f"{note} {values}".strip()
+    if reason:
+        detail += f"{'; ' * bool(detail)}{quote(reason)}"
+    return f"{quote(change.python)}: {detail}" if detail else quote(change.python)
+
+
+def _where_it_changed(change: Change, quote: Quote) -> str:
+    def spell(place: WirePath) -> str:
+        if f"{change.python}.".startswith(f"{place.module}."):
+            return quote(place.path)
+        return f"{quote(place.path)} of {quote(place.module)}"
+
+    text = f"at {', '.join(map(spell, change.places[:_PLACES_SHOWN]))}"
+    if len(change.places) > _PLACES_SHOWN:
+        text += f" and {len(change.places) - _PLACES_SHOWN:,} more"
+    if change.packages:
+        text += f"; only in {', '.join(map(quote, change.packages))}"
+    return text
+
+
+def _cut(value: str) -> str:
+    return value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}..."
+
+
+def _effect_totals(effects: Effects) -> str:
+    new, existing = (
+        sum(len(verdict.findings) for verdict in verdicts)
+        for verdicts in (effects.new, effects.existing)
+    )
+    changes = {(t.change.python, t.change.difference) for t in effects.touches}
+    return (
+        f"Documents checked: {effects.checked:,}. Problems: {new:,} new,"
+        f" {existing:,} from before. Changes that touch them: {len(changes):,}."
+    )
+
+
+def _effect_groups(effects: Effects, quote: Quote) -> list[tuple[str, list[str]]]:
+    new, existing = (
+        [quote(finding_line(v, finding)) for v in verdicts for finding in v.findings]
+        for verdicts in (effects.new, effects.existing)
+    )
+    groups = {
+        "New problems": new,
+        "Changes that touch them": [_touch_line(t, quote) for t in effects.touches],
+        "Problems from before": existing,
+    }
+    return [group for group in groups.items() if group[1]]
+
+
+def _touch_line(touch: Touch, quote: Quote) -> str:
+    file, line, object_, change = touch
+    where = quote(f"{file}:{line}: {object_}")
+    sort, path = change.difference.sort, quote(change.places[0].path)
+    return f"{where}: {sort.label} at {path}, {_what_changed(change, quote)}"

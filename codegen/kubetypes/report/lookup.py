@@ -19,8 +19,8 @@ from ..graph import (
 from ..graph.paths import child_path, keys_of
 from ..normalise.reserved import FAMILIAR_MODULES
 from ..runtime.model.errors import suggest
-from .printable import printable
 from .spelling import as_declared, by_wire, item_marks, wire_name
+from .wording import printable
 
 _VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 _LIST_META = "meta.v1.ListMeta"

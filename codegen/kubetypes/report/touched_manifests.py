@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Struct, Type
+from ..graph.kinds import KindIndex
 from ..graph.paths import child_path
 from ..runtime.model.errors import Steps
 from ..sources.manifests import Manifest
@@ -68,13 +69,12 @@ class _Walk:
 
     def __init__(self, graph: Graph, index: _Index) -> None:
         self.graph, self.index = graph, index
-        self.kinds = {
-            (s.kind.api_version, s.kind.name): s for s in graph.values() if s.kind
-        }
+        self.kinds = KindIndex([graph])
 
     def manifest(self, manifest: Manifest) -> Iterator[_Hit]:
         api_version, kind, _, _ = manifest.identity
-        if struct := self.kinds.get((api_version, kind)):
+        if found := self.kinds.find(api_version, kind):
+            struct = found[1]
             paths = api_version, f"{api_version}/{kind}"
             places = [WirePath(struct.module, path) for path in paths]
             yield from _hits(self.index.if_set, places, ("apiVersion",))

@@ -3,14 +3,19 @@
 import gzip
 import io
 import posixpath
+import re
 import tarfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import UserError
 from .files import CHART_FILE, SCHEMA_SUFFIXES, read_file, read_limited
-from .helmignore import HelmIgnore
+
+_MEMBER = r"(?:\\.|[^\\\]-])"
+_TOKEN = re.compile(rf"\[\^?(?:{_MEMBER}(?:-{_MEMBER})?)+\]|\\.|[^\[\\]")
+_RANGE = re.compile(rf"({_MEMBER})(?:-({_MEMBER}))?")
 
 ChartFiles = dict[str, bytes]
 """By path within the chart, with forward slashes."""
@@ -19,7 +24,7 @@ ChartFiles = dict[str, bytes]
 def folder_files(chart: Path) -> ChartFiles:
     """What `helm package` would keep, of the files that can hold CRDs."""
     file = chart / ".helmignore"
-    rules = HelmIgnore(read_file(file) if file.is_file() else b"", str(file))
+    rules = _HelmIgnore(read_file(file) if file.is_file() else b"", str(file))
 
     def walk(folder: Path, above: set[Path]) -> Iterator[tuple[str, bytes]]:
         if (real := folder.resolve()) in above:
@@ -60,3 +65,51 @@ def archive_files(content: bytes, origin: str) -> ChartFiles:
     if CHART_FILE in files:
         return files
     return {name.partition("/")[2]: member for name, member in files.items()}
+
+
+class _Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    negated: bool
+    folders_only: bool
+    whole_path: bool
+
+    def ignores(self, path: str, is_folder: bool) -> bool:
+        subject = path if self.whole_path else path.rpartition("/")[2]
+        applies = is_folder or not self.folders_only
+        # Helm's ! brings nothing back. It ignores all that does not match.
+        return (applies and bool(self.pattern.fullmatch(subject))) != self.negated
+
+
+class _HelmIgnore:
+    def __init__(self, content: bytes, origin: str) -> None:
+        lines = map(str.strip, content.decode("utf-8-sig", "replace").split("\n"))
+        self._rules = [
+            _rule(line, origin) for line in lines if line and not line.startswith("#")
+        ]
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        return any(rule.ignores(path, is_folder) for rule in self._rules)
+
+
+def _rule(line: str, origin: str) -> _Rule:
+    glob = line.removeprefix("!").removesuffix("/")
+    tokens = _TOKEN.findall(glob.removeprefix("/"))
+    if "**" in line or "".join(tokens) != glob.removeprefix("/"):
+        raise UserError(f"{origin}: Helm does not accept the pattern {line!r}; fix it")
+    pattern = re.compile("".join(map(_regex, tokens)))
+    return _Rule(pattern, line.startswith("!"), line.endswith("/"), "/" in glob)
+
+
+def _regex(token: str) -> str:
+    """Go's globs differ from fnmatch's: * stops at a slash, and ^ negates a class."""
+    if token in ("*", "?"):
+        return "[^/]*" if token == "*" else "[^/]"
+    if not token.startswith("["):
+        return re.escape(token[-1])
+    ends = (
+        (low[-1], (high or low)[-1])
+        for low, high in _RANGE.findall(token[1:-1].removeprefix("^"))
+    )
+    members = "".join(f"{re.escape(a)}-{re.escape(b)}" for a, b in ends if a <= b)
+    member = f"[{members}]" if members else "(?!)"
+    return f"(?!{member})." if token.startswith("[^") else member

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import UserError
+from ..progress import notify
 from ..runtime.model.errors import DecodeError
 from ..runtime.model.json_values import check_depth
 from ..runtime.model.text import load_yaml_documents
-from .schema_lookalikes import note_if_schema
 
 CRD_KIND = "CustomResourceDefinition"
 _XRD = "apiextensions.crossplane.io", "CompositeResourceDefinition"
@@ -18,6 +18,7 @@ HELM_REMEDY = (
     "render the chart first:"
     " helm template CHART --include-crds | kubetypes generate - -o DIR"
 )
+_SCHEMA_DEPTH = 5
 _UNINDENTED_ACTION = re.compile(rb"^\{\{", re.MULTILINE)
 _TEMPLATE_ACTION = re.compile(rb"[\s-]*(?:[^\s:]+:.*?)?\{\{")
 
@@ -26,6 +27,8 @@ class Document(NamedTuple):
     data: dict[str, Any]
     origin: str
     """Names the file in messages."""
+    group: str = ""
+    """Its source's `group`."""
 
     @property
     def is_crd(self) -> bool:
@@ -63,7 +66,7 @@ def parse(content: bytes, origin: str) -> list[Document]:
         if document.is_crd or document.is_xrd or document.is_openapi:
             schemas.append(document)
         else:
-            note_if_schema(document.data, origin)
+            _note_if_schema(document.data, origin)
     return schemas
 
 
@@ -92,6 +95,44 @@ def _unlisted(values: Iterable[object]) -> Iterator[dict[str, Any]]:
                 yield from (identity | item for item in _unlisted(items))
             else:
                 yield from _unlisted(items)
+
+
+def _note_if_schema(data: dict[str, Any], origin: str) -> None:
+    """Tells of a document that seems to be a schema, but is of no form that we read."""
+    if what := _what_it_seems(data):
+        notify(
+            f"{origin}: passed over {what}. Only CRDs, Crossplane's XRDs, and OpenAPI 2"
+            " and 3 documents are read."
+        )
+
+
+def _what_it_seems(data: dict[str, Any]) -> str:
+    kind = data.get("kind")
+    if isinstance(kind, str) and "apiVersion" in data:
+        defines = kind.endswith(("ResourceDefinition", "GraphDefinition", "Schema"))
+        if defines or _holds_schema(data, _SCHEMA_DEPTH):
+            return f"the {kind} of {data['apiVersion']}, which seems to define a type"
+    elif "swaggerVersion" in data:
+        return "a Swagger 1 document"
+    elif any(isinstance(data.get(key), dict) for key in ("definitions", "components")):
+        return "a document with definitions, but no `swagger` or `openapi` version"
+    elif isinstance(data.get("properties", data.get("$defs")), dict) and (
+        data.keys() & {"$schema", "$defs", "type"}
+    ):
+        return "a JSON Schema"
+    elif _holds_schema(data, _SCHEMA_DEPTH):
+        return "a CRD's schema with no `kind: CustomResourceDefinition`"
+    return ""
+
+
+def _holds_schema(value: object, depth: int) -> bool:
+    if isinstance(value, dict):
+        if "openAPIV3Schema" in value:
+            return True
+        value = list(value.values())
+    if depth < 0 or not isinstance(value, list):
+        return False
+    return any(_holds_schema(part, depth - 1) for part in value)
 
 
 def digest(documents: Iterable[Document]) -> str:

@@ -28,7 +28,7 @@ def fetch(
     found = False
     for document in _documents(source, downloads, progress, why_needed):
         found = True
-        yield document
+        yield document._replace(group=source.group)
     if not found:
         raise UserError(
             f"{source.shown} holds no schema;"

@@ -11,7 +11,11 @@ STDIN = "-"
 CLUSTER = "cluster:"
 """Followed by a kubeconfig context, or by nothing for the current one."""
 
-_RELEASE = re.compile(r"v?(\d+\.\d+)(\.\d+(?:-[a-z]+\.\d+)?)?")
+# A vendor adds its own suffix: v1.35.4-eks-a737599, v1.35.4+k3s1, 1.35.1-gke.100.
+_RELEASE = re.compile(
+    r"v?(\d+\.\d+)(?:(\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)([-+][\w.+-]*)?)?", re.ASCII
+)
+_SPEC_SUFFIXES = (".json", ".yaml", ".yml", ".tgz")
 
 
 class Source(NamedTuple):
@@ -21,6 +25,12 @@ class Source(NamedTuple):
     version: str = ""
     base: Path = Path()
     """The folder that a relative path starts from."""
+    group: str = ""
+    """The API group of the kinds in an OpenAPI document that states none."""
+
+    @property
+    def is_release(self) -> bool:
+        return self.name == "Kubernetes" and bool(self.version)
 
     @property
     def is_download(self) -> bool:
@@ -41,8 +51,12 @@ class Source(NamedTuple):
 def kubernetes_source(version_or_location: str, base: Path = Path()) -> Source:
     """The source of the built-in types: a release, or a spec kept anywhere else."""
     release = _RELEASE.fullmatch(version_or_location)
-    if release is None:
+    if release is None or (release[3] and _is_path(version_or_location, base)):
         return Source(version_or_location, "Kubernetes", base=base)
     version = release[1] + (release[2] or ".0")
     url = f"{GITHUB}/kubernetes/kubernetes/v{version}/api/openapi-spec/swagger.json"
     return Source(url, "Kubernetes", version)
+
+
+def _is_path(text: str, base: Path) -> bool:
+    return text.endswith(_SPEC_SUFFIXES) or (base / text).exists()

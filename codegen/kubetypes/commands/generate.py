@@ -9,10 +9,10 @@ from ..errors import DamagedFile
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
 from ..progress import Progress, notify
-from ..report.plurals import counted
-from .build import Build, build, stale_files, write
-from .find_core import cores_first, find_core
-from .resolve import resolve
+from ..report.wording import counted
+from ..schemas import SchemaSet
+from ..schemas.resolve import resolve
+from .build import Build, build, find_core, stale_files, write
 
 
 class Outcome(NamedTuple):
@@ -31,7 +31,7 @@ def generate(
     builds: list[Build] = []
     notes: list[str] = []
     hints: list[str] = []
-    for package in cores_first(packages):
+    for package in sorted(packages, key=lambda package: bool(package.core)):
         core = find_core(package, builds)
         try:
             old = read_lock(package.lock) if package.lock.is_file() else None
@@ -45,7 +45,7 @@ def generate(
             old,
             package,
             progress,
-            core=core.lock if core else None,
+            core=core.schemas if core else None,
             update_pins=update_pins,
             rebind=update_pins,
         )
@@ -105,9 +105,9 @@ def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) ->
         )
     from ..report.changes import Sort
     from ..report.formats import as_text
-    from .lock_changes import lock_changes
+    from .diff import changes_between
 
-    report = lock_changes(old, new)
+    report = changes_between(SchemaSet.of(old), SchemaSet.of(new))
     sorts = {change.difference.sort for change in report.changes}
     if is_current and Sort.BINDING_CHANGED not in sorts:
         return ""

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from ..errors import listing
-from ..lock import Lock
+from ..pipeline.validate import validate_manifests
 from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
 from ..report.verdicts import Finding, Verdict, Verdicts
 from ..runtime.server.problems import Problem
+from ..schemas import SchemaSet
+from ..schemas.manifest_schemas import ManifestSchemas
 from ..sources.documents import CRD_KIND
 from ..sources.manifests import Manifest
-from .validate import validate_manifests
 
 _KIND_IS_GONE = Problem(
     ("kind",), "the new release lacks this kind in this version", "unknown-kind"
@@ -26,8 +27,8 @@ _RULES_UNKNOWN = (
 def with_effects(
     report: Report,
     manifests: Sequence[Manifest],
-    old: Sequence[Lock],
-    new: Sequence[Lock],
+    old: Sequence[SchemaSet],
+    new: Sequence[SchemaSet],
     progress: Progress,
 ) -> Report:
     # A CRD among the manifests would stand in for both releases, so they go apart.
@@ -60,17 +61,19 @@ def with_effects(
     if unknown:
         kinds = listing(set(unknown), most=20)
         gaps.append(f"Documents not checked, as neither side has their kind: {kinds}.")
-    graphs = [lock.graph for lock in (*old, *new)]
+    graphs = [side.graph for side in (*old, *new)]
     touched = [*touches(report.changes, manifests, graphs)]
     effects = Effects(len(manifests) - len(unknown), introduced, existing, touched)
     return report._replace(gaps=gaps, effects=effects)
 
 
 def _verdicts(
-    batches: Sequence[Sequence[Manifest]], locks: Sequence[Lock], progress: Progress
+    batches: Sequence[Sequence[Manifest]], sets: Sequence[SchemaSet], progress: Progress
 ) -> Verdicts:
     found = [
-        validate_manifests(batch, locks, progress, ignore_unknown_kinds=True)
+        validate_manifests(
+            batch, ManifestSchemas(sets), progress, ignore_unknown_kinds=True
+        )
         for batch in batches
     ]
     verdicts = [verdict for part in found for verdict in part.verdicts]

@@ -14,14 +14,14 @@ from ..errors import UserError, listing
 from ..progress import Progress
 from ..report.changes import Report, combine
 from ..runtime.model.errors import suggest
+from ..schemas import SchemaSet
+from ..schemas.load import last_lock
+from ..schemas.resolve import resolve
 from ..sources.manifests import Manifest
 from ..sources.source import kubernetes_source
 from .against import with_effects
-from .build import Build, Edit, build, write
-from .find_core import find_core
-from .find_lock import last_lock
-from .lock_changes import lock_changes
-from .resolve import resolve
+from .build import Build, Edit, build, find_core, write
+from .diff import changes_between
 
 _RELEASE_KEY = "kubernetes"
 _VERSION = re.compile(r"\w[\w+-]*(?:[./][\w+-]+)*", re.ASCII)
@@ -80,13 +80,13 @@ def plan_bump(
             old, cause = None, f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
         core = find_core(after.packages[key], builds)
-        base = core.lock if core else None
+        base = core.schemas if core else None
         new = resolve(old, after.packages[key], progress, core=base, rebind=True)
         builds.append(build(after.packages[key], new, core, progress))
-        news.append(new)
+        news.append(SchemaSet.of(new))
         if old:
-            olds.append(old)
-            reports[key] = lock_changes(old, new)
+            olds.append(SchemaSet.of(old))
+            reports[key] = changes_between(olds[-1], news[-1])
     report = combine(reports)
     if against is not None:
         report = with_effects(report, against, olds, news, progress)

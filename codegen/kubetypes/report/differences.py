@@ -1,6 +1,6 @@
-"""Whether a change of constraints lets fewer values through, or more.
+"""How one field, kind or set of constraints changed.
 
-Where that cannot be told, as with two patterns, it counts as fewer.
+A constraint counts as narrowed where we cannot tell, as with two patterns.
 """
 
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from ..graph import Rules
+from ..graph import Field, Kind, ListOf, MapOf, OneOf, Ref, Rules, Scalar, Struct, Type
 from ..graph.cel.passes import constraints_of
 from ..graph.rules import CEL_OMITTED, MAP_TYPE, OPEN
 from .changes import SchemaDifference, Sort
-from .spelling import constraint_text, value_text
+from .spelling import constraint_text, item_mark, value_text
 
 _LIST_TYPE, _LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 _HINTS = (MAP_TYPE, "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
@@ -128,3 +128,49 @@ def _is_narrower(keyword: str, before: Any, after: Any) -> bool:
     if keyword == "format" and after in _WIDEST_FORMATS:
         return False
     return after is not None and (keyword, after) != (_LIST_TYPE, "atomic")
+
+
+def outline(type_: Type) -> str:
+    """A type without its rules, and without which class it holds."""
+    match type_:
+        case Scalar():
+            return type_.primitive
+        case Ref():
+            return "class"
+        case ListOf() | MapOf():
+            return outline(type_.item) + item_mark(type_)
+        case OneOf():
+            return f"({'|'.join(map(outline, ordered_options(type_)))})"
+
+
+def ordered_options(type_: OneOf) -> list[Type]:
+    return sorted(type_.options, key=outline)
+
+
+def presence_differences(old: Field, new: Field) -> Iterator[SchemaDifference]:
+    if (old.required, old.mandatory) == (new.required, new.mandatory):
+        return
+    if new.required:
+        yield SchemaDifference(
+            Sort.FIELD_REQUIRED if new.mandatory else Sort.FIELD_DEFAULTED
+        )
+    else:
+        yield SchemaDifference(Sort.FIELD_OPTIONAL)
+
+
+def kind_differences(old: Kind | None, new: Kind | None) -> Iterator[SchemaDifference]:
+    # A spec without `paths` tells neither plurals nor scopes.
+    if not (old and new and old.plural and new.plural):
+        return
+    if new.unserved and not old.unserved:
+        yield SchemaDifference(Sort.KIND_CHANGED, "served", "true", "false")
+    if old.plural != new.plural:
+        yield SchemaDifference(Sort.KIND_CHANGED, "plural", old.plural, new.plural)
+    if old.namespaced != new.namespaced:
+        scopes = ("Namespaced" if k.namespaced else "Cluster" for k in (old, new))
+        yield SchemaDifference(Sort.KIND_CHANGED, "scope", *scopes)
+
+
+def kind_deprecation(old: Struct, new: Struct) -> Iterator[SchemaDifference]:
+    if new.kind and new.deprecated and not old.deprecated:
+        yield SchemaDifference(Sort.VERSION_DEPRECATED, reason=new.deprecation_warning)

@@ -1,40 +1,107 @@
-"""The sources of one package, as a run reads them."""
+"""From a package's settings to its graph, by way of its lock if that still holds."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
-from importlib import import_module
 
-from ..background import in_background
 from ..config.package import Package
+from ..errors import listing
+from ..graph.descriptions import without_descriptions
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head
-from ..progress import Progress
+from ..normalise.overrides import Overrides
+from ..normalise.passes import normalise
+from ..normalise.revision import REVISION
+from ..progress import Progress, notify
 from ..readers.gather import Gathered, Gatherer
-from ..schemas.release import (
-    KUBERNETES,
-    combine_built_ins,
-    embedded_lock,
-    read_release,
-    read_spec,
-)
 from ..sources.documents import Document, digest_of
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source
 from ..sources.urls import parse_url, public_form
-from .cluster_groups import needs_of
-from .core import types_to_bind
+from . import SchemaSet
+from .core import reached_from_sources, types_to_bind
+from .release import (
+    KUBERNETES,
+    combine_built_ins,
+    embedded_lock,
+    read_release,
+    read_spec,
+    with_spec_release,
+)
+from .sources import api_versions, needs_of, with_installed
 
 _GIVEN_SPEC = "(from a given spec)"
 
 
-class Inputs:
+def resolve(
+    previous: Lock | None,
+    package: Package,
+    progress: Progress,
+    *,
+    core: SchemaSet | None = None,
+    update_pins: bool = False,
+    rebind: bool = False,
+) -> Lock:
+    """`previous` gives the names to keep and the pins to check.
+
+    If another normaliser made it, its bindings stay too, until a version moves or
+    `rebind` is set. The graph has descriptions if the package wants them. `core` has
+    the types of the package's core.
+    """
+    package = package._replace(kubernetes=None) if core else package
+    inputs = _Inputs(package, core, previous, progress, update_pins)
+    facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
+    revision = REVISION
+    if previous and not rebind and not _moved(previous.versions, inputs.versions):
+        revision = previous.revision
+    # An old lock lacks facts that its sources have, so it only saves a download.
+    is_usable = previous and (not previous.lacks_deprecations or inputs.need_downloads)
+    if previous and is_usable and facts_suffice and inputs.are_identified:
+        # If the local sources still match the lock, nothing is downloaded.
+        inputs.read(s for s in package.all_sources if not s.is_download)
+        if (previous.inputs, previous.revision) == (inputs.digest(), revision):
+            return previous
+
+    spec, found = inputs.read_all(facts_suffice=facts_suffice)
+    progress("normalising")
+    graph = normalise(
+        combine_built_ins(spec.built_in, found.built_in),
+        with_installed(found.custom, spec.custom),
+        previous.graph if previous else {},
+        Overrides(package.bind, package.rename, package.aliases, str(package.config)),
+        package.include,
+        keep_bindings=revision != REVISION,
+    )
+    if package.core:
+        graph = reached_from_sources(graph)
+    found.refuse_broken(graph)
+    if previous and any(source.is_cluster for source in package.all_sources):
+        # A cluster may stop listing an API that is down, as if it were uninstalled.
+        dropped = api_versions(previous.graph) - api_versions(graph)
+        if dropped:
+            notify(f"the lock had {listing(dropped, 100)}, which the package now lacks")
+    if not package.descriptions:
+        graph = without_descriptions(graph)
+    pins = inputs.downloads.pins
+    lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision)
+    if core:
+        return lock._replace(
+            spec_release=None if core.release == lock.release else core.release,
+            lacks_deprecations="deprecations" in core.lacks,
+        )
+    return with_spec_release(lock, spec.built_in, found.built_in)
+
+
+def _moved(old: Mapping[str, str], new: Mapping[str, str]) -> bool:
+    return any(old[name] != new[name] for name in old.keys() & new.keys())
+
+
+class _Inputs:
     """Reads each of a package's sources once, and keeps track of what they held."""
 
     def __init__(
         self,
         package: Package,
-        core: Lock | None,
+        core: SchemaSet | None,
         previous: Lock | None,
         progress: Progress,
         refresh: bool,
@@ -92,11 +159,9 @@ class Inputs:
             self.downloads.pins |= self.embedded.pins
             spec = Gathered(dict(embedded_lock().graph), {})
         elif kubernetes.version:
-            with in_background(partial(self._read_release, kubernetes)) as release:
-                self.read(others)
-                import_module("jinja2")  # Rendering needs it, and we would only wait.
-                spec, pins = release()
-            self.downloads.pins |= pins
+            self.read([kubernetes])
+            self.progress(f"fetching the protos of {KUBERNETES} {kubernetes.version}")
+            spec = read_release(kubernetes, self._spec, self.downloads)
         else:
             self.read([kubernetes])
             spec = read_spec(kubernetes, self._spec)
@@ -110,12 +175,6 @@ class Inputs:
             found = found._replace(built_in={**found.built_in, **self._types_of_core})
         return spec, found
 
-    def _read_release(self, source: Source) -> tuple[Gathered, Mapping[str, str]]:
-        """Its types, and the pins of its files."""
-        self.read([source])
-        self.progress(f"fetching the protos of {KUBERNETES} {source.version}")
-        return read_release(source, self._spec, self.downloads), self.downloads.pins
-
     def digest(self) -> str:
         """A digest of all that decides the graph. Read the local sources first."""
         package = self.package
@@ -128,8 +187,9 @@ class Inputs:
         overrides = [*map(dict, (package.bind, package.rename, package.aliases))]
         listed = [*map(sorted, (urls, self._local_digests, {*package.include}))]
         without = [] if package.cel else ["without CEL"]
+        groups = sorted({s.group for s in package.sources if s.group})
         core = [
             {id_: [field.wire for field in struct.fields]}
             for id_, struct in (self._types_of_core or {}).items()
         ]
-        return digest_of([self.versions, overrides, listed, *without, *core])
+        return digest_of([self.versions, overrides, listed, *without, *groups, *core])

@@ -1,28 +1,69 @@
 """A core: the package from which others import Kubernetes' types and the runtime."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
+from .. import __version__
+from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph, ListOf, MapOf, Struct, Type, refs_in
 from ..graph.go_facts import NEWEST
 from ..graph.go_fields import go_fields
 from ..graph.rules import rules_of
-from ..lock import Lock
 from ..normalise.prune import reachable
 from ..runtime.server.schema import release_of
-from ..schemas.release import embedded_lock
+from ..sources.source import kubernetes_source
+from ..write import manifest
+from . import SchemaSet
+from .packages import read_about, stored_schemas
+from .release import KUBERNETES, embedded_lock
+
+_ABOUT_NAMES = {"TARGET", "JSON", "CORE", "CLASSES"}
 
 
 class Core(NamedTuple):
-    name: str
-    """Its import path."""
-    lock: Lock
-    classes: frozenset[str]
-    """The ids of the built-in classes that it holds."""
+    about: Mapping[str, str]
+    """The constants of its `_about.py`."""
+    schemas: SchemaSet
 
 
-def types_to_bind(core: Lock) -> Graph:
+def read_core(name: str, folder: Path) -> Core:
+    if not (folder / "__init__.py").is_file():
+        raise UserError(f"the core {name} is not yet in {folder}; generate it first")
+    about = read_about(folder)
+    if about.get("KUBETYPES") != __version__ or not about.keys() >= _ABOUT_NAMES:
+        raise UserError(
+            f"the core {name} ({folder}) came from another kubetypes version"
+            f" ({about.get('KUBETYPES', 'unknown')}, not {__version__});"
+            " generate both packages with one version"
+        )
+    if not (schemas := stored_schemas(folder)):
+        raise UserError(f"the core {folder} lacks {manifest.NAME}; generate it again")
+    return Core(about, schemas)
+
+
+def refuse_mismatch(package: Package, core: Core) -> None:
+    about, wanted = core.about, package.kubernetes
+    release = core.schemas.versions.get(KUBERNETES, "")
+    if about["CORE"]:
+        problem = f"has a core itself; name that one, {about['CORE']}"
+    elif about["TARGET"] != package.target:
+        problem = f"is for the {about['TARGET']} target; give both packages one target"
+    elif package.json_library not in ("json", about["JSON"]):
+        problem = f"has the runtime; choose --json {package.json_library} for the core"
+    elif wanted and wanted.version != kubernetes_source(release).version:
+        problem = (
+            f"decides the release, which is {KUBERNETES} {release};"
+            " drop --kubernetes (`kubernetes` in a config)"
+        )
+    else:
+        return
+    raise UserError(f"{package.output}: its core {package.core} {problem}")
+
+
+def types_to_bind(core: SchemaSet) -> Graph:
     """The core's built-in types, and those of its release that `include` left out.
 
     So a copy of a class that the core lacks is an error, and not a second class.
@@ -52,9 +93,9 @@ def reached_from_sources(graph: Graph) -> Graph:
     return {id_: struct for id_, struct in graph.items() if id_ in reached}
 
 
-def refuse_lacking_classes(core: Core, graph: Graph) -> None:
+def refuse_lacking_classes(name: str, core: Core, graph: Graph) -> None:
     needed = {id_ for id_, struct in graph.items() if not struct.home}
-    if not (lacking := needed - core.classes):
+    if not (lacking := needed - {*core.about["CLASSES"].split()}):
         return
     # Including a class brings in those that it holds.
     held = {
@@ -62,7 +103,7 @@ def refuse_lacking_classes(core: Core, graph: Graph) -> None:
     }
     names = sorted(lacking - held) or sorted(lacking)
     raise UserError(
-        f"the core {core.name} lacks {', '.join(names)}; generate it again with"
+        f"the core {name} lacks {', '.join(names)}; generate it again with"
         f" {'these' if names[1:] else 'this'} in its `include`, or with no `include`"
     )
 

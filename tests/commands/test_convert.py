@@ -32,7 +32,8 @@ def test_a_package_that_cannot_serve(nested):
     assert "has the target typeddict" in refuse("convert", "--from=dicts")
     assert "is no generated package" in refuse("convert", "--from=absent")
     (nested / "core/_v1_schema.py").unlink()
-    assert "lacks some of its generated files" in refuse("convert", "--from", nested)
+    (nested / "kubetypes.lock").unlink()
+    assert "_schema.py is missing or damaged" in refuse("convert", "--from", nested)
     (nested / "_about.py").unlink()
     assert "an older kubetypes" in refuse("convert", "--from", nested)
 

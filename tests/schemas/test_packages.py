@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from kubetypes.lock import read_lock
-from kubetypes.pipeline.find_lock import find_lock
+from kubetypes.schemas.packages import stored_schemas
 from tests.support.generating import refuse, succeed, write_yaml
 from tests.support.schemas import STRING, crd, obj
 
@@ -29,15 +29,14 @@ def test_it_has_the_types_of_the_lock_and_no_code_is_run(lock):
     for module in Path("m").rglob("*.py"):
         text = module.read_text() + "\nraise SystemExit(9)\n"
         module.write_text(text, encoding="utf-8-sig", newline="\r\n")
-    found = find_lock(Path("m"))
+    found = stored_schemas(Path("m"))
     assert fields(found) == fields(lock)
     assert found.versions == lock.versions
 
 
-def test_the_first_release_named_kubernetes_only_in_its_header(lock):
-    Path("m/_kinds.py").write_text("KINDS = {}\n")
-    Path("m/__init__.py").write_text("#\n# Sources: Kubernetes 1.30.0, shop 2.0\n")
-    assert find_lock(Path("m")).versions == {"Kubernetes": "1.30.0", "shop": "2.0"}
+def test_a_package_that_does_not_say_how_it_was_made_is_refused(lock):
+    Path("m/_about.py").unlink()
+    assert "its _about.py is missing" in refuse("explain", "Widget", "--from", "m")
 
 
 @pytest.mark.parametrize("text", ["", "STRUCTS = (", "STRUCTS = open('x', 'w')"])

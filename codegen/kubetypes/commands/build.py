@@ -1,54 +1,67 @@
 """Builds packages in memory, then compares them with the disk or writes them."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..background import in_background
+from ..config.core import folder_of_core
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
+from ..graph import Graph, classes, refs_in
 from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
 from ..progress import Progress
+from ..render.about import ABOUT_MODULE
 from ..render.files import Files
 from ..render.options import RenderOptions
 from ..render.package import render_package
+from ..report.wording import counted
+from ..schemas import SchemaSet
+from ..schemas.core import (
+    Core,
+    reached_from_sources,
+    read_core,
+    refuse_lacking_classes,
+    refuse_mismatch,
+)
+from ..schemas.packages import constants_in
 from ..write.commit import commit, refuse_conflicts
 from ..write.exclusive import exclusive
 from ..write.plan import Plan, current_content, plan_folder
-from .core import Core, reached_from_sources, refuse_lacking_classes
-from .summary import summarise
 
 
 class Build(NamedTuple):
     package: Package
     lock: Lock
     files: Files
-    lock_text: str
     summary: str
+
+
+def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
+    """A core among `builds` is taken as it is about to be written."""
+    if not package.core:
+        return None
+    built = {found.package.output.resolve(): found for found in builds}
+    folder = folder_of_core(package)
+    if folder.resolve() == package.output.resolve():
+        raise UserError(f"{folder} cannot be its own core; name another package")
+    if found := built.get(folder.resolve()):
+        core = Core(constants_in(found.files[ABOUT_MODULE]), SchemaSet.of(found.lock))
+    else:
+        core = read_core(package.core, folder)
+    refuse_mismatch(package, core)
+    return core
 
 
 def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
-    with in_background(partial(dump_lock, stored)) as dumped:
-        rendered = lock if package.cel_in_output else stored
-        files, summary = _render(package, rendered, core, progress)
-        lock_text = dumped()
-    if package.holds_its_lock:
-        files[OWN_LOCK] = lock_text
-    return Build(package, stored, files, lock_text, summary)
-
-
-def _render(
-    package: Package, lock: Lock, core: Core | None, progress: Progress
-) -> tuple[Files, str]:
-    """The files, and a summary of them."""
-    graph = prune(lock.full_graph, package.output_include)
+    rendered = lock if package.cel_in_output else stored
+    graph = prune(rendered.full_graph, package.output_include)
     if core:
         graph = reached_from_sources(graph)
-        refuse_lacking_classes(core, graph)
+        refuse_lacking_classes(package.core, core, graph)
     options = RenderOptions(
         versions=lock.versions,
         release=lock.server_release,
@@ -59,7 +72,10 @@ def _render(
         templates=package.templates,
         core=package.core,
     )
-    return render_package(graph, options, progress), summarise(graph, package.core)
+    files = render_package(graph, options, progress)
+    if package.holds_its_lock:
+        files[OWN_LOCK] = dump_lock(stored)
+    return Build(package, stored, files, _summary(graph, package.core))
 
 
 def stale_files(builds: Sequence[Build]) -> list[Path]:
@@ -100,8 +116,33 @@ def _plans(builds: Sequence[Build], *, lenient: bool) -> list[Plan]:
 
 def _changed_locks(builds: Sequence[Build]) -> dict[Path, bytes]:
     locks = {
-        found.package.lock: found.lock_text.encode()
+        found.package.lock: dump_lock(found.lock).encode()
         for found in builds
         if not found.package.holds_its_lock
     }
     return {path: text for path, text in locks.items() if current_content(path) != text}
+
+
+def _summary(graph: Graph, core: str) -> str:
+    own = {id_: struct for id_, struct in graph.items() if struct.home or not core}
+    kinds = sum(struct.kind is not None for struct in own.values())
+    total = sum(1 for _ in classes(own))
+    text = f"{counted(kinds, 'kind')}, {counted(total, 'class', 'classes')}"
+    if any(struct.home for struct in graph.values()):
+        copies = counted(_bound_copies(graph), "inline copy", "inline copies")
+        text += f", {copies} of Kubernetes types shared"
+        text += f" with {core}" if core else ""
+    return text
+
+
+def _bound_copies(graph: Graph) -> int:
+    """How many objects in the sources' schemas became a built-in class."""
+
+    @cache
+    def within(id_: str) -> int:
+        struct = graph[id_]
+        held = (ref for field in struct.fields for ref in refs_in(field.type))
+        is_bound = bool(struct.same_as) and not graph[struct.same_as].home
+        return is_bound + sum(within(ref) for ref in held if graph[ref].inline)
+
+    return sum(within(s.id) for s in graph.values() if s.home and not s.inline)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from kubetypes.commands.bump import plan_bump
 from kubetypes.config.edit import with_setting
 from kubetypes.errors import UserError
-from kubetypes.pipeline.bump import plan_bump
 from kubetypes.schemas.release import KUBERNETES, embedded_lock
 from tests.support.generating import refuse, run, succeed, tree, write_yaml
 from tests.support.reports import json_report, outline

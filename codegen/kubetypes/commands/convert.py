@@ -10,10 +10,14 @@ from ..errors import UserError
 from ..graph import Graph
 from ..progress import Progress, notify
 from ..render.about import ABOUT_MODULE
-from ..report.printable import printable
+from ..report.wording import printable
+from ..schemas.packages import (
+    package_at,
+    read_about,
+    read_package_schemas,
+    stored_schemas,
+)
 from ..sources.manifests import read_manifests
-from .find_lock import package_at
-from .package_schemas import read_about, read_package_schemas
 
 
 def converted(
@@ -61,9 +65,10 @@ def _core_named_by(folder: Path) -> str:
 
 
 def _types(folder: Path, core_folder: Path | None = None) -> Graph:
+    """The schema modules say best what was written, but not every package has them."""
     try:
         return read_package_schemas(folder, core_folder).graph
     except UserError:
-        raise UserError(
-            f"{folder} lacks some of its generated files; generate it again"
-        ) from None
+        if schemas := stored_schemas(folder):
+            return schemas.graph
+        raise

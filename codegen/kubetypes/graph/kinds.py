@@ -1,0 +1,25 @@
+"""Finds the struct of an `apiVersion` and `kind`, as a generated package does."""
+
+from collections.abc import Iterable
+
+from ..runtime.model.kinds import EVERY_GROUP
+from .structs import Graph, Struct
+
+
+class KindIndex:
+    """The first graph that has a kind gives it. Within one, a source's own wins."""
+
+    def __init__(self, graphs: Iterable[Graph] = ()) -> None:
+        self.entries: dict[tuple[str, str], tuple[int, Struct]] = {}
+        """From an `apiVersion` and `kind` to the graph's position, and the struct."""
+        for position, graph in enumerate(graphs):
+            found = {}
+            for struct in sorted(graph.values(), key=lambda s: (bool(s.home), s.id)):
+                if kind := struct.kind:
+                    version = EVERY_GROUP if kind.in_every_group else kind.api_version
+                    found[version, kind.name] = position, struct
+            self.entries = found | self.entries
+
+    def find(self, api_version: str, kind: str) -> tuple[int, Struct] | None:
+        exact = self.entries.get((api_version, kind))
+        return exact or self.entries.get((EVERY_GROUP, kind))

@@ -1,0 +1,196 @@
+"""Finds the schema of a manifest's kind, and reads no more than that needs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from ..errors import UserError
+from ..graph import OBJECT_META
+from ..graph.kinds import KindIndex
+from ..graph.schemas import schemas_of
+from ..normalise.binding import bind
+from ..normalise.overrides import Overrides
+from ..normalise.prune import reachable
+from ..readers.crd import is_patch
+from ..readers.gather import gather
+from ..readers.xrd import crds_of
+from ..runtime.model.errors import UnknownKind, suggest
+from ..runtime.server.schema import Node
+from ..sources.documents import Document
+from . import SchemaSet
+from .release import embedded_lock
+
+_Key = tuple[str, str]
+"""An `apiVersion` and a `kind`."""
+
+
+class BadCrd(UserError):
+    """A CRD among the manifests cannot be read."""
+
+
+class ManifestSchemas:
+    """Looks in the CRDs that are about to be applied, and then in each set.
+
+    `the_rest` gives the sets that only some runs need. It is asked once for built-in
+    kinds and once for custom ones, when one is first missing. `catalogs` come last.
+    """
+
+    def __init__(
+        self,
+        sets: Sequence[SchemaSet],
+        the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
+        catalogs: Sequence[Callable[[str, str], Document | None]] = (),
+    ) -> None:
+        self.release = sets[0].release
+        self._the_rest, self._catalogs = the_rest, catalogs
+        self._asked: set[bool] = set()
+        self._sets: list[SchemaSet] = []
+        self._unread: dict[_Key, dict[int, list[Document]]] = {}
+        """For each kind, its CRDs by the position of their set."""
+        self._applied: dict[_Key, dict[Path, str]] = {}
+        """For each kind, the digest of the last CRD in or below each path."""
+        self._by_digest: dict[str, Document] = {}
+        self._nodes: dict[tuple[_Key, str], Node] = {}
+        self._failures: dict[tuple[_Key, str], Exception] = {}
+        self._add(sets)
+
+    def add_applied(self, crds: Iterable[Document]) -> None:
+        for crd in crds:
+            self._by_digest.setdefault(digest := crd.digest(), crd)
+            for key in _kinds_defined_by(crd):
+                places = dict.fromkeys(_places(crd.origin), digest)
+                self._applied.setdefault(key, {}).update(places)
+
+    def node(self, api_version: str, kind: str, file: str = "") -> Node:
+        """Of several applied CRDs for the kind, the one nearest to `file` counts.
+
+        Raises UnknownKind, BadCrd, or a UserError if a source cannot be read.
+        """
+        key, digest = (api_version, kind), ""
+        if applied := self._applied.get(key):
+            digest = next(applied[place] for place in _places(file) if place in applied)
+        if failure := self._failures.get((key, digest)):
+            raise failure.with_traceback(None)
+        if (key, digest) not in self._nodes:
+            try:
+                found = self._applied_node(key, digest) if digest else self._node(key)
+            except (UnknownKind, BadCrd) as error:
+                self._failures[key, digest] = error
+                raise
+            self._nodes[key, digest] = found
+        return self._nodes[key, digest]
+
+    def used(self) -> Iterable[Node]:
+        return self._nodes.values()
+
+    def versions_of(self, group: str, kind: str) -> list[str]:
+        """The `apiVersion`s in which the group has the kind."""
+        return [v for v, name in self._known() if (_group(v), name) == (group, kind)]
+
+    @staticmethod
+    @cache
+    def is_built_in_group(group: str) -> bool:
+        # A CRD's group must have a dot.
+        kinds = (struct.kind for struct in embedded_lock().graph.values())
+        return "." not in group or any(kind and kind.group == group for kind in kinds)
+
+    def _add(self, sets: Iterable[SchemaSet]) -> None:
+        for found in sets:
+            position = len(self._sets)
+            self._sets.append(found)
+            for document in found.unread:
+                for crd in crds_of(document) if document.is_xrd else [document]:
+                    keys = _kinds_defined_by(crd)
+                    if not (keys or is_patch(crd)):
+                        gather([crd])  # It raises, and says what the CRD lacks.
+                    for key in keys:
+                        by_set = self._unread.setdefault(key, {})
+                        by_set.setdefault(position, []).append(crd)
+        self._index = KindIndex(found.graph for found in self._sets)
+
+    def _node(self, key: _Key) -> Node:
+        found, unread = self._index.find(*key), self._unread.get(key)
+        if unread and not (found and found[0] < min(unread)):
+            return self._read(unread[min(unread)], key)
+        if found:
+            return _node(self._sets[found[0]], found[1].id)
+        built_in = self.is_built_in_group(_group(key[0]))
+        if built_in not in self._asked:
+            self._asked.add(built_in)
+            self._add(self._the_rest(built_in))
+            return self._node(key)
+        for catalog in () if built_in else self._catalogs:
+            if crd := catalog(*key):
+                return self._read([crd], key)
+        raise UnknownKind(self._why_unknown(*key))
+
+    def _applied_node(self, key: _Key, digest: str) -> Node:
+        try:
+            return self._read([self._by_digest[digest]], key)
+        except UserError as error:
+            raise BadCrd(str(error)) from None
+
+    def _read(self, crds: Iterable[Document], key: _Key) -> Node:
+        """Raises if the CRDs disagree on this version."""
+        first = self._sets[0]
+        # A CRD may have a `$ref` to a built-in type that `include` cut from the set.
+        built_in = {**embedded_lock().graph}
+        built_in |= {id_: s for id_, s in first.graph.items() if not s.home}
+        cut = (_only_version(crd, key[0].rpartition("/")[2]) for crd in crds)
+        custom = gather({crd.digest(): crd for crd in cut}.values(), built_in).custom
+        graph = built_in | custom
+        found = first._replace(graph=graph, lacks=frozenset(["bindings"]))
+        return _node(found, KindIndex([custom]).entries[key][1].id)
+
+    def _known(self) -> list[_Key]:
+        return sorted({*self._index.entries, *self._unread, *self._applied})
+
+    def _why_unknown(self, api_version: str, kind: str) -> str:
+        known = self._known()
+        if versions := [version for version, name in known if name == kind]:
+            hint = f" (it is in {', '.join(versions)})"
+        else:
+            hint = suggest(kind, (name for v, name in known if v == api_version))
+        return f"no schema has {kind!r} in {api_version!r}{hint}"
+
+
+def _node(schemas: SchemaSet, id_: str) -> Node:
+    graph = schemas.graph
+    if "bindings" in schemas.lacks and graph[id_].home:
+        # Only the embedded lock has all the evidence that binding needs.
+        built_in = {i: s for i, s in graph.items() if not s.home}
+        custom = {i: graph[i] for i in sorted(reachable(graph, [id_]) - {*built_in})}
+        bound = bind(custom, {**built_in, **embedded_lock().graph}, Overrides(), {})
+        graph = {**embedded_lock().graph, **built_in, **bound}
+    # An embedded resource has an ObjectMeta that no field names.
+    needed = reachable(graph, graph.keys() & {id_, OBJECT_META})
+    return schemas_of({i: graph[i] for i in needed}, schemas.release).struct(id_)
+
+
+def _kinds_defined_by(crd: Document) -> list[_Key]:
+    match crd.data.get("spec"):
+        case {"group": str(group), "names": {"kind": str(kind)} as names} as spec:
+            entries = spec.get("versions")
+            return [
+                (f"{group}/{entry.get('name')}", name)
+                for entry in (entries if isinstance(entries, list) else ())
+                if isinstance(entry, dict)
+                for name in (kind, str(names.get("listKind") or f"{kind}List"))
+            ]
+    return []
+
+
+def _only_version(crd: Document, name: str) -> Document:
+    spec = crd.data["spec"]
+    entries = (entry for entry in spec["versions"] if isinstance(entry, dict))
+    versions = [entry for entry in entries if str(entry.get("name")) == name]
+    return crd._replace(data=crd.data | {"spec": spec | {"versions": versions}})
+
+
+def _places(file: str) -> list[Path]:
+    """The file, then each folder above it. All paths share the last."""
+    return [Path(file), *Path(file).parents, Path()]
+
+
+def _group(api_version: str) -> str:
+    return api_version.rpartition("/")[0]

@@ -1,0 +1,123 @@
+"""Reads sources for a command that writes no package, and so needs no protos."""
+
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+
+from ..errors import UserError
+from ..graph import OBJECT_META, Graph, Struct
+from ..lock import Lock
+from ..normalise.overrides import Overrides
+from ..normalise.passes import normalise
+from ..normalise.reserved import ROOT_NAMES
+from ..progress import Progress
+from ..readers.gather import Gatherer
+from ..sources.documents import Document
+from ..sources.downloads import Downloads
+from ..sources.fetch import fetch
+from ..sources.source import Source
+from . import SchemaSet
+from .release import (
+    KUBERNETES,
+    combine_built_ins,
+    embedded_lock,
+    read_spec,
+    serves_built_ins,
+    with_spec_release,
+)
+
+
+def read_sources(
+    sources: Sequence[Source],
+    kubernetes: Source | None,
+    progress: Progress,
+    *,
+    like: SchemaSet | None = None,
+    for_manifests: bool = False,
+) -> SchemaSet:
+    """Without names or bindings. A spec among the sources replaces `kubernetes`.
+
+    `like` pins the release. No other download is held to a pin, as a command may be
+    asked how it has changed. `for_manifests` leaves each CRD unread.
+    """
+    releases = [source for source in sources if source.is_release]
+    if len(releases) > 1:
+        raise UserError("give one Kubernetes version at a time")
+    gatherer, needs = Gatherer(), needs_of(like.graph if like else {})
+    unread: list[Document] = []
+    for source in (source for source in sources if not source.is_release):
+        for document in fetch(source, Downloads({}), progress, needs):
+            is_left = for_manifests and not document.is_openapi
+            (unread.append if is_left else gatherer.add)(document)
+    release = releases[0] if releases else kubernetes
+    installed: Graph = {}
+    if OBJECT_META in gatherer.built_in and serves_built_ins(gatherer.built_in):
+        base = Lock({}, {}, {})
+    elif release is None or release.version == embedded_lock().release:
+        base = embedded_lock()
+    else:
+        downloads = Downloads(like.pins if like else {})
+        spec = read_spec(release, [*fetch(release, downloads, progress)])
+        base = Lock(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
+        installed = spec.custom if for_manifests else {}
+    found = gatherer.finish(combine_built_ins(base.graph, gatherer.built_in))
+    found.refuse_broken()
+    schemas = SchemaSet.of(with_spec_release(base, base.graph, found.built_in))
+    custom = with_installed(found.custom, installed)
+    graph = {**combine_built_ins(base.graph, found.built_in), **custom}
+    return schemas._replace(graph=graph, lacks=frozenset(["bindings"]), unread=unread)
+
+
+def with_installed(from_sources: Graph, installed: Graph) -> Graph:
+    """A cluster's spec has its CRDs too. The sources' own versions replace those."""
+    replaced = {struct.home for struct in from_sources.values()}
+    kept = {id_: s for id_, s in installed.items() if s.home not in replaced}
+    return {**kept, **from_sources}
+
+
+def needs_of(locked: Graph, include: Sequence[str] = ()) -> Callable[[str], str]:
+    """Gives the reason, if any, why an API that is down must not be left out."""
+
+    def why_needed(api_version: str) -> str:
+        if api_version in api_versions(locked):
+            return "the lock has its types"
+        group, _, version = api_version.partition("/")
+        spellings = (group, group.partition(".")[0], group.replace(".", "_"))
+        names = [n for s in spellings for n in (s, f"{s}.{version}", f"{s}/{version}")]
+        for pattern in include:
+            if any(fnmatchcase(name, pattern) for name in names):
+                return f"the include pattern {pattern!r} asks for it"
+        return ""
+
+    return why_needed
+
+
+def api_versions(graph: Graph) -> set[str]:
+    return {
+        struct.kind.api_version if struct.kind else struct.home
+        for struct in graph.values()
+        if struct.kind or struct.home
+    }
+
+
+def normalised(schemas: SchemaSet, like: SchemaSet | None = None) -> SchemaSet:
+    """With the classes that `generate` would write. `like` gives the names to keep."""
+    built_in = {id_: s for id_, s in schemas.graph.items() if not s.home}
+    custom = {id_: s for id_, s in schemas.graph.items() if s.home}
+    previous = like.graph if like else {}
+    # A config may have given the groups of `previous` other modules.
+    groups, taken = {*map(_group, custom.values())}, {*map(_top, built_in.values())}
+    aliases = {
+        _group(s): _top(s)
+        for s in previous.values()
+        if s.home and _group(s) in groups and _top(s) not in taken | ROOT_NAMES
+    }
+    graph = normalise(built_in, custom, previous, Overrides(aliases=aliases))
+    return schemas._replace(graph=graph, lacks=schemas.lacks - {"bindings"})
+
+
+def _top(struct: Struct) -> str:
+    return struct.module.partition(".")[0]
+
+
+def _group(struct: Struct) -> str:
+    return struct.home.rpartition("/")[0]
