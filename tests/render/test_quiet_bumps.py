@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from kubetypes.commands.build import build
 from kubetypes.config.package import Package
 from kubetypes.lock import Lock
 from kubetypes.normalise.prune import prune
-from kubetypes.pipeline.build import build
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from ..progress import progress_line
 from .options import config_option
-from .progress import progress_line
 
 
 @click.command(short_help="Print CRDs with their $refs to core types written out.")

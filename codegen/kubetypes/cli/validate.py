@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from ..progress import progress_line
 from .options import config_option, origins_option, package_option
-from .progress import progress_line
 
 
 @click.command(short_help="Check manifests as the API server would, offline.")
@@ -62,8 +62,8 @@ def validate(
     """
     from ..pipeline.validate import validate_manifests
     from ..pipeline.validation_locks import validation_locks
-    from ..report.printable import printable
     from ..report.verdicts import VERDICT_FORMATS
+    from ..report.wording import printable
     from ..sources.manifests import read_manifests
     from ..sources.source import STDIN
 

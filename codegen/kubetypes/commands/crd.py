@@ -10,14 +10,14 @@ from ..graph import Graph
 from ..graph.descriptions import without_descriptions
 from ..graph.unpublished import with_unpublished_types
 from ..lock import read_lock
-from ..pipeline.core import types_to_bind
-from ..pipeline.find_lock import core_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
 from ..readers.gather import gather
 from ..runtime.model.text import dump_yaml_documents
+from ..schemas.core import types_to_bind
+from ..schemas.load import core_lock
 from ..schemas.release import embedded_lock, read_spec
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch

@@ -6,10 +6,10 @@ from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
 from ..graph import Graph
 from ..lock import Lock
+from ..schemas.packages import read_package_schemas
 from ..schemas.release import embedded_lock
 from ..write.manifest import file_digest, read_manifest
 from ..write.plan import current_content
-from .package_schemas import read_package_schemas
 
 
 def sign_of_loss(lock: Lock, package: Package) -> str:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from ..runtime.server.problems import Problem
 from ..sources.manifests import Identity
-from .plurals import counted
-from .printable import printable
+from .wording import counted, printable
 
 _VERDICTS_JSON_FORMAT = 1
 

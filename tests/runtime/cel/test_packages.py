@@ -11,7 +11,7 @@ import pytest
 from kubetypes.graph.cel.passes import with_unknown_cel, without_cel
 from kubetypes.graph.rules import CEL
 from kubetypes.lock import dump_lock, read_lock
-from kubetypes.pipeline.package_schemas import read_package_schemas
+from kubetypes.schemas.packages import read_package_schemas
 from tests.runtime.cel.evaluating import ruled, widget
 from tests.support.checkers import assert_black_and_mypy
 from tests.support.generating import (
