@@ -1,19 +1,21 @@
-"""How server-side apply divides a value: its members, its items' keys, its atoms.
+"""Which parts of two values belong together, by the rules of server-side apply.
 
 A node of None stands for a value that no schema describes, such as an unknown field.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+from ..model.errors import Steps
 from ..model.json_values import Object, is_list, is_object
 from .schema import OBJECT_META, Node
 
 
 def class_node(node: Node) -> Node:
-    """For a CRD's copy of a core type, the core type. Any other node gives itself."""
+    """For a CRD's copy of a built-in type, that type. Any other node gives itself."""
     return node if node.class_id == node.id else node.schemas.struct(node.class_id)
 
 
@@ -78,6 +80,77 @@ def key_value(item: Object, key: str, node: Node | None) -> Any:
     ):
         return value
     return field.default if field.has_default else None
+
+
+def partners(
+    old: Sequence[Any], new: Sequence[Any], keys: Sequence[str], item: Node | None
+) -> list[int | None]:
+    """For each new item, the index of the old one that has the same `keys`, if any.
+
+    With no keys, equal items pair. Items that share their keys pair in order.
+    """
+    places: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+    for index, value in enumerate(old):
+        places[identity_by(keys, value, item)].append(index)
+    found = (places[identity_by(keys, value, item)] for value in new)
+    return [indexes.popleft() if indexes else None for indexes in found]
+
+
+class Change(NamedTuple):
+    """None stands for an absent value too, so a null that comes or goes has two."""
+
+    steps: Steps
+    """An index is the old item's, if there is one."""
+    old: Any
+    new: Any
+    node: Node | None
+
+
+def changes(
+    old: Any, new: Any, node: Node | None, steps: Steps = (), *, by_key: bool = True
+) -> Iterator[Change]:
+    """The innermost places where two values differ.
+
+    Items pair by index, unless `by_key` is set and their list is a map or a set. Then a
+    new order is a change of the whole list.
+    """
+    if same_json(old, new):
+        return
+    if old is None and is_object(new) and new:
+        old = Object()
+    elif new is None and is_object(old) and old:
+        new = Object()
+    if is_object(old) and is_object(new):
+        for key in old | new:
+            part, here = member_node(node, key), (*steps, key)
+            if (key in old) != (key in new) and old.get(key) is new.get(key):
+                yield Change(here, None, None, part)
+            yield from changes(old.get(key), new.get(key), part, here, by_key=by_key)
+    elif is_list(old) and is_list(new):
+        yield from _item_changes(old, new, node, steps, by_key)
+    else:
+        yield Change(steps, old, new, node)
+
+
+def _item_changes(
+    old: list[Any], new: list[Any], node: Node | None, steps: Steps, by_key: bool
+) -> Iterator[Change]:
+    keys, item = list_keys(node) if by_key else None, item_node(node)
+    places = (
+        [index if index < len(old) else None for index in range(len(new))]
+        if keys is None
+        else partners(old, new, keys, item)
+    )
+    for index, (value, place) in enumerate(zip(new, places, strict=True)):
+        if place is None:
+            yield Change((*steps, index), None, value, item)
+        else:
+            yield from changes(old[place], value, item, (*steps, place), by_key=by_key)
+    kept = [place for place in places if place is not None]
+    for index in sorted(set(range(len(old))).difference(kept)):
+        yield Change((*steps, index), old[index], None, item)
+    if kept != sorted(kept):
+        yield Change(steps, old, new, node)
 
 
 def same_json(first: Any, second: Any) -> bool:
