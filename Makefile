@@ -5,7 +5,7 @@ KUBETYPES := $(BIN)/python -m kubetypes
 PYTEST := $(BIN)/python -m pytest -n auto
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: help generate generate-documented check bump vendor embed snapshots
+.PHONY: help generate generate-documented check bump vendor embed add-release snapshots
 .PHONY: test test-upstream test-server test-packaging lint bench
 
 help: ## List these targets
@@ -29,7 +29,10 @@ vendor: $(VENV)/.base ## Write the package elsewhere: make vendor DEST=../app/k8
 		-o "$(or $(patsubst ~/%,$(HOME)/%,$(DEST)),$(error set DEST to the package's folder))" $(ARGS)
 
 embed: $(VENV)/.base ## Rebuild the wheel's own lock: make embed VERSION=1.36.0
-	$(BIN)/python -m kubetypes.pipeline.embed "$(or $(VERSION),$(error set VERSION))"
+	$(BIN)/python -m kubetypes.commands.maintain embed "$(or $(VERSION),$(error set VERSION))"
+
+add-release: $(VENV)/.base ## Add a release to the tables in specs/: make add-release VERSION=1.38.0
+	$(BIN)/python -m kubetypes.commands.maintain add-release "$(or $(VERSION),$(error set VERSION))"
 
 snapshots: $(VENV)/.test generate ## Update the golden files and output/
 	KUBETYPES_UPDATE_SNAPSHOTS=1 $(PYTEST) tests/render/test_snapshots.py

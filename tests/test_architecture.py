@@ -10,8 +10,8 @@ import pytest
 from tests.support.generating import REPO
 
 STAGES = """
-    runtime errors background progress locations cache sources config graph readers
-    normalise lock render convert write report schemas pipeline commands cli __main__
+    runtime errors features progress locations cache sources config graph readers
+    crd_checks normalise lock render convert write report schemas pipeline commands cli __main__ pytest_plugin background
 """.split()  # noqa: SIM905
 SOURCE = REPO / "codegen"
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kubetypes.render.descriptions import OWN_DESCRIPTIONS
 from kubetypes.render.docstrings import docstring, one_line_docstring
 from kubetypes.render.literals import literal
-from kubetypes.render.own_descriptions import OWN_DESCRIPTIONS
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import generate, module_of, run, succeed, tree
 from tests.support.schemas import STRING, array, crd, obj

@@ -2,54 +2,9 @@
 
 import keyword
 
-EXPORTS = {
-    "DecodeError": "model.errors",
-    "EncodeError": "model.errors",
-    "UndefinedField": "model.errors",
-    "UnknownKind": "model.errors",
-    "default": "model.field_functions",
-    "maybe": "model.field_functions",
-    "partial": "model.field_functions",
-    "freeze": "model.frozen",
-    "thaw": "model.frozen",
-    "set_null": "model.field_functions",
-    "unknown_fields": "model.field_functions",
-    "dump_yaml": "model.kinds",
-    "from_dict": "model.kinds",
-    "from_json": "model.kinds",
-    "kind_class": "model.kinds",
-    "load_yaml": "model.kinds",
-    "merge_from": "merge.merge_from",
-    "overlay": "merge.overlay",
-    "json_patch": "merge.patches",
-    "merge_patch": "merge.patches",
-    "strategic_merge_patch": "merge.patches",
-    "Difference": "drift.objects",
-    "drift": "drift.objects",
-    "without_server_fields": "drift.objects",
-    "set_condition": "operator.conditions",
-    "owner_reference": "operator.owner_reference",
-    "format_quantity": "model.quantity",
-    "parse_quantity": "model.quantity",
-    "WatchBookmark": "operator.watch",
-    "WatchChange": "operator.watch",
-    "WatchError": "operator.watch",
-    "watch_event": "operator.watch",
-    "Model": "model.model",
-    "Resource": "model.resource",
-    "Unstructured": "model.unstructured",
-    "IntOrString": "model.scalars",
-    "Quantity": "model.scalars",
-    "json_schema": "json_schema.objects",
-    "Problem": "validate.objects",
-    "validate": "validate.objects",
-}
-"""What the package root offers, and the runtime module that defines each."""
+from ..features import PARTS, root_names
 
-SUBMODULES = ("protobuf", "selectors")
-"""The root's public modules, loaded on first use. Each is `templates/NAME.py.j2`."""
-
-ROOT_NAMES = frozenset({*EXPORTS, *SUBMODULES})
+ROOT_NAMES = frozenset(name for part in PARTS for name in root_names(part))
 """A group's module of such a name would hide it."""
 
 FIELD_NAMES = frozenset(keyword.kwlist) | frozenset("""

@@ -9,16 +9,6 @@ from .. import cache
 DEFAULT_LINE_LENGTH = 88
 
 
-def refit(source: str, line_length: int) -> str:
-    """Takes a file that is in black's style at the default length."""
-    if line_length == DEFAULT_LINE_LENGTH or not source:
-        return source
-    if max(map(len, source.split("\n"))) <= line_length:
-        # Black would only join lines, and take a second or more over the runtime.
-        return f"# fmt: off\n\n{source}"
-    return format_file(source, line_length)
-
-
 def format_file(source: str, line_length: int) -> str:
     key = f"{_installation()} {line_length} {source}"
     if (known := cache.recall("black", key)) is not None:

@@ -5,9 +5,11 @@ out here, and black does any other.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from .black_format import format_statement
+from .imports import Import
 
 _INDENT = "    "
 
@@ -44,6 +46,14 @@ class Layout(NamedTuple):
         if len(line) <= self.width:
             return line
         return _exploded(indent, f"from {module} import (", names, ")")
+
+    def import_block(self, statements: Sequence[Import], indent: str) -> str:
+        """A blank line parts the absolute imports from the relative ones."""
+        sections = groupby(statements, lambda statement: statement.module[0] == ".")
+        return "\n\n".join(
+            "\n".join(self.imports(*statement, indent) for statement in section)
+            for _, section in sorted((key, [*group]) for key, group in sections)
+        )
 
     def alias(self, name: str, generic: str, members: Sequence[str]) -> str:
         opening, inside = f"{name} = {generic}[", ", ".join(members)

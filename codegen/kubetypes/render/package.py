@@ -1,27 +1,34 @@
 """All the files of a package."""
 
-from collections.abc import Sequence
-from functools import partial
-
-from ..background import in_background
 from ..errors import UserError
+from ..features import FEATURES
 from ..graph import Graph, Struct
 from ..graph.schemas import schema_text
 from ..progress import Progress
-from .bundlers import BUNDLED_EXEMPTIONS, BUNDLED_MODULE, bundled_module
-from .core_imports import evaluator_on_core
-from .files import Files, PackageFiles
-from .layout import Layout
-from .lint import module_exemptions
+from .files import Files, PackageFiles, module_exemptions
 from .options import RenderOptions
 from .root import add_root
-from .scope import RUNTIME_PACKAGE
-from .targets.by_name import target_named
+from .runtime_files import parts_of_package
+from .targets.for_dataclass import Dataclasses
 from .targets.target import Target
 from .views import module_view
 
-_FIELDS_WORTH_THE_REST = 600
-"""The root and the runtime take as long to render as this many fields."""
+
+def target_named(name: str) -> Target:
+    """Only the other targets load datamodel-code-generator, which is slow to import."""
+    if name == "pydantic":
+        from .targets.for_pydantic import Pydantic
+
+        return Pydantic()
+    if name == "msgspec":
+        from .targets.for_msgspec import Msgspec
+
+        return Msgspec()
+    if name == "typeddict":
+        from .targets.for_typeddict import TypedDicts
+
+        return TypedDicts()
+    return Dataclasses()
 
 
 def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
@@ -34,23 +41,16 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
         built_in = {id_: struct for id_, struct in graph.items() if not struct.home}
         adapted = {**adapted, **target.adapt(built_in)}
     graph = adapted
-
-    def add_modules(modules: Sequence[list[Struct]]) -> Files:
-        for structs in modules:
+    parts = parts_of_package(graph, options) if target.has_operations else []
+    for structs in _by_module(graph).values():
+        if structs[0].home or not options.core:
             progress(f"rendering {structs[0].module}")
             _add_module(package, graph, structs, target)
-        return package.files
-
-    modules = [m for m in _by_module(graph).values() if m[0].home or not options.core]
-    ours, theirs = _halves(modules)
-    with in_background(partial(add_modules, theirs)) as rendered:
-        add_modules(ours)
-        _add_runtime(package, graph, target)
-        add_root(package, graph, target)
-        package.files |= rendered()
-    if target.has_operations:
-        text = bundled_module(package.files, Layout(options.line_length))
-        package.add(BUNDLED_MODULE, text, BUNDLED_EXEMPTIONS)
+            if "server" in parts:
+                _add_schema(package, graph, structs)
+    for path, source in target.runtime(graph, options).items():
+        package.add_runtime(path, source)
+    add_root(package, graph, target, parts)
     return dict(sorted(package.files.items()))
 
 
@@ -62,44 +62,21 @@ def _add_module(
         view = module_view(graph, own, target, package.options)
         path, exemptions = f"{group}/{version}.py", module_exemptions(view)
         package.add_template(path, "module.py.j2", exemptions, module=view)
-    if own or target.has_operations:
         package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
-    if target.has_operations:
-        path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
-        package.add_template(path, "schema.py.j2", ["E501"], structs=records)
 
 
-def _add_runtime(package: PackageFiles, graph: Graph, target: Target) -> None:
-    runtime = {
-        f"{RUNTIME_PACKAGE}/{name}": source
-        for name, source in target.runtime(graph, package.options).items()
-    }
-    if core := package.options.core:
-        runtime = evaluator_on_core(runtime, core)
-    for path, source in runtime.items():
-        package.add_runtime(path, source)
-
-
-def _halves(modules: list[list[Struct]]) -> list[list[list[Struct]]]:
-    """Two sets of modules, with about as many fields to render in each."""
-
-    def size(structs: list[Struct]) -> int:
-        return sum(len(struct.fields) for struct in structs if not struct.same_as)
-
-    # The first stays first, so a faulty template's error names the same file each time.
-    halves: list[list[list[Struct]]] = [modules[:1], []]
-    totals = [_FIELDS_WORTH_THE_REST + sum(map(size, modules[:1])), 0]
-    for structs in sorted(modules[1:], key=size, reverse=True):
-        lighter = int(totals[1] <= totals[0])
-        halves[lighter].append(structs)
-        totals[lighter] += size(structs)
-    return halves
+def _add_schema(package: PackageFiles, graph: Graph, structs: list[Struct]) -> None:
+    group, version = structs[0].module.split(".")
+    package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
+    path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
+    package.add_template(path, "schema.py.j2", ["E501"], structs=records)
 
 
 def _refuse_unused(options: RenderOptions) -> None:
     given = {
         "--templates (`templates` in a config)": options.templates is not None,
         "--json (`json` in a config)": options.json_library != "json",
+        "--features (`features` in a config)": options.features != FEATURES,
     }
     for option, is_given in given.items():
         if is_given:

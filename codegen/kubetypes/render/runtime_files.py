@@ -1,29 +1,54 @@
 """Which of the runtime's files a package of dataclasses carries."""
 
-from pathlib import Path
-
-from ..graph import OBJECT_META, Graph
+from ..features import PARTS, part_of, parts_for
+from ..graph import Graph, Scalar, innermost
 from ..graph.rules import REACHES_CEL
 from ..locations import RUNTIME
+from .moved_imports import with_moved_imports
 from .options import RenderOptions
+from .scope import RUNTIME_PACKAGE
 
 _CEL = "cel/"
-_SWAPPED = ("model/json_library", "model/json_reader", "model/object_meta")
-"""`NAME_msgspec.py` or another variant may be copied in the place of `NAME.py`."""
+_SWAPPED = ("model/json_library", "model/json_reader")
 
 
-def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, Path]:
-    """From a path below the package's `_runtime` to the file that is copied there."""
-    files = {
-        path.relative_to(RUNTIME).as_posix(): path
-        for path in sorted(RUNTIME.rglob("*.py"))
-    }
-    wanted = {options.json_library, "generated" if OBJECT_META in graph else ""}
-    for stem in _SWAPPED:
-        for name in [name for name in files if name.startswith(f"{stem}_")]:
-            variant = files.pop(name)
-            if variant.stem.rpartition("_")[2] in wanted:
-                files[f"{stem}.py"] = variant
-    if any(REACHES_CEL in struct.rules for struct in graph.values()):
-        return files
-    return {name: path for name, path in files.items() if not name.startswith(_CEL)}
+def parts_of_package(graph: Graph, options: RenderOptions) -> list[str]:
+    types = (innermost(f.type) for struct in graph.values() for f in struct.fields)
+    if any(isinstance(t, Scalar) and t.primitive == "quantity" for t in types):
+        return parts_for(["quantities", *options.features])
+    return parts_for(options.features)
+
+
+def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
+    """From each one's path in the package to its source."""
+    parts = parts_of_package(graph, options)
+    has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
+    files = {}
+    for file in sorted(RUNTIME.rglob("*.py")):
+        path = file.relative_to(RUNTIME).as_posix()
+        if part_of(path) not in parts or (path.startswith(_CEL) and not has_rules):
+            continue
+        if path.startswith("model/with_") and file.stem[5:] != options.json_library:
+            continue
+        if path.startswith(tuple(f"{stem}_" for stem in _SWAPPED)):
+            path, _, library = path.removesuffix(".py").rpartition("_")
+            if library != options.json_library:
+                continue
+            path += ".py"
+        if not options.core:
+            files[f"{RUNTIME_PACKAGE}/{path}"] = file.read_text("utf-8")
+        elif path.startswith(_CEL):
+            # A dependent keeps only the evaluator, as its core may have no CEL rule.
+            above = "." * (path.count("/") + 1)
+            moves = {above: f"{options.core}.{RUNTIME_PACKAGE}."}
+            files[f"_{path}"] = with_moved_imports(file.read_text("utf-8"), moves)
+    return files
+
+
+def is_optional(path: str) -> bool:
+    """Whether a package's file is one that `--features none` leaves out."""
+    folder, _, inside = path.partition("/")
+    if folder == RUNTIME_PACKAGE:
+        return part_of(inside) not in ("model", "quantities")
+    is_module = not inside and path.removesuffix(".py") in PARTS
+    return is_module or folder == "_cel" or inside.endswith("_schema.py")

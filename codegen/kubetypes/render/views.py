@@ -4,20 +4,48 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..graph import Field, Graph, Struct
+from ..graph import Field, Graph, Struct, class_of, refs_in
 from ..graph.cel.listing import cel_rules, cel_rules_of_type
 from .accessors import ONLY_GET, accessor_methods, accessors_of
 from .annotations import Annotator
-from .class_order import dependencies_first, field_order
+from .descriptions import (
+    class_description,
+    class_facts,
+    field_description,
+    field_facts,
+    with_cel_rules,
+)
 from .docstrings import docstring, one_line_docstring
-from .fallback_docstrings import class_facts, field_facts, with_cel_rules
 from .imports import Import
 from .layout import Layout, subscript
 from .literals import literal
 from .options import RenderOptions
-from .own_descriptions import class_description, field_description
 from .scope import Enum, Scope
 from .targets.target import Target
+
+_LEADING = {"apiVersion": 0, "kind": 1, "metadata": 2}
+
+
+def field_order(field: Field) -> tuple[int, bool, str]:
+    return _LEADING.get(field.wire, len(_LEADING)), not field.mandatory, field.name
+
+
+def dependencies_first(graph: Graph, structs: Sequence[Struct]) -> Iterator[Struct]:
+    """Pydantic knows a field's type and alias at once if its class is defined above."""
+    unseen = {struct.id for struct in structs}
+    pending = [(struct, False) for struct in reversed(structs)]
+    while pending:
+        struct, is_ready = pending.pop()
+        if is_ready:
+            yield struct
+        elif struct.id in unseen:
+            unseen.remove(struct.id)
+            pending.append((struct, True))
+            pending += [
+                (class_of(graph, id_), False)
+                for field in reversed(struct.fields)
+                for id_ in refs_in(field.type)
+            ]
 
 
 class FieldView(NamedTuple):

@@ -7,7 +7,6 @@ from typing import ClassVar
 from ...graph import Field, Graph, Struct
 from ...graph.cel.passes import with_cel_trees
 from ...runtime.model.class_fields import camel_case
-from ..built_in_annotations import BUILT_IN_ANNOTATIONS, with_built_in_imports
 from ..layout import Expression, call
 from ..literals import literal
 from ..options import RenderOptions
@@ -54,13 +53,7 @@ class Dataclasses(Target):
         return with_cel_trees(graph)
 
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        files = runtime_files(graph, options)
-        texts = {name: path.read_text("utf-8") for name, path in files.items()}
-        return texts | {
-            BUILT_IN_ANNOTATIONS: with_built_in_imports(
-                texts[BUILT_IN_ANNOTATIONS], graph
-            )
-        }
+        return runtime_files(graph, options)
 
     def constants(self, struct: Struct) -> dict[str, object]:
         constants = super().constants(struct)

@@ -22,7 +22,6 @@ from ..options import RenderOptions
 from ..scope import Scope
 from .adapter import LibraryField, declare
 from .library import (
-    BASES,
     LIBRARY_IMPORTABLE,
     LIBRARY_SCALARS,
     MODEL_MODULE,
@@ -49,7 +48,7 @@ class Msgspec(LibraryTarget):
     checks_enums = True
 
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        return flat_runtime({"model.py": BASES / "msgspec_model.py"})
+        return flat_runtime("msgspec_model.py")
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _spellable(struct) for id_, struct in _widened(graph).items()}

@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ...graph import Field, Graph, Struct
-from ...locations import RUNTIME
 from ..layout import Expression
 from ..options import RenderOptions
 from ..scope import Scope, free_name
 from .adapter import LibraryField, declare
 from .library import (
-    BASES,
     LIBRARY_IMPORTABLE,
     LIBRARY_SCALARS,
     MODEL_MODULE,
@@ -44,13 +42,7 @@ class Pydantic(LibraryTarget):
     checks_enums = True
 
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        return flat_runtime(
-            {
-                "model.py": BASES / "pydantic_model.py",
-                "scalars.py": RUNTIME / "model/scalars.py",
-                "errors.py": RUNTIME / "model/errors.py",
-            }
-        )
+        return flat_runtime("pydantic_model.py", "scalars.py", "errors.py")
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _clear_of_base_model(struct) for id_, struct in graph.items()}

@@ -1,14 +1,15 @@
 """What the targets share whose objects are read by another library, or by none."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from ...graph import Field, Scalar, Type
+from ...locations import RUNTIME
 from ...runtime.model.class_fields import camel_case
+from ..moved_imports import with_moved_imports
+from ..scope import RUNTIME_PACKAGE
 from .target import STANDARD_IMPORTABLE, STANDARD_SCALARS, Target
 
-BASES = Path(__file__).parent / "bases"
 MODEL_MODULE = "_runtime.model"
 LIBRARY_IMPORTABLE = {
     **STANDARD_IMPORTABLE,
@@ -35,12 +36,15 @@ class LibraryTarget(Target):
         return enum.primitive != "boolean"
 
 
-def flat_runtime(files: Mapping[str, Path]) -> dict[str, str]:
-    """The sources of a `_runtime` that holds a base module beside what it imports."""
-    return {"__init__.py": ""} | {
-        name: path.read_text("utf-8").replace("from ....runtime.values.", "from .")
-        for name, path in files.items()
+def flat_runtime(base: str, *helpers: str) -> dict[str, str]:
+    """A `_runtime` of one module of `bases`, and the model's modules that it needs."""
+    source = (Path(__file__).parent / "bases" / base).read_text("utf-8")
+    sources = {
+        "__init__.py": "",
+        "model.py": with_moved_imports(source, {"....runtime.model.": "."}),
+        **{name: (RUNTIME / "model" / name).read_text("utf-8") for name in helpers},
     }
+    return {f"{RUNTIME_PACKAGE}/{name}": text for name, text in sources.items()}
 
 
 def alias(field: Field) -> str | None:

@@ -47,7 +47,7 @@ class Target(ABC):
         return graph
 
     def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        """From a path below the package's `_runtime` to the file's source."""
+        """The files that are copied, by their paths in the package."""
         return {}
 
     def is_raw(self, graph: Graph, reference: Ref) -> bool:

@@ -1,78 +1,142 @@
-"""`repr` for objects. It shows what is set, but never what a Secret holds."""
+"""Objects for people to read: what is set, but never what `secrets` hides."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 from typing import Any
 
 from .encode import parts_of
-from .secrets import HIDDEN, copies_secret, is_secret_field
+from .errors import Steps, format_path
+from .secrets import HIDDEN, Place
 from .state import Stateful, fields_of, misspelt
+from .strict import Outline, outline_at, outline_of
 
-_SECRET_ITEMS = object()
-"""Stands for the key of a SecretList's items, which do not name their own kind."""
-
-
-def show(value: Any, key: object, in_secret: bool, around: tuple[int, ...]) -> str:
-    """`key` is the one that holds the value, and `around` the ids of what holds it."""
-    if id(value) in around:
-        return "..."
-    parts = parts_of(value)
-    has_own_repr = around and _has_own_repr(value) and not in_secret
-    if parts is None or has_own_repr:
-        return repr(value)
-    around = (*around, id(value))
-    if parts.__class__ is list:
-        items = ", ".join(show(item, key, in_secret, around) for item in parts)
-        is_tuple = isinstance(value, tuple)
-        return f"({items}{',' * (len(parts) == 1)})" if is_tuple else f"[{items}]"
-
-    is_secret = _is_secret(value, parts) or key is _SECRET_ITEMS
-    in_secret = in_secret or is_secret
-
-    def part(wire: Any, item: Any) -> str:
-        if is_secret and is_secret_field(wire):
-            item = _hidden(parts_of(item))
-        elif key == "annotations" and copies_secret(wire, item, of_secret=in_secret):
-            item = HIDDEN
-        elif wire == "items" and _kind(value, parts) == "SecretList":
-            wire = _SECRET_ITEMS
-        return show(item, wire, in_secret, around)
-
-    def braced(members: dict[Any, Any]) -> str:
-        return f"{{{', '.join(f'{k!r}: {part(k, v)}' for k, v in members.items())}}}"
-
-    if not isinstance(value, Stateful):
-        return braced(parts)
-    fields = fields_of(type(value)).by_wire
-    shown = [
-        f"{fields[wire].name}={part(wire, item)}"
-        for wire, item in parts.items()
-        if wire in fields and item is not None and fields[wire].in_repr
-    ]
-    shown += [f"{name}={part(name, getattr(value, name))}" for name in misspelt(value)]
-    if unknown := {wire: item for wire, item in parts.items() if wire not in fields}:
-        shown.append(f"<unknown fields: {braced(unknown)}>")
-    return f"{type(value).__qualname__}({', '.join(shown)})"
+_UNKNOWN = "<unknown fields>"
+_MOST_DIFFERENCES = 50
 
 
-def _hidden(parts: Any) -> Any:
-    return dict.fromkeys(parts, HIDDEN) if parts.__class__ is dict else HIDDEN
+class _Text(str):
+    __repr__ = str.__str__
 
 
-def _kind(value: object, parts: dict[Any, Any]) -> object:
-    return getattr(value, "KIND", None) or parts.get("kind")
+class Call:
+    """Stands for an object in `repr`, and in the printers of rich and IPython."""
+
+    def __init__(self, arguments: list[tuple[str, Any]]) -> None:
+        self.arguments = arguments
+
+    def __repr__(self) -> str:
+        shown = (
+            f"<unknown fields: {value!r}>" if name == _UNKNOWN else f"{name}={value!r}"
+            for name, value in self.arguments
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __rich_repr__(self) -> list[tuple[str, Any]]:
+        return self.arguments
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        with printer.group(2, f"{type(self).__name__}(", ")"):
+            for index, (name, value) in enumerate(self.arguments):
+                printer.text("," if index else "")
+                printer.breakable(" " if index else "")
+                printer.text(f"{name}=")
+                printer.pretty(value)
 
 
-def _is_secret(value: object, parts: dict[Any, Any]) -> bool:
-    # A reference to a Secret names its kind too, and holds nothing to hide.
-    is_whole = hasattr(value, "KIND") or parts.keys() & {
-        "metadata",
-        "data",
-        "stringData",
-    }
-    return _kind(value, parts) == "Secret" and bool(is_whole)
+def stand_in(instance: object) -> Call:
+    call: Call = _shown(instance, Place(), {}, ())
+    return call
 
 
-def _has_own_repr(value: object) -> bool:
+def has_own_repr(value: object) -> bool:
+    """A user's `repr` may hide more than ours does."""
     method = type(value).__repr__
     return isinstance(value, Stateful) and method.__qualname__ != "Model.__repr__"
+
+
+def _shown(value: Any, place: Place, outline: Outline, around: tuple[int, ...]) -> Any:
+    """Plain values and `Call`s. `around` has the ids of what holds the value."""
+    if id(value) in around:
+        return _Text("...")
+    parts = parts_of(value)
+    if parts is None:
+        is_hidden = place.hides(value) or (value and "password" in outline)
+        return _Text(HIDDEN) if is_hidden else value
+    if around and has_own_repr(value) and not place.in_secret:
+        return _Text(repr(value))
+    around = (*around, id(value))
+    place, outline = _entered(value, place, outline)
+
+    def entry(step: Any, part: Any) -> tuple[Any, Any]:
+        inside = place.inside(parts, step)
+        return inside.key(step), _shown(part, inside, outline_at(outline, step), around)
+
+    if parts.__class__ is list:
+        items = [entry(0, item)[1] for item in parts]
+        return tuple(items) if isinstance(value, tuple) else items
+    if not isinstance(value, Stateful):
+        return dict(entry(*pair) for pair in parts.items())
+    fields = fields_of(type(value)).by_wire
+    arguments = [
+        (fields[wire].name, entry(wire, part)[1])
+        for wire, part in parts.items()
+        if wire in fields and part is not None and fields[wire].in_repr
+    ]
+    arguments += [entry(name, getattr(value, name)) for name in misspelt(value)]
+    if unknown := dict(entry(w, part) for w, part in parts.items() if w not in fields):
+        arguments.append((_UNKNOWN, unknown))
+    return _call_class(type(value).__qualname__)(arguments)
+
+
+def _entered(value: object, place: Place, outline: Outline) -> tuple[Place, Outline]:
+    """Adds what the class of an object says."""
+    if not isinstance(value, Stateful):
+        return place, outline
+    cls: type = type(value)
+    kind = getattr(value, "KIND", "") or place.kind
+    return place._replace(kind=kind), outline_of(cls) | outline
+
+
+@cache
+def _call_class(name: str) -> type[Call]:
+    """Rich takes the name from the class."""
+    return type(name, (Call,), {})
+
+
+def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | None:
+    """The pytest hook that names each path at which two objects differ."""
+    if op != "==" or not (_has_objects(left) or _has_objects(right)):
+        return None
+    lines = islice(_differences(left, right, (), Place(), {}), _MOST_DIFFERENCES)
+    return [f"{type(left).__name__} == {type(right).__name__}, but:", *lines]
+
+
+def _has_objects(value: Any) -> bool:
+    parts = parts_of(value) or ()
+    items: Any = parts.values() if parts.__class__ is dict else parts
+    return isinstance(value, Stateful) or any(isinstance(i, Stateful) for i in items)
+
+
+def _differences(
+    left: Any, right: Any, steps: Steps, place: Place, outline: Outline
+) -> Iterator[str]:
+    if left == right:
+        return
+    ours, theirs = parts_of(left), parts_of(right)
+    lines: list[str] = []
+    if ours is not None and ours.__class__ is theirs.__class__:
+        holder = theirs | ours if ours.__class__ is dict else ours
+        here, whole = _entered(left, *_entered(right, place, outline))
+        if ours.__class__ is list:
+            ours, theirs = dict(enumerate(ours)), dict(enumerate(theirs))
+        for step in ours | theirs:
+            at = here.inside(holder, step)
+            path, inner = (*steps, at.key(step)), outline_at(whole, step)
+            lines += _differences(ours.get(step), theirs.get(step), path, at, inner)
+    if not lines:
+        one, other = (_shown(side, place, outline, (0,)) for side in (left, right))
+        lines = [f"{format_path(steps) or 'the whole'}: {one!r} != {other!r}"]
+    yield from lines

@@ -117,9 +117,20 @@ class Model(Stateful):
         return NotImplemented
 
     def __repr__(self) -> str:
-        from .display import show
+        from .display import stand_in
 
-        return show(self, None, False, ())
+        return repr(stand_in(self))
+
+    def __rich_repr__(self) -> list[tuple[str, Any]] | None:
+        from .display import has_own_repr, stand_in
+
+        return None if has_own_repr(self) else stand_in(self).arguments
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """For IPython."""
+        from .display import stand_in
+
+        printer.pretty(stand_in(self))
 
     def __copy__(self) -> Self:
         copy = self._blank()

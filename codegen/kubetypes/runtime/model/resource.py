@@ -12,7 +12,7 @@ from .state import fields_of
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
-    from .object_meta import ObjectMeta
+    from ..._classes import ObjectMeta
 
     Meta = TypeVar("Meta", default=ObjectMeta)
 

@@ -1,30 +1,89 @@
-"""Hiding what a Secret holds, wherever values are shown to people."""
+"""What is never shown to people: a Secret's content, a copy of it, and passwords."""
 
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-_PUBLIC_FIELDS = frozenset({"apiVersion", "kind", "metadata", "type", "immutable"})
+from .errors import Steps
+
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-_SECRET_KIND = re.compile(r"""\bkind["']?\s*:\s*["']?Secret(List)?\b""")
+HIDDEN = "<hidden>"
+
+_PUBLIC_FIELDS = ("apiVersion", "kind", "metadata", "type", "immutable")
+_KEY = re.compile(r"[-._a-zA-Z0-9]+")
+_SECRET_KIND = re.compile(r"""\bkind[\\"']*\s*:\s*[\\"']*Secret(List)?\b""")
+_CONTENT = re.compile(r"""\b(data|stringData)[\\"']*\s*:""")
 
 
-class _Hidden:
-    def __repr__(self) -> str:
-        return "<hidden>"
+class Place(NamedTuple):
+    """Where a value stands in an object."""
+
+    node: Any = None
+    """Its schema node, if there is one."""
+    kind: str = ""
+    """Its kind, for a value that may not name its own."""
+    in_secret: bool = False
+    is_hidden: bool = False
+
+    def inside(self, holder: Any, step: Any) -> Place:
+        """The place of one of the parts of `holder`, the value that stands here."""
+        node = self.node and self.node.for_value(holder)
+        if not isinstance(holder, dict):
+            return self._replace(node=node and node.item)
+        parts: Any = holder
+        kind = self.kind or (node and node.kind and node.kind.name)
+        # A reference to a Secret names that kind too, but has no data or metadata.
+        if not kind and any(str(key).lower().endswith("data") for key in parts):
+            kind = parts.get("kind")
+        is_secret = kind == "Secret"
+        is_list = step == "items" and (kind or parts.get("kind")) == "SecretList"
+        return Place(
+            node and node.member(step),
+            "Secret" if is_list else "",
+            self.in_secret or is_secret,
+            self.is_hidden
+            # An unknown field counts, as it may be a misspelt `stringData`.
+            or (is_secret and step not in _PUBLIC_FIELDS)
+            or (self.in_secret and step == LAST_APPLIED),
+        )
+
+    def hides(self, scalar: object) -> bool:
+        if self.is_hidden or (self.node and self.node.format == "password"):
+            return scalar is not None
+        text = scalar if isinstance(scalar, str) and "Secret" in scalar else ""
+        return bool(_SECRET_KIND.search(text) and _CONTENT.search(text))
+
+    def key(self, key: Any) -> Any:
+        """How to show the key that leads to this place."""
+        return shown_key(key) if self.is_hidden and isinstance(key, str) else key
 
 
-HIDDEN: Any = _Hidden()
+def shown_key(key: str) -> str:
+    """In a Secret, a slip such as `{password:hunter2}` makes a key of the value."""
+    return key if _KEY.fullmatch(key) or key == LAST_APPLIED else HIDDEN
 
 
-def is_secret_field(wire: str) -> bool:
-    """Of a Secret. An unknown field counts, as it may be a misspelt `stringData`."""
-    return wire not in _PUBLIC_FIELDS
+def follow(root: Any, steps: Iterable[Any], node: Any = None) -> tuple[Steps, Place]:
+    """A path in `root` as it may be shown, and the place that it leads to."""
+    place, shown = Place(node), list[Any]()
+    for step in steps:
+        holder: Any = root if isinstance(root, dict | list) else {}
+        place = place.inside([] if isinstance(step, int) else holder, step)
+        shown.append(place.key(step))
+        try:
+            root = holder[step]
+        except (LookupError, TypeError):
+            root = None
+    return tuple(shown), place
 
 
-def copies_secret(key: object, text: object, *, of_secret: bool) -> bool:
-    """Whether text holds a Secret's JSON or YAML, as kubectl's annotation does."""
-    if of_secret and key == LAST_APPLIED:
-        return True
-    return isinstance(text, str) and bool(_SECRET_KIND.search(text))
+def masked(value: Any, place: Place, mask: Any = HIDDEN) -> Any:
+    """A copy of a JSON value, with `mask` for each scalar that is hidden."""
+    if value.__class__ is list:
+        return [masked(item, place.inside(value, 0), mask) for item in value]
+    if value.__class__ is dict:
+        places = {key: place.inside(value, key) for key in value}
+        return {at.key(k): masked(value[k], at, mask) for k, at in places.items()}
+    return mask if place.hides(value) else value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .object_meta import ObjectMeta
+from ..._classes import ObjectMeta
 from .resource import Resource
 
 

@@ -10,7 +10,7 @@ from ..model.encode import encode_any
 from ..model.resource import Resource
 
 if TYPE_CHECKING:
-    from ..built_in import OwnerReference
+    from ..._classes import OwnerReference
 
 
 def owner_reference(

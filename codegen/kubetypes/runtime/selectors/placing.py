@@ -14,7 +14,7 @@ from ..model.state import fields_of
 from .joined_affinity import joined_affinity
 
 if TYPE_CHECKING:
-    from ..built_in import (
+    from ..._classes import (
         NodeAffinity,
         PodAffinity,
         PodAntiAffinity,

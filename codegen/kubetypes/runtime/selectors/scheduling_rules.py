@@ -12,7 +12,7 @@ from .selector import AnySelector, terms_of
 from .structured import write_label_selector, write_node_selector, write_node_term
 
 if TYPE_CHECKING:
-    from ..built_in import (
+    from ..._classes import (
         NodeAffinity,
         PodAffinity,
         PodAntiAffinity,

@@ -14,7 +14,7 @@ from .queries import read_query, requirement_text, write_query
 from .requirements import NOTHING, Terms, all_of, any_of, negated
 
 if TYPE_CHECKING:
-    from ..built_in import LabelSelector, NodeSelector, NodeSelectorTerm
+    from ..._classes import LabelSelector, NodeSelector, NodeSelectorTerm
 
 _READERS = {
     "matchLabels": structured.read_label_selector,

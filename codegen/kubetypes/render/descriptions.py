@@ -1,7 +1,8 @@
-"""What docstrings say from a schema: its CEL rules, and facts for lack of a text."""
+"""What a docstring says: the description, CEL rules, or facts for lack of a text."""
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
 from ..graph.cel.listing import ListedRule
@@ -63,3 +64,24 @@ def _rule_facts(rules: Rules) -> Iterator[str]:
         yield f"keyed by {' and '.join(f'`{key}`' for key in keys)}"
     elif rules.get("x-kubernetes-list-type") == "set":
         yield "a set"
+
+
+OWN_DESCRIPTIONS = json.loads(
+    Path(__file__).with_name("own_descriptions.json").read_bytes()
+)
+"""Our own words for the scheduling types and selectors, as the embedded lock holds none
+of upstream's. They are added only here, so neither the binder nor a lock sees them."""
+
+
+def class_description(struct: Struct) -> str:
+    if text := struct.description.strip():
+        return text
+    return str(OWN_DESCRIPTIONS.get(struct.id, {}).get("about", ""))
+
+
+def field_description(owner: Struct, field: Field) -> str:
+    """Empty for a description that only repeats the field's name."""
+    if text := field.description.strip():
+        return "" if text.rstrip(".").lower() == field.wire.lower() else text
+    own = OWN_DESCRIPTIONS.get(owner.id)
+    return str(own["fields"].get(field.wire, "")) if own else ""
