@@ -13,9 +13,8 @@ from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
 from ..progress import Progress
-from ..render.about import ABOUT_MODULE
 from ..render.files import Files
-from ..render.options import RenderOptions
+from ..render.options import ABOUT_MODULE, RenderOptions
 from ..render.package import render_package
 from ..report.wording import counted
 from ..schemas import SchemaSet

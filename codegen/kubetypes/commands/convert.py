@@ -9,7 +9,7 @@ from ..convert.module import Module
 from ..errors import UserError
 from ..graph import Graph
 from ..progress import Progress, notify
-from ..render.about import ABOUT_MODULE
+from ..render.options import ABOUT_MODULE
 from ..report.wording import printable
 from ..schemas.packages import (
     package_at,

@@ -14,7 +14,7 @@ from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
 from ..lock import is_lock, read_lock
 from ..normalise.prune import reachable
-from ..render.about import ABOUT_MODULE
+from ..render.options import ABOUT_MODULE
 from ..sources.files import read_file
 from ..sources.source import kubernetes_source
 from ..write import manifest
