@@ -11,7 +11,8 @@ from tests.support.generating import REPO
 
 STAGES = """
     runtime errors features progress locations cache sources config graph readers
-    crd_checks normalise lock render convert write report schemas pipeline commands cli __main__ pytest_plugin background
+    crd_checks normalise lock render convert write report schemas pipeline commands cli
+    __main__ pytest_plugin
 """.split()  # noqa: SIM905
 SOURCE = REPO / "codegen"
 
