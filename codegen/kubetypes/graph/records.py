@@ -32,6 +32,7 @@ def dump_structs(
     structs: Iterable[Struct],
     text: Text,
     dialect: Callable[[Struct], str] | None = None,
+    more: Callable[[Struct], Record] | None = None,
 ) -> str:
     """A JSON object from id to struct: its facts, and one sort of text."""
     entries = []
@@ -39,6 +40,8 @@ def dump_structs(
         record = _struct_record(struct, text)
         if dialect and struct.home:
             record["dialect"] = dialect(struct)
+        if more:
+            record |= more(struct)
         head = _dumps(record)[:-1]
         fields = ",".join([_field_line(field, text) for field in struct.fields])
         entries.append(f'\n{_quoted(struct.id)}: {head}, "fields": {{{fields}\n}}}}')

@@ -17,6 +17,8 @@ CEL_OMITTED = "cel-omitted"
 """Marks a struct that has, or may have, rules in or below it that the graph lacks."""
 REACHES_CEL = "reaches-cel"
 """In a schema module, marks a struct that has rules in or below it."""
+KNOWN_VALUES = "known-values"
+"""Stands for a built-in `enum` of an unknown release, which may have further values."""
 
 _NUMBER = (int, float)
 KEYWORDS: dict[str, type | tuple[type, ...]] = {
