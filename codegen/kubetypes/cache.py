@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import time
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from .locations import cache_folder
@@ -13,9 +15,12 @@ def _path(section: str, key: str) -> Path:
     return cache_folder() / section / name
 
 
-def recall(section: str, key: str) -> bytes | None:
+def recall(section: str, key: str, *, max_age: float = inf) -> bytes | None:
+    """`max_age` is in seconds."""
+    path = _path(section, key)
     try:
-        return _path(section, key).read_bytes()
+        is_fresh = time.time() - path.stat().st_mtime <= max_age
+        return path.read_bytes() if is_fresh else None
     except OSError:
         return None
 

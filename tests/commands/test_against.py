@@ -92,3 +92,25 @@ def test_no_secret_is_shown(format_):
     Path("s.yaml").write_text(secret + "data: {a: hunter2!, b:hunter2}\n")
     text = succeed("diff", "1.36", "1.36", "--against=s.yaml", "--format", format_)
     assert "s.yaml" in text and "hunter2" not in text
+
+
+def test_a_widening_touches_no_manifest():
+    wider = OLD["properties"] | {"size": INTEGER | {"maximum": 9}, "new": STRING}
+    files = write_sides(Path(), crd(OLD | {"required": ["gone"]}), crd(obj(wider)))
+    report = json_report("diff", *files, "--against=deploy")
+    assert len(report["other"]) == 2 and report["manifests"]["touches"] == []
+
+
+def test_only_a_new_problem_fails_on_problems():
+    result = run(*BUMP, "--fail-on-problems")
+    assert result.exit_code == 1 and "as there are new problems" in result.stderr
+    assert "1.0.0" in CONFIG.read_text()
+    words = "diff", *write_sides(Path(), crd(OLD), crd(NEW)), "--fail-on-problems"
+    assert run(*words, "--against=deploy").exit_code == 1
+    assert "needs --against" in run(*words).stderr
+
+    # An old problem is left, and breaking changes that touch nothing.
+    Path("deploy/w.yaml").write_text(WIDGET.replace("  gone: x\n", ""))
+    succeed(*words, "--against=deploy")
+    succeed(*BUMP, "--fail-on-problems")
+    assert "2.0.0" in CONFIG.read_text()

@@ -47,7 +47,7 @@ def test_sources_are_named_and_their_versions_found():
     sources = "a/crds", "b/crds/*.yaml", Path('we"ird.yaml').absolute(), url
     succeed("init", *sources, "--config=conf/k.toml", "-o", "src/k8s")
     config = tomllib.loads(Path("conf/k.toml").read_text())
-    assert config["packages"] == {"models": {"output": "../src/k8s"}}
+    assert config["packages"]["models"]["output"] == "../src/k8s"
     assert config["sources"] == {
         "crds": {"from": "../a/crds"},
         "crds-2": {"from": "../b/crds/*.yaml"},

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import re
 import sys
 from typing import Any
@@ -16,6 +17,9 @@ from .crd import crd
 from .generate import generate, init
 from .inspect import explain, graph
 from .validate import validate
+
+# Status 1 means only that a check found something. These two are as a shell gives them.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _BadInput(click.ClickException):
@@ -45,11 +49,19 @@ class _Commands(click.Group):
             raise click.UsageError(message, error.ctx) from None
         except UserError as error:
             raise _BadInput(_redacted(str(error), words)) from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            raise SystemExit(_INTERRUPTED) from None
         except BrokenPipeError:
-            raise  # The reader has had enough, and click ends quietly.
+            sys.stdout = io.StringIO()  # Or Python tries to flush it, and complains.
+            raise SystemExit(_PIPE_CLOSED) from None
         except OSError as error:
             subject = error.filename or "cannot write the output"
             raise _BadInput(_redacted(f"{subject}: {error.strerror}", words)) from None
+        except MemoryError:
+            pass  # Leaving this block frees what the run held.
+        gc.collect()
+        raise _BadInput("out of memory; give fewer files at a time, or more memory")
 
 
 def _redacted(message: str, arguments: list[str]) -> str:
@@ -89,9 +101,15 @@ def command() -> None:
 
 
 def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed, as by `<&-`.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     # A run builds large trees and ends. Looking for cycles in them only slows it.
     gc.disable()
     try:
         command(prog_name="kubetypes")
+    except Exception as bug:
+        sys.excepthook(type(bug), bug, bug.__traceback__)
+        raise SystemExit(_BadInput.exit_code) from None
     finally:
         gc.freeze()  # Python looks once more as it exits, even so.

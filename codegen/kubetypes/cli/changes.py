@@ -19,6 +19,11 @@ _against = click.option(
     help="Validate these manifests on the new release, and say which changes touch"
     " them. A new problem counts as breaking. May be repeated.",
 )
+_fail_on_problems = click.option(
+    "--fail-on-problems",
+    is_flag=True,
+    help="Fail, as --fail-on-breaking does, only if --against finds a new problem.",
+)
 _format = click.option(
     "--format",
     "format_",
@@ -34,6 +39,7 @@ _format = click.option(
 )
 @_format
 @_against
+@_fail_on_problems
 @click.option(
     "--fail-on-breaking",
     is_flag=True,
@@ -51,6 +57,7 @@ def bump(
     pairs: tuple[str, ...],
     format_: str,
     against: tuple[str, ...],
+    fail_on_problems: bool,
     fail_on_breaking: bool,
     dry_run: bool,
     config: Path | None,
@@ -69,7 +76,7 @@ def bump(
     Examples:
       kubetypes bump cnpg 1.30.0
       kubetypes bump kubernetes 1.36.0 cnpg 1.30.0 --fail-on-breaking
-      kubetypes bump cnpg 1.30.0 --against deploy/ --dry-run
+      kubetypes bump cnpg 1.30.0 --against deploy/ --fail-on-problems
       kubetypes bump cnpg v1.30.0 --format markdown > report.md
     """
     from ..commands.bump import plan_bump
@@ -80,18 +87,18 @@ def bump(
     if 2 * len(versions) != len(pairs):
         raise click.UsageError("give each NAME once, with its VERSION: cnpg 1.30.0")
     with progress_line() as progress:
-        manifests = _manifests(against, progress)
+        manifests = _manifests(against, fail_on_problems, progress)
         plan = plan_bump(config or DEFAULT_FILE, versions, package, progress, manifests)
-    fails = fail_on_breaking and plan.report.is_breaking
-    if fails or dry_run:
-        summary = [f"Nothing was written{', as there are breaking changes' * fails}."]
+    failure = plan.report.failure(breaking=fail_on_breaking, problems=fail_on_problems)
+    if failure or dry_run:
+        summary = [f"Nothing was written{failure and ', as there are '}{failure}."]
     else:
         plan.write(force=force)
         summary = [f"{built.package.output}: {built.summary}" for built in plan.builds]
     click.echo(REPORT_FORMATS[format_](plan.report))
     for line in (*plan.warnings, *summary):
         click.echo(line, err=True)
-    if fails:
+    if failure:
         raise SystemExit(1)
 
 
@@ -100,6 +107,7 @@ def bump(
 @click.argument("new", type=click.Path(readable=False))
 @_format
 @_against
+@_fail_on_problems
 @click.option(
     "--fail-on-breaking", is_flag=True, help="Exit 1 if any change is breaking."
 )
@@ -122,6 +130,7 @@ def diff(
     new: str,
     format_: str,
     against: tuple[str, ...],
+    fail_on_problems: bool,
     fail_on_breaking: bool,
     kubernetes: tuple[str, ...],
     include: tuple[str, ...],
@@ -145,14 +154,18 @@ def diff(
     if STDIN in against and STDIN in (old, new, *kubernetes):
         raise click.UsageError("standard input can be read only once")
     with progress_line() as progress:
-        manifests = _manifests(against, progress)
+        manifests = _manifests(against, fail_on_problems, progress)
         report = diff((old, new), kubernetes, include, progress, manifests)
     click.echo(REPORT_FORMATS[format_](report))
-    if fail_on_breaking and report.is_breaking:
+    if report.failure(breaking=fail_on_breaking, problems=fail_on_problems):
         raise SystemExit(1)
 
 
-def _manifests(paths: tuple[str, ...], progress: Progress) -> "list[Manifest] | None":
+def _manifests(
+    paths: tuple[str, ...], are_needed: bool, progress: Progress
+) -> "list[Manifest] | None":
     from ..sources.manifests import read_manifests
 
+    if are_needed and not paths:
+        raise click.UsageError("--fail-on-problems needs --against PATH")
     return read_manifests(paths, progress) if paths else None

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ..config.package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS
+from ..features import FEATURES
 from ..progress import progress_line
 from .options import config_option
 
@@ -66,6 +67,13 @@ def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> 
     multiple=True,
     metavar="PATTERN",
     help="Keep only this kind or group, and what it needs. May be repeated.",
+)
+@click.option(
+    "--features",
+    multiple=True,
+    metavar="NAME[,NAME...]|none",
+    help=f"The optional parts of the runtime to keep: {', '.join(FEATURES)}. The"
+    " default is all of them.",
 )
 @click.option(
     "--core",
@@ -133,6 +141,7 @@ def generate(
     Examples:
       kubetypes generate crds/ -o models
       kubetypes generate cnpg.yaml -o models --include Cluster --kubernetes 1.35.0
+      kubetypes generate -o k8s --include core.v1.Affinity --features none
       helm template CHART --include-crds | kubetypes generate - -o models
       kubetypes generate --check
     """

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..config.core import folder_of_core
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
+from ..features import FEATURES
 from ..graph import Graph, classes, refs_in
 from ..graph.cel.passes import without_cel
 from ..lock import Lock, dump_lock
@@ -58,6 +59,7 @@ def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
     rendered = lock if package.cel_in_output else stored
     graph = prune(rendered.full_graph, package.output_include)
+    available = core.features if core and package.target == "dataclass" else FEATURES
     if core:
         graph = reached_from_sources(graph)
         refuse_lacking_classes(package.core, core, graph)
@@ -70,6 +72,7 @@ def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -
         json_library=package.json_library,
         templates=package.templates,
         core=package.core,
+        features=available if package.features is None else package.features,
     )
     files = render_package(graph, options, progress)
     if package.holds_its_lock:

@@ -9,6 +9,7 @@ from ..errors import DamagedFile
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
 from ..progress import Progress, notify
+from ..render.runtime_files import is_optional
 from ..report.wording import counted
 from ..schemas import SchemaSet
 from ..schemas.resolve import resolve
@@ -57,6 +58,8 @@ def generate(
         plans = write(builds, force=force)
         if hints:
             notify(hints[0])
+        for note in filter(None, map(_how_much_is_optional, builds)):
+            notify(note)
         changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]
     elif stale := stale_files(builds):
         return Outcome([], stale)
@@ -67,6 +70,26 @@ def generate(
         for built, change in zip(builds, changes, strict=True)
     ]
     return Outcome([*notes, *lines], [])
+
+
+def _how_much_is_optional(built: Build) -> str:
+    """Empty unless the package was cut to some types, and left with every feature."""
+    package = built.package
+    if package.features is not None or not (package.include or package.output_include):
+        return ""
+    sizes = {
+        p: text.count("\n") for p, text in built.files.items() if p.endswith(".py")
+    }
+    optional = sum(size for path, size in sizes.items() if is_optional(path))
+    if not optional or package.target != "dataclass":
+        return ""
+    remedy = (
+        "--features" if package.holds_its_lock else f"`features` in {package.config}"
+    )
+    return (
+        f"{optional:,} of the {sum(sizes.values()):,} lines in {package.output} are"
+        f" optional; name what you use with {remedy}"
+    )
 
 
 def _how_to_get_docstrings(package: Package, lock: Lock) -> str:

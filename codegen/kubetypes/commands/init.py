@@ -10,6 +10,7 @@ import tomlkit
 
 from ..config.load import FORMAT, OWN_FOLDER
 from ..errors import UserError
+from ..features import FEATURES
 from ..locations import EMBEDDED_LOCK
 from ..lock import read_head
 from ..sources.files import find_files
@@ -37,6 +38,9 @@ format = {format}
 output = {output}
 # include = ["Deployment", "Cluster"]  # only these kinds, and what they need
 # aliases = {{ "postgresql.cnpg.io" = "cnpg" }}  # a shorter module name
+
+# Each feature adds code to the package. Delete those that your program does not use.
+features = [{features}]
 """
 _EXAMPLE = (
     "https://raw.githubusercontent.com/cloudnative-pg/cloudnative-pg"
@@ -54,6 +58,7 @@ def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> 
         kubernetes=read_head(EMBEDDED_LOCK).release,
         sources="".join(_source_tables(locations, folder)),
         example=_EXAMPLE,
+        features=", ".join(map(_quoted, FEATURES)),
         output=_quoted(_from_folder(str(output), folder) if output else "models"),
     )
     try:

@@ -9,6 +9,7 @@ from ..errors import UserError
 from ..sources.source import Source, kubernetes_source
 from ..sources.urls import is_url, public_form
 from .core import with_core
+from .load import DEFAULT_FILE, chosen_features, load_config
 from .package import OWN_LOCK, Package
 
 
@@ -19,6 +20,7 @@ class Arguments(NamedTuple):
     package: str | None = None
     kubernetes: str | None = None
     include: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
     descriptions: bool | None = None
     cel_in_output: bool = False
     target: str | None = None
@@ -49,8 +51,6 @@ def packages_for(arguments: Arguments) -> list[Package]:
 def _with_given_core(
     packages: list[Package], core: str, arguments: Arguments
 ) -> Iterator[Package]:
-    from .load import DEFAULT_FILE, load_config
-
     file = arguments.config or DEFAULT_FILE
     configured = load_config(file).packages if file.is_file() else {}
     for package in packages:
@@ -66,6 +66,8 @@ def _packages(arguments: Arguments) -> list[Package]:
         for name in (*_STYLE_FLAGS, "descriptions", "cel_in_output")
         if (value := getattr(arguments, name)) is not None
     }
+    if arguments.features:
+        style["features"] = chosen_features(arguments.features)
     if arguments.output and not arguments.package:
         return [_standalone(arguments, arguments.output)._replace(**style)]
     if arguments.sources or arguments.kubernetes:
@@ -73,8 +75,6 @@ def _packages(arguments: Arguments) -> list[Package]:
             "SOURCE and --kubernetes need -o DIR, and no --package; to change a"
             " configured package, edit kubetypes.toml or run `kubetypes bump`"
         )
-    from .load import DEFAULT_FILE, load_config
-
     packages = load_config(arguments.config or DEFAULT_FILE).select(arguments.package)
     if arguments.output:
         style |= {
@@ -90,8 +90,6 @@ def _packages(arguments: Arguments) -> list[Package]:
 def _standalone(arguments: Arguments, output: Path) -> Package:
     package = Package(output, output / OWN_LOCK)
     if arguments.config:
-        from .load import load_config
-
         package = load_config(arguments.config).defaults._replace(
             output=package.output, lock=package.lock
         )
@@ -118,6 +116,8 @@ def _command(arguments: Arguments) -> str:
             words += [flag, _portable(str(value))]
     for pattern in sorted(arguments.include):
         words += ["--include", pattern]
+    if arguments.features:
+        words += ["--features", ",".join(chosen_features(arguments.features)) or "none"]
     if arguments.descriptions is not None:
         words.append(
             "--descriptions" if arguments.descriptions else "--no-descriptions"

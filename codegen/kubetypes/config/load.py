@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import UserError, listing
+from ..features import FEATURES, with_needed
 from ..runtime.model.errors import suggest
 from ..sources.files import read_file
 from ..sources.source import Source, kubernetes_source
@@ -21,7 +23,7 @@ OWN_FOLDER = (
 
 _SHARED_KEYS = (
     *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
-    *("cel", "core", "templates", "aliases", "bind", "rename"),
+    *("features", "cel", "core", "templates", "aliases", "bind", "rename"),
 )
 """A package's settings. At the top level they are the defaults of every package."""
 _NAME = re.compile(r"\w[\w.-]*")
@@ -32,6 +34,8 @@ class Config(NamedTuple):
     """The top level's settings, with every source."""
     packages: dict[str, Package]
     validate: Table
+    catalogs: tuple[Source, ...]
+    """The sources that only `validate` can use. No package has them by default."""
 
     def select(self, name: str | None) -> list[Package]:
         file = self.defaults.config
@@ -84,13 +88,14 @@ def parse_config(text: str, file: Path) -> Config:
     )
 
     sources = {name: _sources(name, table) for name, table in _named(top, "sources")}
+    every = [source for group in sources.values() for source in group]
     locks = top.local_path("locks") if "locks" in top else file.parent / "specs"
     option = "" if file.name == DEFAULT_FILE.name else f" --config {file.name}"
     defaults = Package(
         output=Path(),
         lock=Path(),
         command=f"`kubetypes generate{option}`, in the folder of {file.name}",
-        sources=tuple(source for group in sources.values() for source in group),
+        sources=tuple(source for source in every if not source.is_catalog),
         config=file,
     )
     defaults = _with_settings(defaults, top)
@@ -121,7 +126,8 @@ def parse_config(text: str, file: Path) -> Config:
             packages[name] = package
     if "core" in top:
         defaults = with_core(defaults, top.text("core"), file.parent, packages)
-    return Config(defaults, packages, top.table("validate"))
+    catalogs = tuple(source for source in every if source.is_catalog)
+    return Config(defaults, packages, top.table("validate"), catalogs)
 
 
 def _named(top: Table, key: str) -> list[tuple[str, Table]]:
@@ -140,13 +146,16 @@ def _sources(name: str, table: Table) -> list[Source]:
     locations = table.strings("from")
     if not locations:
         raise table.error("from", "the list is empty; name a file, folder or URL")
-    if not version and any("{version}" in location for location in locations):
-        raise table.error("version", "`from` uses {version}; add this setting")
     group, base = table.text("group") if "group" in table else "", table.file.parent
-    return [
-        Source(location.replace("{version}", version), name, version, base, group)
-        for location in locations
-    ]
+    sources = [Source(location, name, version, base, group) for location in locations]
+    for number, source in enumerate(sources):
+        # In a catalog's pattern, {version} is each manifest's own.
+        if "{version}" in source.location and not source.is_catalog:
+            if not version:
+                raise table.error("version", "`from` uses {version}; add this setting")
+            location = source.location.replace("{version}", version)
+            sources[number] = source._replace(location=location)
+    return sources
 
 
 def _chosen_sources(
@@ -170,6 +179,11 @@ def _with_settings(package: Package, table: Table) -> Package:
         found["kubernetes"] = kubernetes_source(table.text("kubernetes"), base)
     if "include" in table:
         found["include"] = table.strings("include")
+    if "features" in table:
+        try:
+            found["features"] = chosen_features(table.strings("features"))
+        except UserError as error:
+            raise table.error("features", str(error)) from None
     for key in ("descriptions", "cel"):
         if key in table:
             found[key] = table.get(key, bool)
@@ -185,3 +199,16 @@ def _with_settings(package: Package, table: Table) -> Package:
             limits = f"{LINE_LENGTHS[0]} to {LINE_LENGTHS[-1]}"
             raise table.error("line-length", f"must be from {limits}")
     return package._replace(**found)
+
+
+def chosen_features(lists: Iterable[str]) -> tuple[str, ...]:
+    """From names, or lists with commas, to those features and the ones they need."""
+    names = {name.strip() for text in lists for name in text.split(",")} - {""}
+    if names == {"none"}:
+        return ()
+    for name in sorted(names - {*FEATURES}):
+        problem = f"there is no feature {name!r}{suggest(name, (*FEATURES, 'none'))}"
+        if name == "none":
+            problem = "none cannot be given with other features"
+        raise UserError(f"{problem}; choose from {', '.join(FEATURES)}, or none")
+    return with_needed(names)

@@ -27,6 +27,8 @@ class Package(NamedTuple):
     include: tuple[str, ...] = ()
     output_include: tuple[str, ...] = ()
     """More include patterns, which cut the output and leave the lock whole."""
+    features: tuple[str, ...] | None = None
+    """None for all of them or, in a dependent, for those of its core."""
     descriptions: bool = True
     cel: bool = True
     cel_in_output: bool = False

@@ -105,9 +105,12 @@ class Report(NamedTuple):
     """What could not be compared or checked."""
     effects: Effects | None = None
 
-    @property
-    def is_breaking(self) -> bool:
-        return bool(self.of("breaking") or (self.effects and self.effects.new))
+    def failure(self, *, breaking: bool, problems: bool) -> str:
+        """What fails `--fail-on-breaking` or `--fail-on-problems`, where given."""
+        if breaking and self.of("breaking"):
+            return "breaking changes"
+        has_new = self.effects and self.effects.new
+        return "new problems" if has_new and (breaking or problems) else ""
 
     def of(self, impact: Impact) -> list[Change]:
         return [c for c in self.changes if c.difference.sort.impact == impact]

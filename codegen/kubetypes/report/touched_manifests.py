@@ -23,6 +23,16 @@ _OF_PYTHON = {
     Sort.FIELD_RENAMED,
     Sort.BINDING_CHANGED,
 }
+_WIDENINGS = {
+    Sort.VERSION_ADDED,
+    Sort.KIND_ADDED,
+    Sort.FIELD_ADDED,
+    Sort.FIELD_OPTIONAL,
+    Sort.ENUM_WIDENED,
+    Sort.CONSTRAINT_WIDENED,
+    Sort.RULE_REMOVED,
+}
+"""A manifest that worked before works the same after these."""
 _OF_MISSING_VALUES = {Sort.FIELD_REQUIRED, Sort.FIELD_DEFAULTED, Sort.DEFAULT_CHANGED}
 
 _Hit = tuple[Steps, WirePath, int]
@@ -50,7 +60,7 @@ class _Index:
         self.if_missing: dict[WirePath, list[int]] = {}
         self.on_the_way: set[WirePath] = set()
         for number, change in enumerate(changes):
-            if (sort := change.difference.sort) in _OF_PYTHON:
+            if (sort := change.difference.sort) in _OF_PYTHON | _WIDENINGS:
                 continue
             table = self.if_missing if sort in _OF_MISSING_VALUES else self.if_set
             for place in change.places:

@@ -20,13 +20,17 @@ from . import SchemaSet
 from .packages import read_about, stored_schemas
 from .release import KUBERNETES, embedded_lock
 
-_ABOUT_NAMES = {"TARGET", "JSON", "CORE", "CLASSES"}
+_ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
 
 
 class Core(NamedTuple):
     about: Mapping[str, str]
     """The constants of its `_about.py`."""
     schemas: SchemaSet
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(self.about["FEATURES"].split())
 
 
 def read_core(name: str, folder: Path) -> Core:
@@ -47,12 +51,18 @@ def read_core(name: str, folder: Path) -> Core:
 def refuse_mismatch(package: Package, core: Core) -> None:
     about, wanted = core.about, package.kubernetes
     release = core.schemas.versions.get(KUBERNETES, "")
+    lacking = [name for name in package.features or () if name not in core.features]
     if about["CORE"]:
         problem = f"has a core itself; name that one, {about['CORE']}"
     elif about["TARGET"] != package.target:
         problem = f"is for the {about['TARGET']} target; give both packages one target"
     elif package.json_library not in ("json", about["JSON"]):
         problem = f"has the runtime; choose --json {package.json_library} for the core"
+    elif lacking and package.target == "dataclass":
+        problem = (
+            f"lacks features that it needs; add {','.join(lacking)} to the core's"
+            " --features (`features` in a config), and generate the core again"
+        )
     elif wanted and wanted.version != kubernetes_source(release).version:
         problem = (
             f"decides the release, which is {KUBERNETES} {release};"

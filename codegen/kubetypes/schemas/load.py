@@ -62,6 +62,8 @@ def schemas_for_manifests(
         sets += (SchemaSet.of(read_lock(found.lock)) for found in locked)
         sets += _other_cores(origins, packages, progress)
         sources = [thing for thing in things if isinstance(thing, Source)]
+        catalogs = [source for source in sources if source.is_catalog]
+        sources = [source for source in sources if not source.is_catalog]
         if sources or not (sets or kubernetes):
             base = None if sets or kubernetes else release
             read = read_sources(sources, base, progress, for_manifests=True)
@@ -84,7 +86,8 @@ def schemas_for_manifests(
                 read = read_sources(rest, None, progress, for_manifests=True)
                 yield _on_release(read, first)
 
-    return ManifestSchemas(sets, the_rest)
+    catalogs += config.catalogs if config else ()
+    return ManifestSchemas(sets, the_rest, [])
 
 
 def _on_release(schemas: SchemaSet, release: SchemaSet) -> SchemaSet:

@@ -39,7 +39,7 @@ class ManifestSchemas:
         self,
         sets: Sequence[SchemaSet],
         the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
-        catalogs: Sequence[Callable[[str, str], Document | None]] = (),
+        catalogs: Sequence = (),
     ) -> None:
         self.release = sets[0].release
         self._the_rest, self._catalogs = the_rest, catalogs
@@ -83,9 +83,10 @@ class ManifestSchemas:
     def used(self) -> Iterable[Node]:
         return self._nodes.values()
 
-    def versions_of(self, group: str, kind: str) -> list[str]:
-        """The `apiVersion`s in which the group has the kind."""
-        return [v for v, name in self._known() if (_group(v), name) == (group, kind)]
+    def versions_of(self, group: str | None, kind: str) -> list[str]:
+        """The `apiVersion`s that have the kind, in the group or in any."""
+        found = (version for version, name in self._known() if name == kind)
+        return [version for version in found if group in (None, _group(version))]
 
     @staticmethod
     @cache
@@ -120,7 +121,7 @@ class ManifestSchemas:
             self._add(self._the_rest(built_in))
             return self._node(key)
         for catalog in () if built_in else self._catalogs:
-            if crd := catalog(*key):
+            if crd := catalog.crd(*key):
                 return self._read([crd], key)
         raise UnknownKind(self._why_unknown(*key))
 
@@ -146,11 +147,12 @@ class ManifestSchemas:
         return sorted({*self._index.entries, *self._unread, *self._applied})
 
     def _why_unknown(self, api_version: str, kind: str) -> str:
-        known = self._known()
-        if versions := [version for version, name in known if name == kind]:
+        if versions := self.versions_of(None, kind):
             hint = f" (it is in {', '.join(versions)})"
         else:
-            hint = suggest(kind, (name for v, name in known if v == api_version))
+            hint = suggest(
+                kind, (name for v, name in self._known() if v == api_version)
+            )
         return f"no schema has {kind!r} in {api_version!r}{hint}"
 
 

@@ -25,6 +25,8 @@ def fetch(
 
     `why_needed` says why a cluster's API version must not be left out if it is down.
     """
+    if source.is_catalog:
+        raise UserError(f"{source.shown} is a catalog, which only `validate` can use")
     found = False
     for document in _documents(source, downloads, progress, why_needed):
         found = True

@@ -33,6 +33,11 @@ class Source(NamedTuple):
         return self.name == "Kubernetes" and bool(self.version)
 
     @property
+    def is_catalog(self) -> bool:
+        """Whether it is a pattern such as `schemas/{group}/{kind}_{version}.json`."""
+        return "{kind}" in self.location
+
+    @property
     def is_download(self) -> bool:
         return is_url(self.location)
 
