@@ -221,3 +221,19 @@ def test_nothing_loads_before_it_is_used():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=REPO / "output")
     assert b"validation" not in loaded
     assert b"_schema" not in loaded
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stringData: {password:hunter2}",
+        "data: {password:hunter2, user: YQ==}",
+        "stringDta: {a: b}, password:hunter2",
+    ],
+)
+def test_a_secret_that_a_slip_made_a_key_is_not_shown(text):
+    head = "apiVersion: v1, kind: Secret, metadata: {name: a}"
+    (secret,) = k8s.load_yaml(f"{{{head}, {text}}}")
+    problems = k8s.validate(secret, warnings=True)
+    assert "<hidden>" in problems[-1].steps
+    assert "hunter2" not in str([(p.steps, p.message) for p in problems])

@@ -5,15 +5,16 @@ from random import Random
 
 import pytest
 
-from kubetypes.pipeline.kind_schemas import KindSchemas
 from kubetypes.runtime.validate.verdict import problems_in
+from kubetypes.schemas import SchemaSet
+from kubetypes.schemas.manifest_schemas import ManifestSchemas
 from kubetypes.schemas.release import embedded_lock
 from tests.runtime.validate import cases, sparse_objects, update_cases
 from tests.runtime.validate.mutations import mutated
 from tests.support.nodes import node_of
 from tests.support.schemas import INTEGER, STRING, crd, obj
 
-BUILT_IN = KindSchemas([embedded_lock()])
+BUILT_IN = ManifestSchemas([SchemaSet.of(embedded_lock())])
 STORED = node_of(update_cases.TIGHT)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from ..model.secrets import follow, masked
 from ..server.problems import Problem
 from ..server.schema import CelRule, Node, release_of
 from ..validate.checking import Located
 from ..validate.update import Update
 from .compiler import Program, Scope, Tree, compiled
 from .cost import Budget, TooCostly
-from .secrets import is_in_secret, masked
 from .typed import typed
 from .values import NONE, CelError, expect, some
 
@@ -23,7 +23,7 @@ _programs: dict[tuple[str, str], Program] = {}
 
 
 def rule_problems(
-    root: Any, places: Iterable[Located], update: Update | None
+    root: Located, places: Iterable[Located], update: Update | None
 ) -> Iterator[Problem]:
     budget = Budget()
     for steps, value, node in places:
@@ -46,8 +46,8 @@ def rule_problems(
                     continue
                 message = rule.message.strip() or f"failed {_named(rule)}"
                 if rule.message_tree is not None:
-                    is_secret = is_in_secret(root, steps)
-                    shown = (masked(data, node, is_secret) for data in (value, old))
+                    _, place = follow(root.value, steps, root.node)
+                    shown = (masked(data, place, "***") for data in (value, old))
                     with suppress(CelError, TooCostly):
                         message = budget.run(_message, rule, node, *shown) or message
                 yield Problem((*steps, *rule.steps), message, "rule")

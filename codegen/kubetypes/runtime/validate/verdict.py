@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from ..model.errors import TOO_DEEP
@@ -12,11 +13,11 @@ from ..server.decoding import decoded
 from ..server.names import DNS_SUBDOMAIN
 from ..server.problems import Problem, below, beyond, inside
 from ..server.schema import Node
-from .checking import Checked
+from .checking import Checked, Located
 from .metadata import generated_name, is_resource, metadata_problems
 from .update import Update, metadata_changes
 
-_STOPS_RULES = {"type", "required", "unsupported", "too-long"}
+STOPS_RULES = {"type", "required", "unsupported", "too-long"}
 """After one of these the server runs no CEL rule, as each relies on the schema."""
 
 
@@ -102,11 +103,21 @@ def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Prob
     found += checked.problems
     if checked.repeats and not (old and Checked(old, node).repeats):
         found += checked.repeats
-    if checked.with_rules and _STOPS_RULES.isdisjoint(p.reason for p in found):
-        # By name, as type checkers would miss it in a package that has no rules.
-        rules = import_module(f"{node.schemas.evaluator}.rules", __package__)
-        found += rules.rule_problems(value, checked.with_rules, update)
+    if checked.with_rules and STOPS_RULES.isdisjoint(p.reason for p in found):
+        root = Located((), value, node)
+        found += _evaluator(node).rule_problems(root, checked.with_rules, update)
     return found
+
+
+def _evaluator(node: Node) -> ModuleType:
+    """Imported by name, since only a package that has CEL rules carries it."""
+    try:
+        return import_module(f"{node.schemas.evaluator}.rules", __package__)
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            f"the package of {node.id} cannot run its CEL rules; add validate to its"
+            " --features (`features` in a config), and generate it again"
+        ) from error
 
 
 def _is_list_kind(node: Node) -> bool:
