@@ -9,8 +9,8 @@ from kubetypes.graph import Ref, innermost
 from kubetypes.normalise.binding import bind
 from kubetypes.normalise.binding.other_releases import unknown_to_releases
 from kubetypes.normalise.overrides import Overrides
+from kubetypes.readers.built_in_types import built_in_id
 from kubetypes.readers.gather import Gatherer
-from kubetypes.readers.special_types import built_in_id
 from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document, parse
 from tests.support.generating import REPO

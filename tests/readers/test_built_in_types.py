@@ -4,7 +4,9 @@ import pytest
 
 from kubetypes.graph import ANY, Ref, Scalar
 from kubetypes.readers.built_in_types import BuiltInTypes, special_type
+from kubetypes.readers.gather import gather
 from kubetypes.schemas.release import embedded_lock
+from kubetypes.sources.documents import Document
 from tests.readers.swaggers import generate_from, ref, resource, write_swagger
 from tests.support.generating import module_of, refuse, succeed
 from tests.support.inlining import copy_of, plus
@@ -35,6 +37,7 @@ def ship(models, **spec):
         ("metav1.Time", Scalar("time")),
         ("meta.v1.Duration", Scalar("string")),
         ("resource.Quantity", Scalar("quantity")),
+        ("#/definitions/.Quantity", Scalar("quantity")),
         ("intstrIntOrString", Scalar("int-or-string")),
         ("runtime.RawExtension", ANY),
         ("org.example.v1.Volume", None),
@@ -159,3 +162,65 @@ def test_explain_says_why_a_core_type_s_definition_is_not_bound(tmp_path):
     source = write_swagger(tmp_path, definitions)
     text = succeed("explain", "Ship.spec.tcp", "--from", source)
     assert "like core.v1.TCPSocketAction, but they differ at port" in text
+
+
+CORE = "io.k8s.api.core.v1."
+
+
+def test_a_files_own_required_fields_decide(tmp_path):
+    fields = {"name": STRING, "image": STRING, "env": array(ref(f"{CORE}EnvVar"))}
+    definitions = {
+        "v1.Ship": resource(obj({"run": ref(f"{CORE}Container")}), SHIP),
+        f"{CORE}Container": obj(fields, required=["image"]),
+        f"{CORE}EnvVar": obj({"name": STRING, "value": STRING}, required=["name"]),
+    }
+    models, _ = generate_from(tmp_path, definitions, include=["Ship"])
+    unnamed, named = ship(models, run={"image": "i"}), ship(models, run={"name": "n"})
+    assert models.validate(unnamed) == []
+    assert [problem.path for problem in models.validate(named)] == ["spec.run.image"]
+    container = module_of(models, "sea_example.v1").Container
+    assert container(image="i") == unnamed.spec.run
+    (variable,) = ship(models, run={"env": [{"name": "A"}]}).spec.run.env
+    assert type(variable) is module_of(models, "core.v1").EnvVar
+
+
+@pytest.mark.parametrize(
+    ("effect", "paths"), [("Soon", []), ("NoSchedule", ["spec.bear.effect"])]
+)
+def test_a_bound_copy_keeps_its_own_keywords(tmp_path, effect, paths):
+    definitions = {
+        "v1.Ship": resource(obj({"bear": ref(f"{CORE}Toleration")}), SHIP),
+        f"{CORE}Toleration": obj({"effect": STRING | {"maxLength": 4}}),
+    }
+    models, _ = generate_from(tmp_path, definitions, include=["Ship"])
+    found = ship(models, bear={"effect": effect})
+    assert type(found.spec.bear) is module_of(models, "core.v1").Toleration
+    assert [problem.path for problem in models.validate(found)] == paths
+
+
+@pytest.mark.parametrize(
+    ("name", "required"), [("HostAlias", ["held"]), ("Sysctl", [])]
+)
+def test_an_old_copy_binds_as_does_one_in_a_file_that_requires_nothing(
+    tmp_path, name, required
+):
+    definitions = {
+        "v1.Ship": resource(obj({"held": ref(CORE + name)}, required=required), SHIP),
+        CORE + name: copy_of(f"core.v1.{name}") | {"required": []},
+    }
+    models, _ = generate_from(tmp_path, definitions, include=["Ship"])
+    held = ship(models, held={}).spec.held
+    assert type(held) is getattr(module_of(models, "core.v1"), name)
+
+
+def test_two_files_may_have_copies_that_differ():
+    def file(group, required):
+        definitions = {
+            "v1.Ship": resource(ref(f"{CORE}Sysctl"), (group, "v1", "Ship")),
+            f"{CORE}Sysctl": copy_of("core.v1.Sysctl") | {"required": [required]},
+        }
+        return Document({"swagger": "2.0", "definitions": definitions}, group)
+
+    found = gather([file("a.io", "name"), file("b.io", "value")], embedded_lock().graph)
+    assert found.custom["a.io/v1:Sysctl"].field("name").required
+    assert not found.custom["b.io/v1:Sysctl"].field("name").required

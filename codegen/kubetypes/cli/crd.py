@@ -8,7 +8,7 @@ from ..progress import progress_line
 from .options import config_option
 
 
-@click.command(short_help="Print CRDs with their $refs to core types written out.")
+@click.command(short_help="Print CRDs with their $refs to built-in types written out.")
 @click.argument(
     "locations", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False)
 )
@@ -21,8 +21,8 @@ from .options import config_option
 @click.option(
     "--descriptions/--no-descriptions",
     default=None,
-    help="Whether the core types keep upstream's descriptions. The embedded release has"
-    " none. Your own are always kept.",
+    help="Whether the built-in types keep upstream's descriptions. The embedded release"
+    " has none. Your own are always kept.",
 )
 @config_option
 @click.option(

@@ -1,4 +1,4 @@
-"""`kubetypes crd`: CRDs with their `$ref`s to core types written out."""
+"""`kubetypes crd`: CRDs with their `$ref`s to built-in types written out."""
 
 from collections.abc import Sequence
 from pathlib import Path

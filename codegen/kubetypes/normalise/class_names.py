@@ -1,18 +1,27 @@
 """Names each class. A name comes from the config, the last generation, or its path."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from zlib import crc32
 
 from ..graph import Graph, Struct
-from ..graph.paths import keys_of
+from ..graph.description_fingerprints import declared_type_name
+from ..graph.paths import is_item, keys_of
+from ..graph.words import pascal_words, singular
 from .history import History, former_name
-from .name_ideas import class_name, name_ideas, tagged
 from .overrides import Overrides
 from .reserved import CLASS_NAMES, FAMILIAR_MODULES, IMPORTED_NAMES
 from .share import prominence, uses_of_classes
 
+Words = tuple[str, ...]
 Uses = Mapping[str, list[Struct]]
 """From a class's id to the structs that share it, the most prominent first."""
+
+_LONGEST = 60
+_LAST_RESORTS = ("Config", "Settings", "Details")
+_JOINING_WORDS = ("And", "Or", "Of", "To", "For", "With")
+_ITEM_KEY = re.compile(r"([^.]+?)(?:\[\]|\{\})")
 
 
 def name_classes(
@@ -49,7 +58,7 @@ def _renamed(custom: Graph, overrides: Overrides) -> dict[str, str]:
         target = struct.same_as or id_
         if target not in custom:
             problem = f"this is the built-in {target}; set it to false in [bind] first"
-        elif name != class_name(name) or name in CLASS_NAMES:
+        elif name != _class_name(name) or name in CLASS_NAMES:
             problem = f"{name!r} cannot name a class; use a name such as ClusterRules"
         elif renamed.setdefault(target, name) != name:
             problem = f"another entry names the same class {renamed[target]}"
@@ -93,15 +102,15 @@ class _ModuleNamer:
 
     def name_roots(self) -> None:
         for id_, (struct, *_) in self.uses.items():
-            if not struct.inline and not self._claim(id_, class_name(struct.origin)):
+            if not struct.inline and not self._claim(id_, _class_name(struct.origin)):
                 suffix = "Resource" if struct.kind else "Type"
-                self._force(id_, class_name(struct.origin) + suffix)
+                self._force(id_, _class_name(struct.origin) + suffix)
 
     def invent(self) -> None:
         """Each class tries its ideas in turn. A contested one goes to the class nearest
         its root, and to neither of two equals, as it would say too little of either."""
         ideas = {
-            i: name_ideas(uses) for i, uses in self.uses.items() if i not in self.names
+            i: _ideas(uses) for i, uses in self.uses.items() if i not in self.names
         }
         pending = {id_: iter(names) for id_, names in ideas.items()}
         while pending:
@@ -109,7 +118,7 @@ class _ModuleNamer:
             for id_, names in pending.items():
                 wishes[next(filter(self._is_free, names), None)].append(id_)
             for id_ in wishes.pop(None, ()):
-                self._force(id_, tagged(ideas[id_][0], self.uses[id_][0]))
+                self._force(id_, _tagged(ideas[id_][0], self.uses[id_][0]))
             for name, rivals in wishes.items():
                 first, *others = sorted(rivals, key=self._remoteness)
                 if not others or self._remoteness(first) < self._remoteness(others[0]):
@@ -151,3 +160,124 @@ def _distance(new: Struct, old: Struct) -> int:
         }
 
     return len(outline(new) ^ outline(old))
+
+
+def _ideas(uses: Sequence[Struct]) -> list[str]:
+    """Names that would suit an inline class, the shortest first."""
+    paths = [_steps(struct) for struct in uses]
+    if paths[0][1:] in ([("Spec",)], [("Status",)]):
+        # It is above all a kind's spec or status, wherever else it appears.
+        paths = [path for path in paths if path[1:] == paths[0][1:]]
+    kind = _common_ending([path[0] for path in paths]) or _vendor(uses[0].home)
+    parent = _common_ending([path[-2] for path in paths]) or kind
+    leaf = _common_ending([path[-1] for path in paths])
+    if not leaf and parent != kind and singular(parent[-1]) != parent[-1]:
+        # Its uses have nothing in common but a parent, such as `probes`.
+        parent, leaf = kind, (*parent[:-1], singular(parent[-1]))
+    leaf = leaf or _commonest(paths)
+
+    ideas = []
+    if declared := _declared(uses):
+        ideas += [declared, _join(kind, declared)]
+    if uses[0].name:  # It resembles this built-in type.
+        ideas += [_join(kind, pascal_words(uses[0].name))]
+    if len(leaf) > 1:
+        ideas.append(leaf)
+    if parent == ("Status",):
+        ideas.append(_join(kind, _join(leaf, parent)))
+    else:
+        ideas.append(_join(parent, leaf))
+    ideas += [
+        _join(kind, leaf),
+        _join(kind, _join(parent, leaf)),
+        *_from_path(paths[0]),
+    ]
+    ideas += [(*ideas[0], noun) for noun in _LAST_RESORTS]
+    names = [_spell(words) for words in ideas]
+    return list(dict.fromkeys(name for name in names if len(name) <= _LONGEST)) or [
+        _spell(leaf)[:_LONGEST]
+    ]
+
+
+def _tagged(name: str, struct: Struct) -> str:
+    """For when every idea is taken: letters that depend only on the path."""
+    letters = "".join(
+        chr(97 + byte % 26) for byte in crc32(ascii(struct.origin).encode()).to_bytes(4)
+    )
+    return f"{name[: _LONGEST - 5]}_{letters}"
+
+
+def _class_name(text: str) -> str:
+    """A kind keeps its own spelling wherever Python allows."""
+    is_valid = text.isascii() and text.isidentifier() and text[0].isupper()
+    return text if is_valid else _spell(pascal_words(text))
+
+
+def _spell(words: Words) -> str:
+    name = "".join(words)
+    # A field's name never starts with a capital, so none can hide this one.
+    return name if name[0].isupper() else f"Type{name}"
+
+
+def _steps(struct: Struct) -> list[Words]:
+    """The words of each key, a list's in the singular, less a kind's `spec`."""
+    keys = keys_of(struct.origin)
+    plurals = {*_ITEM_KEY.findall(struct.origin)}
+    steps = []
+    for key in keys:
+        *first, last = pascal_words(key)
+        steps.append((*first, singular(last) if key in plurals else last))
+    if len(keys) > 2 and keys[1] == "spec":
+        del steps[1]
+    return steps
+
+
+def _declared(uses: Sequence[Struct]) -> Words:
+    """A list's item carries its Go type's comment, which opens with the type's name."""
+    names = (declared_type_name(use.description) for use in uses if is_item(use.origin))
+    spellings = [pascal_words(name) for name in names if name]
+    return (_common_ending(spellings) or spellings[0]) if spellings else ()
+
+
+def _from_path(steps: list[Words]) -> Iterator[Words]:
+    """Ever more of the path; then, as that grows too long, single steps of it."""
+    kind, *middle, leaf = steps
+    words = leaf
+    for step in reversed(middle):
+        words = _join(step, words)
+        yield words
+        yield _join(kind, words)
+    for step in middle:
+        yield _join(step, leaf)
+        yield _join(kind, _join(step, leaf))
+
+
+def _join(first: Words, second: Words) -> Words:
+    """Says shared words once: `Backup` and `BackupStatus` give `BackupStatus`."""
+    for size in range(min(len(first), len(second)), 0, -1):
+        if first[-size:] == second[:size]:
+            return first + second[size:]
+    return first + second
+
+
+def _common_ending(options: Sequence[Words]) -> Words:
+    shortest = min(options, key=len)
+    for start in range(len(shortest)):
+        ending = shortest[start:]
+        if ending[0] not in _JOINING_WORDS and all(
+            words[-len(ending) :] == ending for words in options
+        ):
+            return ending
+    return ()
+
+
+def _commonest(paths: Sequence[list[Words]]) -> Words:
+    return Counter(path[-1] for path in paths).most_common(1)[0][0]
+
+
+def _vendor(home: str) -> Words:
+    """`Cnpg` for `postgresql.cnpg.io`, for a class that several kinds share."""
+    labels = home.rpartition("/")[0].split(".")
+    # Under k8s.io and x-k8s.io, the project's name comes first.
+    is_community = len(labels) < 2 or labels[-2].endswith("k8s")
+    return pascal_words(labels[0 if is_community else -2])

@@ -11,8 +11,7 @@ from .history import trace_history
 from .module_names import name_modules
 from .overrides import Overrides
 from .prune import prune
-from .share import share
-from .shared_text import describe_shared
+from .share import describe_shared, share
 
 
 def normalise(

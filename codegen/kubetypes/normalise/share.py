@@ -9,10 +9,13 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, struct_in
-from ..graph.paths import keys_of
+from ..graph.paths import is_item, keys_of
 from ..graph.rules import OPEN
 from ..graph.words import singular, words_of
 from .history import History, former_name
+
+_PATHS_SHOWN = 3
+
 
 _EQUAL_BY_CHANCE = 3
 """The most values that two different undescribed types are likely to share."""
@@ -105,3 +108,25 @@ class _Sharer:
                 return (held and held.same_as) or type_.id, nullable
             case OneOf():
                 return tuple(map(self._python_type, type_.options)), nullable
+
+
+def describe_shared(custom: Graph) -> Graph:
+    """Gives a shared class a description that is true of all its uses."""
+    described = {
+        id_: custom[id_]._replace(description=_description(uses))
+        for id_, uses in uses_of_classes(custom).items()
+        if len(uses) > 1
+    }
+    return {**custom, **described}
+
+
+def _description(uses: list[Struct]) -> str:
+    # An inline object carries the description of the field that holds it. Only a list's
+    # item or a map's value carries that of its type.
+    of_type = {use.description for use in uses if is_item(use.origin)}
+    for texts in {use.description for use in uses}, of_type:
+        if len(texts) == 1 and all(texts):
+            return texts.pop()
+    paths = ", ".join(f"`{use.origin}`" for use in uses[:_PATHS_SHOWN])
+    more = len(uses) - _PATHS_SHOWN
+    return f"The object at {paths}{f' and {more} more paths' * (more > 0)}."

@@ -1,5 +1,5 @@
 """Turns documents into the type graph. No later stage sees a raw schema.
 
 `crd` and `openapi` find the named schemas in a document, `schema` converts each of
-them, and `definitions` gathers the results of many documents.
+them, and `gather` joins the results of many documents.
 """

@@ -3,16 +3,57 @@
 import re
 from functools import cached_property
 
-from ..graph import Graph, Ref, Scalar, Type
+from ..graph import ANY, Graph, ListOf, OneOf, Ref, Scalar, Type
 from ..runtime.model.errors import suggest
-from .special_types import SPECIAL_TYPES, built_in_id
 from .spellings import Schema
 
+_MACHINERY = "io.k8s.apimachinery.pkg"
+_EXTENSIONS = "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1"
+_SCHEMA = Ref("apiextensions.v1.JSONSchemaProps")
+
+# The definitions of these do not say what they really hold.
+SPECIAL_TYPES: dict[str, Type] = {
+    f"{_MACHINERY}.api.resource.Quantity": Scalar("quantity"),
+    f"{_MACHINERY}.util.intstr.IntOrString": Scalar("int-or-string"),
+    f"{_MACHINERY}.apis.meta.v1.Time": Scalar("time"),
+    f"{_MACHINERY}.apis.meta.v1.MicroTime": Scalar("micro-time"),
+    f"{_MACHINERY}.apis.meta.v1.FieldsV1": ANY,
+    f"{_MACHINERY}.runtime.RawExtension": ANY,
+    f"{_MACHINERY}.apis.meta.v1.Duration": Scalar("string"),
+    f"{_MACHINERY}.apis.meta.v1.unstructured.Unstructured": ANY,
+    f"{_EXTENSIONS}.JSON": ANY,
+    f"{_EXTENSIONS}.JSONSchemaPropsOrArray": OneOf((_SCHEMA, ListOf(_SCHEMA))),
+    f"{_EXTENSIONS}.JSONSchemaPropsOrBool": OneOf((_SCHEMA, Scalar("boolean"))),
+    f"{_EXTENSIONS}.JSONSchemaPropsOrStringArray": OneOf(
+        (_SCHEMA, ListOf(Scalar("string")))
+    ),
+}
+
+KEY_DEFAULTS = {
+    "core.v1.ContainerPort": {"protocol": "TCP"},
+    "core.v1.LocalObjectReference": {"name": ""},
+    "core.v1.ServicePort": {"protocol": "TCP"},
+}
+"""The defaults of optional list keys, which a server has and swagger.json omits."""
+
+_BUILT_IN = re.compile(
+    r"io\.k8s\.(?:api|(?:apimachinery|apiextensions-apiserver|kube-aggregator)"
+    r"\.pkg\.apis)\.([a-z]+\.v[a-z0-9]+\.[A-Z]\w*)",
+    re.ASCII,
+)
 _SHORT_NAME = re.compile(
     r"(?:(.*)\.)?([a-z]*?)\.?([vV]\d+(?:(?:alpha|beta)\d+)?)\.?([A-Z]\w*)"
 )
 _USUAL_GROUPS = ("core", "meta")
 _GO_PACKAGES = ("", "meta", "apiextensions", "api", "util", "pkg")
+
+
+def built_in_id(definition: str) -> str | None:
+    """`core.v1.Pod` for `io.k8s.api.core.v1.Pod`; None if it is not Kubernetes' own."""
+    if definition == f"{_MACHINERY}.version.Info":
+        return "version.v1.Info"
+    match = _BUILT_IN.fullmatch(definition)
+    return match[1] if match else None
 
 
 class BuiltInsNeeded(Exception):
@@ -24,6 +65,11 @@ def _ending(name: str) -> str:
 
 
 _SPECIAL_NAMES = tuple(name.rpartition(".")[2] for name in SPECIAL_TYPES)
+_BY_BARE_NAME = {
+    name.rpartition(".")[2]: type_
+    for name, type_ in SPECIAL_TYPES.items()
+    if name.endswith((".Quantity", ".IntOrString", ".RawExtension"))
+}
 _SPECIAL_BY_ENDING = {_ending(name): type_ for name, type_ in SPECIAL_TYPES.items()}
 
 
@@ -82,7 +128,8 @@ class BuiltInTypes:
         """The type that a `$ref` names, where its own file does not define it."""
         name = re.sub(r".*(?:definitions|components/schemas|\$defs)/", "", reference)
         name = full_name(name.replace("~1", "/"))
-        if special := special_type(name, {}):
+        # Kubeflow's generator drops the package of `.Quantity`.
+        if special := special_type(name, {}) or _BY_BARE_NAME.get(name.lstrip(".")):
             return special
         ids = [id_] if (id_ := built_in_id(name)) else self._ids_for(name)
         return Ref(ids[0]) if len(ids) == 1 and ids[0] in self.graph else None

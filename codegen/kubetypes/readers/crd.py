@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
-from ..sources.documents import HELM_REMEDY, Document
+from ..sources.documents import CRD_KIND, HELM_REMEDY, Document
 from .built_in_types import BuiltInsNeeded
 from .constraints import with_scale_bounds
-from .definition import Definition
 from .place import Place
-from .schema import SchemaReader
+from .schema import Definition, SchemaReader
 
 
 class _NoReferences:
-    """A CRD's `$ref`s name core types, and are written out before it is read."""
+    """A CRD's `$ref`s name built-in types, and are written out before it is read."""
 
     def schema(self, reference: str, place: Place) -> NoReturn:
         raise BuiltInsNeeded
@@ -26,6 +25,10 @@ def crd_name(document: Document) -> str:
     return str(metadata.get("name", "")) if isinstance(metadata, dict) else ""
 
 
+def place_of(document: Document, noun: str = "CRD") -> Place:
+    return Place(document.origin, f"{noun} {crd_name(document)}".rstrip())
+
+
 def is_patch(document: Document) -> bool:
     """Kustomize patches look like CRDs, but name no kind."""
     spec = document.data.get("spec")
@@ -33,8 +36,47 @@ def is_patch(document: Document) -> bool:
     return not isinstance(names, dict) or "kind" not in names
 
 
+def crd_document(
+    origin: str, group: Any, names: dict[str, Any], namespaced: bool, versions: Any
+) -> Document:
+    scope = "Namespaced" if namespaced else "Cluster"
+    data = {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": CRD_KIND,
+        "metadata": {"name": f"{names.get('plural')}.{group}"},
+        "spec": {"group": group, "names": names, "scope": scope, "versions": versions},
+    }
+    return Document(data, origin)
+
+
+def crd_of_json_schema(
+    schema: dict[str, Any], origin: str, group: str, version: str, kind: str
+) -> Document:
+    """The CRD behind a file that kubeconform's converter made.
+
+    The file lacks the plural, scope and subresources, so the usual ones are assumed.
+    """
+    only = {
+        "name": version,
+        "schema": {"openAPIV3Schema": _unsealed(schema)},
+        "subresources": {"status": {}},
+    }
+    names = {"kind": kind, "plural": f"{kind.lower()}s"}
+    return crd_document(origin, group, names, True, [only])
+
+
+def _unsealed(value: Any) -> Any:
+    """The converter closes each mapping with the key `properties`, schema or not."""
+    if not isinstance(value, dict):
+        return value
+    result = {key: _unsealed(part) for key, part in value.items()}
+    if "properties" in result and result.get("additionalProperties") is False:
+        del result["additionalProperties"]
+    return result
+
+
 def read_crd(document: Document) -> Iterator[Definition]:
-    place = Place(document.origin, f"CRD {crd_name(document)}".rstrip())
+    place = place_of(document)
     if document.data.get("apiVersion") == "apiextensions.k8s.io/v1beta1":
         raise place.error(
             "apiextensions.k8s.io/v1beta1 was removed in Kubernetes 1.22; use the"

@@ -1,4 +1,4 @@
-"""Replaces a CRD's `$ref`s by the core types that they name."""
+"""Replaces a CRD's `$ref`s by the built-in types that they name."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..sources.documents import Document
 from .built_in_types import BuiltInTypes
 from .constraints import JUNCTORS
-from .crd import crd_name
+from .crd import place_of
 from .inlining import inlined
 from .place import Place
 from .spellings import reference_in
@@ -24,7 +24,7 @@ def expanded(
 
     With `to_print`, a title of the author's own stays.
     """
-    place = Place(document.origin, f"CRD {crd_name(document)}".rstrip())
+    place = place_of(document)
     spec = place.required(document.data, "spec", dict)
     kind = place.required(spec, "names", dict).get("kind")
     versions = []
@@ -51,14 +51,14 @@ class _Expander:
         own = place.optional(schema, "properties", dict)
         is_named, metadata = _split(place.optional(own, "metadata", dict), place)
         if is_named:
-            self._core_schema(is_named, place)
+            self._built_in_schema(is_named, place)
             metadata.pop("description", None)
             own = own | {"metadata": {"type": "object"} | metadata}
             schema = schema | {"properties": own}
         schema = dict(self.schema(schema, kind))
         if not reference:
             return schema
-        base = self._core_schema(reference, place)
+        base = self._built_in_schema(reference, place)
         base.pop("title", None)
         if "metadata" in base.get("properties", ()):
             base["properties"]["metadata"] = {"type": "object"}
@@ -86,12 +86,12 @@ class _Expander:
                     )
         if not reference:
             return schema
-        base = self._core_schema(reference, place)
+        base = self._built_in_schema(reference, place)
         if not self.to_print:
             schema.pop("title", None)
         return _combined(base, schema, place)
 
-    def _core_schema(self, reference: str, place: Place) -> dict[str, Any]:
+    def _built_in_schema(self, reference: str, place: Place) -> dict[str, Any]:
         type_ = self.built_ins.find(reference)
         if type_ is None:
             raise place.error(
@@ -132,8 +132,8 @@ def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
         if keyword == "type" and value != base.get("type"):
             held = base.get("type", "an integer or a string")
             raise place.error(
-                f"`type: {value}` contradicts the core type, which is {held}; remove"
-                " it or, for a list or a map, put the $ref under `items` or"
+                f"`type: {value}` contradicts the built-in type, which is {held};"
+                " remove it or, for a list or a map, put the $ref under `items` or"
                 " `additionalProperties`"
             )
         if keyword not in base:
@@ -146,8 +146,8 @@ def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
                     part = _combined(base[keyword][key], part, at)
                 elif isinstance(part, dict) and not _has_type(part):
                     raise place.error(
-                        f"the core type has no field {key!r}; correct the name, or give"
-                        " a new field a `type`"
+                        f"the built-in type has no field {key!r}; correct the name, or"
+                        " give a new field a `type`"
                     )
                 result[keyword][key] = part
         elif keyword in _SUBSCHEMAS:

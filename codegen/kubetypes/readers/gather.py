@@ -10,8 +10,8 @@ from ..sources.source import CLUSTER
 from .built_in_types import BuiltInsNeeded, BuiltInTypes
 from .crd import crd_name, is_patch, read_crd
 from .crd_references import expanded
-from .definition import Definition
 from .openapi import read_openapi
+from .schema import Definition
 from .xrd import crds_of
 
 
@@ -31,7 +31,7 @@ class Gathered(NamedTuple):
 
 
 class Gatherer:
-    """Reads each document when it is added, unless it needs the core types."""
+    """Reads each document when it is added, unless it needs the built-in types."""
 
     def __init__(self) -> None:
         self._chosen: dict[str, Definition] = {}

@@ -8,15 +8,12 @@ from ..graph import Field, Kind, Ref, Struct, Type
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
-from .built_in_types import BuiltInTypes, is_guess
-from .definition import Definition
-from .homes import home_of
+from .built_in_types import KEY_DEFAULTS, BuiltInTypes, built_in_id, is_guess
 from .inlining import inlined
 from .kinds import looks_like_kind
-from .openapi_index import Index
+from .openapi_index import Index, home_of
 from .place import Place
-from .schema import SchemaReader
-from .special_types import KEY_DEFAULTS
+from .schema import Definition, SchemaReader
 from .spellings import Schema, pointed_at
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
@@ -24,19 +21,23 @@ _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 
 def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition]:
     index = Index(document, built_ins)
-    # Go's swagger generator gives zero values as defaults. A server's has none.
-    has_go_zeros = "swagger" in document.data and any(
-        name.endswith("ObjectMeta") or looks_like_kind(name, schema)
-        for name, schema in index.schemas.items()
-    )
+    has_go_zeros = _has_go_zeros(index, is_version_2="swagger" in document.data)
     definitions = [
         found for name in index.classes for found in _read(index, name, has_go_zeros)
     ]
     if definitions and not index.serves_built_ins:
-        _report_missing_kinds(index)
+        _report_missing_kinds(index, has_group=bool(getattr(document, "group", "")))
     for name, id_ in sorted(index.guessed.items()):
         notify(f"{index.file} does not define {name}, so it is taken to be {id_}.")
     return definitions
+
+
+def _has_go_zeros(index: Index, *, is_version_2: bool) -> bool:
+    """Go's generator gives zero values as defaults. Those of a CRD are true ones."""
+    resources = [s for name, s in index.schemas.items() if looks_like_kind(name, s)]
+    if is_version_2:
+        return bool(resources) or any(n.endswith("ObjectMeta") for n in index.schemas)
+    return any(pointed_at(s, "properties/metadata/default") == {} for s in resources)
 
 
 def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
@@ -56,7 +57,7 @@ def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
         root = root._replace(kind=kind)
         if home:
             root = root._replace(same_as="" if kind else index.copied_type(name))
-            root = _with_true_defaults(root) if has_go_zeros else root
+            root = _with_true_defaults(root) if has_go_zeros or root.same_as else root
         elif reader.structs:
             raise Place(index.file, reader.structs[0].origin).error(
                 "a built-in type holds an inline object; give it a definition"
@@ -99,8 +100,9 @@ class _References:
             return type_
         if inner or name not in index.classes:
             return None if inner else index.special.get(name)
-        if name in index.built_in_ids:
-            return Ref(index.built_in_ids[name])
+        # A built-in type holds no copy.
+        if id_ := index.built_in_ids.get(name) or (not self.home and built_in_id(name)):
+            return Ref(id_)
         # A list of one group holds the items of that group.
         for kind in index.kinds.get(name, ()):
             if home_of(kind) == self.home:
@@ -108,7 +110,7 @@ class _References:
         return Ref(":".join(index.homes[name]))
 
 
-def _report_missing_kinds(index: Index) -> None:
+def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
     missed = [
         name
         for name, schema in index.schemas.items()
@@ -116,12 +118,12 @@ def _report_missing_kinds(index: Index) -> None:
         if not index.built_ins.find(name)
     ]
     remedy = (
-        f" Nothing gives the API group of {listing(missed, 4)}; add"
-        " x-kubernetes-group-version-kind to those that are kinds, or give their CRDs."
+        f" Nothing gives the API group of {listing(missed, 4)}; state the source's"
+        " `group` in the config, or give their CRDs."
     )
     if not index.kinds.keys() - index.built_in_ids.keys():
         notify(f"{index.file} adds no kind, only plain classes.{remedy * bool(missed)}")
-    elif missed:
+    elif missed and not has_group:
         notify(f"{index.file} may have more kinds than were found.{remedy}")
 
 

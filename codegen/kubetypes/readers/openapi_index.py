@@ -1,16 +1,17 @@
-"""What each definition of an OpenAPI document is: a kind, a class, or a core type."""
+"""Which definitions of an OpenAPI document are classes, and where each lives."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from ..graph import Type
+from ..graph import OBJECT_META, Kind, Type
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
-from .built_in_types import BuiltInTypes, full_name, special_type
-from .homes import settle
-from .kinds import find_kinds
+from .built_in_types import BuiltInTypes, built_in_id, full_name, special_type
+from .kinds import VERSION, find_kinds
 from .place import Place
-from .special_types import built_in_id
 from .spellings import Schema, steps_of
+
+_SERVERS_METADATA = (OBJECT_META, "meta.v1.ListMeta")
 
 
 class Index:
@@ -42,15 +43,13 @@ class Index:
             for name, found in self.kinds.items()
             if name in self.built_in_ids
         )
-        if not self.serves_built_ins:
-            for name in self._unlike_built_ins():
-                del self.built_in_ids[name]
-                self.kinds.pop(name, None)
-        own = [name for name in self.classes if name not in self.built_in_ids]
-        own_kinds = {name: self.kinds[name] for name in own if name in self.kinds}
         self.guessed: dict[str, str] = {}
         """The omitted names that were taken for a type of an unusual group."""
-        self.homes = settle(own, own_kinds, self._held_by)
+        self.homes: dict[str, tuple[str, str]] = {}
+        """The `group/version` of each of the file's own classes, and its name there."""
+        self._settle_own_classes()
+        if not self.serves_built_ins:
+            self._settle_copies()
 
     def keys(self, reference: str) -> list[str]:
         """A definition's name, and then any steps into it."""
@@ -74,22 +73,56 @@ class Index:
             isinstance(part, dict) and part.get("properties") for part in parts
         )
 
-    def _unlike_built_ins(self) -> set[str]:
-        """Those with fields that our release lacks, and all that hold one of them.
+    def _settle_own_classes(self) -> None:
+        """A type lives with the kinds of its package."""
+        own = [name for name in self.classes if name not in self.built_in_ids]
+        kinds = {name: self.kinds[name] for name in own if name in self.kinds}
+        homes = {name: home_of(found[0]) for name, found in kinds.items()}
+        of_package: dict[str, set[str]] = defaultdict(set)
+        for name, home in homes.items():
+            of_package[_package(name)].add(home)
+        # In KubeVirt's swagger, the package `v1beta1` has the types of many groups.
+        pending = [name for name in homes if len(of_package[_package(name)]) > 1]
+        for name in pending:
+            for held in self._held_by(name):
+                if held not in homes and _package(held) == _package(name):
+                    homes[held] = homes[name]
+                    pending.append(held)
 
-        They are read as copies, since the core class would lose those fields.
+        self._taken = {(home_of(k), k.name) for found in kinds.values() for k in found}
+        self.homes |= {name: (homes[name], kinds[name][0].name) for name in kinds}
+        for name in own:
+            if name not in kinds:
+                beside = of_package[_package(name)] or [_spelt_out(_package(name))]
+                self._settle(name, homes.get(name) or max(beside))
+
+    def _settle_copies(self) -> None:
+        """The built-in types that its own hold are copies, with the file's constraints.
+
+        Each lives with what holds it, so two files may have copies that differ.
         """
-        unlike = set()
-        for name, id_ in self.built_in_ids.items():
-            original = self.built_ins.graph.get(id_)
-            fields = self.schemas[name].get("properties")
-            is_metadata = id_.startswith("meta.")
-            if original and isinstance(fields, dict) and not is_metadata:
-                unlike |= {name for wire in fields if not original.field(wire)}
-        held = {name: {*self._held_by(name)} for name in self.built_in_ids if unlike}
-        while holders := {name for name in held if held[name] & unlike} - unlike:
-            unlike |= holders
-        return unlike
+        copies = {
+            name
+            for name, id_ in self.built_in_ids.items()
+            if id_ in self.built_ins.graph and id_ not in _SERVERS_METADATA
+        }
+        with_kinds = {self.homes[name][0] for name in self.homes if name in self.kinds}
+        for own in sorted(self.homes, key=lambda n: self.homes[n][0] not in with_kinds):
+            pending = [own] if copies else []
+            for holder in pending:
+                for name in sorted(copies.intersection(self._held_by(holder))):
+                    copies.remove(name)
+                    del self.built_in_ids[name]
+                    self.kinds.pop(name, None)
+                    self._settle(name, self.homes[own][0])
+                    pending.append(name)
+
+    def _settle(self, name: str, home: str) -> None:
+        origin = name.rpartition(".")[2]
+        while (home, origin) in self._taken:
+            origin += "Type"
+        self.homes[name] = home, origin
+        self._taken.add((home, origin))
 
     def _held_by(self, name: str) -> Iterator[str]:
         pending: list[object] = [self.schemas.get(name)]
@@ -100,3 +133,18 @@ class Index:
                 pending += value.values()
                 if isinstance(reference := value.get("$ref"), str):
                     yield self.keys(reference)[0]
+
+
+def home_of(kind: Kind) -> str:
+    return f"{kind.group or 'api'}/{kind.version}"
+
+
+def _package(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+def _spelt_out(package: str) -> str:
+    """`com.example.shop.v2` is the reverse of `shop.example.com/v2`."""
+    labels = package.split(".")
+    version = labels.pop() if VERSION.fullmatch(labels[-1]) else "v1"
+    return f"{'.'.join(reversed(labels)) or 'api'}/{version}"

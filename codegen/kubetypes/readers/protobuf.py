@@ -11,8 +11,8 @@ from functools import cache
 from ..errors import UserError
 from ..graph import Field, Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type
 from ..graph.records import Record
+from .built_in_types import built_in_id
 from .protobuf_messages import Messages, ProtoField
-from .special_types import built_in_id
 
 _NO_MESSAGE = "version.v1.Info"
 _IN_ENVELOPE = ("apiVersion", "kind")

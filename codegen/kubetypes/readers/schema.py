@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from ..errors import UserError
 from ..graph import (
     Field,
     ListOf,
@@ -20,6 +21,7 @@ from ..graph import (
 from ..graph.paths import child_path
 from ..graph.rules import EMBEDDED, OPEN, PRUNES_ADDITIONAL, rules_of
 from ..graph.structs import OBJECT_META
+from .built_in_types import built_in_id
 from .constraints import (
     JUNCTORS,
     metadata_rules,
@@ -29,7 +31,6 @@ from .constraints import (
 )
 from .deprecation import says_deprecated
 from .place import Place
-from .special_types import built_in_id
 from .spellings import (
     OF_ONE_USE,
     PLAIN,
@@ -44,6 +45,18 @@ from .spellings import (
     scalar_choice,
     type_name,
 )
+
+
+class Definition(NamedTuple):
+    """A named type, with the objects that are inline in it."""
+
+    root: Struct
+    inline: list[Struct]
+    file: str
+    implied: bool = False
+    """It gives way to a definition of the same name, as a CRD's list kind does."""
+    broken: UserError | None = None
+    """A `$ref` in it that points to nothing. It matters only if the type is used."""
 
 
 class References(Protocol):
@@ -68,7 +81,7 @@ _MAX_REFERENCES = 10_000
 
 
 def _titled_type(schema: Schema) -> str:
-    """`kubetypes crd` gives each core type that it writes out its name as a title."""
+    """`kubetypes crd` titles each built-in type that it writes out with its name."""
     return ("title" in schema and built_in_id(str(schema["title"]))) or ""
 
 

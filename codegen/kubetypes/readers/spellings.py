@@ -7,10 +7,11 @@ from ..graph import ANY, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
 from ..graph.rules import INT_OR_STRING, OPEN, rules_of
 from .constraints import required_names
 from .place import Place
-from .special_types import QUANTITY_SUFFIXES
 
 Schema = Mapping[str, Any]
 
+_QUANTITY_SUFFIXES = "[KMGTPE]i"
+"""The part of a pattern by which a CRD's int-or-string is known to be a Quantity."""
 OF_ONE_USE = ("default", "nullable")
 """The keywords that speak of a field, and not of the object in it."""
 PLAIN: dict[str, Primitive] = {
@@ -91,14 +92,7 @@ def adopt_branch(
 
 
 def _without_constraints(schema: object) -> object:
-    kept = (
-        "type",
-        "description",
-        "$ref",
-        "items",
-        "properties",
-        "additionalProperties",
-    )
+    kept = "type", "description", "$ref", "items", "properties", "additionalProperties"
     if not isinstance(schema, dict):
         return schema
     return {key: schema[key] for key in kept if key in schema}
@@ -109,22 +103,25 @@ def is_bare_object(schema: Schema) -> bool:
     return schema.get("type") == "object" and not (declares or schema.get(OPEN))
 
 
-def _branch_types(schema: Schema) -> list[object]:
-    branches = schema.get("anyOf") or schema.get("oneOf") or ()
-    return [branch.get("type") for branch in branches]
+def _choice_of_types(schema: Schema) -> list[str]:
+    """The names in a list of types, or else the types of its alternatives."""
+    names = schema.get("type")
+    if not isinstance(names, list):
+        branches = schema.get("anyOf") or schema.get("oneOf") or ()
+        names = [branch.get("type") for branch in branches]
+    return sorted({*map(str, names)} - {"null"})
 
 
 def is_int_or_string(schema: Schema) -> bool:
     if schema.get(INT_OR_STRING) is True:
         return True
-    both = (["integer", "string"], ["string", "integer"])
-    return "type" not in schema and _branch_types(schema) in both
+    return "type" not in schema and _choice_of_types(schema) == ["integer", "string"]
 
 
 def int_or_string(rules: dict[str, Any]) -> Scalar:
     only_types = ([{"type": "integer"}, {"type": "string"}],)
     rules = {key: value for key, value in rules.items() if value not in only_types}
-    if QUANTITY_SUFFIXES in rules.get("pattern", ""):
+    if _QUANTITY_SUFFIXES in rules.get("pattern", ""):
         return Scalar("quantity", rules_of({**rules, INT_OR_STRING: True}))
     return Scalar("int-or-string", rules_of(rules))
 
@@ -140,9 +137,7 @@ def or_any_other_value(declared: Type) -> Type:
 
 def scalar_choice(schema: Schema) -> Type:
     """A schema with no type of its own, which may offer a choice of scalars."""
-    declared = schema.get("type")
-    names = declared if isinstance(declared, list) else _branch_types(schema)
-    texts = sorted({str(name) for name in names} - {"null"})
+    texts = _choice_of_types(schema)
     if not texts or not PLAIN.keys() >= set(texts):
         return ANY
     options = tuple(Scalar(PLAIN[name]) for name in texts)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ..sources.documents import CRD_KIND, Document
-from .crd import crd_name
+from ..graph.rules import CEL, OPEN
+from ..sources.documents import Document
+from .crd import crd_document, place_of
 from .place import Place
 
 Json = dict[str, Any]
@@ -14,11 +15,13 @@ _LABELS = {"type": "object", "additionalProperties": _TEXT}
 _LIST_TYPE = "x-kubernetes-list-type"
 _LEGACY = "LegacyCluster"
 _LONGEST_NAME = 63
+_UPDATE_POLICY = _TEXT | {"enum": ["Automatic", "Manual"]}
+_DELETE_POLICY = _TEXT | {"enum": ["Background", "Foreground"]}
 
 
 def crds_of(xrd: Document) -> list[Document]:
     """The composite resource's, and the claim's if it offers one."""
-    place = Place(xrd.origin, f"XRD {crd_name(xrd)}".rstrip())
+    place = place_of(xrd, "XRD")
     spec = place.required(xrd.data, "spec", dict)
     is_v1 = str(xrd.data.get("apiVersion")).rpartition("/")[2].startswith("v1")
     scope = place.optional(spec, "scope", str) or (_LEGACY if is_v1 else "Namespaced")
@@ -30,25 +33,17 @@ def crds_of(xrd: Document) -> list[Document]:
             _version(place.mapping(version), added, _status(scope), place)
             for version in place.required(spec, "versions", list)
         ]
-        data = {
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": CRD_KIND,
-            "metadata": {"name": f"{names.get('plural')}.{spec.get('group')}"},
-            "spec": {
-                "group": spec.get("group"),
-                "names": names,
-                "scope": "Namespaced" if namespaced else "Cluster",
-                "versions": versions,
-            },
-        }
-        return Document(data, xrd.origin)
+        return crd_document(xrd.origin, spec.get("group"), names, namespaced, versions)
 
     names = place.required(spec, "names", dict)
-    crds = [crd(names, scope == "Namespaced", _composite_fields(scope))]
+    # The schema of XRDs gives these two policies their defaults.
+    updates = place.optional(spec, "defaultCompositionUpdatePolicy", str) or "Automatic"
+    deletes = place.optional(spec, "defaultCompositeDeletePolicy", str) or "Background"
+    crds = [crd(names, scope == "Namespaced", _composite_fields(scope, updates))]
     if claim_names := place.optional(spec, "claimNames", dict):
         if scope != _LEGACY:
             raise place.error(f"only the scope {_LEGACY} has claims; drop `claimNames`")
-        crds.append(crd(claim_names, True, _claim_fields()))
+        crds.append(crd(claim_names, True, _claim_fields(deletes)))
     return crds
 
 
@@ -58,29 +53,30 @@ def _version(version: Json, to_spec: Json, to_status: Json, place: Place) -> Jso
     root = place.optional(holder, "openAPIV3Schema", dict)
     given = place.optional(root, "properties", dict)
 
-    def extended(key: str, added: Json) -> Json:
+    def extended(key: str, added: Json, *more: str) -> Json:
         part = place.optional(given, key, dict)
-        own = place.optional(part, "properties", dict)
-        return part | {"type": "object", "properties": own | added}
+        kept = _only(part, "description", "required", "oneOf", CEL, *more)
+        return _object(place.optional(part, "properties", dict) | added) | kept
 
     name = place.optional(extended("metadata", {})["properties"], "name", dict)
-    longest = min(
-        place.optional(name, "maxLength", int) or _LONGEST_NAME, _LONGEST_NAME
-    )
+    limit = place.optional(name, "maxLength", int) or _LONGEST_NAME
     properties = {
-        "metadata": _object({"name": _TEXT | {"maxLength": longest}}),
-        "spec": extended("spec", to_spec),
+        "metadata": _object({"name": _TEXT | {"maxLength": min(limit, _LONGEST_NAME)}}),
+        "spec": extended("spec", to_spec, OPEN),
         "status": extended("status", to_status),
     }
-    kept = {
-        k: root[k] for k in ("description", "x-kubernetes-validations") if k in root
+    schema = _only(root, "description", CEL) | _object(properties, "spec")
+    scale = _only(place.optional(version, "subresources", dict), "scale")
+    kept = "name", "served", "deprecated", "deprecationWarning"
+    return _only(version, *kept, "additionalPrinterColumns") | {
+        "storage": version.get("referenceable") is True,
+        "schema": {"openAPIV3Schema": schema},
+        "subresources": {"status": {}} | scale,
     }
-    return {
-        "name": version.get("name"),
-        "served": version.get("served"),
-        "schema": {"openAPIV3Schema": kept | _object(properties, "spec")},
-        "subresources": {"status": {}},
-    }
+
+
+def _only(holder: Json, *keys: str) -> Json:
+    return {key: holder[key] for key in keys if key in holder}
 
 
 def _object(properties: Json, *required: str) -> Json:
@@ -98,29 +94,31 @@ def _composition_fields() -> Json:
         "compositionSelector": selector,
         "compositionRevisionRef": _texts("name"),
         "compositionRevisionSelector": selector,
-        "compositionUpdatePolicy": _TEXT | {"enum": ["Automatic", "Manual"]},
+        "compositionUpdatePolicy": _UPDATE_POLICY,
     }
 
 
-def _composite_fields(scope: str) -> Json:
-    names = ("name", "namespace") if scope == "Cluster" else ("name",)
-    resource = _texts("apiVersion", "kind", optional=names)
+def _composite_fields(scope: str, updates: str) -> Json:
+    local = _texts("apiVersion", "kind", optional=("name",))
+    anywhere = _texts("apiVersion", "kind", optional=("name", "namespace"))
+    resource = local if scope == "Namespaced" else anywhere
     fields = _composition_fields() | {
-        "resourceRefs": {"type": "array", "items": resource, _LIST_TYPE: "atomic"}
+        "compositionUpdatePolicy": _UPDATE_POLICY | {"default": updates},
+        "resourceRefs": {"type": "array", "items": resource, _LIST_TYPE: "atomic"},
     }
     if scope != _LEGACY:
         return {"crossplane": _object(fields)}
     return fields | {
         "claimRef": _texts("apiVersion", "kind", "namespace", "name"),
-        "environmentConfigRefs": {"type": "array", "items": resource},
+        "environmentConfigRefs": {"type": "array", "items": local},
         "publishConnectionDetailsTo": _publishing(),
         "writeConnectionSecretToRef": _texts("name", "namespace"),
     }
 
 
-def _claim_fields() -> Json:
+def _claim_fields(deletes: str) -> Json:
     return _composition_fields() | {
-        "compositeDeletePolicy": _TEXT | {"enum": ["Background", "Foreground"]},
+        "compositeDeletePolicy": _DELETE_POLICY | {"default": deletes},
         "publishConnectionDetailsTo": _publishing(),
         "resourceRef": _texts("apiVersion", "kind", "name"),
         "writeConnectionSecretToRef": _texts("name"),

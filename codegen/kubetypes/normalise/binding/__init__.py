@@ -4,13 +4,10 @@ Shape alone cannot: many built-in types are equal, and many own types look like 
 
     catalogue       finds the built-in types that a struct might be
     comparer        checks that one of them could stand for it
-    comparison      holds the counts that this gives
     other_releases  tells another release's fields from those that an operator added
-    newer_release   does so for a release that is newer than our facts
     evidence        reads the struct's name and descriptions
     rules           says which evidence rules a type out, and which proves it
-    verdict         applies the rules, and chooses among the types that pass
-    prior_decisions holds what the config, the lock or the source has already decided
+    verdict         obeys the config, the lock and the source, and then the rules
     binder          walks the graph
 
 A wrong binding is worse than a missed one.

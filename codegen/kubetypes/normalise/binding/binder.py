@@ -1,18 +1,22 @@
 """Walks each custom type from its root, and decides what every struct is."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from ...graph import Graph, Struct, struct_in
+from ...graph.description_fingerprints import Likeness, fingerprint_of, likeness
+from ...graph.paths import keys_of
 from ..history import History
 from ..overrides import Overrides
 from .catalogue import Catalogue
-from .comparer import Comparer
-from .comparison import LARGE
-from .evidence import Expectation
-from .newer_release import NewerRelease
-from .other_releases import NewField
-from .prior_decisions import Settled
-from .verdict import BindingVerdict, Judge, citing
+from .comparer import LARGE, SMALL, Comparer
+from .evidence import Evidence, Expectation
+from .other_releases import NewField, is_up_to_date, unknown_to_releases
+from .verdict import BindingVerdict, Judge, Settled, citing
+
+_FEATURE_GATE = re.compile(r"feature[\s-]?(?:gate|flag)", re.IGNORECASE)
+
 
 _INSIDE = citing("inside-a-copy", "it is part of a bound type")
 
@@ -129,3 +133,60 @@ class _Binder:
                 twin = original.field(field.wire) if original else None
                 held = self.catalogue.graph.get(struct_in(twin.type)) if twin else None
                 yield child, held
+
+
+class NewerRelease:
+    """Finds the fields of a Kubernetes release that is newer than our facts.
+
+    An operator adds a field by embedding a built-in type in one of its own. That type
+    has another comment, and no built-in type holds it. So an unknown field is taken for
+    Kubernetes' if its struct has every known field, and has either Kubernetes' comment
+    or a built-in parent.
+    """
+
+    def __init__(self) -> None:
+        self._seen: set[NewField] = set()
+        self._nested: dict[str, set[NewField]] = defaultdict(set)
+        self._gated_homes: set[str] = set()
+
+    def consider(self, near: Evidence, parent: Evidence | None) -> None:
+        """Notes the unknown fields of a near copy, if they may be Kubernetes'."""
+        copy, original = near.copy, near.original
+        fields = unknown_to_releases(copy, original)
+        # Kubernetes never adds a required field.
+        if any(f.mandatory for f in fields) or not is_up_to_date(copy, original):
+            return
+        is_nested = parent is not None and _has_built_in_parent(near, parent)
+        if not (is_nested or near.text.same_type):
+            return
+        for field in fields:
+            new = NewField(copy.home, original.id, field.wire)
+            self._seen.add(new)
+            if is_nested:
+                self._nested[copy.home].add(new)
+            if _FEATURE_GATE.search(field.description):
+                self._gated_homes.add(copy.home)
+
+    def fields(self) -> set[NewField]:
+        """A lone field may be a patch to the CRD. It takes a feature gate in one's
+        description, or different fields in two nested types, to show a release."""
+        homes = self._gated_homes | {
+            home
+            for home, nested in self._nested.items()
+            if len({new.original for new in nested}) > 1
+            and len({new.wire for new in nested}) > 1
+        }
+        return {new for new in self._seen if new.home in homes}
+
+
+def _has_built_in_parent(near: Evidence, parent: Evidence) -> bool:
+    if not near.expected or near.text.other_type:
+        return False
+    wire = keys_of(near.copy.origin)[-1]
+    ours, theirs = parent.copy.field(wire), parent.original.field(wire)
+    if ours and theirs and ours.description and fingerprint_of(theirs):
+        found = likeness(fingerprint_of(ours), fingerprint_of(theirs))
+        return found >= Likeness.SENTENCE
+    # Many a project has its own `{metadata, spec}`.
+    is_template = parent.size <= SMALL and not parent.expected
+    return not is_template and is_up_to_date(parent.copy, parent.original)

@@ -1,6 +1,8 @@
 """Whether a built-in class can stand for a struct, and how alike they are."""
 
 from collections.abc import Hashable, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
 
 from ...graph import (
     OBJECT_META,
@@ -18,8 +20,11 @@ from ...graph.paths import child_path
 from ...graph.structs import EMBEDDED_METADATA
 from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue, defined_name
-from .comparison import Comparison
 from .other_releases import NewField, count_gaps, known_fields
+
+SMALL = 4
+"""Up to this many values, an equal shape may well be chance."""
+LARGE = 20
 
 # How generators of CRDs spell each built-in primitive, besides by its own name.
 _SPELLINGS = {
@@ -32,6 +37,79 @@ _SPELLINGS = {
 
 LABELS_ONLY = ("annotations", "labels")
 _METADATA_CUTS = ((), LABELS_ONLY, EMBEDDED_METADATA)
+_ONCE_OPTIONAL = ("core.v1.HostAlias", "core.v1.HostIP", "core.v1.PodIP")
+"""Their `ip` was optional up to 1.30, so a copy that says so is only old."""
+
+
+@dataclass(slots=True)
+class Comparison:
+    """Counts over a struct and everything in it."""
+
+    added: str = ""
+    """The path of a field that the built-in type has in no release."""
+    conflict: str = ""
+    """The path of a field whose type differs."""
+    looser: str = ""
+    """The path of a field that allows more than the original's: any value, or any text
+    for a time. Generators do that to true copies, so a large shape may have some."""
+    misfits: int = 0
+    leaves: int = 0
+    """Values of the same name and type."""
+    rare: int = 0
+    """Compound names and quantities, which few other types have."""
+    borrowed_leaves: int = 0
+    borrowed_rare: int = 0
+    """How many of those lie in nested core.v1 or meta.v1 types, which anybody holds."""
+    missing: int = 0
+    gaps: int = 0
+    """Missing fields as old as one that is there, so that no release lacked them."""
+    stricter: int = 0
+    """Fields that only the copy requires."""
+    is_whole: bool = False
+    """Whether the struct itself, whatever is in it, has each of the type's fields."""
+    own_gaps: int = 0
+    """The gaps in the struct itself."""
+
+    @property
+    def fits(self) -> bool:
+        return not (self.added or self.mismatch)
+
+    @property
+    def mismatch(self) -> str:
+        return self.conflict or (self.looser if self.leaves < LARGE else "")
+
+    @property
+    def is_near(self) -> bool:
+        """A few plain words, such as key and name, are a part of too many things."""
+        is_plain_part = self.leaves < SMALL and not (self.is_whole or self.rare)
+        return SMALL * self.misfits <= self.leaves and not is_plain_part
+
+    @property
+    def is_plain_by_itself(self) -> bool:
+        """`{name, selector}` is, however much the selector holds."""
+        is_small = self.leaves - self.borrowed_leaves <= SMALL
+        return is_small and self.rare == self.borrowed_rare
+
+    def lacks(self, path: str) -> None:
+        self.added = self.added or path
+        self.misfits += 1
+
+    def differs(self, path: str) -> None:
+        self.conflict = self.conflict or path
+        self.misfits += 1
+
+    def add(self, inner: "Comparison", *, is_borrowed: bool) -> None:
+        self.added = self.added or inner.added
+        self.conflict = self.conflict or inner.conflict
+        self.looser = self.looser or inner.looser
+        self.misfits += inner.misfits
+        self.leaves += inner.leaves
+        self.rare += inner.rare
+        self.borrowed_leaves += inner.leaves if is_borrowed else inner.borrowed_leaves
+        self.borrowed_rare += inner.rare if is_borrowed else inner.borrowed_rare
+        self.missing += inner.missing
+        self.gaps += inner.gaps
+        self.stricter += inner.stricter
 
 
 class Comparer:
@@ -77,6 +155,7 @@ class Comparer:
         if original.id == OBJECT_META:
             return self._metadata(copy, original)
         found, absent = Comparison(), {**self._catalogue.fields_of(original)}
+        is_trusted = not copy.inline and self._states_what_it_requires(copy, original)
         for field in copy.fields:
             twin = absent.pop(field.wire, None)
             if twin is None:
@@ -84,7 +163,10 @@ class Comparer:
                 continue
             found.rare += field.wire in self._catalogue.rare_fields
             found.stricter += field.required and not twin.required
-            if _is_looser(field.type, twin.type):
+            if is_trusted and twin.mandatory and not field.required:
+                # Argo's containers need no name, which the class would demand.
+                found.differs(child_path(copy.origin, field.wire))
+            elif _is_looser(field.type, twin.type):
                 found.looser = found.looser or child_path(copy.origin, field.wire)
             elif not self._types(field.type, twin.type, found):
                 found.differs(child_path(copy.origin, field.wire))
@@ -98,6 +180,18 @@ class Comparer:
             found.own_gaps = count_gaps(copy, original, absent)
             found.gaps += found.own_gaps
         return found
+
+    def _states_what_it_requires(self, named: Struct, original: Struct) -> bool:
+        """Files that are made from protos require nothing anywhere."""
+        is_declared = named.same_as == original.id and not original.kind
+        if not is_declared or original.id in _ONCE_OPTIONAL:
+            return False
+        return named.home in self._homes_with_required_fields
+
+    @cached_property
+    def _homes_with_required_fields(self) -> set[str]:
+        structs = self._graph.values()
+        return {s.home for s in structs if any(field.required for field in s.fields)}
 
     def _extra(
         self, copy: Struct, original: Struct, wire: str, found: Comparison

@@ -16,7 +16,7 @@ from ...graph.rules import MAP_TYPE
 from ...graph.words import singular, snake_case, words_of
 from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue, defined_name
-from .comparison import SMALL, Comparison
+from .comparer import SMALL, Comparison
 
 _SECRET_WORDS = {"password", "token", "credential", "key", "username"}
 

@@ -7,7 +7,7 @@ pasting from a built-in one, so the smaller a shape, the more else must agree.
 
 from collections.abc import Callable
 
-from .comparison import LARGE, SMALL
+from .comparer import LARGE, SMALL
 from .evidence import Evidence
 
 Rule = Callable[[Evidence], bool]
