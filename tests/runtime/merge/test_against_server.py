@@ -8,7 +8,7 @@ from hypothesis import given
 from k8s_models.core.v1 import PersistentVolume, PodTemplate, Service
 from k8s_models.policy.v1 import PodDisruptionBudget
 
-from kubetypes.readers.special_types import KEY_DEFAULTS, built_in_id
+from kubetypes.readers.built_in_types import KEY_DEFAULTS, built_in_id
 from tests.support.cluster import APPLY, new_name, path_of, send
 from tests.support.generating import generate
 from tests.support.merging import BLEND, GROUP, blend_specs, pod_templates
