@@ -12,6 +12,7 @@ TEMPLATES = _DATA / "templates"
 EMBEDDED_LOCK = _DATA / "specs" / "embedded.lock"
 UNPUBLISHED_TYPES = _DATA / "specs" / "unpublished-types.json"
 GO_FIELDS = _DATA / "specs" / "kubernetes-fields.tsv"
+KINDS = _DATA / "specs" / "kubernetes-kinds.tsv"
 
 
 def cache_folder() -> Path:

@@ -6,10 +6,11 @@ import pytest
 from k8s_models.core import v1 as core
 
 from kubetypes.graph import Scalar
-from kubetypes.graph.go_facts import NEWEST, with_go_facts
-from kubetypes.graph.go_fields import go_fields
+from kubetypes.graph.go_facts import with_go_facts
+from kubetypes.graph.release_tables import go_fields, newest_release
 from kubetypes.graph.rules import rules_of
 from kubetypes.graph.schemas import schemas_of
+from kubetypes.runtime.server.schema import release_of
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import REPO, succeed
 
@@ -27,7 +28,8 @@ def fields(release, id_=TOLERATION, graph=None):
         ("1.34.3", ["Equal", "Exists"]),
         ("1.35.0-rc.1", ["Equal", "Exists", "Gt", "Lt"]),
         ("1.36.9", ["Equal", "Exists", "Gt", "Lt"]),
-        ("1.37.0", None),
+        ("1.37.0", ["Equal", "Exists", "Gt", "Lt"]),
+        ("1.99.0", None),
         ("2.0.0", None),
         ("", None),
     ],
@@ -66,9 +68,9 @@ def test_the_facts_can_be_added_twice_and_reach_no_lock():
     assert "zero_is_unset" not in (REPO / "specs/k8s_models.lock").read_text()
 
 
-def test_the_newest_release_is_that_of_the_table():
+def test_both_tables_end_at_the_same_release():
     lasts = {field.last for struct in go_fields().values() for field in struct.values()}
-    assert max(tuple(map(int, last.split("."))) for last in lasts) == NEWEST
+    assert max(lasts, key=release_of) == newest_release()
 
 
 def test_fields_that_share_an_enum_share_its_literal():

@@ -1,7 +1,7 @@
 import pytest
 
 from kubetypes.graph import Field, Scalar
-from kubetypes.graph.spec_release import spec_release
+from kubetypes.graph.go_facts import spec_release
 from kubetypes.lock import read_lock
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import import_package, succeed

@@ -7,8 +7,11 @@ import pytest
 from k8s_models import protobuf
 from k8s_models.meta.v1 import PartialObjectMetadata, PartialObjectMetadataList, Table
 
-from kubetypes.graph.go_fields import go_fields
-from kubetypes.graph.unpublished import unpublished_types, with_unpublished_types
+from kubetypes.graph.release_tables import (
+    go_fields,
+    unpublished_types,
+    with_unpublished_types,
+)
 from kubetypes.lock import dump_lock, read_lock
 from kubetypes.readers.protobuf import go_packages, number_fields
 from kubetypes.readers.protobuf_messages import compiling

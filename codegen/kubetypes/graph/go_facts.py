@@ -1,64 +1,216 @@
-"""Adds to built-in structs what only Kubernetes' Go types say: enums, and unset zeros.
+"""Adds to built-in structs what only Kubernetes' Go types say: enums, unset zeros, and
+which kinds are deprecated.
 
-No lock holds these facts, so an old lock gains them offline.
+For a release in the tables they are added after the lock is read, so an old lock gains
+them offline. A later release's come from its own files, and its lock holds them.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from ..locations import KINDS
 from ..runtime.server.schema import release_of
-from .go_fields import GoField, go_fields
-from .rules import rules_of
+from .release_tables import (
+    GoField,
+    ServedKind,
+    go_fields,
+    is_beyond_tables,
+    is_within,
+    newest_release,
+    served_kinds,
+)
+from .rules import KNOWN_VALUES, Rules, rules_of
 from .structs import Field, Graph, Struct
-from .types import ListOf, MapOf, Scalar, Type
+from .types import ListOf, MapOf, Scalar, Type, innermost
 
-NEWEST = (1, 36)
-"""The last release that the facts cover."""
-
-
-def has_enums(release: str) -> bool:
-    return (1,) < release_of(release) <= NEWEST
+_DATED_MODULE = "core.v1."
+"""Every release has added a field to it, and no server leaves any of it out."""
 
 
 def with_go_facts(graph: Graph, release: str) -> Graph:
-    """`release` is such as `1.36.0`, or empty. Adding them twice changes nothing."""
-    # A newer or unknown release may have added values, so it is held to no enum.
-    minor = release_of(release) if has_enums(release) else None
+    """From the tables. `release` is such as `1.36.0`, or empty if it is not known.
+
+    A fact that the graph has already stays, as a live server's enums do.
+    """
     known = go_fields()
+    is_listed = bool(release) and not is_beyond_tables(release)
+
+    def field_with(field: Field, row: GoField | None) -> Field:
+        if row and row.zero == "unset" and field.zero_is_unset is None:
+            field = field._replace(zero_is_unset=True)
+        if not (row and row.enum):
+            return field
+        if is_listed:
+            return with_values(field, "enum", row.values(release))
+        return with_values(field, KNOWN_VALUES, [span[0] for span in row.spans()])
+
+    def struct_with(struct: Struct) -> Struct:
+        rows = known[struct.id]
+        fields = [field_with(field, rows.get(field.wire)) for field in struct.fields]
+        if kind := struct.kind:
+            row = served_kinds().get((kind.api_version, kind.name))
+            if row and release:
+                struct = with_deprecation(struct, row, _nearest_listed(release))
+        return struct._replace(fields=tuple(fields))
+
     return {
-        id_: _struct(struct, minor) if id_ in known and not struct.home else struct
+        id_: struct_with(struct) if id_ in known and not struct.home else struct
         for id_, struct in graph.items()
     }
 
 
-def _struct(struct: Struct, minor: tuple[int, ...] | None) -> Struct:
-    facts = go_fields()[struct.id]
-    fields = [_field(field, facts.get(field.wire), minor) for field in struct.fields]
-    return struct._replace(fields=tuple(fields))
+def missing_facts_note(graph: Graph, release: str) -> str:
+    """What to tell users if no facts could be had on a release. Else it is empty."""
+    effect = "so any value of a built-in enum passes, unless only its case is wrong"
+    if not release:
+        return (
+            f"the spec fits no Kubernetes release up to {newest_release()}, {effect},"
+            " and no rule that depends on the release applies; give its version instead"
+        )
+    fields = (field for struct in graph.values() for field in struct.fields)
+    if is_beyond_tables(release) and not any(field.zero_is_unset for field in fields):
+        return (
+            f"the Go types of Kubernetes {release} were not read, {effect}; generate"
+            " with --update-pins, and with its types.go files in any KUBETYPES_MIRROR"
+        )
+    return ""
 
 
-def _field(field: Field, facts: GoField | None, minor: tuple[int, ...] | None) -> Field:
-    if facts and facts.zero == "unset":
-        field = field._replace(zero_is_unset=True)
-    if facts and facts.enum and minor:
-        field = field._replace(type=_limited(field.type, _values(facts.enum, minor)))
-    return field
+def with_values(field: Field, keyword: str, values: list[str]) -> Field:
+    """Lists the values of a field's strings, unless they have an enum."""
+    if not values or "enum" in innermost(field.type).rules:
+        return field
+    return _with_string_rules(field, lambda own: rules_of({**own, keyword: values}))
 
 
-def _values(enum: str, minor: tuple[int, ...]) -> list[str]:
-    values = []
-    for entry in enum.split("|"):
-        value, _, span = entry.partition("@")
-        first, _, last = span.partition("-")
-        if not span or release_of(first) <= minor <= release_of(last):
-            values.append("" if value == "<empty>" else value)
-    return values
+def _without_values(field: Field) -> Field:
+    def unlisted(own: Rules) -> Rules:
+        return rules_of({key: own[key] for key in own.keys() - {"enum", KNOWN_VALUES}})
+
+    return _with_string_rules(field, unlisted)
 
 
-def _limited(type_: Type, values: list[str]) -> Type:
-    """A live server's spec has enums of its own, which stay."""
-    match type_:
-        case ListOf() | MapOf():
-            return replace(type_, item=_limited(type_.item, values))
-        case Scalar("string"):
-            return replace(type_, rules=rules_of({"enum": values, **type_.rules}))
-    return type_
+def _with_string_rules(field: Field, change: Callable[[Rules], Rules]) -> Field:
+    def changed(type_: Type) -> Type:
+        match type_:
+            case ListOf() | MapOf():
+                return replace(type_, item=changed(type_.item))
+            case Scalar("string"):
+                return Scalar("string", change(type_.rules))
+        return type_
+
+    return field._replace(type=changed(field.type))
+
+
+def with_deprecation(struct: Struct, kind: ServedKind, release: str) -> Struct:
+    if struct.deprecated or not () < release_of(kind.deprecated) <= release_of(release):
+        return struct
+    warning = (
+        f"{kind.api_version} {kind.name} is deprecated since Kubernetes"
+        f" {kind.deprecated}"
+    )
+    if release_of(kind.removed) > release_of(release):
+        warning += f", and is to be removed in {kind.removed}"
+    warning += advice_on(kind, release)
+    return struct._replace(deprecated=True, deprecation_warning=warning)
+
+
+def advice_on(kind: ServedKind, release: str) -> str:
+    """`; use apps/v1`, or an empty string if the release has nothing in its place.
+
+    What upstream once named as the replacement may since have been replaced too.
+    """
+    minor = _nearest_listed(release)
+    version, _, name = kind.replacement.partition(" ")
+    is_resource = (version, name) in served_kinds()
+    version, name = (version, name) if is_resource else kind[:2]
+    candidates = [
+        other
+        for other in served_kinds().values()
+        if other.name == name
+        and other.api_version.rpartition("/")[0] == version.rpartition("/")[0]
+        and other[:2] != kind[:2]
+        and is_within(minor, other.first, other.last)
+    ]
+    best = max(candidates, key=lambda other: _maturity(other.api_version), default=None)
+    is_served = is_within(minor, kind.first, kind.last)
+    if best and (
+        is_resource
+        or not is_served
+        or _maturity(best.api_version) > _maturity(kind.api_version)
+    ):
+        return f"; use {best.api_version}{f' {name}' * (name != kind.name)}"
+    return f"; use {kind.replacement}" if kind.replacement and not is_resource else ""
+
+
+def _nearest_listed(release: str) -> str:
+    return min(release or newest_release(), newest_release(), key=release_of)
+
+
+def _maturity(api_version: str) -> tuple[bool, bool, str]:
+    return "alpha" not in api_version, "beta" not in api_version, api_version
+
+
+def without_go_facts(struct: Struct, release: str) -> Struct:
+    """From a schema module's struct back to a lock's."""
+    if is_beyond_tables(release):
+        return struct
+    fields = (_without_values(f)._replace(zero_is_unset=None) for f in struct.fields)
+    return struct._replace(
+        fields=tuple(fields), deprecated=False, deprecation_warning=""
+    )
+
+
+def with_comparable_enums(old: Graph, new: Graph) -> tuple[Graph, Graph]:
+    """Where either side's enum is not known, neither side has one."""
+    unknown = {
+        (struct.id, field.wire)
+        for struct in (*old.values(), *new.values())
+        for field in struct.fields
+        if KNOWN_VALUES in innermost(field.type).rules
+    }
+
+    def comparable(graph: Graph) -> Graph:
+        changed = dict(graph)
+        for id_ in graph.keys() & {id_ for id_, _ in unknown}:
+            fields = (
+                _without_values(field) if (id_, field.wire) in unknown else field
+                for field in graph[id_].fields
+            )
+            changed[id_] = graph[id_]._replace(fields=tuple(fields))
+        return changed
+
+    return comparable(old), comparable(new)
+
+
+NEWEST = release_of(newest_release()) if KINDS.exists() else (1, 36)
+
+
+def has_enums(release: str) -> bool:
+    return bool(release) and not is_beyond_tables(release)
+
+
+def release_has(release: str, id_: str) -> bool:
+    """Whether a release has a built-in struct. A later one is taken for the newest."""
+    release = _nearest_listed(release)
+    rows = go_fields().get(id_, {}).values()
+    return any(is_within(release, row.first, row.last) for row in rows)
+
+
+def spec_release(built_in: Graph) -> str:
+    """The one release that has exactly these fields, such as `1.36.0`, or else "".
+
+    A published swagger.json does not say which release it is of.
+    """
+    releases = {(1, minor) for minor in range(17, release_of(newest_release())[1] + 1)}
+    for id_, struct in built_in.items():
+        known, wires = go_fields().get(id_, {}), {f.wire for f in struct.fields}
+        is_dated = id_.startswith(_DATED_MODULE)
+        if (known or is_dated) and not wires <= known.keys():
+            return ""  # It is newer than the tables.
+        for wire, facts in known.items() if is_dated else ():
+            first, last = release_of(facts.first), release_of(facts.last)
+            releases = {r for r in releases if (first <= r <= last) == (wire in wires)}
+    if len(releases) != 1 or "core.v1.Pod" not in built_in:
+        return ""
+    return "{}.{}.0".format(*releases.pop())

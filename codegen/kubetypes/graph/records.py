@@ -48,6 +48,11 @@ def dump_structs(
     return "{" + ",".join(entries) + "\n}"
 
 
+def on_one_line(text: str) -> str:
+    """What `json.dumps` gives for the JSON that `dump_structs` wrote."""
+    return text.replace("\n  ", "\n").replace(",\n", ", ").replace("\n", "")
+
+
 def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
     return {id_: _load_struct(id_, record) for id_, record in records.items()}
 
@@ -104,8 +109,8 @@ def _field_line(field: Field, text: Text) -> str:
         members += f', "name": {_quoted(field.name)}'
     if field.numbers:
         members += f', "numbers": {list(field.numbers)}'
-    if field.zero_is_unset:
-        members += ', "zero_is_unset": true'
+    if field.zero_is_unset is not None:
+        members += f', "zero_is_unset": {"true" if field.zero_is_unset else "false"}'
     if field.boxed:
         members += ', "boxed": true'
     if field.deprecated:
@@ -129,6 +134,7 @@ def _load_field(wire: str, record: Record) -> Field:
         fingerprint=record.get("fingerprint", ""),
         numbers=tuple(record.get("numbers", ())),
         boxed=record.get("boxed", False),
+        zero_is_unset=record.get("zero_is_unset"),
         deprecated=record.get("deprecated", False),
     )
 

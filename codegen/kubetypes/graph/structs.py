@@ -25,8 +25,8 @@ class Field(NamedTuple):
     """The protobuf field number, after those of any messages that JSON flattens."""
     boxed: bool = False
     """Whether protobuf puts the list, or each list of the map, in a message."""
-    zero_is_unset: bool = False
-    """Whether Go cannot tell a zero from no value. It is added after the lock."""
+    zero_is_unset: bool | None = None
+    """Whether Go cannot tell a zero from no value. None leaves it to the tables."""
     deprecated: bool = False
 
     @property
@@ -57,7 +57,7 @@ class Struct(NamedTuple):
     """Why it was bound to a built-in class, or was not."""
     deprecated: bool = False
     deprecation_warning: str = ""
-    """What the server tells the clients of a deprecated version of a CRD."""
+    """What the server tells the clients of a deprecated version of a kind."""
 
     def field(self, wire: str) -> Field | None:
         return next((field for field in self.fields if field.wire == wire), None)
@@ -80,3 +80,16 @@ def facts(struct: Struct) -> Hashable:
     """Equal for structs that accept the same values, whatever their descriptions."""
     fields = tuple((field.wire, field.type, field.required) for field in struct.fields)
     return fields, struct.rules, struct.kind
+
+
+def without_descriptions(graph: Graph) -> Graph:
+    return {
+        id_: struct._replace(
+            description="",
+            fields=tuple(
+                field._replace(description="") if field.description else field
+                for field in struct.fields
+            ),
+        )
+        for id_, struct in graph.items()
+    }

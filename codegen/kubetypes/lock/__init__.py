@@ -1,24 +1,28 @@
 """The lock: a normalised graph as text, with the pins of what it was made from.
 
-It is JSON with one field a line, and holds facts only, and no description.
+It is JSON with one field a line. It holds facts only, and never a description. A struct
+whose CEL rules it lacks is marked CEL_OMITTED, and `Lock` states any other gap.
 """
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import DamagedFile, UserError
 from ..graph import Graph, refs_in
 from ..graph.cel.passes import with_unknown_cel
 from ..graph.go_facts import with_go_facts
-from ..graph.records import Text, dump_structs, load_structs
+from ..graph.records import Text, dump_structs, load_structs, on_one_line
+from ..graph.release_tables import with_unpublished_types
 from ..normalise.revision import REVISION
 from ..sources.documents import digest_of
 from ..sources.files import read_file
 
-FORMAT = 2
+FORMAT = 3
 MARK = "kubetypes-lock"
+_OPTIONAL = ("spec_release", "is_cut", "lacks_deprecations")
 
 
 class Lock(NamedTuple):
@@ -31,10 +35,10 @@ class Lock(NamedTuple):
     """A digest of the settings and local sources that gave this graph."""
     revision: int = REVISION
     """That of the normaliser which chose its bindings."""
-    verified: bool = True
-    """False for a file of format 1, which has no checksum to show that it is whole."""
     spec_release: str | None = None
     """If a given spec has the built-in types: the release that their fields show."""
+    is_cut: bool = False
+    """Whether `include` or a core left out kinds that its release or sources have."""
     lacks_deprecations: bool = False
     """Whether its graph dates from format 1, which did not record them."""
 
@@ -51,7 +55,7 @@ class Lock(NamedTuple):
 
     @property
     def full_graph(self) -> Graph:
-        """With Go's facts for the release, which are never stored."""
+        """With the facts that the tables have on the release."""
         return with_go_facts(self.graph, self.server_release)
 
 
@@ -64,15 +68,19 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
         "versions": dict(sorted(lock.versions.items())),
         "pins": dict(sorted(lock.pins.items())),
     }
-    if lock.spec_release is not None:
-        head["spec_release"] = lock.spec_release
-    if lock.lacks_deprecations:
-        head["lacks_deprecations"] = True
+    for name in _OPTIONAL:
+        if getattr(lock, name) != Lock._field_defaults[name]:
+            head[name] = getattr(lock, name)
     text: Text = "fingerprint" if with_fingerprints else "why"
     structs = dump_structs(lock.graph.values(), text)
-    checksum = digest_of(head | {"types": json.loads(structs)})
-    opening = json.dumps(head | {"checksum": checksum}, indent=1).removesuffix("\n}")
+    head["checksum"] = _checksum(head, on_one_line(structs))
+    opening = json.dumps(head, indent=1).removesuffix("\n}")
     return f'{opening},\n "types": {structs}}}\n'
+
+
+def _checksum(head: Mapping[str, Any], structs: str) -> str:
+    """Of the JSON on one line, so that no line end, BOM or indentation changes it."""
+    return "sha256:" + hashlib.sha256((json.dumps(head) + structs).encode()).hexdigest()
 
 
 def is_lock(path: Path) -> bool:
@@ -90,30 +98,26 @@ def read_head(path: Path) -> Lock:
 
 def read_lock(path: Path) -> Lock:
     try:
-        data = json.loads(read_file(path))
-        if data[MARK] not in (1, FORMAT):
+        head = json.loads(read_file(path))
+        if head[MARK] not in range(1, FORMAT + 1):
             raise UserError(
-                f"{path} is a lock of format {data[MARK]}, and this kubetypes reads"
+                f"{path} is a lock of format {head[MARK]}, and this kubetypes reads"
                 f" formats up to {FORMAT}; upgrade kubetypes"
             )
-        graph = load_structs(data["types"])
+        records = head.pop("types")
+        graph = load_structs(records)
         check_references(graph)
-        lock = Lock(graph, dict(data["versions"]), dict(data["pins"]), data["inputs"])
-        if data[MARK] == 1:
-            return lock._replace(
-                graph=with_unknown_cel(graph),
-                revision=1,
-                verified=False,
-                lacks_deprecations=True,
-            )
-        # It is of the parsed content, so line ends and a BOM do not change it.
-        if data.pop("checksum") != digest_of(data):
+        if not _is_whole(head, records):
             raise ValueError("a line was lost or changed, as its checksum shows")
-        return lock._replace(
-            revision=data["normaliser"],
-            spec_release=data.get("spec_release"),
-            lacks_deprecations="lacks_deprecations" in data,
+        lock = Lock(
+            graph,
+            dict(head["versions"]),
+            dict(head["pins"]),
+            head["inputs"],
+            head.get("normaliser", 1),
+            **{name: head[name] for name in _OPTIONAL if name in head},
         )
+        return lock if head[MARK] == FORMAT else _migrated(lock, head[MARK])
     except (
         ValueError,
         LookupError,
@@ -126,6 +130,25 @@ def read_lock(path: Path) -> Lock:
             f"{path} is not a whole lock ({cause}); restore it from version control,"
             " or generate with --force, which may rename classes"
         ) from None
+
+
+def _is_whole(head: dict[str, Any], records: object) -> bool:
+    if head[MARK] == 1:
+        return "checksum" not in head  # It has none, and is taken as it stands.
+    stated: str = head.pop("checksum")
+    if head[MARK] == 2:
+        return stated == digest_of(head | {"types": records})
+    return stated == _checksum(head, json.dumps(records, check_circular=False))
+
+
+def _migrated(lock: Lock, format_: int) -> Lock:
+    """States what an earlier format lacks without saying so. It needs no network."""
+    # Every release has this struct and nothing refers to it, so `include` drops it.
+    lock = lock._replace(is_cut="version.v1.Info" not in lock.graph)
+    if format_ == 1:
+        graph = lock.graph if lock.is_cut else with_unpublished_types(lock.graph)
+        return lock._replace(graph=with_unknown_cel(graph), lacks_deprecations=True)
+    return lock
 
 
 def check_references(graph: Graph) -> None:

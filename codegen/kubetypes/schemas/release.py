@@ -1,20 +1,28 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 
 from ..errors import UserError
-from ..graph import OBJECT_META, Graph
-from ..graph.spec_release import spec_release
-from ..graph.unpublished import with_unpublished_types
+from ..graph import OBJECT_META, Graph, Struct
+from ..graph.go_facts import spec_release, with_deprecation, with_values
+from ..graph.release_tables import (
+    ServedKind,
+    go_fields,
+    is_beyond_tables,
+    newest_release,
+    with_unpublished_types,
+)
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head, read_lock
 from ..readers.gather import Gathered, gather
+from ..readers.go_types import FieldFacts, GoTypes, Lifecycle
 from ..readers.protobuf import borrow_numbers, copy_numbers, go_packages, number_fields
 from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
-from ..sources.protos import fetch_protos
+from ..sources.protos import fetch_go_types, fetch_protos
 from ..sources.source import Source
 
 KUBERNETES = "Kubernetes"
@@ -25,9 +33,11 @@ def embedded_lock() -> Lock:
     return read_lock(EMBEDDED_LOCK)
 
 
-def read_spec(source: Source, documents: list[Document]) -> Gathered:
+def read_spec(
+    source: Source, documents: list[Document], downloads: Downloads | None = None
+) -> Gathered:
     """A spec without its protos. It borrows the embedded lock's field numbers."""
-    spec = _gather(source, documents)
+    spec = _gather(source, documents, downloads or Downloads({}))
     return spec._replace(built_in=borrow_numbers(spec.built_in, embedded_lock().graph))
 
 
@@ -46,22 +56,57 @@ def read_release(
     embedded_pins = read_head(EMBEDDED_LOCK).pins
     if not always_compile and embedded_pins.items() <= downloads.pins.items():
         # The embedded lock was made from these very files, so it has the result.
-        spec = _gather(source, documents)
+        spec = _gather(source, documents, downloads)
         records = json.loads(EMBEDDED_LOCK.read_bytes())["types"]
         return spec._replace(built_in=copy_numbers(spec.built_in, records))
     with compiling(files, origin) as messages:
-        spec = _gather(source, documents)
+        spec = _gather(source, documents, downloads)
         return spec._replace(built_in=number_fields(spec.built_in, messages(), origin))
 
 
-def _gather(source: Source, documents: list[Document]) -> Gathered:
+def _gather(
+    source: Source, documents: list[Document], downloads: Downloads
+) -> Gathered:
     gathered = gather(documents)
     if OBJECT_META not in gathered.built_in:
         raise UserError(
             f"{source.shown} is not Kubernetes' OpenAPI spec; give a version such as"
             " 1.36.0, a swagger.json, or cluster: (CRDs go among the sources)"
         )
-    return gathered
+    if not is_beyond_tables(source.version):
+        return gathered
+    graph = gathered.built_in
+    packages = go_packages(struct.origin for struct in graph.values())
+    types = GoTypes(fetch_go_types(source.version, packages, downloads))
+    structs = types.structs()
+    return gathered._replace(
+        built_in={
+            id_: _with_own_facts(
+                struct, structs.get(id_, {}), types.lifecycle(id_), source.version
+            )
+            for id_, struct in graph.items()
+        }
+    )
+
+
+def _with_own_facts(
+    struct: Struct, facts: Mapping[str, FieldFacts], lifecycle: Lifecycle, release: str
+) -> Struct:
+    """A release beyond the tables has its facts in its graph, and so in its lock."""
+    rows, fields = go_fields().get(struct.id, {}), []
+    for field in struct.fields:
+        if own := facts.get(field.wire):
+            field = with_values(field, "enum", own.values)
+            row = rows.get(field.wire)
+            if own.zero_is_unset or (row and row.zero == "unset"):
+                field = field._replace(zero_is_unset=own.zero_is_unset)
+        fields.append(field)
+    if (kind := struct.kind) and kind.plural:
+        served = ServedKind(
+            kind.api_version, kind.name, "", newest_release(), *lifecycle
+        )
+        struct = with_deprecation(struct, served, release)
+    return struct._replace(fields=tuple(fields))
 
 
 def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:

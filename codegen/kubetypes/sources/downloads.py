@@ -93,6 +93,10 @@ class Downloads:
             raise failures[0]
         return [values[url] for url in urls]
 
+    def expects(self, url: str) -> bool:
+        """Whether a lock pins the file, and so had its content."""
+        return public_form(url) in self._expected
+
     def _pin(self, url: Url, version: str, digest: str) -> None:
         # The version may be in a parameter that the public form leaves out.
         key = url.public + (f"#{version}" if version and not url.is_identified else "")

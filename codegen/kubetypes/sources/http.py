@@ -3,6 +3,7 @@
 import os
 import re
 import ssl
+import time
 from http.client import responses
 from typing import Any, Self
 from urllib.parse import unquote_to_bytes
@@ -10,15 +11,26 @@ from urllib.parse import unquote_to_bytes
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
-from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError
+from urllib3.exceptions import (
+    HTTPError,
+    InvalidHeader,
+    MaxRetryError,
+    ProtocolError,
+    ReadTimeoutError,
+    SSLError,
+)
 
 from .. import __version__
 from ..errors import UserError
 from .files import read_limited
+from .mirror import NotFound
 from .urls import TOKEN_REMEDY, VARIABLE, Url
 
 _TIMEOUT_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 60
+_RETRIES, _BACKOFF_SECONDS = 4, 0.25
+_CUT_SHORT = ProtocolError, ReadTimeoutError, SSLError
+"""The faults of a body, for which urllib3 does not retry."""
 
 
 class _Retry(Retry):
@@ -36,12 +48,12 @@ class _Retry(Retry):
 
 
 _RETRY = _Retry(
-    total=4,
+    total=_RETRIES,
     connect=1,
     read=1,
     other=0,
     status_forcelist=(429, *range(500, 600)),
-    backoff_factor=0.25,
+    backoff_factor=_BACKOFF_SECONDS,
     raise_on_status=False,
 )
 
@@ -60,20 +72,27 @@ def get(url: Url, remedy: str) -> bytes:
     """`remedy` ends the message of a failure that has no better one."""
     address = _with_variables(url.scheme + url.host + url.path, url)
     query = _with_variables(url.query, url)
+    failure = UserError
     try:
-        with (
-            _session(url) as session,
-            session.get(
-                address, params=query, timeout=_TIMEOUT_SECONDS, stream=True
-            ) as reply,
-        ):
-            if reply.status_code == 200:
-                reply.raw.decode_content = True
-                return read_limited(reply.raw, url.public)
-            problem = _refusal(reply, remedy)
+        with _session(url) as session:
+            for attempt in range(_RETRIES + 1):
+                with session.get(
+                    address, params=query, timeout=_TIMEOUT_SECONDS, stream=True
+                ) as reply:
+                    if reply.status_code != 200:
+                        break
+                    reply.raw.decode_content = True
+                    try:
+                        return read_limited(reply.raw, url.public)
+                    except _CUT_SHORT:
+                        if attempt == _RETRIES:
+                            raise
+                time.sleep(_BACKOFF_SECONDS * 2**attempt)
+        problem = _refusal(reply, remedy)
+        failure = NotFound if reply.status_code in (404, 410) else UserError
     except (OSError, HTTPError, ValueError) as error:
         problem = f"{_cause(error)}; {remedy}"
-    raise UserError(f"cannot download {url.public}: {problem}")
+    raise failure(f"cannot download {url.public}: {problem}")
 
 
 def _session(url: Url) -> requests.Session:

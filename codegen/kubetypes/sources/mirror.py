@@ -10,6 +10,10 @@ from .urls import is_url, parse_url, public_form
 GITHUB = "https://raw.githubusercontent.com"
 
 
+class NotFound(UserError):
+    """The server or the mirror was reached, and has no such file."""
+
+
 def mirrored(url: str) -> str:
     """The URL or path that a file really comes from."""
     mirror = os.environ.get("KUBETYPES_MIRROR")
@@ -39,4 +43,5 @@ def download(url: str) -> bytes:
             return read_limited(stream, shown)
     except OSError as error:
         problem = f"cannot download {shown}: {error.strerror}"
-        raise UserError(f"{problem}; {remedy}") from None
+        failure = NotFound if isinstance(error, FileNotFoundError) else UserError
+        raise failure(f"{problem}; {remedy}") from None

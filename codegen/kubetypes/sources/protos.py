@@ -1,4 +1,4 @@
-"""The `generated.proto` files of a Kubernetes release."""
+"""The `generated.proto` and `types.go` files of a Kubernetes release."""
 
 import hashlib
 import re
@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from ..errors import UserError
 from .downloads import Downloads
-from .mirror import GITHUB
+from .mirror import GITHUB, NotFound
 
 _FILE = re.compile(
     r"k8s\.io/(api|apimachinery|apiextensions-apiserver|kube-aggregator)"
-    r"((?:/\w+)+/generated\.proto)",
+    r"((?:/\w+)+/(?:generated\.proto|types\w*\.go))",
     re.ASCII,
 )
 _IMPORT = re.compile(rb'\nimport "([^"\n]*)";')
@@ -29,6 +29,37 @@ def fetch_protos(
             files[path] = content
             wanted.update(n.decode(errors="replace") for n in _IMPORT.findall(content))
     return files
+
+
+def fetch_go_types(
+    version: str, packages: Iterable[str], downloads: Downloads
+) -> dict[str, bytes]:
+    """By import path. Empty if one is not published, unless a lock has had it."""
+    paths = sorted(f"{package}/types.go" for package in packages)
+    paths += [
+        path.replace("types.go", "types_jsonschema.go")
+        for path in paths
+        if "/apiextensions/" in path
+    ]
+    urls = [_url(path, version) for path in paths]
+    try:
+        contents = downloads.get_all(urls, _go_source, _digest, version)
+    except NotFound:
+        if any(map(downloads.expects, urls)):
+            raise
+        for url in urls:
+            downloads.pins.pop(url, None)
+        return {}
+    return dict(zip(paths, contents, strict=True))
+
+
+def _go_source(content: bytes, origin: str) -> bytes:
+    if not re.search(rb"^package \w+", text := _plain_text(content, origin), re.M):
+        raise UserError(
+            f"{origin} is not Go source; check that KUBETYPES_MIRROR, if set, holds"
+            " upstream's files unchanged"
+        )
+    return text
 
 
 def _url(path: str, version: str) -> str:

@@ -1,0 +1,114 @@
+"""The tables in specs/, which hold what no one release's swagger.json says.
+
+`make add-release` extends those of fields and kinds. A release in them is like `1.36`.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..locations import GO_FIELDS, KINDS, UNPUBLISHED_TYPES
+from ..runtime.server.schema import release_of
+from .records import load_structs
+from .structs import Graph
+from .types import refs_in
+
+EMPTY_VALUE = "<empty>"
+
+
+class GoField(NamedTuple):
+    """A field of Kubernetes' Go types since 1.17, with embedded structs flattened."""
+
+    first: str
+    last: str
+    zero: str
+    """`unset` where Go cannot tell a zero from an absent field, or else `value`."""
+    enum: str
+    """Split by `|`. `Lt@1.35-1.36` is only in those releases."""
+
+    def spans(self) -> Iterator[tuple[str, str, str]]:
+        """Each value of the enum, with its own first and last release if it has any."""
+        for entry in filter(None, self.enum.split("|")):
+            value, _, span = entry.partition("@")
+            first, _, last = span.partition("-")
+            yield "" if value == EMPTY_VALUE else value, first, last
+
+    def values(self, release: str) -> list[str]:
+        return [
+            value
+            for value, first, last in self.spans()
+            if not first or is_within(release, first, last)
+        ]
+
+
+class ServedKind(NamedTuple):
+    api_version: str
+    name: str
+    first: str
+    """Empty if it is older than the table, which starts at 1.15."""
+    last: str
+    deprecated: str = ""
+    removed: str = ""
+    """When upstream means to remove it. `last` says when it did."""
+    replacement: str = ""
+    """Such as `apps/v1 Deployment`, where upstream names one."""
+
+
+def is_within(release: str, first: str, last: str) -> bool:
+    return release_of(first) <= release_of(release) <= release_of(last)
+
+
+def _rows(path: Path) -> Iterator[list[str]]:
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return (line.split("\t") for line in lines[1:])
+
+
+@cache
+def go_fields() -> Mapping[str, Mapping[str, GoField]]:
+    """By the id of a built-in struct, and then by wire name."""
+    table: dict[str, dict[str, GoField]] = {}
+    for id_, wire, *facts in _rows(GO_FIELDS):
+        table.setdefault(id_, {})[wire] = GoField(*facts)
+    return table
+
+
+@cache
+def served_kinds() -> Mapping[tuple[str, str], ServedKind]:
+    """Each resource that a release has served, by `apiVersion` and `kind`."""
+    return {(row[0], row[1]): ServedKind(*row) for row in _rows(KINDS)}
+
+
+@cache
+def newest_release() -> str:
+    return max({kind.last for kind in served_kinds().values()}, key=release_of)
+
+
+def is_beyond_tables(release: str) -> bool:
+    return release_of(release) > release_of(newest_release())
+
+
+@cache
+def unpublished_types() -> Graph:
+    """The kinds that every server speaks and no spec has, such as AdmissionReview."""
+    return load_structs(json.loads(UNPUBLISHED_TYPES.read_bytes())["types"])
+
+
+def with_unpublished_types(graph: Graph) -> Graph:
+    """Adds those whose parts the graph has, and whose module no custom group took."""
+    taken = {s.module.partition(".")[0] for s in graph.values() if s.home}
+    added = {
+        id_: struct
+        for id_, struct in unpublished_types().items()
+        if id_ not in graph and id_.partition(".")[0] not in taken
+    }
+    while incomplete := {
+        id_
+        for id_, struct in added.items()
+        for field in struct.fields
+        for held in refs_in(field.type)
+        if held not in graph and held not in added
+    }:
+        added = {id_: added[id_] for id_ in added if id_ not in incomplete}
+    return {**graph, **added}
