@@ -7,8 +7,8 @@ from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph
-from ..graph.descriptions import without_descriptions
-from ..graph.unpublished import with_unpublished_types
+from ..graph.release_tables import with_unpublished_types
+from ..graph.structs import without_descriptions
 from ..lock import read_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes

@@ -10,7 +10,7 @@ from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph, ListOf, MapOf, Struct, Type, refs_in
 from ..graph.go_facts import NEWEST
-from ..graph.go_fields import go_fields
+from ..graph.release_tables import go_fields
 from ..graph.rules import rules_of
 from ..normalise.prune import reachable
 from ..runtime.server.schema import release_of

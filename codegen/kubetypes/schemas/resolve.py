@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ..config.package import Package
 from ..errors import listing
-from ..graph.descriptions import without_descriptions
+from ..graph.structs import without_descriptions
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, read_head
 from ..normalise.overrides import Overrides

@@ -4,7 +4,7 @@ import copy
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from kubetypes.graph.go_fields import go_fields
+from kubetypes.graph.release_tables import go_fields
 from kubetypes.runtime.server.schema import Node
 
 _TEXTS = ["a", "Not valid!", "a_b", "a.b", "-a", "1", "a/b", "../a", "/a", "*", "50%"]

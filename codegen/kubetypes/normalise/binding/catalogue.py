@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...graph import Field, Graph, Struct, refs_in
-from ...graph.unpublished import unpublished_types
+from ...graph.release_tables import unpublished_types
 from ...graph.words import words_of
 from ..reserved import FAMILIAR_MODULES
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...graph import Field, Struct
 from ...graph.go_facts import NEWEST
-from ...graph.go_fields import GoField, go_fields
+from ...graph.release_tables import GoField, go_fields
 
 _SPLIT_FROM = {
     "core.v1.VolumeResourceRequirements": ("core.v1.ResourceRequirements", "1.28")
