@@ -22,6 +22,7 @@ PARTS = {
         ("model/",),
         needs=(),
         exports={
+            "model.coercion": ("coerce",),
             "model.display": ("pytest_assertrepr_compare",),
             "model.errors": (
                 "DecodeError",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
@@ -41,7 +42,18 @@ class _DataclassAttribute:
     def __get__(self, instance: object, owner: type) -> Any:
         from .as_dataclass import dataclass_attributes
 
+        if "fastapi.encoders" in sys.modules:
+            from .pydantic_hook import avoid_asdict_in_fastapi
+
+            avoid_asdict_in_fastapi(owner, sys._getframe(1))
         return dataclass_attributes(owner)[self.name]
+
+
+class _PydanticSerializer:
+    def __get__(self, instance: object, owner: type) -> Any:
+        from .pydantic_hook import serializer
+
+        return serializer(owner)
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(json_field,))
@@ -54,6 +66,19 @@ class Model(Stateful):
         __dataclass_params__ = _DataclassAttribute("__dataclass_params__")
         __signature__ = _DataclassAttribute("__signature__")
         __match_args__ = ()
+        __pydantic_serializer__ = _PydanticSerializer()
+
+        @classmethod
+        def __get_pydantic_core_schema__(cls, source, handler):
+            from .pydantic_hook import core_schema
+
+            return core_schema(cls)
+
+        @classmethod
+        def __get_pydantic_json_schema__(cls, schema, handler):
+            from .pydantic_hook import described
+
+            return handler(described(cls))
 
         def __init__(self, /, **values):
             fields = fields_of(type(self))

@@ -1,0 +1,97 @@
+"""`coerce`: the way in from whatever a program already holds."""
+
+# pyright: reportPrivateUsage=false
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from .encode import as_part, encode_any
+from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, suggest
+from .model import Model
+from .secrets import follow
+from .shapes import ANY, Shape
+from .state import fields_of
+from .strict import Outline, outline_at, outline_of
+
+M = TypeVar("M", bound=Model)
+
+
+def coerce(cls: type[M], value: object) -> M:
+    """A new object from dicts with Python or wire names, or other libraries' objects.
+
+    Raises DecodeError for a key that is no field, and for a value of the wrong type.
+    """
+    try:
+        return cls._read(_json(value, as_part(cls), {}, 0), False)
+    except CodecError as error:
+        root = {"kind": getattr(cls, "KIND", ""), "metadata": None}
+        raise DecodeError(error.reason, *follow(root, error.steps)[0]) from None
+
+
+def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise DecodeError(TOO_DEEP)
+    if isinstance(value, Model) and isinstance(value, shape.cls or Model):
+        return encode_any(value, shape)
+    parts, is_list = _parts(value), isinstance(value, list | tuple)
+    if parts is None:
+        # Text is in wire form already, so where bytes belong it is base64.
+        return encode_any(value, ANY if isinstance(value, str) else shape)
+    shape = shape.for_value([] if is_list else {})
+    cls, fields = None if is_list else shape.cls, {}
+    if cls:
+        outline, fields = outline_of(cls) | outline, fields_of(cls).by_wire
+    # Another library's class of the same name may be from a later release.
+    is_namesake = cls and type(value).__name__.endswith(cls.__name__)
+    may_add = not cls or is_namesake or outline.get("open") or "unchecked" in outline
+    data: dict[Any, Any] = {}
+    for key, part in parts.items():
+        if cls and part is None and not hasattr(type(value), "_blank"):
+            continue  # Outside our classes, None means that a field is not set.
+        wire = _wire_name(cls, key) if cls and key not in fields else key
+        try:
+            if wire in data:
+                raise DecodeError("this field is given under two names")
+            if not (may_add or wire in fields or wire in outline.get("fields", ())):
+                known = fields_of(cls).by_name if "_" in str(key) else fields
+                hint = suggest(str(key), known)
+                raise DecodeError(f"{shape.cls.__name__} has no such field{hint}")
+            inner = fields[wire].shape if wire in fields else shape.item
+            data[wire] = _json(part, inner, outline_at(outline, wire), depth + 1)
+        except CodecError as error:
+            error.inside(wire)
+            raise
+    return [*data.values()] if is_list else data
+
+
+def _parts(value: Any) -> Any:
+    """What a value holds, by key or index. None for a scalar."""
+    cls: Any = value.__class__
+    if issubclass(cls, Mapping):
+        return value
+    if issubclass(cls, list | tuple):
+        return dict(enumerate(value))
+    if hasattr(cls, "attribute_map"):  # The official client's.
+        return {wire: getattr(value, name) for name, wire in cls.attribute_map.items()}
+    if hasattr(cls, "__struct_fields__"):  # msgspec's, and so lightkube's.
+        names = zip(cls.__struct_encode_fields__, cls.__struct_fields__, strict=True)
+        parts = ((wire, getattr(value, name)) for wire, name in names)
+        return {wire: v for wire, v in parts if type(v).__name__ != "UnsetType"}
+    if hasattr(cls, "model_dump"):
+        return value.model_dump(mode="json", by_alias=True, exclude_unset=True)
+    return value.to_dict() if hasattr(cls, "to_dict") else None
+
+
+def _wire_name(cls: type, key: Any) -> Any:
+    """Libraries place underscores differently: `pod_ips`, `pod_i_ps`, `_from`."""
+    fields = fields_of(cls).by_name
+    if key in fields:
+        return fields[key].wire
+    if isinstance(key, str) and "_" in key:
+        for field in fields.values():
+            if re.sub(r"[\W_]", "", field.wire).lower() == key.replace("_", ""):
+                return field.wire
+    return key
