@@ -33,3 +33,27 @@ def test_keys_are_named_as_kubectl_names_them():
 def test_an_alias_leads_to_its_anchor():
     (outline,) = outlines_of("a: &a\n  x: 1\nb: *a\nc:\n  <<: [*a]\n", 1)
     assert [outline.nearest(steps).line for steps in ("b", "bx", "cx")] == [3, 2, 2]
+
+
+@given(
+    st.lists(VALUES, min_size=1, max_size=3),
+    st.sampled_from(
+        [
+            lambda v: yaml.safe_dump(v, allow_unicode=True),
+            lambda v: yaml.safe_dump(v).replace("\n", "\r\n"),
+            lambda v: yaml.safe_dump(v, default_flow_style=True, width=20),
+            lambda v: json.dumps(v, indent="\t", ensure_ascii=False),
+        ]
+    ),
+)
+def test_the_items_of_a_list_are_outlined_only_when_asked_for(values, dump):
+    wide = "é\N{GRINNING FACE}" * 9
+    items = [{wide: value, "b": {f"mark{n}": 1}} for n, value in enumerate(values)]
+    text = dump({"items": items, "last": 1})
+    (outline,) = outlines_of(text, 1)
+    assert not any(item.parts for item in outline.parts["items"].parts.values())
+    lines = text.splitlines()
+    for n in reversed(range(len(items))):
+        line = outline.nearest(("items", n, "b", f"mark{n}")).line
+        assert f"mark{n}" in lines[line - 1]
+    assert "last" in lines[outline.nearest(("last",)).line - 1]

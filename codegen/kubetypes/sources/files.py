@@ -28,10 +28,10 @@ def find_files(location: str, base: Path, *, whole_charts: bool = False) -> list
         raise UserError(f"{location!r} is not a path; write . for the current folder")
     path = base / os.path.expanduser(location)
     if os.path.exists(path):
-        matches = [path]
+        matches = [path]  # Even a pipe, as a shell's <(command) is one.
     else:
         found = glob.glob(os.path.expanduser(location), root_dir=base, recursive=True)
-        matches = [base / match for match in found]
+        matches = [base / match for match in found if not _is_special(base / match)]
     if not matches and is_like_an_address(location):
         remedy = "give a path, or a URL that starts with https:// or http://"
         if location.startswith("oci:"):
@@ -61,11 +61,17 @@ def _files_under(path: Path, whole_charts: bool) -> Iterator[Path]:
             subfolders.clear()
             yield Path(folder)
             continue
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for name in names:
             wanted = name.lower().endswith(SCHEMA_SUFFIXES + CHART_SUFFIXES)
-            if wanted and not name.startswith("."):
-                yield Path(folder, name)
+            file = Path(folder, name)
+            if wanted and not name.startswith(".") and not _is_special(file):
+                yield file
+
+
+def _is_special(path: Path) -> bool:
+    """Whether it is a pipe, socket or device, which could block its reader forever."""
+    return not (os.path.isfile(path) or os.path.isdir(path)) and os.path.exists(path)
 
 
 def _unreadable(error: OSError) -> None:
