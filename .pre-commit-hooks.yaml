@@ -25,7 +25,7 @@
   entry: kubetypes validate
   language: python
   types: [yaml]
-  exclude: '(^|/)(\..*|kustomization\.ya?ml|Chart\.yaml|values[^/]*\.ya?ml)$'
+  exclude: '(^|/)(\..*|values[^/]*\.ya?ml)$'
   require_serial: true  # One run sees a CRD together with its objects.
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"

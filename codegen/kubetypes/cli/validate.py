@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,33 +27,45 @@ from .options import config_option, origins_option, package_option
     " as an update. May be repeated.",
 )
 @click.option(
-    "--ignore-unknown-kinds",
-    is_flag=True,
-    help="Skip documents whose kind has no schema, or that name no kind.",
+    "--exclude",
+    multiple=True,
+    metavar="GLOB",
+    help="Leave out these files or folders. May be repeated.",
+)
+@click.option(
+    "--skip",
+    multiple=True,
+    metavar="KIND",
+    help="Skip this Kind, or apiVersion/Kind. May be repeated.",
+)
+@click.option(
+    "--ignore-unknown-kinds/--no-ignore-unknown-kinds",
+    default=None,
+    help="Skip custom kinds that have no schema, and documents that name no kind.",
+)
+@click.option(
+    "--placeholders/--no-placeholders",
+    default=None,
+    help="Let a value that holds ${...} be anything.",
+)
+@click.option(
+    "--fail-on-warning/--no-fail-on-warning",
+    default=None,
+    help="Exit 1 for a warning too.",
 )
 @click.option(
     "--format",
-    "format_",
     type=click.Choice(("text", "json", "junit", "github")),
-    default="text",
     help="The report's form. The default is text.",
 )
 @config_option
 @package_option
-def validate(
-    paths: tuple[str, ...],
-    origins: tuple[str, ...],
-    kubernetes: str | None,
-    old: tuple[str, ...],
-    ignore_unknown_kinds: bool,
-    format_: str,
-    config: Path | None,
-    package: str | None,
-) -> None:
+def validate(paths: tuple[str, ...], config: Path | None, **options: Any) -> None:
     """Print every problem of every manifest as FILE:LINE, and exit 1 if there is any.
 
     PATH is a file, a folder, a glob, or - for standard input. CRDs among the manifests
-    give the schemas of their kinds, CEL rules included.
+    give the schemas of their kinds, CEL rules included. The config's [validate] table
+    has a key for each option.
 
     \b
     Examples:
@@ -60,29 +73,31 @@ def validate(
       helm template chart | kubetypes validate - --from crds/ --kubernetes 1.35
       kubetypes validate deploy/ --old live.yaml --format github
     """
-    from ..pipeline.validate import validate_manifests
-    from ..pipeline.validation_locks import validation_locks
+    from ..commands.validate import validate_paths
+    from ..config.load import find_config
+    from ..config.validate import validate_settings, with_options
     from ..report.verdicts import VERDICT_FORMATS
     from ..report.wording import printable
-    from ..sources.manifests import read_manifests
+    from ..schemas.load import schemas_for_manifests
     from ..sources.source import STDIN
 
     if not paths and sys.stdin.isatty():
         raise click.UsageError("give the files or folders to check, or - for stdin")
     paths = paths or (STDIN,)
-    if sum(STDIN in group for group in (paths, old, origins, [kubernetes])) > 1:
+    loaded = find_config(config)
+    settings = with_options(validate_settings(loaded), options)
+    origins, release = settings.origins, settings.kubernetes
+    readers = paths, settings.old, origins, [release and release.location]
+    if sum(STDIN in group for group in readers) > 1:
         raise click.UsageError("standard input can be read only once")
+    if options["origins"] and not (config or options["package"]):
+        loaded = None  # --from takes the place of the config's schemas.
     with progress_line() as progress:
-        locks = validation_locks(origins, kubernetes, config, package, progress)
-        found = validate_manifests(
-            read_manifests(paths, progress),
-            locks,
-            progress,
-            old=read_manifests(old, progress),
-            ignore_unknown_kinds=ignore_unknown_kinds,
-        )
-    for warning in found.warnings:
-        click.echo(f"Warning: {printable(warning)}", err=True)
-    click.echo(VERDICT_FORMATS[format_](found))
-    if found.refused:
+        package = settings.package if loaded or options["package"] else None
+        schemas = schemas_for_manifests(origins, loaded, package, release, progress)
+        found = validate_paths(paths, schemas, settings, progress)
+    for note in found.notes:
+        click.echo(f"Warning: {printable(note)}", err=True)
+    click.echo(VERDICT_FORMATS[settings.format](found))
+    if found.fails:
         raise click.exceptions.Exit(1)

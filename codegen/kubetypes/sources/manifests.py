@@ -32,12 +32,26 @@ _HINTS = {
 
 
 class Identity(NamedTuple):
-    """What an object does not give as text is empty."""
+    """A part is empty if the object lacks it, or if it is not a string."""
 
-    api_version: str
-    kind: str
-    namespace: str
-    name: str
+    api_version: str = ""
+    kind: str = ""
+    namespace: str = ""
+    name: str = ""
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+
+def identity_of(data: Any) -> Identity:
+    if not isinstance(data, dict):
+        return Identity()
+    metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
+    values = *map(data.get, ("apiVersion", "kind")), *map(
+        metadata.get, ("namespace", "name")
+    )
+    return Identity(*(value if isinstance(value, str) else "" for value in values))
 
 
 class _Section:
@@ -45,6 +59,18 @@ class _Section:
 
     def __init__(self, text: str, first_line: int) -> None:
         self.text, self.first_line = text, first_line
+        self.documents: list[Any] = []
+        self.repeats_keys = False
+
+    def parse(self) -> None:
+        try:
+            self.documents = load_yaml_documents(self.text, strict=True)
+        except DecodeError:
+            self.repeats_keys = True
+        if self.repeats_keys:  # Any other fault is raised again.
+            self.documents = load_yaml_documents(self.text)
+        for document in self.documents:
+            check_depth(document, 0)
 
     @cached_property
     def outlines(self) -> "list[Outline]":
@@ -57,27 +83,22 @@ class _Section:
 class Manifest(NamedTuple):
     file: str
     data: Any
+    identity: Identity
     section: _Section
     number: int = 0
     """Of its document in the section, which may hold several JSON objects."""
     steps: Steps = ()
     """From the document to the object, if a list holds it."""
     syntax_error: str = ""
-    repeats_keys: bool = False
+    is_patch: bool = False
+    """Whether a kustomization merges it into another object."""
+    has_target: bool = False
+    """Whether the kustomization picks that object, so the patch need name no kind."""
 
     @property
-    def identity(self) -> Identity:
-        def part(holder: Any, key: str) -> Any:
-            return holder.get(key) if isinstance(holder, dict) else None
-
-        metadata = part(self.data, "metadata")
-        values = (
-            part(self.data, "apiVersion"),
-            part(self.data, "kind"),
-            part(metadata, "namespace"),
-            part(metadata, "name"),
-        )
-        return Identity(*(value if isinstance(value, str) else "" for value in values))
+    def document(self) -> Any:
+        """The list that holds the object, or else the object itself."""
+        return self.section.documents[self.number] if self.steps else self.data
 
     def line_of(self, steps: Steps) -> int:
         """Of a value or, if it is missing, of the nearest that would hold it."""
@@ -87,10 +108,10 @@ class Manifest(NamedTuple):
 
     def repeated_keys(self) -> Iterator[tuple[int, Problem]]:
         """Each with its line."""
-        if self.repeats_keys and self.number < len(self.section.outlines):
+        if self.section.repeats_keys and self.number < len(self.section.outlines):
             document = self.section.outlines[self.number]
             repeats = [*document.nearest(self.steps).repeated_keys()]
-            if self.steps == ("items", 0):  # The first item answers for its list.
+            if self.steps == ("items", 0):  # The list's own are reported once.
                 repeats += [
                     ((key,), line, first) for key, line, first in document.repeats
                 ]
@@ -100,19 +121,28 @@ class Manifest(NamedTuple):
 
 
 def read_manifests(paths: Sequence[str], progress: Progress) -> list[Manifest]:
-    """From files, folders, globs and STDIN. A file that is named twice counts once."""
-    files = [*dict.fromkeys(file for path in paths for file in _files_of(path))]
-    manifests: list[Manifest] = []
+    """From files, folders, globs and STDIN."""
+    found = read_each(manifest_files(paths), progress)
+    return [manifest for _, manifests in found for manifest in manifests]
+
+
+def manifest_files(paths: Sequence[str]) -> list[Path | None]:
+    """None stands for standard input. A file that is named twice counts once."""
+    return [*dict.fromkeys(file for path in paths for file in _files_of(path))]
+
+
+def read_each(
+    files: Sequence[Path | None], progress: Progress
+) -> Iterator[tuple[Path | None, list[Manifest]]]:
+    count = 0
     for number, file in enumerate(files, 1):
-        name = str(file or "<stdin>")
-        content = read_file(file) if file else read_limited(sys.stdin.buffer, name)
-        if not file and not content.strip():
-            raise UserError("standard input is empty; did the command before it fail?")
-        for manifest in _manifests_in(content, name):
-            if len(manifests) % 100 == 0:
-                progress(f"reading {number:,}/{len(files):,}: {len(manifests):,} found")
+        manifests = []
+        for manifest in manifests_in(file):
+            if count % 100 == 0:
+                progress(f"reading {number:,}/{len(files):,}: {count:,} found")
+            count += 1
             manifests.append(manifest)
-    return manifests
+        yield file, manifests
 
 
 def _files_of(path: str) -> Sequence[Path | None]:
@@ -125,25 +155,34 @@ def _files_of(path: str) -> Sequence[Path | None]:
     return files
 
 
-def _manifests_in(content: bytes, file: str) -> Iterator[Manifest]:
+def manifests_in(path: Path | None) -> Iterator[Manifest]:
+    file = str(path or "<stdin>")
     try:
+        content = read_file(path) if path else read_limited(sys.stdin.buffer, file)
         text = text_of(content).removeprefix("\ufeff")
     except DecodeError as error:
         yield _unreadable(file, _Section("", 1), error)
         return
+    del content  # It may be large.
+    if not path and not text.strip():
+        raise UserError("standard input is empty; did the command before it fail?")
+    yield from manifests_of_text(text, file)
+
+
+def manifests_of_text(text: str, file: str) -> Iterator[Manifest]:
     # As in kubectl, each section is parsed alone, so one fault hides no other.
     line = 1
     for part in _sections(text):
         section = _Section(part, line)
         line += part.count("\n")
         try:
-            documents, repeats_keys = _documents(part)
+            section.parse()
         except DecodeError as error:
             yield _unreadable(file, section, error)
             continue
-        for number, document in enumerate(documents):
+        for number, document in enumerate(section.documents):
             for steps, data in open_lists(document):
-                yield Manifest(file, data, section, number, steps, "", repeats_keys)
+                yield Manifest(file, data, identity_of(data), section, number, steps)
 
 
 def _sections(text: str) -> Iterator[str]:
@@ -153,17 +192,6 @@ def _sections(text: str) -> Iterator[str]:
         yield text[start : match.start()]
         start = match.start()
     yield text[start:]
-
-
-def _documents(text: str) -> tuple[list[Any], bool]:
-    """And whether a key is repeated."""
-    try:
-        documents, repeats_keys = load_yaml_documents(text, strict=True), False
-    except DecodeError:
-        documents, repeats_keys = load_yaml_documents(text), True
-    for document in documents:
-        check_depth(document, 0)
-    return documents, repeats_keys
 
 
 def _unreadable(file: str, section: _Section, error: DecodeError) -> Manifest:
@@ -176,4 +204,5 @@ def _unreadable(file: str, section: _Section, error: DecodeError) -> Manifest:
     message = _ALIAS_NAME.sub("an alias (quote text that starts with *)", message)
     hints = (hint for sign, hint in _HINTS.items() if re.search(sign, section.text))
     message = "; ".join([message, *islice(hints, 1)])
-    return Manifest(file, None, _Section("", line), syntax_error=message)
+    rest = _Section(section.text, line)
+    return Manifest(file, None, Identity(), rest, syntax_error=message)

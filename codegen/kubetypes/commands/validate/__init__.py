@@ -1,0 +1,262 @@
+"""`kubetypes validate`: the API server's verdict on each manifest of a repo."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ...config.validate import ValidateSettings
+from ...errors import UserError
+from ...progress import Progress
+from ...report.verdicts import UNKNOWN_KIND, Finding, Verdict, Verdicts
+from ...runtime.model.errors import UnknownKind, wrong_type
+from ...runtime.model.secrets import follow
+from ...runtime.server.problems import Problem, missing, warning
+from ...runtime.server.schema import Node
+from ...runtime.validate.verdict import missing_rules_warning, problems_in
+from ...schemas.manifest_schemas import BadCrd, ManifestSchemas
+from ...schemas.removed import why_not_served
+from ...sources.documents import CRD_KIND, Document
+from ...sources.manifests import Identity, Manifest
+from .old_objects import Ambiguous, OldObjects
+from .repo import read_repo
+from .unknown_values import (
+    ENCRYPTED,
+    PLACEHOLDER,
+    certain_problems,
+    is_encrypted,
+    with_placeholder_hint,
+)
+
+_CRD = "apiextensions.k8s.io/v1", CRD_KIND
+_UNKNOWN_REMEDY = "; give its CRD as a PATH or --from, or use --ignore-unknown-kinds"
+_DANGLING = Finding(1, warning((), "this link leads to no file"))
+_PATCH_DIRECTIVES = (
+    *("$patch", "$retainKeys"),
+    *("$setElementOrder/", "$deleteFromPrimitiveList/"),
+)
+
+
+def validate_paths(
+    paths: Sequence[str],
+    schemas: ManifestSchemas,
+    settings: ValidateSettings,
+    progress: Progress,
+) -> Verdicts:
+    repo = read_repo(paths, settings, progress)
+    old = _old_objects(settings, progress) if settings.old else None
+    found = validate_manifests(repo.manifests, schemas, progress, settings, old)
+    links = (
+        Verdict(str(link), Identity(), (), "that cannot be read", [_DANGLING])
+        for link in repo.dangling_links
+    )
+    return found._replace(
+        verdicts=[*found.verdicts, *links],
+        excluded_files=repo.excluded,
+        other_files=repo.other_files,
+        fail_on_warning=settings.fail_on_warning,
+    )
+
+
+def _old_objects(settings: ValidateSettings, progress: Progress) -> OldObjects:
+    manifests = []
+    for path in dict.fromkeys(settings.old):
+        found = read_repo([path], settings, progress).manifests
+        if not any(m.identity.name or m.syntax_error for m in found):
+            raise UserError(
+                f"--old {path} holds no object; did the command that wrote it fail?"
+                " If nothing exists yet, drop --old"
+            )
+        manifests += found
+    return OldObjects(manifests)
+
+
+def validate_manifests(
+    manifests: Sequence[Manifest],
+    schemas: ManifestSchemas,
+    progress: Progress,
+    settings: ValidateSettings,
+    old: OldObjects | None = None,
+) -> Verdicts:
+    """One verdict for each manifest, in order."""
+    crds = (m for m in manifests if m.identity[:2] == _CRD and not m.is_patch)
+    schemas.add_applied(Document(crd.data, crd.file) for crd in crds)
+    judge = _Judge(schemas, settings, old)
+    # Schemas are fetched as kinds are met, and no verdict may depend on their order.
+    for manifest in {m.identity[:2]: m for m in manifests}.values():
+        if all(manifest.identity[:2]) and not judge.why_skipped(manifest):
+            with suppress(UnknownKind, BadCrd):
+                judge.node(manifest)
+    verdicts = []
+    for number, manifest in enumerate(manifests):
+        if number % 100 == 0:
+            progress(f"checking {number:,}/{len(manifests):,}")
+        verdicts.append(judge.verdict(manifest))
+    lacking = (node for node in schemas.used() if node.lacks_cel)
+    notes = [*map(missing_rules_warning, lacking)]
+    return Verdicts(verdicts, notes, has_old=old is not None)
+
+
+class _Judge:
+    def __init__(
+        self,
+        schemas: ManifestSchemas,
+        settings: ValidateSettings,
+        old: OldObjects | None,
+    ) -> None:
+        self._schemas, self._settings, self._old = schemas, settings, old
+        self._skip = {k.strip() for kinds in settings.skip for k in kinds.split(",")}
+        self._unknown_kinds: dict[tuple[str, str], Problem | None] = {}
+
+    def verdict(self, manifest: Manifest) -> Verdict:
+        if why := self.why_skipped(manifest):
+            return _skipped(manifest, why)
+        if manifest.syntax_error:
+            return _located(manifest, [Problem((), manifest.syntax_error, "syntax")])
+        try:
+            if manifest.has_target or all(manifest.identity[:2]):
+                return self._checked(manifest, self.node(manifest))
+        except BadCrd as error:
+            message = f"its CRD cannot be read: {error}"
+            return _located(manifest, [Problem(("kind",), message)])
+        except UnknownKind as error:
+            if manifest.has_target:
+                return _skipped(manifest, UNKNOWN_KIND)
+            key = manifest.identity[:2]
+            if key not in self._unknown_kinds:
+                self._unknown_kinds[key] = self._unknown_kind(manifest.identity, error)
+            if problem := self._unknown_kinds[key]:
+                return _located(manifest, [problem])
+            return _skipped(manifest, UNKNOWN_KIND)
+        if self._settings.ignore_unknown_kinds and _names_no_kind(manifest):
+            return _skipped(manifest, UNKNOWN_KIND)
+        return _located(manifest, [*_identity_problems(manifest.data)])
+
+    def why_skipped(self, manifest: Manifest) -> str:
+        api_version, kind, _, _ = manifest.identity
+        if kind and not self._skip.isdisjoint((kind, f"{api_version}/{kind}")):
+            return "as asked"
+        unknown = self._unknown_values(manifest)
+        if unknown and (unknown.search(api_version) or unknown.search(kind)):
+            return "whose kind is encrypted or a placeholder"
+        return ""
+
+    def node(self, manifest: Manifest) -> Node:
+        api_version, kind, _, _ = manifest.identity
+        if manifest.has_target:
+            versions = self._schemas.versions_of(None, kind)
+            api_version = versions[0] if len(versions) == 1 else api_version
+        if not (api_version and kind):
+            raise UnknownKind("the patch names no kind")
+        return self._schemas.node(api_version, kind, manifest.file)
+
+    def _unknown_kind(self, identity: Identity, error: UnknownKind) -> Problem | None:
+        """None if it is to be skipped. No option skips what no CRD could explain."""
+        schemas, (api_version, kind, _, _) = self._schemas, identity
+        group = identity.group
+        if group or re.match(r"v\d", api_version, re.IGNORECASE):
+            is_mistake = schemas.is_built_in_group(group)
+        else:
+            is_mistake = schemas.is_built_in_group(api_version)  # It lacks a version.
+        # A CRD's group has a dot, so `app/v1` with a known kind is a typo.
+        if is_mistake or schemas.versions_of(group if "." in group else None, kind):
+            message = why_not_served(api_version, kind, schemas.release) or error.reason
+        elif self._settings.ignore_unknown_kinds:
+            return None
+        else:
+            message = error.reason + _UNKNOWN_REMEDY
+        return Problem(("kind",), message, "unknown-kind")
+
+    def _unknown_values(self, manifest: Manifest) -> re.Pattern[str] | None:
+        patterns = [ENCRYPTED] if is_encrypted(manifest.document) else []
+        patterns += [PLACEHOLDER] if self._settings.placeholders else []
+        return re.compile("|".join(p.pattern for p in patterns)) if patterns else None
+
+    def _checked(self, manifest: Manifest, node: Node) -> Verdict:
+        old, problems = self._before(manifest)
+
+        def check(data: Any) -> list[Problem]:
+            if manifest.is_patch:
+                found = problems_in(_without_directives(data), node)
+                return [p for p in found if p.reason in ("unknown-field", "type")]
+            found = problems_in(data, node, old, warnings=True)
+            return found
+
+        data = _without_sops(manifest.data)
+        if unknown := self._unknown_values(manifest):
+            problems += certain_problems(check, data, node, old, unknown)
+        else:
+            problems += check(data)
+        if not self._settings.placeholders:
+            problems = [with_placeholder_hint(problem, data) for problem in problems]
+        return _located(manifest, problems, node)._replace(is_update=old is not None)
+
+    def _before(self, manifest: Manifest) -> tuple[Any, list[Problem]]:
+        """The object that the manifest updates, or why none can be used."""
+        if self._old is None or manifest.is_patch:
+            return None, []
+        try:
+            old = self._old.before(manifest)
+        except Ambiguous as error:
+            return None, [Problem(("metadata", "name"), str(error), "duplicate")]
+        if old and old.identity.api_version != manifest.identity.api_version:
+            message = (
+                f"--old has this object as {old.identity.api_version}, so it was not"
+                " checked as an update"
+            )
+            return None, [warning(("apiVersion",), message)]
+        return old and _without_sops(old.data), []
+
+
+def _without_sops(data: Any) -> Any:
+    return (
+        {k: v for k, v in data.items() if k != "sops"} if is_encrypted(data) else data
+    )
+
+
+def _without_directives(patch: Any) -> Any:
+    if isinstance(patch, list):
+        return [*map(_without_directives, patch)]
+    if not isinstance(patch, dict):
+        return patch
+    keys = (key for key in patch if not key.startswith(_PATCH_DIRECTIVES))
+    return {key: _without_directives(patch[key]) for key in keys}
+
+
+def _identity_problems(data: Any) -> Iterator[Problem]:
+    if not isinstance(data, dict):
+        yield Problem((), wrong_type(data, dict).reason, "type")
+        return
+    for key in ("apiVersion", "kind"):
+        if data.get(key) in (None, ""):
+            yield missing(key)
+        elif not isinstance(data[key], str):
+            yield Problem((key,), wrong_type(data[key], str).reason, "type")
+
+
+def _names_no_kind(manifest: Manifest) -> bool:
+    """As a values file does. An item of a List must name one."""
+    keys = manifest.data if isinstance(manifest.data, dict) else ()
+    return not (manifest.steps or "apiVersion" in keys or "kind" in keys)
+
+
+def _skipped(manifest: Manifest, why: str) -> Verdict:
+    is_opaque = ENCRYPTED.search(manifest.identity.kind)
+    return Verdict(
+        manifest.file, Identity() if is_opaque else manifest.identity, (), why
+    )
+
+
+def _located(
+    manifest: Manifest, problems: Sequence[Problem], node: Node | None = None
+) -> Verdict:
+    found = [(manifest.line_of(problem.steps), problem) for problem in problems]
+    found += manifest.repeated_keys()
+    refusals: list[Finding] = []
+    warnings: list[Finding] = []
+    for line, problem in sorted(found, key=lambda pair: pair[0]):
+        shown = replace(problem, steps=follow(manifest.data, problem.steps, node)[0])
+        is_warning = problem.severity == "warning"
+        (warnings if is_warning else refusals).append(Finding(line, shown))
+    return Verdict(manifest.file, manifest.identity, refusals, warnings=warnings)

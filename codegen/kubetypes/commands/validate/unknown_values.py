@@ -1,0 +1,181 @@
+"""Checks a manifest in which some values are not known yet: `${...}`, and SOPS's.
+
+A rule may read several values, as a selector must fit its labels. So the manifest is
+checked with one set of stand-ins after another, and a problem counts only if it comes
+with all of them.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...runtime.model.errors import Steps
+from ...runtime.server.problems import Problem
+from ...runtime.server.schema import Node
+from ...runtime.validate.verdict import STOPS_RULES
+
+PLACEHOLDER = re.compile(r"\$\{[^{}]*\}")
+ENCRYPTED = re.compile(r"\AENC\[AES256_GCM,data:.*\]")
+
+_HINT = "; if ${...} is filled in later, use --placeholders"
+_MOST_ROUNDS = 16
+_PRESENCE_TEST = re.compile(r"\bhas\([^()]*\)")
+_ANY_QUANTITY = "1", "0", "1Ei"
+
+
+def is_encrypted(document: Any) -> bool:
+    match document:
+        case {"sops": {"mac": _} | {"version": _}}:
+            return True
+    return False
+
+
+def with_placeholder_hint(problem: Problem, data: Any) -> Problem:
+    if problem.steps and problem.reason != "unknown-field":
+        for text in problem.steps[-1], _value_at(data, problem.steps):
+            if isinstance(text, str) and PLACEHOLDER.search(text):
+                return replace(problem, message=problem.message + _HINT)
+    return problem
+
+
+class _Text(NamedTuple):
+    steps: Steps
+    value: str
+    nodes: tuple[Node | None, ...]
+    """The root's, and then one for each step."""
+
+
+def certain_problems(
+    check: Callable[[Any], list[Problem]],
+    data: Any,
+    node: Node,
+    old: Any,
+    unknown: re.Pattern[str],
+) -> list[Problem]:
+    """Those that `check` finds whatever stands where `unknown` matches."""
+    texts = [*_texts(data, (), (node,))]
+    open_texts = [text for text in texts if unknown.search(text.value)]
+    places = {text.steps for text in open_texts}
+    rules = {rule for text in open_texts for rule in _rules_that_read(text)}
+
+    def is_open(problem: Problem) -> bool:
+        steps = problem.steps
+        if any(isinstance(step, str) and unknown.search(step) for step in steps):
+            return True
+        if problem.reason == "rule":
+            message = " ".join(problem.message.split())
+            if any(at == steps and words in message for at, words in rules):
+                return True
+        return steps in places and problem.reason != "unknown-field"
+
+    choices = _choices(open_texts, texts, old, unknown)
+    certain: dict[Problem, None] | None = None
+    has_run_rules = False
+    for number in range(min(max(map(len, choices.values()), default=1), _MOST_ROUNDS)):
+        chosen = {at: values[number % len(values)] for at, values in choices.items()}
+        found = check(_with_values(data, chosen))
+        # A stand-in that the schema refuses stops the CEL rules, as any value would.
+        runs_rules = not any(p.reason in STOPS_RULES and is_open(p) for p in found)
+        closed = dict.fromkeys(problem for problem in found if not is_open(problem))
+        if certain is None:
+            certain = closed
+        elif runs_rules and not has_run_rules:
+            certain = {p: None for p in closed if p in certain or p.reason == "rule"}
+        else:
+            unasked = () if runs_rules else ("rule",)
+            certain = {p: None for p in certain if p in closed or p.reason in unasked}
+        has_run_rules |= runs_rules
+        if has_run_rules and not certain:
+            break
+    return [*(certain or ())]
+
+
+def _texts(value: Any, steps: Steps, nodes: tuple[Node | None, ...]) -> Iterator[_Text]:
+    node = nodes[-1] and nodes[-1].for_value(value)
+    if isinstance(value, str):
+        yield _Text(steps, value, nodes)
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            yield from _texts(
+                member, (*steps, key), (*nodes, node and node.member(key))
+            )
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _texts(item, (*steps, index), (*nodes, node and node.item))
+
+
+def _rules_that_read(text: _Text) -> Iterator[tuple[Steps, str]]:
+    """Where each CEL rule that names the value reports, and words of its message."""
+    name = next(step for step in reversed(text.steps) if isinstance(step, str))
+    for depth, node in enumerate(text.nodes):
+        for rule in node.cel_rules if node else ():
+            if name in re.findall(r"\w+", _PRESENCE_TEST.sub("", rule.source)):
+                words = "" if rule.message_tree else rule.message or rule.source
+                yield (*text.steps[:depth], *rule.steps), " ".join(words.split())
+
+
+def _choices(
+    open_texts: Sequence[_Text],
+    texts: Sequence[_Text],
+    old: Any,
+    unknown: re.Pattern[str],
+) -> dict[Steps, list[Any]]:
+    """The stand-ins to try for each value."""
+    by_key: dict[str | int, dict[str, None]] = {}
+    for text in texts:
+        if not unknown.search(text.value):
+            by_key.setdefault(text.steps[-1], {})[text.value] = None
+    peers = {key: [*values][:_MOST_ROUNDS] for key, values in by_key.items()}
+    numbers: dict[str, int] = {}  # The same placeholder gets the same stand-in.
+    choices = {}
+    for steps, value, (*_, node) in open_texts:
+        number = numbers.setdefault(value, len(numbers) + 1)
+        # This is valid as a name, as a label and as base64.
+        word = unknown.sub(f"x{number:03}", value)
+        values = _stand_ins(node, number, [word, *peers.get(steps[-1], ())])
+        before = _value_at(old, steps)
+        choices[steps] = values if before is None else [before, *values]
+    return choices
+
+
+def _stand_ins(node: Node | None, number: int, words: list[str]) -> list[Any]:
+    """None leaves the value out, where a made-up one would be refused."""
+    if node is None or not node.json_types:
+        return words[:1]
+    if node.enum:
+        return [*node.enum]
+    if node.form == "quantity":
+        return [*_ANY_QUANTITY]
+    if int in node.json_types:
+        return [number, 1, 0, 30_000 + number]
+    if bool in node.json_types:
+        return [True, False]
+    if str not in node.json_types:
+        return [None]
+    # A Secret's registry credentials must be JSON, which `data` holds in base64.
+    if node.form == "bytes":
+        return [*words, "e30="]
+    is_free = node.form == "string" and not (node.format or node.max_length)
+    return [*words, "{}"] if is_free else [None, *words]
+
+
+def _with_values(data: Any, values: dict[Steps, Any]) -> Any:
+    """A copy, which shares with `data` the parts that stay the same."""
+    copies: dict[Steps, Any] = {(): data.copy()}
+    for steps, value in values.items():
+        for end, step in enumerate(steps[:-1], 1):
+            if steps[:end] not in copies:
+                holder = copies[steps[: end - 1]]
+                holder[step] = copies[steps[:end]] = holder[step].copy()
+        copies[steps[:-1]][steps[-1]] = value
+    return copies[()]
+
+
+def _value_at(value: Any, steps: Steps) -> Any:
+    try:
+        for step in steps:
+            value = value[step] if isinstance(value, dict | list) else None
+    except (LookupError, TypeError):
+        return None
+    return value
