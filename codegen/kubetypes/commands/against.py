@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from ..errors import listing
-from ..pipeline.validate import validate_manifests
 from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
@@ -14,6 +13,7 @@ from ..schemas import SchemaSet
 from ..schemas.manifest_schemas import ManifestSchemas
 from ..sources.documents import CRD_KIND
 from ..sources.manifests import Manifest
+from .validate import validate_manifests
 
 _KIND_IS_GONE = Problem(
     ("kind",), "the new release lacks this kind in this version", "unknown-kind"
