@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.convert.converting import MODELS, assert_lint_free, convert, written_by
-from tests.support.generating import refuse, run, succeed, write_yaml
+from tests.support.generating import REPO, refuse, run, succeed, write_yaml
 from tests.support.shared_core import CORE_KINDS, python, widget
 
 POD = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}}
@@ -80,3 +80,10 @@ def test_files_folders_and_lists(tmp_path):
 def test_bad_input_prints_no_module(text, message):
     result = run("convert", "-", "--from", MODELS, stdin=text)
     assert (result.exit_code, result.stdout) == (2, "") and message in result.stderr
+
+
+@pytest.mark.parametrize("content", ["{password:hunter2: 1}", "{a:hunter2, a:hunter2}"])
+def test_no_note_shows_a_secret(content):
+    secret = f"apiVersion: v1\nkind: Secret\nstringData: {content}\n"
+    notes = run("convert", "--from", REPO / "output/k8s_models", stdin=secret).stderr
+    assert "stringData" in notes and "hunter2" not in notes

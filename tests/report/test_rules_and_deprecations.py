@@ -166,11 +166,11 @@ def test_a_lock_without_deprecations_says_so(tmp_path, monkeypatch):
 def test_a_release_with_unknown_enums_has_not_dropped_them():
     known = SchemaSet.of(embedded_lock())
     newer = known._replace(release="1.99.0")
-    assert (
-        changes_between(known, newer).changes
-        == changes_between(newer, known).changes
-        == []
-    )
+    for sides in (known, newer), (newer, known):
+        changes = changes_between(*sides).changes
+        assert {change.difference.sort.label for change in changes} <= {
+            "version-deprecated"
+        }
 
 
 def test_rules_are_shown_as_text(tmp_path, monkeypatch):

@@ -11,9 +11,10 @@ from ..errors import UserError
 from ..features import FEATURES
 from ..graph import Graph, classes, refs_in
 from ..graph.cel.passes import without_cel
+from ..graph.go_facts import missing_facts_note
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
-from ..progress import Progress
+from ..progress import Progress, notify
 from ..render.files import Files
 from ..render.options import ABOUT_MODULE, RenderOptions
 from ..render.package import render_package
@@ -63,6 +64,8 @@ def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -
     if core:
         graph = reached_from_sources(graph)
         refuse_lacking_classes(package.core, core, graph)
+    elif note := missing_facts_note(lock.graph, lock.server_release):
+        notify(f"{package.output}: {note}")
     options = RenderOptions(
         versions=lock.versions,
         release=lock.server_release,

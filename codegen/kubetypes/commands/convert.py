@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.core import folder_of_core, import_path_of, is_import_path
-from ..convert.classes import Library
+from ..convert.constructors import Library
 from ..convert.module import Module
 from ..errors import UserError
 from ..graph import Graph

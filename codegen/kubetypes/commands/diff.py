@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..errors import UserError
 from ..graph import Graph
-from ..graph.go_facts import has_enums
+from ..graph.go_facts import with_comparable_enums
 from ..normalise.prune import IncludeIndex, reachable
 from ..progress import Progress
 from ..report.changes import Report, Sort, moves_between
@@ -81,14 +81,17 @@ def _comparable(
     if other.versions.get(KUBERNETES) == own_release.version:
         # What the lock lacks of its own release was left out, and is not new.
         kept = reachable(other.graph, [*roots, *stored.graph.keys() & other.graph])
-        other = other._replace(graph={id_: other.graph[id_] for id_ in kept})
+        graph = {id_: other.graph[id_] for id_ in kept}
+        other = other._replace(
+            graph=graph, lacks=other.lacks | stored.lacks & {"kinds"}
+        )
     return stored, other
 
 
 def changes_between(
     old: SchemaSet, new: SchemaSet, include: Sequence[str] = ()
 ) -> Report:
-    graphs = _included(_with_enums(old, new), _with_enums(new, old), include)
+    graphs = _included(*with_comparable_enums(old.full_graph, new.full_graph), include)
     changes, skipped_rules = compare(*graphs)
     gaps = [_NO_RULES] * skipped_rules
     if "deprecations" in old.lacks | new.lacks:
@@ -96,12 +99,6 @@ def changes_between(
         gaps.append(_NO_DEPRECATIONS)
     moves = moves_between(old.versions, new.versions)
     return Report(moves, changes, [f"{gap} {_REMEDY}" for gap in gaps])
-
-
-def _with_enums(side: SchemaSet, other: SchemaSet) -> Graph:
-    """Where its enums are unknown it takes the other's, so that none seems removed."""
-    release = side.release if has_enums(side.release) else other.release
-    return side._replace(release=release).full_graph
 
 
 def _included(old: Graph, new: Graph, patterns: Sequence[str]) -> tuple[Graph, Graph]:

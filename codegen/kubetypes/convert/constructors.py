@@ -1,16 +1,16 @@
 """One object as nested calls of its classes, which write the same JSON again."""
 
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
-from ..graph import ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, class_of
+from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, class_of
 from ..graph.types import innermost
 from ..render.annotations import enum_values
 from ..render.targets.target import is_any, is_identity
 from ..runtime.model.errors import DecodeError, Steps, wrong_type
-from .classes import Library
+from ..runtime.model.scalars import read_bytes, read_time, write_bytes, write_time
 from .expressions import Expression, call, dict_of, list_of, plain
 from .names import Names
-from .scalars import TIME_PRECISIONS, bytes_expression, time_expression
 
 _JSON_TYPES: dict[str, tuple[type, ...]] = {
     "integer": (int,),
@@ -21,6 +21,25 @@ _JSON_TYPES: dict[str, tuple[type, ...]] = {
     "object": (dict,),
     "any": (dict, list, str, int, float, bool),
 }
+_TIME_PRECISIONS = {
+    "time": "seconds",
+    "micro-time": "microseconds",
+    "date-time": "auto",
+}
+
+
+class Library(NamedTuple):
+    """One generated package."""
+
+    import_path: str
+    graph: Graph
+    core: str = ""
+
+    def module_of(self, struct: Struct) -> str:
+        if not struct.module:
+            return self.import_path
+        package = self.core if self.core and not struct.home else self.import_path
+        return f"{package}.{struct.module}"
 
 
 class Constructors:
@@ -107,10 +126,10 @@ class Constructors:
 
     def _scalar(self, type_: Scalar, value: Any, at: Steps) -> Expression:
         try:
-            if precision := TIME_PRECISIONS.get(type_.primitive):
-                expression = time_expression(value, precision, self._names)
+            if precision := _TIME_PRECISIONS.get(type_.primitive):
+                expression = _time_expression(value, precision, self._names)
             elif type_.primitive == "bytes":
-                expression = bytes_expression(value, self._names)
+                expression = _bytes_expression(value, self._names)
             else:
                 known = enum_values(type_)
                 is_typed = not known or value in known
@@ -143,3 +162,27 @@ def _json_types(type_: Type) -> tuple[type, ...]:
             return tuple(t for option in type_.options for t in _json_types(option))
         case _:
             return (list,) if isinstance(type_, ListOf) else (dict,)
+
+
+def _time_expression(text: str, precision: str, names: Names) -> Expression | None:
+    """None if a datetime would be written otherwise. May raise DecodeError."""
+    read = read_time(text)
+    parts = [*read.timetuple()[:6], read.microsecond]
+    moment = datetime.combine(read.date(), read.time(), UTC)
+    if write_time(moment, precision) != text:
+        return None
+    while len(parts) > 3 and not parts[-1]:
+        parts.pop()
+    if len(parts) == 4:  # An hour reads better with its minutes.
+        parts.append(0)
+    return call(names.use("datetime"), *map(str, parts), tzinfo=names.use("UTC"))
+
+
+def _bytes_expression(text: str, names: Names) -> Expression | None:
+    """None if the bytes would be written otherwise. May raise DecodeError.
+
+    They stay in base64, so the module shows no more of a Secret than its manifest.
+    """
+    if write_bytes(bytes(read_bytes(text))) != text:
+        return None
+    return call(names.use("b64decode"), plain(text)) if text else 'b""'

@@ -4,11 +4,15 @@ Black itself takes minutes over a large module. It leaves alone what fits on its
 and what has one item a line with a trailing comma, so only those two forms are written.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..render.black_format import DEFAULT_LINE_LENGTH
-from .strings import one_line, string
+from ..render.literals import escape_invisible
+
+_CLOSING_QUOTE = re.compile(r'"(?=""|\Z)')
+_TRAILING_SPACE = re.compile(r" (?=\n)")
 
 
 class Brackets:
@@ -47,13 +51,13 @@ def list_of(items: Iterable[Expression]) -> Brackets:
 
 
 def dict_of(entries: Iterable[tuple[str, Expression]]) -> Brackets:
-    return Brackets("{", ((f"{one_line(key)}: ", item) for key, item in entries), "}")
+    return Brackets("{", ((f"{_one_line(key)}: ", item) for key, item in entries), "}")
 
 
 def plain(value: Any) -> Expression:
     """A JSON value as a literal."""
     if isinstance(value, str):
-        return string(value)
+        return _string(value)
     if isinstance(value, dict):
         return dict_of((key, plain(item)) for key, item in value.items())
     if isinstance(value, list):
@@ -78,3 +82,23 @@ def _fits(line: str) -> bool:
     # Black counts a wide character double. Taking any but ASCII for one is safe.
     width = 2 * len(line) - len(line.encode("ascii", "ignore"))
     return width <= DEFAULT_LINE_LENGTH and "\n" not in line
+
+
+def _one_line(text: str) -> str:
+    """With the quotes that need fewer escapes, as black chooses them."""
+    quote = "'" if text.count('"') > text.count("'") else '"'
+    body = _escaped(text).replace("\n", "\\n").replace(quote, f"\\{quote}")
+    return quote + body + quote
+
+
+def _string(text: str) -> str:
+    """A script or a config file keeps its lines. Whatever it holds stays text."""
+    if "\n" not in text.strip():
+        return _one_line(text)
+    body = _CLOSING_QUOTE.sub(r'\\"', _escaped(text))
+    # An editor would strip a space at the end of a line.
+    return '"""\\\n' + _TRAILING_SPACE.sub(r"\\x20", body) + '"""'
+
+
+def _escaped(text: str) -> str:
+    return escape_invisible(text.replace("\\", "\\\\"))

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from ..errors import UserError
+from ..graph import ANY, OBJECT_META, Field, Ref, Scalar, Struct
+from ..graph.kinds import KindIndex
 from ..progress import Progress
 from ..runtime.model.errors import Steps
+from ..runtime.model.secrets import follow
 from ..runtime.server.problems import Problem
 from ..sources.manifests import Manifest
-from .classes import KindClasses, Library
-from .constructors import Constructors
+from .constructors import Constructors, Library
 from .expressions import Brackets, Expression, lines, list_of
 from .names import Names
 
@@ -19,7 +21,8 @@ _MAX_BRACKETS = 180
 class Module:
     def __init__(self, libraries: Sequence[Library]) -> None:
         """The first library is the package that the user named."""
-        self._kinds = KindClasses(libraries)
+        self._libraries = libraries
+        self._kinds = KindIndex(library.graph for library in libraries)
         self._names = Names(libraries[0].import_path)
         self._unknown_kinds: set[tuple[str, str]] = set()
         self.notes: list[str] = []
@@ -40,11 +43,12 @@ class Module:
 
     def _object(self, manifest: Manifest) -> Expression:
         for line, problem in manifest.repeated_keys():
-            self.notes.append(f"{manifest.file}:{line}: {problem}; the last one counts")
+            message = f"{problem.message}; the last one counts"
+            self.notes.append(_about(manifest, problem.steps, message, line))
         api_version, kind, *_ = manifest.identity
         if found := self._kinds.find(api_version, kind):
             mark = self._names.mark()
-            constructors = Constructors(found[0], self._names)
+            constructors = Constructors(self._libraries[found[0]], self._names)
             expression = constructors.outermost(found[1], manifest.data)
             self.notes += [_about(manifest, *misfit) for misfit in constructors.misfits]
             if constructors.is_writable:
@@ -56,12 +60,22 @@ class Module:
             self._unknown_kinds.add((api_version, kind))
             reason = f"the package has no {kind} in {api_version}"
             self.notes.append(_about(manifest, (), f"{reason}, so it is Unstructured"))
-        library, struct = self._kinds.unstructured()
+        library = self._libraries[0]
         constructors = Constructors(library, self._names)
-        expression = constructors.outermost(struct, manifest.data)
+        expression = constructors.outermost(_unstructured(library), manifest.data)
         if not found:
             self.notes += [_about(manifest, *misfit) for misfit in constructors.misfits]
         return expression
+
+
+def _unstructured(library: Library) -> Struct:
+    metadata = Ref(OBJECT_META) if OBJECT_META in library.graph else ANY
+    fields = (
+        Field("apiVersion", Scalar("string"), name="api_version"),
+        Field("kind", Scalar("string"), name="kind"),
+        Field("metadata", metadata, name="metadata"),
+    )
+    return Struct("Unstructured", "", fields, name="Unstructured")
 
 
 def _require_object(manifest: Manifest) -> None:
@@ -78,6 +92,6 @@ def _require_compilable(expression: Expression, manifest: Manifest) -> None:
         raise UserError(_about(manifest, (), reason))
 
 
-def _about(manifest: Manifest, steps: Steps, message: str) -> str:
-    text = Problem(steps, message) if steps else message
-    return f"{manifest.file}:{manifest.line_of(steps)}: {text}"
+def _about(manifest: Manifest, steps: Steps, message: str, line: int = 0) -> str:
+    text = Problem(follow(manifest.data, steps)[0], message) if steps else message
+    return f"{manifest.file}:{line or manifest.line_of(steps)}: {text}"

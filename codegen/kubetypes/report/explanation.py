@@ -16,7 +16,7 @@ from ..graph import (
 from ..graph.cel.listing import cel_rules_of_type
 from ..graph.cel.passes import constraints_of
 from ..graph.paths import child_path
-from ..graph.rules import CEL_OMITTED
+from ..graph.rules import CEL_OMITTED, KNOWN_VALUES
 from ..normalise.binding.other_releases import releases_with
 from .lookup import Subject
 from .spelling import as_declared, constraint_text, field_annotation, item_marks
@@ -84,7 +84,7 @@ def _field_lines(
 
 def _constraints(type_: Type, *, enums: bool) -> Iterator[str]:
     for keyword, value in constraints_of(type_.rules).items():
-        if enums or keyword != "enum":
+        if keyword != KNOWN_VALUES and (enums or keyword != "enum"):
             yield constraint_text(keyword, value).removeprefix("x-kubernetes-")
     if isinstance(type_, ListOf | MapOf):
         yield from (f"each: {text}" for text in _constraints(type_.item, enums=enums))

@@ -39,7 +39,7 @@ class SchemaSet(NamedTuple):
     @classmethod
     def of(cls, lock: Lock) -> Self:
         lacks: dict[Lack, bool] = {
-            "kinds": "version.v1.Info" not in lock.graph,
+            "kinds": lock.is_cut,
             "deprecations": lock.lacks_deprecations,
         }
         lacking = frozenset(name for name in lacks if lacks[name])

@@ -1,19 +1,15 @@
 """A core: the package from which others import Kubernetes' types and the runtime."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import __version__
 from ..config.package import Package
 from ..errors import UserError
-from ..graph import Graph, ListOf, MapOf, Struct, Type, refs_in
-from ..graph.go_facts import NEWEST
-from ..graph.release_tables import go_fields
-from ..graph.rules import rules_of
+from ..graph import Graph, Struct, refs_in
+from ..graph.go_facts import release_has, without_go_facts
 from ..normalise.prune import reachable
-from ..runtime.server.schema import release_of
 from ..sources.source import kubernetes_source
 from ..write import manifest
 from . import SchemaSet
@@ -80,7 +76,7 @@ def types_to_bind(core: SchemaSet) -> Graph:
     """
     embedded = embedded_lock().graph
     own = {
-        id_: _as_evidence(struct, embedded.get(id_))
+        id_: _as_evidence(without_go_facts(struct, core.release), embedded.get(id_))
         for id_, struct in core.graph.items()
         if not struct.home
     }
@@ -121,25 +117,14 @@ def refuse_lacking_classes(name: str, core: Core, graph: Graph) -> None:
 def _has(release: str, id_: str) -> bool:
     if release == embedded_lock().release:
         return True
-    if not release:
-        return id_.startswith("meta.v1.")
-    minor = min(release_of(release), NEWEST)
-    spans = go_fields().get(id_, {}).values()
-    return any(
-        release_of(span.first) <= minor <= release_of(span.last) for span in spans
-    )
+    return release_has(release, id_) if release else id_.startswith("meta.v1.")
 
 
 def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
     """Drops what a lock and schema modules differ in, so that both bind alike."""
     marks = {f.wire: f.fingerprint for f in embedded.fields} if embedded else {}
     fields = (
-        field._replace(
-            type=_without_enum(field.type),
-            description="",
-            fingerprint=marks.get(field.wire, ""),
-            zero_is_unset=False,
-        )
+        field._replace(description="", fingerprint=marks.get(field.wire, ""))
         for field in struct.fields
     )
     return struct._replace(
@@ -147,13 +132,3 @@ def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
         description="",
         fingerprint=embedded.fingerprint if embedded else "",
     )
-
-
-def _without_enum(type_: Type) -> Type:
-    """Go's enums are added after the lock."""
-    if isinstance(type_, ListOf | MapOf):
-        return replace(type_, item=_without_enum(type_.item))
-    if "enum" not in type_.rules:
-        return type_
-    rules = {key: value for key, value in type_.rules.items() if key != "enum"}
-    return replace(type_, rules=rules_of(rules))

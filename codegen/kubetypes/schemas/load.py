@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from ..progress import Progress
 from ..sources.files import read_file, read_limited
 from ..sources.source import STDIN, Source, kubernetes_source
 from . import SchemaSet
+from .catalog import Catalog
 from .manifest_schemas import ManifestSchemas
 from .packages import configured_at, package_at, stored_schemas
 from .release import embedded_lock
@@ -72,22 +73,39 @@ def schemas_for_manifests(
     if kubernetes:
         chosen = read_sources([], kubernetes, progress, for_manifests=True)
         sets = [*(_on_release(found, chosen) for found in sets), chosen]
+    catalogs += config.catalogs if config else ()
+    given = (packages[0] if package else config.defaults).sources if config else ()
+    rest = not_in_locks(given, locked)
+    return completed(sets, release, rest, progress, catalogs)
+
+
+def not_in_locks(sources: Iterable[Source], locked: Sequence[Package]) -> list[Source]:
+    """The sources that none of these packages holds whole."""
+    whole = {s for package in locked if not package.include for s in package.sources}
+    return [source for source in sources if source not in whole]
+
+
+def completed(
+    sets: Sequence[SchemaSet],
+    kubernetes: Source | None,
+    sources: Sequence[Source],
+    progress: Progress,
+    catalogs: Sequence[Source] = (),
+) -> ManifestSchemas:
+    """A kind that the sets lack is looked for in their release, or in `sources`."""
     first = sets[0]
+    release = kubernetes or kubernetes_source(first.release)
 
     def the_rest(built_in: bool) -> Iterator[SchemaSet]:
-        own = release or kubernetes_source(first.release)
         # A spec that is no release, such as a cluster's, may have custom kinds too.
-        if "kinds" in first.lacks and own.location and (built_in or not own.version):
-            yield read_sources([], own, progress, like=first, for_manifests=True)
-        if config and not built_in:
-            given = (packages[0] if package else config.defaults).sources
-            whole = {s for found in locked if not found.include for s in found.sources}
-            if rest := [source for source in given if source not in whole]:
-                read = read_sources(rest, None, progress, for_manifests=True)
-                yield _on_release(read, first)
+        may_have_it = release.location and (built_in or not release.version)
+        if may_have_it and "kinds" in first.lacks:
+            yield read_sources([], release, progress, like=first, for_manifests=True)
+        if sources and not built_in:
+            read = read_sources(sources, None, progress, for_manifests=True)
+            yield _on_release(read, first)
 
-    catalogs += config.catalogs if config else ()
-    return ManifestSchemas(sets, the_rest, [])
+    return ManifestSchemas(sets, the_rest, [Catalog(c, progress) for c in catalogs])
 
 
 def _on_release(schemas: SchemaSet, release: SchemaSet) -> SchemaSet:

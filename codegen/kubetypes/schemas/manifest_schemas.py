@@ -1,11 +1,11 @@
 """Finds the schema of a manifest's kind, and reads no more than that needs."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from pathlib import Path
 
 from ..errors import UserError
 from ..graph import OBJECT_META
+from ..graph.go_facts import missing_facts_note
 from ..graph.kinds import KindIndex
 from ..graph.schemas import schemas_of
 from ..normalise.binding import bind
@@ -18,7 +18,9 @@ from ..runtime.model.errors import UnknownKind, suggest
 from ..runtime.server.schema import Node
 from ..sources.documents import Document
 from . import SchemaSet
+from .catalog import Catalog
 from .release import embedded_lock
+from .removed import is_built_in_group
 
 _Key = tuple[str, str]
 """An `apiVersion` and a `kind`."""
@@ -39,7 +41,7 @@ class ManifestSchemas:
         self,
         sets: Sequence[SchemaSet],
         the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
-        catalogs: Sequence = (),
+        catalogs: Sequence[Catalog] = (),
     ) -> None:
         self.release = sets[0].release
         self._the_rest, self._catalogs = the_rest, catalogs
@@ -88,12 +90,16 @@ class ManifestSchemas:
         found = (version for version, name in self._known() if name == kind)
         return [version for version in found if group in (None, _group(version))]
 
-    @staticmethod
-    @cache
-    def is_built_in_group(group: str) -> bool:
-        # A CRD's group must have a dot.
-        kinds = (struct.kind for struct in embedded_lock().graph.values())
-        return "." not in group or any(kind and kind.group == group for kind in kinds)
+    def is_built_in_group(self, group: str) -> bool:
+        return is_built_in_group(group) or group in self._built_in_groups
+
+    @property
+    def notes(self) -> list[str]:
+        """What users should know of the sets that gave built-in kinds."""
+        givers = {n for n, struct in self._index.entries.values() if not struct.home}
+        sets = (self._sets[position] for position in sorted(givers))
+        notes = (missing_facts_note(found.graph, found.release) for found in sets)
+        return [*dict.fromkeys(filter(None, notes))]
 
     def _add(self, sets: Iterable[SchemaSet]) -> None:
         for found in sets:
@@ -108,6 +114,8 @@ class ManifestSchemas:
                         by_set = self._unread.setdefault(key, {})
                         by_set.setdefault(position, []).append(crd)
         self._index = KindIndex(found.graph for found in self._sets)
+        structs = (struct for _, struct in self._index.entries.values())
+        self._built_in_groups = {s.kind.group for s in structs if s.kind and not s.home}
 
     def _node(self, key: _Key) -> Node:
         found, unread = self._index.find(*key), self._unread.get(key)
@@ -115,7 +123,9 @@ class ManifestSchemas:
             return self._read(unread[min(unread)], key)
         if found:
             return _node(self._sets[found[0]], found[1].id)
-        built_in = self.is_built_in_group(_group(key[0]))
+        group = _group(key[0])
+        # The group of a CRD must have a dot.
+        built_in = self.is_built_in_group(group) or "." not in group
         if built_in not in self._asked:
             self._asked.add(built_in)
             self._add(self._the_rest(built_in))

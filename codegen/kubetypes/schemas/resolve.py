@@ -82,7 +82,8 @@ def resolve(
     if not package.descriptions:
         graph = without_descriptions(graph)
     pins = inputs.downloads.pins
-    lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision)
+    is_cut = bool(package.include or core)
+    lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision, is_cut=is_cut)
     if core:
         return lock._replace(
             spec_release=None if core.release == lock.release else core.release,
@@ -164,7 +165,7 @@ class _Inputs:
             spec = read_release(kubernetes, self._spec, self.downloads)
         else:
             self.read([kubernetes])
-            spec = read_spec(kubernetes, self._spec)
+            spec = read_spec(kubernetes, self._spec, self.downloads)
         self.read(others)
         self._spec.clear()
         found = self._gatherer.finish(

@@ -56,7 +56,7 @@ def read_sources(
         base = embedded_lock()
     else:
         downloads = Downloads(like.pins if like else {})
-        spec = read_spec(release, [*fetch(release, downloads, progress)])
+        spec = read_spec(release, [*fetch(release, downloads, progress)], downloads)
         base = Lock(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
         installed = spec.custom if for_manifests else {}
     found = gatherer.finish(combine_built_ins(base.graph, gatherer.built_in))
