@@ -6,8 +6,6 @@ import dataclasses
 import k8s_models as k8s
 import pytest
 from hypothesis import given
-from k8s_models._runtime.merge import apply
-from k8s_models._runtime.server.class_schemas import schema_of
 from k8s_models.apiextensions.v1 import CustomResourceDefinitionVersion
 from k8s_models.apps.v1 import ControllerRevision, Deployment, DeploymentSpec
 from k8s_models.autoscaling.v1 import ScaleStatus
@@ -250,7 +248,7 @@ def test_a_dict_is_not_merged():
         k8s.merge_from(Pod(), {})
 
 
-def test_a_crd_merges_its_bound_core_types_by_their_keys():
+def test_a_crd_merges_its_bound_built_in_types_by_their_keys():
     def pooler(*containers):
         return {"spec": {"template": {"spec": {"containers": list(containers)}}}}
 
@@ -365,8 +363,17 @@ def test_an_unstructured_object_merges_its_metadata_by_the_schema():
 
 
 @given(pod_templates, pod_templates)
-def test_objects_merge_as_their_json_does(first, second):
-    node, before = schema_of(PodTemplateSpec), copy.deepcopy((first, second))
-    assert merged(PodTemplateSpec, first, second) == apply.merged(first, second, node)
+def test_dicts_in_place_of_objects_merge_as_objects_do(first, second):
+    expected = merged(PodTemplateSpec, first, second)
+    before = copy.deepcopy((first, second))
+    target = PodTemplateSpec(**first)
+    k8s.merge_from(target, PodTemplateSpec(**second))
+    assert target.to_dict() == expected
     assert (first, second) == before
-    assert apply.merged(first, copy.deepcopy(first), node) is first
+
+
+def test_an_object_that_contains_itself_is_refused():
+    other = ObjectMeta()
+    k8s.unknown_fields(other)["loop"] = other
+    with pytest.raises(k8s.EncodeError, match="contains itself"):
+        k8s.merge_from(ObjectMeta(), other)

@@ -1,11 +1,10 @@
-"""`overlay`. test_overlay_against_kubectl.py compares it with kubectl."""
+"""`overlay`. test_overlay_against_tools.py compares it with kubectl and kustomize."""
 
 import copy
 from random import Random
 
 import k8s_models as k8s
 import pytest
-from k8s_models._runtime.merge.strategic_keys import CORE_KEYS
 from k8s_models._runtime.server.class_schemas import schema_of
 from k8s_models.apps.v1 import Deployment, DeploymentSpec
 from k8s_models.cnpg.v1 import Cluster, Pooler
@@ -13,6 +12,7 @@ from k8s_models.core.v1 import Container, EnvVar, Pod, PodSpec, Service, Service
 from k8s_models.meta.v1 import ObjectMeta
 from k8s_models.policy.v1 import PodDisruptionBudgetSpec
 
+from kubetypes.graph.server_defaults import ITEM_KEYS
 from tests.support.generating import generate
 from tests.support.merging import BLEND, GROUP
 from tests.support.workloads import deployment
@@ -23,6 +23,8 @@ def names(text, **more):
 
 
 DELETE, REPLACE = {"$patch": "delete"}, {"$patch": "replace"}
+TCP, UDP = {"port": 53, "name": "a"}, {"port": 53, "name": "b", "protocol": "UDP"}
+SPREAD = {"topologyKey": "a", "whenUnsatisfiable": "DoNotSchedule", "maxSkew": 1}
 CASES = {
     "a null deletes": (
         ObjectMeta,
@@ -54,17 +56,17 @@ CASES = {
         {"env": [*names("c"), REPLACE]},
         {"env": names("c")},
     ),
-    "a map is replaced or emptied": (
+    "a map is replaced or deleted": (
         ObjectMeta,
         {"labels": {"a": "1"}, "annotations": {"a": "1"}},
         {"labels": {"b": "2", **REPLACE}, "annotations": DELETE},
-        {"labels": {"b": "2"}, "annotations": {}},
+        {"labels": {"b": "2"}},
     ),
-    "a map that the base lacks is not replaced": (
+    "a map that the base lacks is added": (
         ObjectMeta,
         {},
         {"labels": {"b": "2", **REPLACE}},
-        {},
+        {"labels": {"b": "2"}},
     ),
     "an order is set": (
         Container,
@@ -90,14 +92,66 @@ CASES = {
         {"strategy": {"$retainKeys": ["type"], "type": "Recreate"}},
         {"strategy": {"type": "Recreate"}},
     ),
-    "ports merge on their number alone": (
+    "a port of another protocol is added": (
         ServiceSpec,
-        {"ports": [{"port": 53, "name": "a"}], "selector": {"a": "1"}},
-        {"ports": [{"port": 53, "protocol": "UDP"}], "selector": {"b": "2"}},
-        {
-            "ports": [{"port": 53, "name": "a", "protocol": "UDP"}],
-            "selector": {"a": "1", "b": "2"},
-        },
+        {"ports": [TCP]},
+        {"ports": [UDP]},
+        {"ports": [UDP, TCP]},
+    ),
+    "a port with no protocol is TCP": (
+        ServiceSpec,
+        {"ports": [UDP]},
+        {"ports": [TCP, {"port": 53, "protocol": "TCP", "targetPort": 1}]},
+        {"ports": [TCP | {"protocol": "TCP", "targetPort": 1}, UDP]},
+    ),
+    "one of two ports is deleted": (
+        ServiceSpec,
+        {"ports": [UDP, TCP]},
+        {"ports": [{"port": 53, **DELETE}]},
+        {"ports": [UDP]},
+    ),
+    "a port is deleted by its number": (
+        ServiceSpec,
+        {"ports": [UDP]},
+        {"ports": [{"port": 53, **DELETE}]},
+        {"ports": []},
+    ),
+    "kubectl's own patch changes a protocol": (
+        ServiceSpec,
+        {"ports": [TCP]},
+        {"ports": [UDP], "$setElementOrder/ports": [{"port": 53}]},
+        {"ports": [UDP]},
+    ),
+    "a second key with no default may be left out": (
+        PodSpec,
+        {"topologySpreadConstraints": [SPREAD]},
+        {"topologySpreadConstraints": [{"topologyKey": "a", "maxSkew": 2}]},
+        {"topologySpreadConstraints": [SPREAD | {"maxSkew": 2}]},
+    ),
+    "a deleted object leaves nothing": (
+        Container,
+        {"env": names("a", valueFrom={"fieldRef": {"fieldPath": "a"}})},
+        {"env": names("a", value="1", valueFrom=DELETE)},
+        {"env": names("a", value="1")},
+    ),
+    "a list is deleted": (Container, {"env": names("a")}, {"env": [DELETE]}, {}),
+    "an item is replaced": (
+        Container,
+        {"env": names("ab", value="1")},
+        {"env": names("b", valueFrom={}, **REPLACE)},
+        {"env": names("a", value="1") + names("b", valueFrom={})},
+    ),
+    "a new item loses its nulls, and keeps what it replaces": (
+        PodSpec,
+        {"containers": names("a")},
+        {"containers": names("b", tty=None, resources={"limits": {"a": 1, **REPLACE}})},
+        {"containers": names("b", resources={"limits": {"a": 1}}) + names("a")},
+    ),
+    "`merge` says what happens anyway": (
+        Container,
+        {"env": names("a")},
+        {"$patch": "merge", "env": [*names("b"), {"$patch": "merge"}]},
+        {"env": names("ba")},
     ),
     "a struct with the strategy `replace`": (
         PodDisruptionBudgetSpec,
@@ -108,7 +162,7 @@ CASES = {
     "no directive is left in a new item": (
         PodSpec,
         {"containers": []},
-        {"containers": names("a", env=names("b", **DELETE), **{"$retainKeys": []})},
+        {"containers": names("a", env=names("b", **DELETE))},
         {"containers": names("a", env=[])},
     ),
 }
@@ -148,7 +202,7 @@ def test_the_result_shares_nothing_with_its_inputs(seed):
         ({"containers": ["a"]}, "containers[0]"),
         (
             {"containers": names("a", env=[{"$patch": "x"}])},
-            "containers[0].env.$patch",
+            "containers[0].env[0].$patch",
         ),
         ({"$retainKeys": [], "hostname": "a"}, "hostname"),
         ({"$setElementOrder/containers": "a"}, "containers"),
@@ -178,7 +232,7 @@ def test_a_layer_that_contains_itself_is_refused():
         k8s.overlay(Pod(), layer)
 
 
-def test_core_types_in_a_custom_resource_merge_by_cores_keys():
+def test_built_in_types_in_a_custom_resource_merge_by_their_keys():
     def cluster(text):
         tolerations = [{"key": key} for key in text[:1]]
         spec = {"env": names(text), "affinity": {"tolerations": tolerations}}
@@ -207,17 +261,17 @@ def test_a_crds_own_lists_follow_their_type(tmp_path):
     }
 
 
-def test_the_table_of_cores_keys_agrees_with_the_schema():
+def test_the_table_of_item_keys_agrees_with_the_schema():
     found, pending, seen = {}, [schema_of(Pod), schema_of(Service)], set()
     while pending:
         for field in pending.pop().fields.values():
             struct = field.item if field.form == "list" else field
             if field.patch_merge_key:
-                found[struct.id] = field.patch_merge_key
+                found[struct.id] = [*field.list_map_keys]
             if struct.id not in seen:
                 seen.add(struct.id)
                 pending.append(struct)
-    assert CORE_KEYS.items() <= found.items()
+    assert ITEM_KEYS.items() <= found.items()
 
 
 def test_frozen_and_partial_objects_are_taken():
@@ -233,3 +287,30 @@ def test_an_unstructured_object_has_only_its_metadatas_keys():
         return k8s.Unstructured.from_dict({"apiVersion": "x/v1", "kind": "A", **data})
 
     assert k8s.overlay(thing("a"), thing("b")) == thing("b", "a")
+
+
+def test_new_items_may_go_last():
+    base = Container.from_dict({"env": names("abc")})
+    layer = {"env": names("dcea", value="1")}
+    result = k8s.overlay(base, layer, new_items="last")
+    assert "".join(variable.name for variable in result.env) == "abcde"
+    layer = {"finalizers": ["b"]}
+    result = k8s.overlay(ObjectMeta(finalizers=["a"]), layer, new_items="last")
+    assert result.finalizers == ["a", "b"]
+    with pytest.raises(ValueError, match='"first" or "last"'):
+        k8s.overlay(base, new_items="end")
+
+
+@pytest.mark.parametrize("base", [Pod(), {"apiVersion": "v1", "kind": "Pod"}])
+def test_a_layer_cannot_delete_the_whole_object(base):
+    with pytest.raises(ValueError, match="whole object"):
+        k8s.overlay(base, DELETE)
+
+
+def test_ports_in_a_custom_resource_are_told_apart_by_protocol():
+    def pooler(*ports):
+        spec = {"containers": names("a", ports=[*ports])}
+        return Pooler.from_dict({"spec": {"template": {"spec": spec}}})
+
+    tcp, udp = {"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}
+    assert k8s.overlay(pooler(tcp), pooler(udp)) == pooler(udp, tcp)

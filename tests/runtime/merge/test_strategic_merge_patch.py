@@ -4,7 +4,12 @@ from random import Random
 
 import k8s_models as k8s
 import pytest
-from k8s_models.apps.v1 import ControllerRevision, Deployment, DeploymentSpec
+from k8s_models.apps.v1 import (
+    ControllerRevision,
+    Deployment,
+    DeploymentSpec,
+    StatefulSetSpec,
+)
 from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core.v1 import Container, PodSpec
 from k8s_models.meta.v1 import ObjectMeta
@@ -65,6 +70,18 @@ CASES = {
         {"strategy": {"type": "RollingUpdate"}},
         {"strategy": {"type": "Recreate"}},
         {"strategy": {"type": "Recreate", "$retainKeys": ["type"]}},
+    ),
+    "a union that only the server filled in": (
+        DeploymentSpec,
+        {},
+        {"strategy": {"type": "Recreate"}},
+        {"strategy": {"type": "Recreate", "$retainKeys": ["type"]}},
+    ),
+    "a union that its schema does not mark": (
+        StatefulSetSpec,
+        {"updateStrategy": {}},
+        {"updateStrategy": {"type": "OnDelete"}},
+        {"updateStrategy": {"type": "OnDelete", "$retainKeys": ["type"]}},
     ),
     "a struct that the server replaces": (
         PodDisruptionBudgetSpec,

@@ -1,5 +1,5 @@
 """What a server-side apply would change, and which fields are the server's.
 
-`applying` predicts the object after an apply. `stored_form` brings it and the live
-object to the form that the server keeps, and `differences` compares the two.
+`applying` predicts the object after an apply. `objects` brings it and the live object
+to the form that the server keeps, and compares the two.
 """

@@ -6,11 +6,10 @@ only the applier owned and no longer names.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ..merge.apply import interleave
+from ..merge.merge_from import interleave, sole_items
 from ..model.json_values import Object, is_list, is_object
 from ..server.pairing import identity_by, is_atomic, item_node, list_keys, member_node
 from ..server.schema import Node
@@ -57,8 +56,7 @@ def _items(
 
     by_item, nobody = owners.items(identity), Owners()
     old = [(identity(item), item) for item in live]
-    counts = Counter(name for name, _ in old)
-    partners = {name: item for name, item in old if counts[name] == 1}
+    partners = sole_items(old)
     new = [
         (name, applied(partners.get(name), item, node, by_item.get(name, nobody)))
         for name, item in ((identity(item), item) for item in desired)

@@ -1,27 +1,24 @@
-"""Taking out of a live object what the server and its controllers put in."""
+"""The fields that the server and its controllers add, carry over or drop."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..model.json_values import Object, is_object
+from ..model.json_values import Object, is_list, is_object
 from ..model.secrets import LAST_APPLIED
-from ..server.pairing import item_identity, member_node
+from ..server.edits import Edit, at, drop, objects, put, run
+from ..server.gates import dropped_fields
+from ..server.pairing import item_identity, item_node, member_node
 from ..server.schema import OBJECT_META, Node
-from .carried_over import TEMPLATE_GENERATION
 from .owners import Owners
 
 SERVER_METADATA = frozenset("""
     creationTimestamp deletionGracePeriodSeconds deletionTimestamp generation
     managedFields resourceVersion selfLink uid
     """.split())  # noqa: SIM905
-_BOUND_BY_CONTROLLER = "pv.kubernetes.io/bound-by-controller"
 _ANNOTATIONS = (
     LAST_APPLIED,
-    TEMPLATE_GENERATION,
-    _BOUND_BY_CONTROLLER,
     "batch.kubernetes.io/job-tracking",
     "deployment.kubernetes.io/desired-replicas",
     "deployment.kubernetes.io/max-replicas",
@@ -30,6 +27,7 @@ _ANNOTATIONS = (
     "endpoints.kubernetes.io/last-change-trigger-time",
     "kubernetes.io/service-account.uid",
     "pv.kubernetes.io/bind-completed",
+    "pv.kubernetes.io/bound-by-controller",
     "volume.beta.kubernetes.io/storage-provisioner",
     "volume.kubernetes.io/selected-node",
     "volume.kubernetes.io/storage-provisioner",
@@ -43,130 +41,94 @@ _FINALIZERS = (
     "orphan",
     "service.kubernetes.io/load-balancer-cleanup",
 )
-_JOB_LABELS = [
-    prefix + name
-    for prefix in ("", "batch.kubernetes.io/")
-    for name in ("controller-uid", "job-name")
-]
 
 
-def without_server_fields(live: Object, node: Node) -> Object:
-    result = deepcopy(live)
-    _clear_object(result, node)
-    return result
+def drop_gated_fields(live: Object, new: Object, node: Node) -> None:
+    """Edits `new`. The server keeps such a field only if the live object uses one."""
+
+    def gated(value: Any, node: Node | None) -> Iterator[tuple[Object, str, str]]:
+        if is_list(value):
+            for item in value:
+                yield from gated(item, item_node(node))
+        elif is_object(value) and node and node.dialect == "built-in":
+            for key in value.keys() & dropped_fields(node):
+                yield value, key, node.gates[key]
+            for key, part in value.items():
+                yield from gated(part, node.member(key))
+
+    if found := [*gated(new, node)]:
+        in_use = {gate for _, _, gate in gated(live, node)}
+        for holder, key, gate in found:
+            if gate not in in_use:
+                del holder[key]
 
 
-def _clear_object(value: Object, node: Node) -> None:
-    metadata = _part(value, "metadata")
-    if (clear := _BY_KIND.get(node.id)) and value.get("spec"):
-        clear(value, node.fields["spec"], Owners.of(value).field("spec"))
+def carry_over(live: Object, new: Object, node: Node) -> None:
+    """Gives `new` what an update keeps of `live`. Both are in their stored form."""
+
+    def carry(value: Object, edit: Edit) -> None:
+        if at(value, edit.path) is None:
+            put(value, edit.path, at(live, edit.path))
+
+    def carry_by_name(value: Object, edit: Edit) -> None:
+        items, key = objects(at(value, edit.path)), edit.argument
+        taken = {item.get(key) for item in items}
+        old = {item.get("name"): item.get(key) for item in objects(at(live, edit.path))}
+        for item in items:
+            if key not in item and old.get(item.get("name")) not in taken:
+                put(item, [key], old.get(item.get("name")))
+
+    verbs = {"carry": carry, "carry by name": carry_by_name}
+    run(node.server_edits.get("updated", ()), new, verbs)
+
+
+def clear(value: Object, node: Node) -> None:
+    """Takes out of a live object what the server and its controllers put in."""
+    owners = Owners.of(value)
+
+    def drop_unowned(value: Object, edit: Edit) -> None:
+        _drop_unowned(value, edit.path, edit.argument, node, owners)
+
+    run(node.server_edits.get("exported", ()), value, {"drop unowned": drop_unowned})
     value.pop("status", None)
-    _drop(metadata, SERVER_METADATA)
-    _drop_from(metadata, "annotations", _ANNOTATIONS)
-    _keep(metadata, "finalizers", lambda name: name not in _FINALIZERS)
-    _drop(metadata, ("continue", "remainingItemCount"))  # Of a list.
+    for metadata in objects(value.get("metadata")):
+        for key in (*SERVER_METADATA, "continue", "remainingItemCount"):
+            metadata.pop(key, None)
+    for key in _ANNOTATIONS:
+        drop(value, ("metadata", "annotations", key))
+    if finalizers := at(value, ("metadata", "finalizers")):
+        finalizers[:] = [name for name in finalizers if name not in _FINALIZERS]
+        if not finalizers:
+            del value["metadata"]["finalizers"]
     _clear_templates(value, node)
     if (items := node.fields.get("items")) and items.item.kind:
-        for item in _objects_in(value, "items"):
-            _clear_object(item, items.item)
+        for item in objects(value.get("items")):
+            clear(item, items.item)
+
+
+def _drop_unowned(
+    value: Any, path: Sequence[Any], twin: str, node: Node | None, owners: Owners
+) -> None:
+    if is_list(value):
+        by_item = owners.items(lambda item: item_identity(item, node))
+        for item in value:
+            its_owners = by_item.get(item_identity(item, node), Owners())
+            _drop_unowned(item, path, twin, item_node(node), its_owners)
+    elif is_object(value) and (key := path[0]) in value:
+        if path[1:]:
+            part = member_node(node, key)
+            _drop_unowned(value[key], path[1:], twin, part, owners.field(key))
+        elif not (owners.field(key).trees or owners.field(twin).trees):
+            del value[key]
 
 
 def _clear_templates(value: Any, node: Node | None) -> None:
-    """Older servers give them a null `creationTimestamp`. In a list it has to stay:
-    an atomic one that differs in any way conflicts with its owner."""
+    """Drops the null `creationTimestamp` that older servers give a template.
+
+    Not inside a list: to apply an atomic list that differs conflicts with its owner.
+    """
     if node and is_object(value):
         if node.class_id == OBJECT_META:
             value.pop("creationTimestamp", None)
         for key, part in value.items():
             _clear_templates(part, member_node(node, key))
-
-
-def _service(service: Object, node: Node, owners: Owners) -> None:
-    """What a manager owns was asked for, and not allocated."""
-    spec = service["spec"]
-    is_asked_for = owners.field("clusterIP").trees or owners.field("clusterIPs").trees
-    if spec.get("clusterIP") != "None" and not is_asked_for:
-        _drop(spec, ("clusterIP", "clusterIPs"))
-    _drop_unowned(spec, owners, "healthCheckNodePort", "ipFamilies")
-    ports = node.fields["ports"]
-    by_port = owners.field("ports").items(lambda port: item_identity(port, ports))
-    for port in _objects_in(spec, "ports"):
-        its_owners = by_port.get(item_identity(port, ports), Owners())
-        _drop_unowned(port, its_owners, "nodePort")
-
-
-def _job(job: Object, node: Node, owners: Owners) -> None:
-    spec = job["spec"]
-    if not spec.get("manualSelector"):
-        spec.pop("selector", None)
-        for holder in (job, _part(spec, "template")):
-            _drop_from(_part(holder, "metadata"), "labels", _JOB_LABELS)
-
-
-def _claim(claim: Object, node: Node, owners: Owners) -> None:
-    if _is_bound_by_controller(claim):
-        claim["spec"].pop("volumeName", None)
-
-
-def _volume(volume: Object, node: Node, owners: Owners) -> None:
-    _drop_from(volume["spec"], "claimRef", ("resourceVersion", "uid"))
-    if _is_bound_by_controller(volume):
-        volume["spec"].pop("claimRef", None)
-
-
-def _is_bound_by_controller(value: Object) -> bool:
-    return _BOUND_BY_CONTROLLER in _part(_part(value, "metadata"), "annotations")
-
-
-def _pod(pod: Object, node: Node, owners: Owners) -> None:
-    def is_not_token(volume: Object | None) -> bool:
-        return not ((volume or {}).get("name") or "").startswith("kube-api-access-")
-
-    spec = pod["spec"]
-    spec.pop("ephemeralContainers", None)
-    _drop_unowned(spec, owners, "nodeName", "overhead", "preemptionPolicy", "priority")
-    _keep(spec, "volumes", is_not_token)
-    for key in ("containers", "initContainers"):
-        for container in _objects_in(spec, key):
-            _keep(container, "volumeMounts", is_not_token)
-
-
-_BY_KIND: dict[str, Callable[[Object, Node, Owners], None]] = {
-    "batch.v1.Job": _job,
-    "core.v1.PersistentVolume": _volume,
-    "core.v1.PersistentVolumeClaim": _claim,
-    "core.v1.Pod": _pod,
-    "core.v1.Service": _service,
-}
-
-
-def _part(holder: Object, key: str) -> Object:
-    return holder.get(key) or {}
-
-
-def _objects_in(holder: Object, key: str) -> list[Object]:
-    return [*filter(is_object, holder.get(key) or ())]
-
-
-def _drop(value: Object, keys: Iterable[str]) -> None:
-    for key in keys:
-        value.pop(key, None)
-
-
-def _drop_unowned(value: Object, owners: Owners, *keys: str) -> None:
-    _drop(value, [key for key in keys if not owners.field(key).trees])
-
-
-def _drop_from(holder: Object, name: str, keys: Iterable[str]) -> None:
-    """Removes the object or map too, if that empties it."""
-    if holder.get(name):
-        _drop(holder[name], keys)
-        if not holder[name]:
-            del holder[name]
-
-
-def _keep(holder: Object, name: str, test: Callable[[Any], bool]) -> None:
-    if holder.get(name):
-        holder[name] = [item for item in holder[name] if test(item)]
-        if not holder[name]:
-            del holder[name]

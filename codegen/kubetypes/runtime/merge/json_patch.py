@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..model.json_values import is_list, is_object
-from ..server.pairing import identity_by, item_node, list_keys, same_json
+from ..server.pairing import identity_by, item_node, list_keys, partners, same_json
 from ..server.schema import Node
-from .strategic_keys import strategic_keys, strategic_member
+from .strategic import strategic_keys, strategic_member
 
 Operation = dict[str, Any]
 
@@ -19,7 +19,7 @@ _ESCAPED = re.compile(r"[^\t\n\r -~]|[<>&]")
 """What Go and a client may spell differently in JSON."""
 
 
-def json_patch(old: Any, new: Any, node: Node | None) -> list[Operation]:
+def json_difference(old: Any, new: Any, node: Node | None) -> list[Operation]:
     return list(_changes(old, new, node, ""))
 
 
@@ -51,7 +51,7 @@ def _item_changes(
     old_names, new_names = (
         [identity_by(keys, value, item) for value in items] for items in (old, new)
     )
-    kept = _kept_places(old_names, new_names)
+    kept = _kept_places(partners(new, old, keys, item))
     repeats = Counter(old_names) | Counter(new_names)
     steps: list[tuple[list[Operation], list[Operation]]] = []
 
@@ -88,16 +88,12 @@ def _item_changes(
     return [step for tests, edits in steps for step in tests + edits] + appended
 
 
-def _kept_places(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
-    """The new index, by the old one, of the most items that keep their order."""
-    places: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-    for place, name in enumerate(new):
-        places[name].append(place)
+def _kept_places(places: Sequence[int | None]) -> dict[int, int]:
+    """Of each old item's new index, those of the most items that keep their order."""
     # The longest increasing subsequence. Each run links to the run that it extends.
     runs: list[tuple[int, int, Any]] = []
-    for index, name in enumerate(old):
-        if places[name]:
-            place = places[name].popleft()
+    for index, place in enumerate(places):
+        if place is not None:
             length = bisect_left(runs, place, key=lambda run: run[0])
             link = runs[length - 1] if length else None
             runs[length : length + 1] = [(place, index, link)]
@@ -110,8 +106,8 @@ def _kept_places(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, 
 
 
 def _tests(path: str, value: Any) -> Iterator[Operation]:
-    """The server compares text and not values, so it fails a test of `"a && b"`.
-    These test all the rest."""
+    """Tests of the parts that can be tested. The server compares them as JSON text, so
+    it fails a true test of `"a && b"`, which Go escapes."""
     if _has_one_spelling(value):
         yield {"op": "test", "path": path, "value": value}
     else:

@@ -1,36 +1,48 @@
-"""`merge_from`: merges two objects' JSON, and then edits the target to match."""
+"""`merge_from`, which edits an object by the rules of server-side apply."""
 
 # pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
-from ..model.arguments import Exactly, M, require_one_class
-from ..model.building import builder_of
-from ..model.checking import checker_of
-from ..model.encode import CONTAINS_ITSELF, as_part, part_shapes, parts_of
+from ..model.arguments import M
+from ..model.encode import CONTAINS_ITSELF, as_part, encode_any, part_shapes, parts_of
 from ..model.errors import DecodeError, EncodeError
 from ..model.frozen import thawed
+from ..model.json_values import PLAIN_SCALARS, Object
 from ..model.model import Model
+from ..model.scalars import ZERO_TIME, write_time
 from ..model.shapes import Shape
 from ..model.state import (
     editable,
-    fields_of,
+    entries,
     remove_entry,
     set_entry,
     take_over_extras,
     untouched_json,
 )
 from ..server.class_schemas import schema_of
-from ..server.lenient_encode import encode_with_problems
-from ..server.pairing import is_atomic, item_identity, item_node, list_keys, member_node
+from ..server.operands import Exactly, require_one_class
+from ..server.pairing import (
+    class_node,
+    identity_by,
+    is_atomic,
+    item_node,
+    list_keys,
+    member_node,
+)
 from ..server.schema import Node
-from .apply import merged
+
+Keyed = Sequence[tuple[Hashable, Any]]
+"""A list's items, each after its identity."""
+
+_LISTS: Any = (list, tuple)
+_OBJECTS: Any = (Model, Mapping)
+_ZERO_TIMES = [write_time(ZERO_TIME, unit) for unit in ("seconds", "microseconds")]
 
 
 @overload
@@ -46,46 +58,26 @@ def merge_from(target: Any, other: Any) -> None:
     """
     require_one_class("merge_from", target, other)
     editable(target)
-    if target is not other:
-        node = schema_of(target.__class__)
-        mine, theirs = _side(target), _side(other)
-        result = merged(mine.json, theirs.json, node)
-        _Editor(target, other).edit(target, mine.json, theirs, result, node)
-
-
-class _Side(NamedTuple):
-    """A value of one of the two objects, and its JSON."""
-
-    value: Any
-    json: Any
-
-    def members(self) -> dict[str, _Side]:
-        if self.json.__class__ is not dict:
-            return {}
-        values = parts_of(self.value) or self.json
-        return {k: _Side(values.get(k, v), v) for k, v in self.json.items()}
-
-    def items(self) -> list[_Side]:
-        is_list = self.json.__class__ is list
-        return [*map(_Side, self.value, self.json)] if is_list else []
-
-
-_ABSENT = _Side(None, None)
-
-
-def _side(instance: Model) -> _Side:
+    if target is other:
+        return
+    node = schema_of(target.__class__)
     try:
-        data, problems = encode_with_problems(instance, as_part(type(instance)))
+        if is_atomic(node) and encode_any(other):
+            for key in entries(target):
+                remove_entry(target, key)
+        _Merger(target, other).edit(target, other, node)
     except RecursionError:
         raise EncodeError(CONTAINS_ITSELF) from None
-    for problem in problems:
-        # A misspelt attribute is carried along, and reported when it is written.
-        if problem.reason != "unknown-field":
-            raise EncodeError(problem.message, *problem.steps)
-    return _Side(instance, data)
 
 
-class _Editor:
+def as_declared(value: Any, shape: Shape) -> Any:
+    if shape.form == "model" and isinstance(value, dict):
+        with suppress(DecodeError):
+            return shape.cls.from_dict(encode_any(value, shape))
+    return value
+
+
+class _Merger:
     """Edits the target's objects in place, and gives them new lists and dicts.
 
     One dict of labels often serves several fields, so the old ones stay as they are.
@@ -94,90 +86,115 @@ class _Editor:
     def __init__(self, *roots: Model) -> None:
         self.shared = _held_twice(roots)
 
-    def edit(
-        self, target: Model, old: Any, theirs: _Side, new: Any, node: Node | None
-    ) -> None:
-        mine, members = _Side(target, old).members(), theirs.members()
-        shape_at = part_shapes(target, as_part(type(target)))
-        for key in old.keys() - new.keys():
-            remove_entry(target, key)
-        for key, value in new.items():
-            sides = mine.get(key, _ABSENT), members.get(key, _ABSENT)
-            result = self.value(*sides, value, shape_at(key), member_node(node, key))
-            if key not in old or result is not sides[0].value:
-                set_entry(target, key, result)
-        if isinstance(theirs.value, Model):
-            take_over_extras(target, theirs.value)
+    def edit(self, target: Model, other: Any, node: Node | None) -> None:
+        shape = as_part(type(target))
+        for key, value in self.changes(target, other, shape, node):
+            set_entry(target, key, value)
+        if isinstance(other, Model):
+            take_over_extras(target, other)
 
-    def value(
-        self, mine: _Side, theirs: _Side, new: Any, shape: Shape, node: Node | None
-    ) -> Any:
-        """What holds the JSON `new`, made from the two sides' own values."""
-        is_container = new.__class__ in (dict, list)
-        if new is mine.json and (theirs.json is None or not is_container):
-            return mine.value
-        if new is theirs.json:
-            return _taken(theirs, shape)
-        shape, node = shape.for_value(new), node and node.for_value(new)
-        if new.__class__ is list:
-            if list_keys(node) is None:
-                return mine.value  # It is replaced whole, so it was equal.
-            return self.items(mine, theirs, new, shape, node)
+    def changes(
+        self, mine: Any, theirs: Any, shape: Shape, node: Node | None
+    ) -> Iterator[tuple[str, Any]]:
+        """The members of an object or a map that get a new value."""
+        held, shape_at = parts_of(mine), part_shapes(mine, shape)
+        for key, given in parts_of(theirs).items():
+            old = held.get(key)
+            if given is old or given is None:
+                continue
+            if old is None or not _is_placeholder(given, key, node):
+                if given.__class__ in PLAIN_SCALARS:
+                    new = old if type(old) is type(given) and old == given else given
+                else:
+                    new = self.merged(old, given, shape_at(key), member_node(node, key))
+                if new is not old:
+                    yield key, new
+
+    def merged(self, mine: Any, theirs: Any, shape: Shape, node: Node | None) -> Any:
+        mine, theirs = _of_this_package(mine), _of_this_package(theirs)
+        if isinstance(mine, _LISTS) and isinstance(theirs, _LISTS):
+            node = node and node.for_value([])
+            if (keys := list_keys(node)) is not None:
+                item = shape.for_value([]).item
+                return self.items(mine, theirs, keys, item, item_node(node))
+        theirs = as_declared(theirs, shape)
+        if not (isinstance(mine, _OBJECTS) and isinstance(theirs, _OBJECTS)):
+            return thawed(theirs)
+        shape, node = shape.for_value({}), node and node.for_value({})
         if is_atomic(node):
-            return mine.value
-        if isinstance(target := mine.value, Model):
-            if id(target) in self.shared or target._mutable_class:
-                target = thawed(target)
-            self.edit(target, mine.json, theirs, new, node)
-            return target
-        ours, others = mine.members(), theirs.members()
-        shape_at = part_shapes(None, shape)
-        return {
-            key: self.value(
-                ours.get(key, _ABSENT),
-                others.get(key, _ABSENT),
-                value,
-                shape_at(key),
-                member_node(node, key),
-            )
-            for key, value in new.items()
-        }
+            return thawed(theirs)
+        if not isinstance(mine, Model):
+            changed: Object = dict(self.changes(mine, theirs, shape, node))
+            return {**parts_of(mine), **changed} if changed else mine
+        if id(mine) in self.shared or mine._mutable_class:
+            mine = thawed(mine)
+        self.edit(mine, theirs, node)
+        return mine
 
     def items(
         self,
-        mine: _Side,
-        theirs: _Side,
-        new: list[Any],
+        mine: Any,
+        theirs: Any,
+        keys: Sequence[str],
         shape: Shape,
         node: Node | None,
     ) -> list[Any]:
-        def by_identity(side: _Side) -> dict[Hashable, list[_Side]]:
-            found: dict[Hashable, list[_Side]] = defaultdict(list)
-            for item in reversed(side.items()):
-                found[item_identity(item.json, node)].append(item)
-            return found
+        def identified(item: Any) -> tuple[Hashable, Any]:
+            parts = parts_of(_of_this_package(item)) if keys else None
+            if parts.__class__ is not dict:
+                return identity_by((), encode_any(item, shape), node), item
+            named = {key: parts.get(key) for key in keys}
+            return identity_by(keys, encode_any(named), node), item
 
-        ours, others = by_identity(mine), by_identity(theirs)
-        items: list[Any] = []
-        for value in new:
-            key = item_identity(value, node)
-            old, given = ((side[key] or [_ABSENT]).pop() for side in (ours, others))
-            items.append(self.value(old, given, value, shape.item, item_node(node)))
-        return items
+        old, new = [*map(identified, mine)], [*map(identified, theirs)]
+        if not keys:
+            new = [*dict(new).items()]
+        partners = sole_items(old)
+        new = [
+            (name, self.merged(partners.pop(name, None), item, shape, node))
+            for name, item in new
+        ]
+        return [*interleave(old, new)]
 
 
-def _taken(theirs: _Side, shape: Shape) -> Any:
-    """A copy of a value. One in wire form, such as a dict for an object, is read."""
-    shape = shape.for_value(theirs.json)
-    if shape.form == "list" and theirs.json.__class__ is list:
-        return [_taken(item, shape.item) for item in theirs.items()]
-    is_as_declared = isinstance(theirs.value, Model | datetime | bytes | None)
-    if not is_as_declared and shape.form != "any":
-        with suppress(DecodeError):
-            checker_of(shape)(theirs.json, 0)
-            build = builder_of(shape, fields_of)
-            return build(theirs.json, True) if build else theirs.value
-    return thawed(theirs.value)
+def _of_this_package(value: Any) -> Any:
+    """Of an object from another generated package, its JSON."""
+    is_foreign = not isinstance(value, Model) and hasattr(value.__class__, "_blank")
+    return value.to_dict() if is_foreign else value
+
+
+def _is_placeholder(value: Any, key: str, owner: Node | None) -> bool:
+    """A constructor demands a required field, so an empty one means "unset"."""
+    field = owner and class_node(owner).fields.get(key)
+    if not (field and field.is_required) or isinstance(value, int | float):
+        return False
+    if field.form in ("time", "micro-time", "date-time"):
+        return value in (ZERO_TIME, "", *_ZERO_TIMES)
+    return not (entries(value) if isinstance(value, Model) else value)
+
+
+def sole_items(items: Keyed) -> dict[Hashable, Any]:
+    """Those that can be merged into. The server replaces items that share a key."""
+    counts = Counter(name for name, _ in items)
+    return {name: item for name, item in items if counts[name] == 1}
+
+
+def interleave(old: Keyed, new: Keyed) -> Iterator[Any]:
+    """The server's order: that of `new`, with the other old items left in place."""
+    old_keys = {key for key, _ in old}
+    common = dict.fromkeys(key for key, _ in new if key in old_keys)
+    awaited = list(reversed(common))
+    pending = iter(new)
+    for key, item in old:
+        if key not in common:
+            yield item
+        elif awaited and key == awaited[-1]:
+            awaited.pop()
+            for new_key, new_item in pending:
+                yield new_item
+                if new_key == key:
+                    break
+    yield from (item for _, item in pending)
 
 
 def _held_twice(roots: tuple[Model, ...]) -> set[int]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from ..model.arguments import Exactly, M
+from ..model.arguments import M
+from ..model.json_values import Object, is_object
 from ..server.class_schemas import schema_of
-from ..server.operands import Manifest, as_pair
-from .json_patch import json_patch as json_difference
-from .merge_patch import merge_patch as merge_difference
-from .strategic_merge_patch import strategic_merge_patch as strategic_difference
+from ..server.operands import Exactly, Manifest, as_pair
+from ..server.pairing import same_json
+from .json_patch import json_difference
+from .strategic import strategic_difference
 
 
 @overload
@@ -22,7 +23,18 @@ def merge_patch(old: Any, new: Any) -> dict[str, Any]:
     What `new` lacks becomes a null, and a list that differs is given whole.
     """
     old, new = as_pair("merge_patch", old, new)
-    return merge_difference(old.to_dict(), new.to_dict())
+    return _merge_difference(old.to_dict(), new.to_dict())
+
+
+def _merge_difference(old: Object, new: Object) -> Object:
+    patch: Object = {}
+    for key, value in new.items():
+        if is_object(value) and is_object(old.get(key)):
+            if changes := _merge_difference(old[key], value):
+                patch[key] = changes
+        elif key not in old or not same_json(old[key], value):
+            patch[key] = value
+    return patch | {key: None for key in old if key not in new}
 
 
 @overload

@@ -1,182 +1,160 @@
-"""Applying a strategic merge patch, as kubectl does."""
+"""The strategic merge patch: its words, its lists' keys, and how to make one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import groupby
 from typing import Any
 
-from ..model.errors import DecodeError, wrong_type
 from ..model.json_values import Object, is_list, is_object
-from ..server.pairing import hashable_json, identity_by, item_node, key_value
-from ..server.schema import Node
-from .strategic_keys import (
-    DELETE_FROM,
-    PATCH,
-    RETAIN_KEYS,
-    SET_ORDER,
-    is_directive,
-    strategic_keys,
-    strategic_member,
+from ..server.pairing import (
+    class_node,
+    identity_by,
+    item_node,
+    list_keys,
+    member_node,
+    patch_keys,
+    same_json,
 )
-from .strategic_order import first_places, in_patch_order
+from ..server.schema import Node
+
+PATCH = "$patch"
+RETAIN_KEYS = "$retainKeys"
+SET_ORDER = "$setElementOrder/"
+DELETE_FROM = "$deleteFromPrimitiveList/"
 
 
-def patched(base: Object, patch: Object, node: Node | None) -> Object:
-    """Neither input is changed. A patch that kubectl would refuse is a DecodeError."""
-    if PATCH in patch:
-        return {} if _action(patch) == "delete" else _verbatim(patch)
-    result = _retained(base, patch)
-    reordered = [k.removeprefix(SET_ORDER) for k in patch if k.startswith(SET_ORDER)]
-    for key in dict.fromkeys([*patch, *reordered]):
-        if not is_directive(key):
-            _at(key, _patch_member, result, patch, key, strategic_member(node, key))
-    for directive in patch:
-        if directive.startswith(DELETE_FROM):
-            _delete_values(result, patch, directive)
-    return result
+def strategic_member(node: Node | None, key: str) -> Node | None:
+    """Inside a CRD's copy of a built-in type, that type's hints hold."""
+    if node is None:
+        return None
+    return member_node(class_node(node), key) or member_node(node, key)
 
 
-def _patch_member(result: Object, patch: Object, key: str, node: Node | None) -> None:
-    old, new = result.get(key), patch.get(key, [])
-    order = _listed(patch, SET_ORDER + key)
-    if is_list(old) and is_list(new):
-        keys = strategic_keys(node)
-        if keys is None and key in patch:
-            result[key] = _verbatim(new)
-        else:
-            result[key] = _patched_items(old, new, order, keys or (), item_node(node))
-    elif is_object(old) and is_object(new):
-        if node and node.patch_strategy == "replace":
-            result[key] = _verbatim(new)
-        else:
-            result[key] = patched(old, new, node and node.for_value(new))
-    elif new is None or _has_action(new):
-        result.pop(key, None)
-    elif key in patch and order is not None and is_list(new):
-        keys = strategic_keys(node) or ()
-        items = _added(new, keeps_nulls=True)
-        result[key] = _patched_items(items, [], order, keys, item_node(node))
-    elif key in patch:
-        result[key] = _added(new, keeps_nulls=False)
+def strategic_keys(node: Node | None) -> Sequence[str] | None:
+    """The fields that a list merges on: none in a set, None if it is replaced.
+
+    The server's own patches use only the first, and so take 53/UDP for 53/TCP.
+    """
+    if node is None:
+        return None
+    keys = patch_keys(node)
+    if node.dialect == "built-in":
+        return keys and [*dict.fromkeys([*keys, *node.list_map_keys])]
+    if node.list_type in ("map", "set"):
+        return list_keys(node)
+    return class_node(node.item).item_keys or keys
 
 
-def _patched_items(
-    base: list[Any],
-    patch: list[Any],
-    order: list[Any] | None,
-    keys: Sequence[str],
-    node: Node | None,
-) -> list[Any]:
-    def identity(item: Any) -> Hashable:
-        return identity_by(keys, item, node)
-
-    actions = [_at(i, _item_action, item, keys, node) for i, item in enumerate(patch)]
-    if "replace" in actions:
-        base = [_verbatim(item) for item in patch if not _has_action(item)]
-        patch = actions = []
-    deleted = {identity(patch[i]) for i, act in enumerate(actions) if act == "delete"}
-    items = [item for item in base if identity(item) not in deleted]
-    if patch and not keys:
-        items = list({identity(item): item for item in items}.values())
-    old_count = len(items)
-    places = first_places([identity(item) for item in items])
-    named: list[Hashable] = []
-    for index, item in enumerate(patch):
-        if actions[index] is None:
-            named.append(identity(item))
-            place = places.setdefault(named[-1], len(items))
-            if place == len(items):
-                items.append(_verbatim(item))
-            elif keys:
-                items[place] = _at(index, patched, items[place], item, node)
-    identities = [identity(item) for item in items]
-    if order is None:
-        return in_patch_order(items, identities, named, old_count)
-    wanted = [identity(item) for item in order]
-    remaining = iter(wanted)
-    if wanted and not all(name in remaining for name in named):
-        raise DecodeError("$setElementOrder must name these items, in their order")
-    # kubectl counts new items as old ones where they fill the room of deleted ones.
-    return in_patch_order(items, identities, wanted, len(base) if keys else old_count)
+def is_directive(key: str) -> bool:
+    return key in (PATCH, RETAIN_KEYS) or key.startswith((SET_ORDER, DELETE_FROM))
 
 
-def _item_action(item: Any, keys: Sequence[str], node: Node | None) -> str | None:
-    action = _action(item) if _has_action(item) else None
-    if keys and action != "replace":
-        if not is_object(item):
-            raise wrong_type(item, dict)
-        if all(key_value(item, key, node) is None for key in keys):
-            raise DecodeError(
-                "this list merges on this field, so it is needed", keys[0]
-            )
-    return action
+class _NeedsWhole(Exception):
+    """No patch can say this change, so the object around it is sent whole."""
 
 
-def _retained(base: Object, patch: Object) -> Object:
-    kept = _listed(patch, RETAIN_KEYS)
-    if kept is None:
-        return dict(base)
-    names = set(map(hashable_json, kept))
-    for key, value in patch.items():
-        if value is not None and not is_directive(key) and key not in names:
-            raise DecodeError(f"{RETAIN_KEYS} must name every field beside it", key)
-    return {key: value for key, value in base.items() if key in names}
-
-
-def _delete_values(result: Object, patch: Object, directive: str) -> None:
-    key = directive.removeprefix(DELETE_FROM)
-    deleted = set(map(hashable_json, _listed(patch, directive) or ()))
-    if is_list(result.get(key)):
-        result[key] = [v for v in result[key] if hashable_json(v) not in deleted]
-
-
-def _added(value: Any, keeps_nulls: bool) -> Any:
-    """A field that the base lacks. kubectl drops each part that has a `$patch`."""
-    if is_list(value):
-        return [_added(item, keeps_nulls) for item in value if not _has_action(item)]
-    if not is_object(value):
-        return value
-    return {
-        key: _added(item, keeps_nulls)
-        for key, item in value.items()
-        if (keeps_nulls or item is not None)
-        and not (_has_action(item) or is_directive(key))
-    }
-
-
-def _verbatim(value: Any) -> Any:
-    """What kubectl takes whole. It would leave directives in, as if they were data."""
-    if is_list(value):
-        return [_verbatim(item) for item in value if not _has_action(item)]
-    if not is_object(value):
-        return value
-    return {
-        key: _verbatim(item)
-        for key, item in value.items()
-        if not is_directive(key) and not (_has_action(item) and item[PATCH] == "delete")
-    }
-
-
-def _has_action(value: Any) -> bool:
-    return is_object(value) and PATCH in value and bool(_action(value))
-
-
-def _action(patch: Object) -> str:
-    if patch[PATCH] not in ("delete", "replace"):
-        raise DecodeError("expected 'delete' or 'replace'", PATCH)
-    return str(patch[PATCH])
-
-
-def _listed(patch: Object, directive: str) -> list[Any] | None:
-    value = patch.get(directive)
-    if value is None or is_list(value):
-        return value
-    raise DecodeError(f"{directive} takes a list")
-
-
-def _at(step: str | int, function: Callable[..., Any], *arguments: Any) -> Any:
+def strategic_difference(
+    old: Object, new: Object, node: Node, retains: bool = False
+) -> Object:
     try:
-        return function(*arguments)
-    except DecodeError as error:
-        error.inside(step)
-        raise
+        return _member_changes(old, new, node, retains or _retains(node))
+    except _NeedsWhole:
+        return {PATCH: "replace", **new}
+
+
+def _member_changes(old: Object, new: Object, node: Node, retains: bool) -> Object:
+    patch: Object = {}
+    for key in new | old:
+        before: Any = old.get(key)
+        after: Any = new.get(key)
+        if same_json(before, after):
+            continue
+        member = member_node(node, key)
+        if after is None and member and member.item.id == "core.v1.Container":
+            after = list[Any]()  # A null would remove others' sidecars too.
+        if member and key in node.server_defaults and _changes_type(before, after):
+            # The server filled in the old type's settings, even if `old` lacks them.
+            patch[key] = strategic_difference(before or {}, after, member, True)
+        elif type(before) is not type(after) or not (
+            is_object(after) or is_list(after)
+        ):
+            patch[key] = after
+        elif member is None or node.form != "struct":
+            raise _NeedsWhole  # Only a struct's field has hints that we can know.
+        elif is_list(after):
+            patch |= _list_changes(key, before, after, member)
+        elif not before or member.patch_strategy == "replace":
+            patch[key] = after
+        elif changes := strategic_difference(before, new[key], member):
+            patch[key] = changes
+    if patch and retains:
+        # This clears what the server defaulted for another member of the union.
+        patch[RETAIN_KEYS] = sorted(key for key in new if new[key] is not None)
+    return patch
+
+
+def _retains(node: Node) -> bool:
+    return "retainKeys" in node.patch_strategy
+
+
+def _changes_type(old: Any, new: Any) -> bool:
+    was = old.get("type") if is_object(old) else None
+    return is_object(new) and new.get("type") not in (None, was)
+
+
+def _list_changes(key: str, old: list[Any], new: list[Any], node: Node) -> Object:
+    keys = patch_keys(node) if node.dialect == "built-in" else strategic_keys(node)
+    if keys is None:
+        return {key: new}
+    if not keys:
+        return _set_changes(key, old, new)
+    if not all(is_object(item) and item.get(keys[0]) for item in old + new):
+        raise _NeedsWhole
+    before, after = (_by_identity(items, keys, node) for items in (old, new))
+    if len(before) < len(old) or len(after) < len(new):
+        # The server puts items that share a key side by side, even in a replaced list.
+        if len(list(groupby(item[keys[0]] for item in new))) > len(after):
+            raise _NeedsWhole
+        return {key: [*new, {PATCH: "replace"}]}
+
+    def reference(item: Object) -> Object:
+        return {keys[0]: item[keys[0]]}
+
+    items: list[Object] = []
+    deleted = [item for name, item in before.items() if name not in after]
+    retains = _retains(node)
+    for name, item in after.items():
+        try:
+            if name not in before:
+                items.append(item)
+            elif changes := _member_changes(before[name], item, node.item, retains):
+                items.append(reference(item) | changes)
+        except _NeedsWhole:
+            deleted.append(item)
+            items.append(item)
+    items += [reference(item) | {PATCH: "delete"} for item in deleted]
+    if not items and list(before) == list(after):
+        return {}
+    return _without_empty({SET_ORDER + key: list(map(reference, new)), key: items})
+
+
+def _set_changes(key: str, old: list[Any], new: list[Any]) -> Object:
+    before, after = _by_identity(old, (), None), _by_identity(new, (), None)
+    if len(after) < len(new):
+        raise _NeedsWhole
+    removed = [value for name, value in before.items() if name not in after]
+    added = [value for name, value in after.items() if name not in before]
+    return _without_empty(
+        {SET_ORDER + key: new, DELETE_FROM + key: removed, key: added}
+    )
+
+
+def _by_identity(
+    items: list[Any], keys: Sequence[str], node: Node | None
+) -> dict[Hashable, Any]:
+    return {identity_by(keys, item, item_node(node)): item for item in items}
+
+
+def _without_empty(patch: Object) -> Object:
+    return {key: value for key, value in patch.items() if value}

@@ -1,18 +1,73 @@
-"""Dicts and `Unstructured` objects as operands, read as the class of their kind."""
+"""The arguments of operations. A dict or an `Unstructured` is read as its kind."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
 
-from ..model.arguments import require_one_class
+from ..model.arguments import M
 from ..model.encode import as_part, encode_any
-from ..model.kinds import from_dict
+from ..model.kinds import OWN_KINDS, Kinds
 from ..model.model import Model
+from ..model.package import is_generated
 from ..model.state import mutable_class
 from ..model.unstructured import Unstructured
 
 Manifest = Mapping[str, Any]
+F = TypeVar("F", bound=Callable[..., Any])
+
+_kinds = ContextVar("kinds", default=OWN_KINDS)
+
+
+def with_kinds(kinds: Kinds, function: F) -> F:
+    """A dependent's form of one of its core's functions, which knows its kinds too."""
+
+    @wraps(function)
+    def bound(*arguments: Any, **options: Any) -> Any:
+        token = _kinds.set(kinds)
+        try:
+            return function(*arguments, **options)
+        finally:
+            _kinds.reset(token)
+
+    return cast("F", bound)
+
+
+class Exactly(Protocol[M]):
+    """Exactly the class `M`, so that arguments of two classes are a type error.
+
+    With a plain `M` for both, a type checker would accept their common base.
+    """
+
+    @property  # type: ignore[override]
+    def __class__(self) -> type[M]: ...
+
+    @__class__.setter
+    def __class__(self, cls: type[M], /) -> None: ...  # pyright: ignore
+
+
+def _origin(instance: object) -> object:
+    """Identifies the class by name, since `importlib.reload` makes each one anew."""
+    for base in type(instance).__mro__:
+        if is_generated(base):
+            return base.__module__, base.__name__
+    return mutable_class(instance) if isinstance(instance, Model) else None
+
+
+def require_one_class(function: str, first: object, second: object) -> None:
+    """Both must be of one generated class, or of a user's subclasses of it."""
+    if not (isinstance(first, Model) and _origin(first) == _origin(second)):
+        names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
+        found = " and ".join(name.removeprefix("builtins.") for name in names)
+        raise TypeError(f"{function}() needs two objects of one class, got {found}")
+    # One class, `Unstructured`, serves every kind that the package lacks.
+    if not getattr(type(first), "KIND", None):
+        kinds = [getattr(instance, "KIND", "") for instance in (first, second)]
+        if all(kinds) and kinds[0] != kinds[1]:
+            found = " and ".join(kinds)
+            raise TypeError(f"{function}() needs two objects of one kind, got {found}")
 
 
 def as_object(value: Any, like: object = None) -> Any:
@@ -20,7 +75,7 @@ def as_object(value: Any, like: object = None) -> Any:
     if isinstance(value, Unstructured):
         data = value.to_dict()
         if data.get("apiVersion") and data.get("kind"):
-            return from_dict(data, unknown="keep")
+            return _kinds.get().from_dict(data, unknown="keep")
         return as_object(data, like) if isinstance(like, Model) else value  # A partial.
     if not issubclass(value.__class__, Mapping):
         return value
@@ -28,7 +83,7 @@ def as_object(value: Any, like: object = None) -> Any:
         cls = mutable_class(as_object(like))
     else:
         identity = {key: value.get(key) for key in ("apiVersion", "kind")}
-        cls = type(from_dict(identity, unknown="keep"))
+        cls = type(_kinds.get().from_dict(identity, unknown="keep"))
     return cls.from_dict(encode_any(value, as_part(cls)))
 
 

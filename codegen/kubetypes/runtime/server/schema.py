@@ -72,6 +72,7 @@ _ATTRIBUTES = {
     "x-kubernetes-patch-merge-key": "patch_merge_key",
     "prunes-additional": "prunes_additional",
     "cel-omitted": "lacks_cel",
+    "known-values": "known_values",
 }
 _UNSTRUCTURED: Record = {
     "dialect": "custom",
@@ -155,11 +156,27 @@ class Node:
     kind: Kind | None = None
     lacks_cel = False
     """Whether it may have a CEL rule that the package was generated without."""
+    deprecation: str | None = None
+    """Of a deprecated version of a kind: its warning, which may be empty."""
+
+    # Of a built-in struct: what the server does that OpenAPI does not say.
+    server_defaults: Mapping[str, Any] = {}
+    """By wire name, the constant that an unset field gets."""
+    server_edits: Mapping[str, Sequence[Any]] = {}
+    """By occasion, the records that the module `edits` runs."""
+    gates: Mapping[str, str] = {}
+    """By wire name, the feature gate that a field needs."""
+    item_keys: Sequence[str] = ()
+    """The fields that tell it apart from the others in a list."""
+    rule_tables: Sequence[str] = ()
+    """The modules of `rules` that have a row for it."""
 
     # The keywords.
     default: Any = NO_DEFAULT
     nullable = False
     enum: Sequence[Any] | None = None
+    known_values: Sequence[str] = ()
+    """In place of an enum, where the release is unknown: what any release allows."""
     format = ""
     pattern: str | None = None
     minimum: float | None = None
@@ -288,6 +305,10 @@ class Node:
         self.description = record.get("description", "")
         if "kind" in record:
             self.kind = read_kind(record["kind"])
+        if record.get("deprecated"):
+            self.deprecation = record.get("deprecation_warning", "")
+        for name, fact in record.get("server", {}).items():
+            setattr(self, name, fact)
         self._take_keywords(record.get("rules", {}))
 
     def _take_keywords(self, keywords: Record) -> None:
@@ -338,7 +359,7 @@ class Schemas:
         self.release = release
         """Kubernetes' version, such as `1.36.0`. Empty if it is not known."""
         self.evaluator = evaluator
-        """The package that runs CEL rules. A relative name starts from `validation`."""
+        """The package that runs CEL rules. A relative name starts from `validate`."""
         self._structs: dict[str, Node] = {}
 
     def record(self, id_: str) -> Record:

@@ -12,12 +12,13 @@ from ..model.json_values import Object, is_list, is_object
 from ..model.quantity import canonical_quantity
 from ..model.scalars import read_bytes, read_time, write_bytes, write_time
 from .decoding import decoded
-from .default_rules import RULES, fill
-from .defaults import DEFAULTS
+from .edits import run
 from .schema import Node
 
 _MILLI = Decimal("0.001")
 _OBJECT_PARTS = ("metadata", "spec", "status")
+_ZEROS = {"string": "", "integer": 0, "boolean": False, "quantity": "0"}
+"""What Go writes for a required field that was left out."""
 
 
 def stored(value: Object, node: Node) -> Object:
@@ -57,19 +58,18 @@ def _as_go_writes(value: Any, node: Node | None) -> Any:
 
 
 def _add_defaults(value: Object, node: Node) -> None:
-    group, _, name = node.id.split(".", 2)
     always_written = _OBJECT_PARTS if "metadata" in node.fields else ()
     for key, field in node.fields.items():
         if field.form in ("list", "map") and not value.get(key):
             value.pop(key, None)  # Storage cannot tell an empty one from none.
         elif field.id and (field.is_required or key in always_written):
             value.setdefault(key, {})
-        elif field.is_required and field.form == "integer" and not field.zero_is_unset:
-            value.setdefault(key, 0)
-    if rule := RULES.get(f"{group}.{name}"):
-        rule(value)
-    defaults = DEFAULTS.get(f"{group}.{name}", {})
-    fill(value, **{k: deepcopy(v) for k, v in defaults.items() if k in node.fields})
+        elif field.is_required and field.form in _ZEROS and not field.zero_is_unset:
+            value.setdefault(key, _ZEROS[field.form])
+    run(node.server_edits.get("stored", ()), value)
+    for key, default in node.server_defaults.items():
+        if key not in value:
+            value[key] = deepcopy(default)
 
 
 def _spelt(value: Any, node: Node) -> Any:
