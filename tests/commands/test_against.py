@@ -101,6 +101,27 @@ def test_a_widening_touches_no_manifest():
     assert len(report["other"]) == 2 and report["manifests"]["touches"] == []
 
 
+def test_a_kind_that_include_left_out_is_checked_too():
+    for version, spec in ("1.0.0", OLD), ("2.0.0", NEW):
+        path = Path(f"mirror/acme/shop/v{version}/crds.yaml")
+        write_yaml(path, crd(OLD), crd(spec, "Gadget"))
+    Path("deploy/w.yaml").write_text(WIDGET.replace("Widget", "Gadget"))
+    succeed("generate", "--update-pins")
+    problems = json_report(*BUMP)["manifests"]["problems"]
+    assert [(p["path"], p["new"]) for p in problems] == [
+        ("spec.gone", True),
+        ("spec.size", False),
+    ]
+
+
+def test_the_validate_table_says_what_counts():
+    CONFIG.write_text(CONFIG.read_text() + '\n[validate]\nexclude = ["old"]\n')
+    Path("deploy/old").mkdir()
+    Path("deploy/w.yaml").rename("deploy/old/w.yaml")
+    Path("deploy/kustomization.yaml").write_text("resources: [old]\n")
+    assert json_report(*BUMP, "--fail-on-problems")["manifests"]["documents"] == 0
+
+
 def test_only_a_new_problem_fails_on_problems():
     result = run(*BUMP, "--fail-on-problems")
     assert result.exit_code == 1 and "as there are new problems" in result.stderr

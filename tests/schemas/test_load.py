@@ -7,7 +7,7 @@ import k8s_models
 import pytest
 
 from kubetypes.runtime.model.errors import UnknownKind
-from kubetypes.schemas import SchemaSet, manifest_schemas
+from kubetypes.schemas import SchemaSet, sources
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
 from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
@@ -96,9 +96,9 @@ def test_a_conflict_stops_only_the_manifests_that_need_it():
 
 
 def test_the_nearest_applied_crd_counts_and_equal_ones_are_read_once(monkeypatch):
-    schemas, reads, gather = embedded(), [], manifest_schemas.gather
+    schemas, reads, gather = embedded(), [], sources.gather
     monkeypatch.setattr(
-        manifest_schemas, "gather", lambda *given: reads.append(1) or gather(*given)
+        sources, "gather", lambda *given: reads.append(1) or gather(*given)
     )
     schemas.add_applied(
         Document(crd(NAMED if number % 2 else SIZED), f"apps/{number}/crds/a.yaml")

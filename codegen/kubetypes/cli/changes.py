@@ -9,7 +9,7 @@ from ..progress import Progress, progress_line
 from .options import config_option
 
 if TYPE_CHECKING:
-    from ..sources.manifests import Manifest
+    from ..commands.against import Against
 
 _against = click.option(
     "--against",
@@ -87,7 +87,7 @@ def bump(
     if 2 * len(versions) != len(pairs):
         raise click.UsageError("give each NAME once, with its VERSION: cnpg 1.30.0")
     with progress_line() as progress:
-        manifests = _manifests(against, fail_on_problems, progress)
+        manifests = _manifests(against, fail_on_problems, config, progress)
         plan = plan_bump(config or DEFAULT_FILE, versions, package, progress, manifests)
     failure = plan.report.failure(breaking=fail_on_breaking, problems=fail_on_problems)
     if failure or dry_run:
@@ -154,7 +154,7 @@ def diff(
     if STDIN in against and STDIN in (old, new, *kubernetes):
         raise click.UsageError("standard input can be read only once")
     with progress_line() as progress:
-        manifests = _manifests(against, fail_on_problems, progress)
+        manifests = _manifests(against, fail_on_problems, None, progress)
         report = diff((old, new), kubernetes, include, progress, manifests)
     click.echo(REPORT_FORMATS[format_](report))
     if report.failure(breaking=fail_on_breaking, problems=fail_on_problems):
@@ -162,10 +162,10 @@ def diff(
 
 
 def _manifests(
-    paths: tuple[str, ...], are_needed: bool, progress: Progress
-) -> "list[Manifest] | None":
-    from ..sources.manifests import read_manifests
+    paths: tuple[str, ...], are_needed: bool, config: Path | None, progress: Progress
+) -> "Against | None":
+    from ..commands.against import read_against
 
     if are_needed and not paths:
         raise click.UsageError("--fail-on-problems needs --against PATH")
-    return read_manifests(paths, progress) if paths else None
+    return read_against(paths, config, progress) if paths else None

@@ -2,82 +2,111 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from ..config.load import find_config
+from ..config.validate import ValidateSettings, validate_settings
 from ..errors import listing
 from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
 from ..report.verdicts import Finding, Verdict, Verdicts
 from ..runtime.server.problems import Problem
-from ..schemas import SchemaSet
 from ..schemas.manifest_schemas import ManifestSchemas
+from ..schemas.removed import why_not_served
 from ..sources.documents import CRD_KIND
 from ..sources.manifests import Manifest
 from .validate import validate_manifests
+from .validate.repo import read_repo
 
-_KIND_IS_GONE = Problem(
-    ("kind",), "the new release lacks this kind in this version", "unknown-kind"
-)
+_KIND_IS_GONE = "the new release lacks this kind in this version"
 _RULES_UNKNOWN = (
     "The old side lacks its CEL rules, so a rule's problem that is listed as new may"
     " be from before."
 )
 
 
+class Against(NamedTuple):
+    manifests: list[Manifest]
+    settings: ValidateSettings
+
+
+def read_against(
+    paths: Sequence[str], config: Path | None, progress: Progress
+) -> Against:
+    """Reads the files that `validate` would."""
+    settings = validate_settings(find_config(config))._replace(
+        ignore_unknown_kinds=True
+    )
+    manifests = read_repo(paths, settings, progress).manifests
+    return Against(sorted(manifests, key=_is_crd), settings)
+
+
+def _is_crd(manifest: Manifest) -> bool:
+    return manifest.identity.kind == CRD_KIND
+
+
 def with_effects(
     report: Report,
-    manifests: Sequence[Manifest],
-    old: Sequence[SchemaSet],
-    new: Sequence[SchemaSet],
+    against: Against,
+    old: ManifestSchemas,
+    new: ManifestSchemas,
     progress: Progress,
 ) -> Report:
-    # A CRD among the manifests would stand in for both releases, so they go apart.
-    crds = [m for m in manifests if m.identity.kind == CRD_KIND]
-    others = [m for m in manifests if m.identity.kind != CRD_KIND]
-    before, after = (_verdicts((crds, others), side, progress) for side in (old, new))
+    graphs = [found.graph for found in (*old.sets, *new.sets)]
+    before, after = (_verdicts(against, side, progress) for side in (old, new))
     reworded = {
         change.difference.old: change.difference.new
         for change in report.changes
         if change.difference.sort is Sort.RULE_REWORDED
     }
-    introduced, existing, unknown = [], [], []
-    rows = zip([*crds, *others], before.verdicts, after.verdicts, strict=True)
+    introduced, existing, unknown, checked = [], [], set(), []
+    rows = zip(against.manifests, before.verdicts, after.verdicts, strict=True)
     for manifest, was, is_ in rows:
-        if was.skipped and is_.skipped:
-            unknown.append("/".join(is_.identity[:2]).strip("/") or "no kind")
-        elif is_.skipped:
-            gone = Finding(manifest.line_of(("kind",)), _KIND_IS_GONE)
-            introduced.append(is_._replace(findings=[gone], skipped=False))
-        else:
-            added, kept = _new_and_existing(was, is_, reworded)
-            introduced += [is_._replace(findings=added)] if added else []
-            existing += [is_._replace(findings=kept)] if kept else []
+        api_version, kind, _, _ = is_.identity
+        if is_.is_unknown_kind and not was.is_unknown_kind:
+            message = why_not_served(api_version, kind, new.release) or _KIND_IS_GONE
+            gone = Problem(("kind",), message, "unknown-kind")
+            is_ = is_._replace(
+                findings=[Finding(manifest.line_of(gone.steps), gone)], skipped=""
+            )
+        if is_.skipped:
+            if is_.is_unknown_kind:
+                unknown.add(f"{api_version}/{kind}".strip("/") or "no kind")
+            continue
+        checked.append(manifest)
+        added, kept = _new_and_existing(was, is_, reworded)
+        introduced += [is_._replace(findings=added)] if added else []
+        existing += [is_._replace(findings=kept)] if kept else []
 
-    gaps = [*report.gaps, *after.warnings]
-    if before.warnings and any(
+    gaps = [*report.gaps, *after.notes]
+    if any(node.lacks_cel for node in old.used()) and any(
         f.problem.reason == "rule" for v in introduced for f in v.findings
     ):
         gaps.append(_RULES_UNKNOWN)
     if unknown:
-        kinds = listing(set(unknown), most=20)
+        kinds = listing(unknown, most=20)
         gaps.append(f"Documents not checked, as neither side has their kind: {kinds}.")
-    graphs = [side.graph for side in (*old, *new)]
-    touched = [*touches(report.changes, manifests, graphs)]
-    effects = Effects(len(manifests) - len(unknown), introduced, existing, touched)
+    touched = [*touches(report.changes, checked, graphs)]
+    effects = Effects(len(checked), introduced, existing, touched)
     return report._replace(gaps=gaps, effects=effects)
 
 
 def _verdicts(
-    batches: Sequence[Sequence[Manifest]], sets: Sequence[SchemaSet], progress: Progress
+    against: Against, schemas: ManifestSchemas, progress: Progress
 ) -> Verdicts:
-    found = [
+    # A CRD among the manifests would stand in for both releases, so they come last.
+    others, crds = (
         validate_manifests(
-            batch, ManifestSchemas(sets), progress, ignore_unknown_kinds=True
+            [m for m in against.manifests if _is_crd(m) == are_crds],
+            schemas,
+            progress,
+            against.settings,
         )
-        for batch in batches
-    ]
-    verdicts = [verdict for part in found for verdict in part.verdicts]
-    return Verdicts(verdicts, [warning for part in found for warning in part.warnings])
+        for are_crds in (False, True)
+    )
+    return others._replace(verdicts=[*others.verdicts, *crds.verdicts])
 
 
 def _new_and_existing(

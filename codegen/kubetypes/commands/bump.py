@@ -3,7 +3,7 @@
 import re
 import tomllib
 from codecs import BOM_UTF8
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +15,12 @@ from ..progress import Progress
 from ..report.changes import Report, combine
 from ..runtime.model.errors import suggest
 from ..schemas import SchemaSet
-from ..schemas.load import last_lock
+from ..schemas.load import completed, last_lock, not_in_locks
+from ..schemas.manifest_schemas import ManifestSchemas
+from ..schemas.release import embedded_lock
 from ..schemas.resolve import resolve
-from ..sources.manifests import Manifest
 from ..sources.source import kubernetes_source
-from .against import with_effects
+from .against import Against, with_effects
 from .build import Build, Edit, build, find_core, write
 from .diff import changes_between
 
@@ -43,7 +44,7 @@ def plan_bump(
     versions: Mapping[str, str],
     package: str | None,
     progress: Progress,
-    against: Sequence[Manifest] | None = None,
+    against: Against | None = None,
 ) -> Bump:
     """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
     saved = read_config_bytes(file)
@@ -69,7 +70,7 @@ def plan_bump(
 
     reports, warnings = {}, []
     builds: list[Build] = []
-    olds, news = [], []
+    olds, news = {}, {}
     for key in sorted(moved, key=lambda key: (bool(after.packages[key].core), key)):
         try:
             old = last_lock(before.packages[key], progress)
@@ -83,15 +84,27 @@ def plan_bump(
         base = core.schemas if core else None
         new = resolve(old, after.packages[key], progress, core=base, rebind=True)
         builds.append(build(after.packages[key], new, core, progress))
-        news.append(SchemaSet.of(new))
+        news[key] = SchemaSet.of(new)
         if old:
-            olds.append(SchemaSet.of(old))
-            reports[key] = changes_between(olds[-1], news[-1])
+            olds[key] = SchemaSet.of(old)
+            reports[key] = changes_between(olds[key], news[key])
     report = combine(reports)
     if against is not None:
-        report = with_effects(report, against, olds, news, progress)
+        sides = _schemas(before, olds, progress), _schemas(after, news, progress)
+        report = with_effects(report, against, *sides, progress)
     edit = Edit(file, saved, bom + text.encode())
     return Bump(report, builds, edit, warnings)
+
+
+def _schemas(
+    config: Config, sets: Mapping[str, SchemaSet], progress: Progress
+) -> ManifestSchemas:
+    """Those of some packages, and whatever `include` left out of them."""
+    if not sets:
+        return ManifestSchemas([SchemaSet.of(embedded_lock())])
+    packages = [config.packages[name] for name in sets]
+    rest = not_in_locks(dict.fromkeys(s for p in packages for s in p.sources), packages)
+    return completed([*sets.values()], packages[0].kubernetes, rest, progress)
 
 
 def _release(version: str) -> str:

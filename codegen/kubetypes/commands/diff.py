@@ -10,12 +10,11 @@ from ..progress import Progress
 from ..report.changes import Report, Sort, moves_between
 from ..report.compare import compare
 from ..schemas import SchemaSet
-from ..schemas.load import opened
+from ..schemas.load import completed, opened
 from ..schemas.release import KUBERNETES
 from ..schemas.sources import normalised, read_sources
-from ..sources.manifests import Manifest
 from ..sources.source import STDIN, Source, kubernetes_source
-from .against import with_effects
+from .against import Against, with_effects
 
 _DEPRECATIONS = Sort.VERSION_DEPRECATED, Sort.FIELD_DEPRECATED
 _REMEDY = "To compare them, give both releases' sources to kubetypes diff."
@@ -30,7 +29,7 @@ def diff(
     kubernetes: Sequence[str],
     include: Sequence[str],
     progress: Progress,
-    against: Sequence[Manifest] | None = None,
+    against: Against | None = None,
 ) -> Report:
     """`kubernetes` holds nothing, one release for both sides, or one for each."""
     if len(kubernetes) > 2:
@@ -56,7 +55,8 @@ def diff(
     report = changes_between(old, new, include)
     if against is None:
         return report
-    return with_effects(report, against, [old], [new], progress)
+    before, after = (completed([side], None, [], progress) for side in (old, new))
+    return with_effects(report, against, before, after, progress)
 
 
 def _read(

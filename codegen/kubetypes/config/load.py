@@ -1,7 +1,6 @@
 """Reads `kubetypes.toml`."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,6 +76,8 @@ def find_config(file: Path | None) -> Config | None:
 
 
 def parse_config(text: str, file: Path) -> Config:
+    import tomllib  # Many a run has no config.
+
     try:
         top = Table(tomllib.loads(text), file)
     except tomllib.TOMLDecodeError as error:

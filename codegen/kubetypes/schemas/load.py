@@ -15,11 +15,9 @@ from ..progress import Progress
 from ..sources.files import read_file, read_limited
 from ..sources.source import STDIN, Source, kubernetes_source
 from . import SchemaSet
-from .catalog import Catalog
 from .manifest_schemas import ManifestSchemas
 from .packages import configured_at, package_at, stored_schemas
 from .release import embedded_lock
-from .sources import normalised, read_sources
 
 
 def schemas_to_inspect(
@@ -37,6 +35,8 @@ def schemas_to_inspect(
         if config and not packages:
             sources += config.defaults.all_sources
         if sources:
+            from .sources import normalised, read_sources
+
             sets.append(normalised(read_sources(sources, None, progress)))
     sets = sets or [SchemaSet.of(embedded_lock())]
     return [*sets, *_other_cores(origins, packages, progress)]
@@ -66,12 +66,11 @@ def schemas_for_manifests(
         catalogs = [source for source in sources if source.is_catalog]
         sources = [source for source in sources if not source.is_catalog]
         if sources or not (sets or kubernetes):
-            base = None if sets or kubernetes else release
-            read = read_sources(sources, base, progress, for_manifests=True)
+            read = _read(sources, None if sets or kubernetes else release, progress)
             is_default = read.versions == embedded_lock().versions
             sets.append(_on_release(read, sets[0]) if sets and is_default else read)
     if kubernetes:
-        chosen = read_sources([], kubernetes, progress, for_manifests=True)
+        chosen = _read([], kubernetes, progress)
         sets = [*(_on_release(found, chosen) for found in sets), chosen]
     catalogs += config.catalogs if config else ()
     given = (packages[0] if package else config.defaults).sources if config else ()
@@ -100,12 +99,28 @@ def completed(
         # A spec that is no release, such as a cluster's, may have custom kinds too.
         may_have_it = release.location and (built_in or not release.version)
         if may_have_it and "kinds" in first.lacks:
-            yield read_sources([], release, progress, like=first, for_manifests=True)
+            yield _read([], release, progress, like=first)
         if sources and not built_in:
-            read = read_sources(sources, None, progress, for_manifests=True)
-            yield _on_release(read, first)
+            yield _on_release(_read(sources, None, progress), first)
 
-    return ManifestSchemas(sets, the_rest, [Catalog(c, progress) for c in catalogs])
+    if not catalogs:
+        return ManifestSchemas(sets, the_rest)
+    from .catalog import Catalog
+
+    return ManifestSchemas(sets, the_rest, [Catalog(c, progress).crd for c in catalogs])
+
+
+def _read(
+    sources: Sequence[Source],
+    release: Source | None,
+    progress: Progress,
+    like: SchemaSet | None = None,
+) -> SchemaSet:
+    if not sources and (release is None or release.version == embedded_lock().release):
+        return SchemaSet.of(embedded_lock())
+    from .sources import read_sources  # The readers are slow to import.
+
+    return read_sources(sources, release, progress, like=like, for_manifests=True)
 
 
 def _on_release(schemas: SchemaSet, release: SchemaSet) -> SchemaSet:

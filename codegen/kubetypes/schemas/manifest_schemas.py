@@ -1,4 +1,7 @@
-"""Finds the schema of a manifest's kind, and reads no more than that needs."""
+"""Finds the schema of a manifest's kind, and reads no more than that needs.
+
+Many runs meet no CRD, so `sources` and the readers are imported only where one is read.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,18 +11,11 @@ from ..graph import OBJECT_META
 from ..graph.go_facts import missing_facts_note
 from ..graph.kinds import KindIndex
 from ..graph.schemas import schemas_of
-from ..normalise.binding import bind
-from ..normalise.overrides import Overrides
 from ..normalise.prune import reachable
-from ..readers.crd import is_patch
-from ..readers.gather import gather
-from ..readers.xrd import crds_of
 from ..runtime.model.errors import UnknownKind, suggest
 from ..runtime.server.schema import Node
 from ..sources.documents import Document
 from . import SchemaSet
-from .catalog import Catalog
-from .release import embedded_lock
 from .removed import is_built_in_group
 
 _Key = tuple[str, str]
@@ -41,12 +37,12 @@ class ManifestSchemas:
         self,
         sets: Sequence[SchemaSet],
         the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
-        catalogs: Sequence[Catalog] = (),
+        catalogs: Sequence[Callable[[str, str], Document | None]] = (),
     ) -> None:
         self.release = sets[0].release
         self._the_rest, self._catalogs = the_rest, catalogs
         self._asked: set[bool] = set()
-        self._sets: list[SchemaSet] = []
+        self.sets: list[SchemaSet] = []
         self._unread: dict[_Key, dict[int, list[Document]]] = {}
         """For each kind, its CRDs by the position of their set."""
         self._applied: dict[_Key, dict[Path, str]] = {}
@@ -59,7 +55,7 @@ class ManifestSchemas:
     def add_applied(self, crds: Iterable[Document]) -> None:
         for crd in crds:
             self._by_digest.setdefault(digest := crd.digest(), crd)
-            for key in _kinds_defined_by(crd):
+            for key in crd.kinds_defined:
                 places = dict.fromkeys(_places(crd.origin), digest)
                 self._applied.setdefault(key, {}).update(places)
 
@@ -97,23 +93,19 @@ class ManifestSchemas:
     def notes(self) -> list[str]:
         """What users should know of the sets that gave built-in kinds."""
         givers = {n for n, struct in self._index.entries.values() if not struct.home}
-        sets = (self._sets[position] for position in sorted(givers))
+        sets = (self.sets[position] for position in sorted(givers))
         notes = (missing_facts_note(found.graph, found.release) for found in sets)
         return [*dict.fromkeys(filter(None, notes))]
 
     def _add(self, sets: Iterable[SchemaSet]) -> None:
         for found in sets:
-            position = len(self._sets)
-            self._sets.append(found)
-            for document in found.unread:
-                for crd in crds_of(document) if document.is_xrd else [document]:
-                    keys = _kinds_defined_by(crd)
-                    if not (keys or is_patch(crd)):
-                        gather([crd])  # It raises, and says what the CRD lacks.
-                    for key in keys:
-                        by_set = self._unread.setdefault(key, {})
-                        by_set.setdefault(position, []).append(crd)
-        self._index = KindIndex(found.graph for found in self._sets)
+            position = len(self.sets)
+            self.sets.append(found)
+            for crd in found.unread:
+                for key in crd.kinds_defined:
+                    by_set = self._unread.setdefault(key, {})
+                    by_set.setdefault(position, []).append(crd)
+        self._index = KindIndex(found.graph for found in self.sets)
         structs = (struct for _, struct in self._index.entries.values())
         self._built_in_groups = {s.kind.group for s in structs if s.kind and not s.home}
 
@@ -122,7 +114,7 @@ class ManifestSchemas:
         if unread and not (found and found[0] < min(unread)):
             return self._read(unread[min(unread)], key)
         if found:
-            return _node(self._sets[found[0]], found[1].id)
+            return _node(self.sets[found[0]], found[1].id)
         group = _group(key[0])
         # The group of a CRD must have a dot.
         built_in = self.is_built_in_group(group) or "." not in group
@@ -131,7 +123,7 @@ class ManifestSchemas:
             self._add(self._the_rest(built_in))
             return self._node(key)
         for catalog in () if built_in else self._catalogs:
-            if crd := catalog.crd(*key):
+            if crd := catalog(*key):
                 return self._read([crd], key)
         raise UnknownKind(self._why_unknown(*key))
 
@@ -142,16 +134,10 @@ class ManifestSchemas:
             raise BadCrd(str(error)) from None
 
     def _read(self, crds: Iterable[Document], key: _Key) -> Node:
-        """Raises if the CRDs disagree on this version."""
-        first = self._sets[0]
-        # A CRD may have a `$ref` to a built-in type that `include` cut from the set.
-        built_in = {**embedded_lock().graph}
-        built_in |= {id_: s for id_, s in first.graph.items() if not s.home}
-        cut = (_only_version(crd, key[0].rpartition("/")[2]) for crd in crds)
-        custom = gather({crd.digest(): crd for crd in cut}.values(), built_in).custom
-        graph = built_in | custom
-        found = first._replace(graph=graph, lacks=frozenset(["bindings"]))
-        return _node(found, KindIndex([custom]).entries[key][1].id)
+        from .sources import read_version
+
+        found = read_version(crds, key[0], self.sets[0])
+        return _node(found, KindIndex([found.graph]).entries[key][1].id)
 
     def _known(self) -> list[_Key]:
         return sorted({*self._index.entries, *self._unread, *self._applied})
@@ -169,34 +155,12 @@ class ManifestSchemas:
 def _node(schemas: SchemaSet, id_: str) -> Node:
     graph = schemas.graph
     if "bindings" in schemas.lacks and graph[id_].home:
-        # Only the embedded lock has all the evidence that binding needs.
-        built_in = {i: s for i, s in graph.items() if not s.home}
-        custom = {i: graph[i] for i in sorted(reachable(graph, [id_]) - {*built_in})}
-        bound = bind(custom, {**built_in, **embedded_lock().graph}, Overrides(), {})
-        graph = {**embedded_lock().graph, **built_in, **bound}
+        from .sources import bound
+
+        graph = bound(graph, id_)
     # An embedded resource has an ObjectMeta that no field names.
     needed = reachable(graph, graph.keys() & {id_, OBJECT_META})
     return schemas_of({i: graph[i] for i in needed}, schemas.release).struct(id_)
-
-
-def _kinds_defined_by(crd: Document) -> list[_Key]:
-    match crd.data.get("spec"):
-        case {"group": str(group), "names": {"kind": str(kind)} as names} as spec:
-            entries = spec.get("versions")
-            return [
-                (f"{group}/{entry.get('name')}", name)
-                for entry in (entries if isinstance(entries, list) else ())
-                if isinstance(entry, dict)
-                for name in (kind, str(names.get("listKind") or f"{kind}List"))
-            ]
-    return []
-
-
-def _only_version(crd: Document, name: str) -> Document:
-    spec = crd.data["spec"]
-    entries = (entry for entry in spec["versions"] if isinstance(entry, dict))
-    versions = [entry for entry in entries if str(entry.get("name")) == name]
-    return crd._replace(data=crd.data | {"spec": spec | {"versions": versions}})
 
 
 def _places(file: str) -> list[Path]:

@@ -1,16 +1,20 @@
 """Reads sources for a command that writes no package, and so needs no protos."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct
 from ..lock import Lock
+from ..normalise.binding import bind
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
+from ..normalise.prune import reachable
 from ..normalise.reserved import ROOT_NAMES
 from ..progress import Progress
-from ..readers.gather import Gatherer
+from ..readers.crd import is_patch
+from ..readers.gather import Gatherer, gather
+from ..readers.xrd import crds_of
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
@@ -46,8 +50,16 @@ def read_sources(
     unread: list[Document] = []
     for source in (source for source in sources if not source.is_release):
         for document in fetch(source, Downloads({}), progress, needs):
-            is_left = for_manifests and not document.is_openapi
-            (unread.append if is_left else gatherer.add)(document)
+            if for_manifests and document.is_xrd:
+                unread += crds_of(document)
+            elif (
+                for_manifests
+                and document.is_crd
+                and (document.kinds_defined or is_patch(document))
+            ):
+                unread.append(document)
+            else:
+                gatherer.add(document)
     release = releases[0] if releases else kubernetes
     installed: Graph = {}
     if OBJECT_META in gatherer.built_in and serves_built_ins(gatherer.built_in):
@@ -65,6 +77,39 @@ def read_sources(
     custom = with_installed(found.custom, installed)
     graph = {**combine_built_ins(base.graph, found.built_in), **custom}
     return schemas._replace(graph=graph, lacks=frozenset(["bindings"]), unread=unread)
+
+
+def read_version(
+    crds: Iterable[Document], api_version: str, base: SchemaSet
+) -> SchemaSet:
+    """One version of a CRD, whose copies must agree, and the built-in types."""
+    name, distinct = api_version.rpartition("/")[2], {}
+    for crd in crds:
+        spec = crd.data["spec"]
+        entries = (entry for entry in spec["versions"] if isinstance(entry, dict))
+        versions = [entry for entry in entries if str(entry.get("name")) == name]
+        cut = crd._replace(data=crd.data | {"spec": spec | {"versions": versions}})
+        distinct[cut.digest()] = cut
+    # It may have a `$ref` to a built-in type that `include` cut from `base`.
+    built_in = {**embedded_lock().graph, **_built_in(base.graph)}
+    graph = built_in | gather(distinct.values(), built_in).custom
+    return base._replace(graph=graph, lacks=frozenset(["bindings"]))
+
+
+def bound(graph: Graph, id_: str) -> Graph:
+    """One custom type with its bindings, and the built-in types."""
+    built_in, embedded = _built_in(graph), embedded_lock().graph
+    custom = {i: graph[i] for i in sorted(reachable(graph, [id_]) - built_in.keys())}
+    # A lock of any other release has no descriptions, which are evidence for binding.
+    return {
+        **embedded,
+        **built_in,
+        **bind(custom, {**built_in, **embedded}, Overrides(), {}),
+    }
+
+
+def _built_in(graph: Graph) -> dict[str, Struct]:
+    return {id_: struct for id_, struct in graph.items() if not struct.home}
 
 
 def with_installed(from_sources: Graph, installed: Graph) -> Graph:
@@ -101,7 +146,7 @@ def api_versions(graph: Graph) -> set[str]:
 
 def normalised(schemas: SchemaSet, like: SchemaSet | None = None) -> SchemaSet:
     """With the classes that `generate` would write. `like` gives the names to keep."""
-    built_in = {id_: s for id_, s in schemas.graph.items() if not s.home}
+    built_in = _built_in(schemas.graph)
     custom = {id_: s for id_, s in schemas.graph.items() if s.home}
     previous = like.graph if like else {}
     # A config may have given the groups of `previous` other modules.

@@ -46,6 +46,20 @@ class Document(NamedTuple):
         version = self.data.get("swagger", self.data.get("openapi"))
         return isinstance(version, str | int | float)
 
+    @property
+    def kinds_defined(self) -> list[tuple[str, str]]:
+        """Each `apiVersion` and `kind` that a CRD defines, as far as it can be told."""
+        match self.data.get("spec"):
+            case {"group": str(group), "names": {"kind": str(kind)} as names} as spec:
+                entries = spec.get("versions")
+                return [
+                    (f"{group}/{entry.get('name')}", name)
+                    for entry in (entries if isinstance(entries, list) else ())
+                    if isinstance(entry, dict)
+                    for name in (kind, str(names.get("listKind") or f"{kind}List"))
+                ]
+        return []
+
     def digest(self) -> str:
         # Of a CRD only the spec counts: a cluster keeps changing the rest.
         return digest_of(self.data if self.is_openapi else self.data.get("spec"))
