@@ -88,7 +88,7 @@ def read_file(path: Path) -> bytes:
 
 def read_limited(stream: _Readable, origin: str) -> bytes:
     chunks, size = [], 0
-    while chunk := stream.read(2**22):
+    while chunk := stream.read(2**16):
         chunks.append(chunk)
         size += len(chunk)
         if size > MAX_BYTES:

@@ -181,6 +181,8 @@ spec: {prune: true}
 """,
     "argo/.argocd-source.yaml": "kustomize: {}\n",
     "argo/templates/app.yaml": GOOD,
+    "argo/values-prod.yaml": "replicas: 1\n",
+    "argo/values-map.yaml": GOOD,
 }
 
 
@@ -197,9 +199,9 @@ def edit(name, old, new):
 
 def test_the_repo_passes_with_no_option(repo):
     assert succeed("validate", ".", "--fail-on-warning") == (
-        "No problems in 15 documents."
+        "No problems in 16 documents."
         " Skipped 1 of unknown kinds: Deployment|StatefulSet (1)."
-        " Left out 35 files of kustomize or Helm.\n"
+        " Left out 36 files of kustomize or Helm.\n"
     )
 
 
@@ -258,7 +260,7 @@ def test_a_manifest_beside_a_chart_is_checked(repo):
 
 
 def test_the_repo_is_its_own_old_form(repo):
-    assert "(6 updates)" in succeed("validate", ".", "--old=.")
+    assert "(7 updates)" in succeed("validate", ".", "--old=.")
 
 
 @pytest.mark.parametrize(

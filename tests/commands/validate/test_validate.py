@@ -459,6 +459,7 @@ def test_a_pipe_and_a_dangling_link_hide_no_other_file():
         assert totals.startswith("2 problems in 1 of 1 document. 1 warning.")
     succeed("validate", "a", "--exclude=bad.yaml")
     report("a", "--exclude=bad.yaml", "--fail-on-warning")
+    assert "cannot read a/link.yaml" in refuse("validate", "a/link.yaml")
 
 
 def test_closed_standard_input():

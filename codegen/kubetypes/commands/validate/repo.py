@@ -25,9 +25,9 @@ _LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
 # The fields that name a file of data, in a kustomization and in a plugin's config.
 _DATA_FIELDS = (
-    *("patchesJson6902.path", "replacements.path", "openapi.path"),
-    *("configurations", "crds", "helmChartInflationGenerator.values"),
+    *("replacements.path", "openapi.path", "configurations", "crds"),
     *("helmCharts.valuesFile", "helmCharts.additionalValuesFiles"),
+    "helmChartInflationGenerator.values",
     *("configMapGenerator.files", "configMapGenerator.envs", "configMapGenerator.env"),
     *("secretGenerator.files", "secretGenerator.envs", "secretGenerator.env"),
 )
@@ -52,9 +52,11 @@ def read_repo(
 ) -> Repo:
     found, layout = manifest_files(paths), _Layout()
     for file in filter(None, found):
-        layout.visit(os.path.abspath(os.path.dirname(file)))
+        layout.visit_folder_of(file)
     files = [f for f in found if not (f and _is_excluded(f, settings.exclude))]
-    dangling = dict.fromkeys(f for f in files if f and not os.path.exists(f))
+    # A link that is named as a PATH must lead somewhere, so it is left to fail.
+    missing = (f for f in files if f and not os.path.exists(f))
+    dangling = dict.fromkeys(f for f in missing if str(f) not in paths)
     wanted = [f for f in files if not (f and (f in dangling or layout.is_data(f)))]
     manifests, with_any = [], 0
     for path, in_file in read_each(wanted, progress):
@@ -99,7 +101,7 @@ class _Layout:
         self._charts: dict[str, str] = {}
         """From each visited folder to that of its nearest chart, or else ""."""
         self._plugin_folders: set[tuple[str, str]] = set()
-        self._real = cache(os.path.realpath)
+        self._real, self._absolute = cache(os.path.realpath), cache(os.path.abspath)
         # These hold real paths.
         self._resources: dict[str, dict[str, Any]] = {}
         """With the labels that their kustomization adds to selectors."""
@@ -108,13 +110,16 @@ class _Layout:
         self._plugins: set[str] = set()
         self._data: set[str] = set()
 
-    def visit(self, folder: str) -> None:
+    def visit_folder_of(self, file: Path) -> None:
+        self._visit(self._absolute(os.path.dirname(file)))
+
+    def _visit(self, folder: str) -> None:
         if folder in self._charts:
             return
         self._charts[folder] = ""
         parent = os.path.dirname(folder)
         if parent != folder and not os.path.exists(os.path.join(folder, ".git")):
-            self.visit(parent)
+            self._visit(parent)
             self._charts[folder] = self._charts[parent]
         if os.path.isfile(os.path.join(folder, CHART_FILE)):
             self._charts[folder] = folder
@@ -139,27 +144,33 @@ class _Layout:
         """The manifests of a file, without what never reaches a server."""
         real = self._key(file) if file else ""
         is_resource = real in self._resources
-        in_chart = self._path_in_chart(file) if file and not is_resource else ()
+        is_of_helm = file and not is_resource and self._may_be_of_helm(file)
         for manifest in found:
             if _is_for_kustomize(manifest):
                 continue
             if real in self._patches and not is_resource:
                 if not isinstance(manifest.data, list):  # That is a JSON patch.
                     yield _as_patch(manifest, self._patches[real])
-            elif not (in_chart and in_chart[0] != "crds" and _is_chart_data(manifest)):
+            elif not (is_of_helm and _is_helm_data(manifest)):
                 yield _with_selector_labels(manifest, self._resources.get(real, {}))
 
+    def _may_be_of_helm(self, file: Path) -> bool:
+        """Values are often kept apart from their chart."""
+        in_chart = self._path_in_chart(file)
+        return in_chart[0] != "crds" if in_chart else "values" in file.name
+
     def _key(self, file: Path) -> str:
+        """Its real path, which is slow to find, and of no use with no kustomization."""
         has_any = self._resources or self._patches or self._plugins or self._data
         return self._real(file) if has_any else ""
 
     def _path_in_chart(self, file: Path) -> Sequence[str]:
-        chart = self._charts[os.path.abspath(os.path.dirname(file))]
+        chart = self._charts[self._absolute(os.path.dirname(file))]
         return PurePath(os.path.relpath(file, chart)).parts if chart else ()
 
     def _named(self, folder: str, holder: Any, *fields: str) -> Iterator[str]:
         for name in (value for field in fields for value in _values_at(holder, field)):
-            if isinstance(name, str) and "\0" not in name:
+            if isinstance(name, str) and name.isprintable():
                 yield self._real(os.path.join(folder, name))
                 if "=" in name:  # A generator's KEY=FILE.
                     yield self._real(os.path.join(folder, name.partition("=")[2]))
@@ -171,8 +182,9 @@ class _Layout:
         self._data.update(self._named(folder, kustomization, *_DATA_FIELDS))
         # Before version 5, `patches` could also list paths.
         self._add_patches(folder, kustomization, "patchesStrategicMerge", "patches")
-        for patch in _values_at(kustomization, "patches"):
-            self._add_patches(folder, patch, "path")
+        for field in "patches", "patchesJson6902":
+            for patch in _values_at(kustomization, field):
+                self._add_patches(folder, patch, "path")
         for field in "generators", "transformers", "validators":
             self._add_plugins(folder, folder, kustomization, field)
 
@@ -231,7 +243,7 @@ def _is_for_kustomize(manifest: Manifest) -> bool:
     return False
 
 
-def _is_chart_data(manifest: Manifest) -> bool:
+def _is_helm_data(manifest: Manifest) -> bool:
     """A chart may hold any file, for its templates or its tests to read."""
     if manifest.syntax_error:
         return "{{" in manifest.section.text
