@@ -84,6 +84,20 @@ def test_a_placeholder_adds_no_problem_and_hides_no_other(valid, draws):
     assert [problem.path for problem in found] == ["metadata.labels.a"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        SERVICE.partition("spec:")[0] + "spec:\n  clusterIP: ${IP}\n",
+        DEPLOYMENT.replace("memory: 2Gi", "a.b/gpu: 2").replace(
+            "memory: 4Gi", 'a.b/gpu: "${GPUS}"'
+        ),
+        DEPLOYMENT.replace("false", "true").replace("80,", '"${PORT}",'),
+    ],
+)
+def test_a_placeholder_may_be_the_one_value_that_a_rule_needs(text):
+    assert paths(text, "--placeholders") == []
+
+
 def test_without_the_option_a_problem_at_a_placeholder_names_it():
     text = DEPLOYMENT.replace("replicas: 2", "replicas: ${N:=2}\n  paused: maybe")
     first, second, _ = report("-", stdin=text).splitlines()

@@ -94,7 +94,7 @@ def validate_manifests(
             progress(f"checking {number:,}/{len(manifests):,}")
         verdicts.append(judge.verdict(manifest))
     lacking = (node for node in schemas.used() if node.lacks_cel)
-    notes = [*map(missing_rules_warning, lacking)]
+    notes = [*schemas.notes, *map(missing_rules_warning, lacking)]
     return Verdicts(verdicts, notes, has_old=old is not None)
 
 

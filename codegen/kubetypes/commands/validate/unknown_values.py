@@ -6,8 +6,10 @@ with all of them.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...runtime.model.errors import Steps
@@ -19,9 +21,14 @@ PLACEHOLDER = re.compile(r"\$\{[^{}]*\}")
 ENCRYPTED = re.compile(r"\AENC\[AES256_GCM,data:.*\]")
 
 _HINT = "; if ${...} is filled in later, use --placeholders"
-_MOST_ROUNDS = 16
+_MOST_ROUNDS = 32
 _PRESENCE_TEST = re.compile(r"\bhas\([^()]*\)")
-_ANY_QUANTITY = "1", "0", "1Ei"
+_QUANTITIES = "1", "0", "1Ei"
+_SPECIAL_WORDS = "{}", "e30=", "None"
+"""A registry's Secret needs JSON, plain or in base64, and a headless Service `None`."""
+
+_Nodes = tuple[Node | None, ...]
+"""The root's, and then one for each step to a value."""
 
 
 def is_encrypted(document: Any) -> bool:
@@ -39,11 +46,10 @@ def with_placeholder_hint(problem: Problem, data: Any) -> Problem:
     return problem
 
 
-class _Text(NamedTuple):
+class _Scalar(NamedTuple):
     steps: Steps
-    value: str
-    nodes: tuple[Node | None, ...]
-    """The root's, and then one for each step."""
+    value: Any
+    nodes: _Nodes
 
 
 def certain_problems(
@@ -54,10 +60,13 @@ def certain_problems(
     unknown: re.Pattern[str],
 ) -> list[Problem]:
     """Those that `check` finds whatever stands where `unknown` matches."""
-    texts = [*_texts(data, (), (node,))]
-    open_texts = [text for text in texts if unknown.search(text.value)]
-    places = {text.steps for text in open_texts}
-    rules = {rule for text in open_texts for rule in _rules_that_read(text)}
+    known: list[_Scalar] = []
+    unknowns: list[_Scalar] = []
+    for scalar in _scalars(data, (), (node,)):
+        is_unknown = isinstance(scalar.value, str) and unknown.search(scalar.value)
+        (unknowns if is_unknown else known).append(scalar)
+    places = {scalar.steps for scalar in unknowns}
+    rules = {rule for scalar in unknowns for rule in _rules_that_read(scalar)}
 
     def is_open(problem: Problem) -> bool:
         steps = problem.steps
@@ -69,7 +78,7 @@ def certain_problems(
                 return True
         return steps in places and problem.reason != "unknown-field"
 
-    choices = _choices(open_texts, texts, old, unknown)
+    choices = _choices(unknowns, known, old, unknown)
     certain: dict[Problem, None] | None = None
     has_run_rules = False
     for number in range(min(max(map(len, choices.values()), default=1), _MOST_ROUNDS)):
@@ -91,73 +100,75 @@ def certain_problems(
     return [*(certain or ())]
 
 
-def _texts(value: Any, steps: Steps, nodes: tuple[Node | None, ...]) -> Iterator[_Text]:
+def _scalars(value: Any, steps: Steps, nodes: _Nodes) -> Iterator[_Scalar]:
     node = nodes[-1] and nodes[-1].for_value(value)
-    if isinstance(value, str):
-        yield _Text(steps, value, nodes)
-    elif isinstance(value, dict):
-        for key, member in value.items():
-            yield from _texts(
-                member, (*steps, key), (*nodes, node and node.member(key))
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from _scalars(
+                part, (*steps, key), (*nodes, node and node.member(key))
             )
     elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _texts(item, (*steps, index), (*nodes, node and node.item))
+        for index, part in enumerate(value):
+            yield from _scalars(part, (*steps, index), (*nodes, node and node.item))
+    else:
+        yield _Scalar(steps, value, nodes)
 
 
-def _rules_that_read(text: _Text) -> Iterator[tuple[Steps, str]]:
+def _rules_that_read(scalar: _Scalar) -> Iterator[tuple[Steps, str]]:
     """Where each CEL rule that names the value reports, and words of its message."""
-    name = next(step for step in reversed(text.steps) if isinstance(step, str))
-    for depth, node in enumerate(text.nodes):
+    name = next(step for step in reversed(scalar.steps) if isinstance(step, str))
+    for depth, node in enumerate(scalar.nodes):
         for rule in node.cel_rules if node else ():
             if name in re.findall(r"\w+", _PRESENCE_TEST.sub("", rule.source)):
                 words = "" if rule.message_tree else rule.message or rule.source
-                yield (*text.steps[:depth], *rule.steps), " ".join(words.split())
+                yield (*scalar.steps[:depth], *rule.steps), " ".join(words.split())
 
 
 def _choices(
-    open_texts: Sequence[_Text],
-    texts: Sequence[_Text],
+    unknowns: Sequence[_Scalar],
+    known: Sequence[_Scalar],
     old: Any,
     unknown: re.Pattern[str],
 ) -> dict[Steps, list[Any]]:
-    """The stand-ins to try for each value."""
-    by_key: dict[str | int, dict[str, None]] = {}
-    for text in texts:
-        if not unknown.search(text.value):
-            by_key.setdefault(text.steps[-1], {})[text.value] = None
-    peers = {key: [*values][:_MOST_ROUNDS] for key, values in by_key.items()}
+    """The stand-ins to try for each value.
+
+    It may have to equal a sibling, or a value under the same key elsewhere.
+    """
+    peers: defaultdict[object, dict[Any, None]] = defaultdict(dict)
+    for steps, value, _ in known:
+        peers[steps[-1]][value] = peers[steps[:-1]][value] = None
     numbers: dict[str, int] = {}  # The same placeholder gets the same stand-in.
     choices = {}
-    for steps, value, (*_, node) in open_texts:
+    for steps, value, (*_, node) in unknowns:
         number = numbers.setdefault(value, len(numbers) + 1)
-        # This is valid as a name, as a label and as base64.
-        word = unknown.sub(f"x{number:03}", value)
-        values = _stand_ins(node, number, [word, *peers.get(steps[-1], ())])
+        word = unknown.sub(f"x{number:03}", value)  # Valid as a name, and as base64.
+        near = islice(chain(peers[steps[-1]], peers[steps[:-1]]), _MOST_ROUNDS)
+        values = _stand_ins(node, number, word, near)
         before = _value_at(old, steps)
         choices[steps] = values if before is None else [before, *values]
     return choices
 
 
-def _stand_ins(node: Node | None, number: int, words: list[str]) -> list[Any]:
+def _stand_ins(
+    node: Node | None, number: int, word: str, peers: Iterable[Any]
+) -> list[Any]:
     """None leaves the value out, where a made-up one would be refused."""
     if node is None or not node.json_types:
-        return words[:1]
+        return [word]
     if node.enum:
         return [*node.enum]
+    fitting = [peer for peer in peers if type(peer) in node.json_types]
     if node.form == "quantity":
-        return [*_ANY_QUANTITY]
+        return [*_QUANTITIES, *fitting]
     if int in node.json_types:
-        return [number, 1, 0, 30_000 + number]
+        return [number, 1, 0, 30_000 + number, *fitting]
     if bool in node.json_types:
         return [True, False]
     if str not in node.json_types:
         return [None]
-    # A Secret's registry credentials must be JSON, which `data` holds in base64.
-    if node.form == "bytes":
-        return [*words, "e30="]
-    is_free = node.form == "string" and not (node.format or node.max_length)
-    return [*words, "{}"] if is_free else [None, *words]
+    words = [word, *_SPECIAL_WORDS, *fitting]
+    is_free = node.form in ("string", "bytes") and not (node.format or node.max_length)
+    return words if is_free else [None, *words]
 
 
 def _with_values(data: Any, values: dict[Steps, Any]) -> Any:
