@@ -23,6 +23,7 @@ from .old_objects import Ambiguous, OldObjects
 from .repo import read_repo
 from .unknown_values import (
     ENCRYPTED,
+    OF_SHAPE,
     PLACEHOLDER,
     certain_problems,
     is_encrypted,
@@ -179,7 +180,7 @@ class _Judge:
         def check(data: Any) -> list[Problem]:
             if manifest.is_patch:
                 found = problems_in(_without_directives(data), node)
-                return [p for p in found if p.reason in ("unknown-field", "type")]
+                return [p for p in found if p.reason in OF_SHAPE]
             found = problems_in(data, node, old, warnings=True)
             return found
 

@@ -19,6 +19,8 @@ from ...runtime.validate.verdict import STOPS_RULES
 
 PLACEHOLDER = re.compile(r"\$\{[^{}]*\}")
 ENCRYPTED = re.compile(r"\AENC\[AES256_GCM,data:.*\]")
+OF_SHAPE = "unknown-field", "type"
+"""The reasons for problems that no other value can cause or mend."""
 
 _HINT = "; if ${...} is filled in later, use --placeholders"
 _MOST_ROUNDS = 32
@@ -95,7 +97,7 @@ def certain_problems(
             unasked = () if runs_rules else ("rule",)
             certain = {p: None for p in certain if p in closed or p.reason in unasked}
         has_run_rules |= runs_rules
-        if has_run_rules and not certain:
+        if has_run_rules and all(p.reason in OF_SHAPE for p in certain):
             break
     return [*(certain or ())]
 
@@ -186,7 +188,7 @@ def _with_values(data: Any, values: dict[Steps, Any]) -> Any:
 def _value_at(value: Any, steps: Steps) -> Any:
     try:
         for step in steps:
-            value = value[step] if isinstance(value, dict | list) else None
+            value = None if isinstance(value, str) else value[step]
     except (LookupError, TypeError):
         return None
     return value
