@@ -1,16 +1,18 @@
 """Schema nodes, with no generated package."""
 
-from kubetypes.pipeline.kind_schemas import KindSchemas
+from kubetypes.schemas import SchemaSet
+from kubetypes.schemas.manifest_schemas import ManifestSchemas
 from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 
 
 def node_of(crd, release=None):
     """The node of a CRD's first version."""
-    lock = embedded_lock()
+    built_in = SchemaSet.of(embedded_lock())
     if release is not None:
-        lock = lock._replace(versions={"Kubernetes": release})
+        built_in = built_in._replace(release=release)
+    schemas = ManifestSchemas([built_in])
+    schemas.add_applied([Document(crd, "crd.yaml")])
     spec = crd["spec"]
-    schemas = KindSchemas([lock], [Document(crd, "crd.yaml")])
     version = f"{spec['group']}/{spec['versions'][0]['name']}"
     return schemas.node(version, spec["names"]["kind"])

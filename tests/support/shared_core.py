@@ -1,4 +1,4 @@
-"""Two releases of one CRD that copies a core type, for packages that share a core."""
+"""Two releases of a CRD that copies a built-in type, for packages that share a core."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ import textwrap
 from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
 CORE_KINDS = ["--include=PodList"]
-_TOLERATION = obj(
+TOLERATION = obj(
     dict.fromkeys(("effect", "key", "operator", "value"), STRING)
     | {"tolerationSeconds": INTEGER | {"format": "int64"}}
 )
@@ -15,7 +15,7 @@ _TOLERATION = obj(
 
 def widget(release):
     """Its rule limits `size` to the release's number. The second adds `color`."""
-    fields = {"size": INTEGER, "tolerations": array(_TOLERATION)}
+    fields = {"size": INTEGER, "tolerations": array(TOLERATION)}
     rule = {"rule": f"self.size <= {release}", "message": f"above {release}"}
     fields |= {"color": STRING} if release > 1 else {}
     return crd(obj(fields, **{"x-kubernetes-validations": [rule]}))

@@ -145,7 +145,7 @@ def test_overlay_equals_kustomize(tmp_path, seed):
     )
     layers = [edited(layer, with_patch_directives) for layer in layers]
     patches = [{"patch": json.dumps(layer)} for layer in layers]
-    (tmp_path / "bases.yaml").write_text(yaml.safe_dump_all(bases))
+    (tmp_path / "bases.yaml").write_text("\n---\n".join(map(json.dumps, bases)))
     (tmp_path / "kustomization.yaml").write_text(
         yaml.safe_dump({"resources": ["bases.yaml"], "patches": patches})
     )

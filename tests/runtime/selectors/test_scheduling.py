@@ -1,4 +1,5 @@
 import pytest
+from k8s_models.apps.v1 import DaemonSet
 from k8s_models.batch.v1 import CronJob
 from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core.v1 import Node, Pod, PodSpec, Service
@@ -98,3 +99,27 @@ def test_other_arguments_are_refused():
 def test_a_dict_with_python_names_is_refused():
     with pytest.raises(ValueError, match="'node_selector'; use the manifest's names"):
         fits_node({"node_selector": {"disk": "ssd"}}, {"metadata": {"name": "a"}})
+
+
+@pytest.mark.parametrize(
+    ("condition", "effect", "host_network", "fits"),
+    [
+        ("not-ready", "NoExecute", False, True),
+        ("not-ready", "NoSchedule", False, False),
+        ("unreachable", "NoExecute", False, True),
+        ("disk-pressure", "NoSchedule", False, True),
+        ("memory-pressure", "NoSchedule", False, True),
+        ("pid-pressure", "NoSchedule", False, True),
+        ("unschedulable", "NoSchedule", False, True),
+        ("network-unavailable", "NoSchedule", False, False),
+        ("network-unavailable", "NoSchedule", True, True),
+    ],
+)
+def test_daemon_pods_tolerate_a_nodes_conditions(condition, effect, host_network, fits):
+    taint = {"key": f"node.kubernetes.io/{condition}", "effect": effect}
+    node = {"spec": {"unschedulable": True, "taints": [taint]}}
+    pod = {"containers": [], "hostNetwork": host_network}
+    daemons = DaemonSet.from_dict({"spec": {"template": {"spec": pod}}})
+    for given in (daemons, daemons.spec, daemons.to_dict()):
+        assert (fits_node(given, node) == []) == fits
+    assert len(fits_node(daemons.to_dict() | {"kind": "Deployment"}, node)) == 2

@@ -1,4 +1,4 @@
-"""`matches` and `fits_node`, for objects."""
+"""Whether a selector selects some labels, or an object."""
 
 from __future__ import annotations
 
@@ -7,12 +7,28 @@ from typing import Any
 
 from ..model.encode import encode_any
 from ..model.errors import suggest
+from ..model.json_values import Object
 from ..model.model import Model
 from ..model.package import is_generated
 from ..model.state import fields_of, mutable_class
-from .matching import RENAMED_FIELDS, selects
-from .scheduling import reasons_against
+from .members import member, object_at
+from .requirements import Requirement, Terms, field_text
 from .selector import AnySelector, terms_of
+
+_RENAMED_FIELDS = {
+    ("v1", "Pod", "spec.host"): ("spec.nodeName",),
+    ("v1", "Event", "source"): ("source.component", "reportingComponent"),
+    ("batch/v1", "Job", "status.successful"): ("status.succeeded",),
+}
+"""The server's selectable fields that are no paths, and where it looks, in order."""
+
+_WHEN_ABSENT = {
+    ("v1", "Pod", "spec.hostNetwork"): "false",
+    ("v1", "Node", "spec.unschedulable"): "false",
+    ("v1", "ReplicationController", "status.replicas"): "0",
+    ("batch/v1", "Job", "status.successful"): "0",
+}
+"""Any other absent field is empty text, whatever its type."""
 
 
 def matches(selector: AnySelector, labels: Mapping[str, Any] | Model | None) -> bool:
@@ -34,25 +50,28 @@ def matches(selector: AnySelector, labels: Mapping[str, Any] | Model | None) -> 
     return selects(terms, data)
 
 
-def fits_node(
-    pod_spec: Model | Mapping[str, Any], node: Model | Mapping[str, Any]
-) -> list[str]:
-    """The reasons why the pod cannot run on the node. The list is empty if it can.
-
-    It weighs `nodeName`, `nodeSelector`, required node affinity, taints and a cordon,
-    but not resources or other pods. A pod or a workload may stand for its spec.
-    """
-    return reasons_against(_json("pod_spec", pod_spec), _json("node", node))
+def selects(terms: Terms, data: Object) -> bool:
+    labels = object_at(data, "metadata", "labels")
+    return any(all(_holds(part, data, labels) for part in term) for term in terms)
 
 
-def _json(name: str, value: object) -> dict[str, Any]:
-    if not issubclass(type(value), Model | Mapping):
-        raise TypeError(f"{name} is an object or a dict, not {type(value).__name__}")
-    data: dict[str, Any] = encode_any(value)
-    for key in data.keys() & {"api_version", "node_name", "node_selector"}:
-        # Taken as it is, the official client's `to_dict()` would seem to fit anywhere.
-        raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
-    return data
+def _holds(part: Requirement, data: Object, labels: Object) -> bool:
+    if part.is_field:
+        return part.holds(_field_value(data, part.key))
+    return part.holds(member(labels, part.key, str) if part.key in labels else None)
+
+
+def _field_value(data: Object, path: str) -> str:
+    field = member(data, "apiVersion", str), member(data, "kind", str), path
+    for source in _RENAMED_FIELDS.get(field, (path,)):
+        *parents, last = source.split(".")
+        value: Any = object_at(data, *parents).get(last)
+        is_scalar = isinstance(value, str | int | None)
+        if not is_scalar:
+            raise ValueError(f"{path} is not a string, an integer or a boolean")
+        if value is not None and value != "":
+            return field_text(value)
+    return _WHEN_ABSENT.get(field, "")
 
 
 def _is_object(subject: Any) -> bool:
@@ -83,7 +102,7 @@ def _whole(subject: Any, paths: set[str]) -> dict[str, Any]:
         if "metadata" not in fields_of(cls).names:
             return {"metadata": data}
         for path in paths:
-            if (data.get("apiVersion"), data.get("kind"), path) not in RENAMED_FIELDS:
+            if (data.get("apiVersion"), data.get("kind"), path) not in _RENAMED_FIELDS:
                 _require_path(cls, path)
     return {"metadata": data} if "labels" in data and "metadata" not in data else data
 

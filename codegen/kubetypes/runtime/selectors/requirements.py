@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..server.labels import holds
 from ..server.names import LABEL_VALUE, QUALIFIED_NAME
 
 MAX_ALTERNATIVES = 1000
-"""Bounds `&` and `~`, which multiply alternatives."""
+"""Bounds `&`, `~` and `place`, which multiply alternatives."""
 
 _NEGATIONS = {"=": "!=", "in": "notin", "exists": "!", ">": "not >", "<": "not <"}
 _OPPOSITES = _NEGATIONS | {negation: test for test, negation in _NEGATIONS.items()}
@@ -26,13 +27,10 @@ class Requirement(NamedTuple):
 
     def holds(self, found: str | None) -> bool:
         """`found` is the label's value, or None if it is absent."""
-        if self.operator in ("=", "in"):
-            return found in self.values
-        if self.operator == "exists":
-            return found is not None
-        if self.operator in (">", "<"):
-            return compares(found, self.operator, self.values[0])
-        return not self.opposite().holds(found)
+        if self.operator[-1] not in "<>":
+            return holds(self.operator, self.values, found)
+        is_negated = self.operator.startswith("not ")
+        return compares(found, self.operator[-1], self.values[0]) != is_negated
 
     def opposite(self) -> Requirement:
         return Requirement(self.key, _OPPOSITES[self.operator], *self[2:])

@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from ..model.encode import encode_any
 from ..model.json_values import Object
-from .joined_affinity import REQUIRED
-from .matching import selects
+from ..model.model import Model
+from .matches import selects
 from .members import items_at, member, object_at, texts_at
 from .queries import requirement_text
 from .requirements import compares
-from .structured import read_node_term
+from .structured import REQUIRED, read_node_term
 
 _CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+_DAEMON_TAINTS = {
+    "not-ready": "NoExecute",
+    "unreachable": "NoExecute",
+    "disk-pressure": "NoSchedule",
+    "memory-pressure": "NoSchedule",
+    "pid-pressure": "NoSchedule",
+    "unschedulable": "NoSchedule",
+    "network-unavailable": "NoSchedule",
+}
 _OF_A_POD_SPEC = ("containers", "affinity", "nodeSelector", "tolerations")
 
 
-def reasons_against(pod: Object, node: Object) -> list[str]:
-    """`pod` is a pod's spec, or a pod, template or workload that holds one."""
-    if (kind := member(node, "kind", str)) not in ("", "Node"):
+def fits_node(
+    pod_spec: Model | Mapping[str, Any], node: Model | Mapping[str, Any]
+) -> list[str]:
+    """The reasons why the pod cannot run on the node. The list is empty if it can.
+
+    It weighs `nodeName`, `nodeSelector`, required node affinity, taints and a cordon,
+    but not resources or other pods. A pod or a workload may stand for its spec.
+    """
+    pod, of_node = _json("pod_spec", pod_spec), _json("node", node)
+    if (kind := member(of_node, "kind", str)) not in ("", "Node"):
         raise TypeError(f"fits_node() takes a Node second, not a {kind}")
     spec = _pod_spec(pod)
     affinity = object_at(spec, "affinity")
@@ -26,12 +44,34 @@ def reasons_against(pod: Object, node: Object) -> list[str]:
     labels = texts_at(affinity, "nodeSelector") | texts_at(spec, "nodeSelector")
     tolerations = items_at(affinity, "tolerations", Object)
     tolerations += items_at(spec, "tolerations", Object)
+    classes = [cls.__name__ for cls in type(pod_spec).__mro__]
+    if pod.get("kind") == "DaemonSet" or "DaemonSetSpec" in classes:
+        tolerations += _daemon_tolerations(spec)
+    metadata = object_at(of_node, "metadata")
     return [
-        *_name_reasons(member(spec, "nodeName", str), object_at(node, "metadata")),
-        *_label_reasons(labels, texts_at(object_at(node, "metadata"), "labels")),
-        *_affinity_reasons(object_at(affinity, "nodeAffinity"), node),
-        *_taint_reasons(tolerations, object_at(node, "spec")),
+        *_name_reasons(member(spec, "nodeName", str), metadata),
+        *_label_reasons(labels, texts_at(metadata, "labels")),
+        *_affinity_reasons(object_at(affinity, "nodeAffinity"), of_node),
+        *_taint_reasons(tolerations, object_at(of_node, "spec")),
     ]
+
+
+def _daemon_tolerations(spec: Object) -> Iterator[Object]:
+    """Those that the controller gives each pod of a DaemonSet."""
+    for condition, effect in _DAEMON_TAINTS.items():
+        if condition != "network-unavailable" or member(spec, "hostNetwork", bool):
+            key = f"node.kubernetes.io/{condition}"
+            yield {"key": key, "operator": "Exists", "effect": effect}
+
+
+def _json(name: str, value: object) -> dict[str, Any]:
+    if not issubclass(type(value), Model | Mapping):
+        raise TypeError(f"{name} is an object or a dict, not {type(value).__name__}")
+    data: dict[str, Any] = encode_any(value)
+    for key in data.keys() & {"api_version", "node_name", "node_selector"}:
+        # Taken as it is, the official client's `to_dict()` would seem to fit anywhere.
+        raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
+    return data
 
 
 def _pod_spec(pod: Object) -> Object:

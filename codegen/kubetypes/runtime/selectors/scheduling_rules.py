@@ -1,4 +1,4 @@
-"""The usual scheduling rules, as core classes."""
+"""The usual scheduling rules, as built-in classes."""
 
 from __future__ import annotations
 
@@ -6,10 +6,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..model.built_in_classes import built_in_class
-from .joined_affinity import PREFERRED, REQUIRED
 from .requirements import label_key
 from .selector import AnySelector, terms_of
-from .structured import write_label_selector, write_node_selector, write_node_term
+from .structured import (
+    PREFERRED,
+    REQUIRED,
+    write_label_selector,
+    write_node_selector,
+    write_node_term,
+)
 
 if TYPE_CHECKING:
     from ..._classes import (

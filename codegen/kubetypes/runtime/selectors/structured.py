@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..model.errors import suggest
 from ..model.json_values import Object
+from ..server.labels import SET_OPERATORS
 from ..server.names import DNS_SUBDOMAIN
 from .members import items_at, member, texts_at
 from .requirements import (
@@ -17,8 +18,10 @@ from .requirements import (
     require_sayable,
 )
 
-_SET_OPERATORS = {"In": "in", "NotIn": "notin", "Exists": "exists", "DoesNotExist": "!"}
-_NODE_OPERATORS = _SET_OPERATORS | {"Gt": ">", "Lt": "<"}
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
+
+_NODE_OPERATORS = SET_OPERATORS | {"Gt": ">", "Lt": "<"}
 _NAMES = {"=": "In", "!=": "NotIn"} | {o: name for name, o in _NODE_OPERATORS.items()}
 
 
@@ -37,7 +40,7 @@ def read_mapping(data: Object) -> Terms:
 def read_label_selector(data: Object) -> Terms:
     _require_only(data, "matchLabels", "matchExpressions")
     labels = _equalities(texts_at(data, "matchLabels"))
-    return (labels + _expressions(data, _SET_OPERATORS),)
+    return (labels + _expressions(data, SET_OPERATORS),)
 
 
 def read_node_term(data: Object) -> Terms:
