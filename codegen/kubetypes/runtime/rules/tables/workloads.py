@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.json_values import Object
-from ...selectors.matching import selects
+from ...selectors.matches import selects
 from ...selectors.structured import read_label_selector
 from ...server.names import DNS_LABEL
 from ...server.problems import Problem
