@@ -224,3 +224,31 @@ def test_two_files_may_have_copies_that_differ():
     found = gather([file("a.io", "name"), file("b.io", "value")], embedded_lock().graph)
     assert found.custom["a.io/v1:Sysctl"].field("name").required
     assert not found.custom["b.io/v1:Sysctl"].field("name").required
+
+
+@pytest.mark.parametrize(("needs", "paths"), [([], []), (["mode"], ["spec.policy"])])
+def test_a_go_struct_that_requires_nothing_may_be_left_out(tmp_path, needs, paths):
+    spec = obj({"policy": ref("v1.Policy", default={})}, required=["policy"])
+    definitions = {
+        "v1.Ship": resource(ref("v1.ShipSpec"), SHIP),
+        "v1.ShipSpec": spec,
+        "v1.Policy": obj({"mode": STRING}, required=needs),
+    }
+    models, _ = generate_from(tmp_path, definitions)
+    assert [problem.path for problem in models.validate(ship(models))] == paths
+
+
+def test_openapi_3_has_gos_zero_values_if_metadata_has_one():
+    def default_of_flag(**keywords):
+        kind = resource(obj({}), SHIP)
+        kind["properties"] |= {
+            "metadata": obj({}, **keywords),
+            "flag": STRING | {"default": ""},
+        }
+        data = {"openapi": "3.0.0", "components": {"schemas": {"v1.Ship": kind}}}
+        found = gather([Document(data, "file")], embedded_lock().graph)
+        return (
+            found.custom["sea.example/v1:Ship"].field("flag").type.rules.get("default")
+        )
+
+    assert (default_of_flag(), default_of_flag(default={})) == ("", None)

@@ -11,6 +11,7 @@ from kubetypes.graph import refs_in
 from kubetypes.readers.gather import gather
 from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
+from tests.crd_checks.mistakes import slots
 from tests.readers.swaggers import list_of, ref, resource, returns
 from tests.support.schemas import STRING, array, crd, obj
 
@@ -46,13 +47,6 @@ XRD = CRD | {
     | {"scope": "LegacyCluster", "claimNames": {"kind": "C", "plural": "cs"}},
 }
 JUNK = [None, 7, "x", True, [], [7], [{}], {}, {"x": 7}, ref("v1.Ship"), ref("v1.Pod")]
-
-
-def slots(value):
-    for key in value if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from slots(value[key])
 
 
 @pytest.mark.parametrize("whole", [SWAGGER, CRD, XRD], ids=["swagger", "crd", "xrd"])

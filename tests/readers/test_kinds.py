@@ -162,3 +162,21 @@ def test_other_ways_to_write_paths(parts):
     custom = gather([Document(data, "api")], embedded_lock().graph).custom
     kinds = [struct.kind for struct in custom.values() if struct.kind]
     assert [(k.api_version, k.plural) for k in kinds] == [("sea.example/v1", "ships")]
+
+
+@pytest.mark.parametrize(
+    ("group", "kinds"),
+    [
+        ("", set()),
+        ("trainer.example.org", {"trainer.example.org/v1alpha1:Run"}),
+        ("ml.example.org", {"ml.example.org/v1alpha1:Run", "ml.example.org/v2:Set"}),
+    ],
+)
+def test_a_stated_group_is_that_of_its_namesake_package_or_of_all(group, kinds):
+    definitions = {
+        "trainer.v1alpha1.Run": resource(SPEC),
+        "jobset.V2Set": resource(SPEC),
+    }
+    document = Document({"swagger": "2.0", "definitions": definitions}, "file", group)
+    found = gather([document], embedded_lock().graph).custom
+    assert {id_ for id_, struct in found.items() if struct.kind} == kinds

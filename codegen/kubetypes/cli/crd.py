@@ -32,7 +32,8 @@ def crd(**arguments: Any) -> None:
     """Print each SOURCE's CRDs, ready to install, with each $ref written out.
 
     A CRD may say `$ref: core.v1.Affinity` wherever it wants one of Kubernetes' types.
-    Without a SOURCE, the config's sources are printed.
+    Without a SOURCE, the config's sources are printed. If the API server would refuse
+    one, nothing is printed but the reasons.
 
     \b
     Examples:

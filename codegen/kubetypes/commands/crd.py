@@ -1,27 +1,34 @@
 """`kubetypes crd`: CRDs with their `$ref`s to built-in types written out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import Package
+from ..crd_checks import crd_problems
 from ..errors import UserError
 from ..graph import Graph
 from ..graph.release_tables import with_unpublished_types
 from ..graph.structs import without_descriptions
+from ..graph.schemas import schemas_of
 from ..lock import read_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
 from ..readers.gather import gather
+from ..readers.xrd import crds_of
 from ..runtime.model.text import dump_yaml_documents
+from ..runtime.validate.verdict import problems_in
 from ..schemas.core import types_to_bind
-from ..schemas.load import core_lock
+from ..schemas.load import core_schemas
 from ..schemas.release import embedded_lock, read_spec
+from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import Source, kubernetes_source
+
+_CRD = "apiextensions.v1.CustomResourceDefinition"
 
 
 def installable_crds(
@@ -58,8 +65,23 @@ def installable_crds(
                 crds.append(expanded(document, BuiltInTypes(built_in), to_print=True))
     if not crds:
         raise UserError(f"{sources[0].shown} holds no CustomResourceDefinition")
-    gather(crds, built_in)  # What `generate` would refuse is not printed.
+    if problems := [*_problems(crds)]:
+        raise UserError("\n  ".join(["the server would refuse these CRDs:", *problems]))
+    gather(crds, built_in)  # Nor is anything printed that `generate` would refuse.
     return dump_yaml_documents(crd.data for crd in crds)
+
+
+def _problems(crds: list[Document]) -> Iterator[str]:
+    embedded = embedded_lock()
+    node = schemas_of(embedded.graph, embedded.release).struct(_CRD)
+    for crd in crds:
+        if crd.is_xrd:
+            # Only its schemas stand at the same paths in the CRD that Crossplane makes.
+            found = crd_problems(crds_of(crd)[0].data, node)
+            found = [problem for problem in found if "schema" in problem.steps]
+        else:
+            found = problems_in(crd.data, node) + crd_problems(crd.data, node)
+        yield from (f"{crd.origin}: {crd_name(crd)}: {problem}" for problem in found)
 
 
 def _settings(config: Path | None, name: str | None) -> Package:
@@ -76,7 +98,7 @@ def _built_in_types(
     """Those of the release that `generate` would use."""
     source, descriptions = settings.kubernetes, settings.descriptions
     embedded = embedded_lock()
-    if core := core_lock(settings, progress):
+    if core := core_schemas(settings, progress):
         if not core.release:
             return types_to_bind(core)
         if core.release != embedded.release:

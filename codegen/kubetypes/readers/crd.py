@@ -1,23 +1,13 @@
 """CustomResourceDefinitions."""
 
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
 from ..sources.documents import CRD_KIND, HELM_REMEDY, Document
-from .built_in_types import BuiltInsNeeded
 from .constraints import with_scale_bounds
 from .place import Place
 from .schema import Definition, SchemaReader
-
-
-class _NoReferences:
-    """A CRD's `$ref`s name built-in types, and are written out before it is read."""
-
-    def schema(self, reference: str, place: Place) -> NoReturn:
-        raise BuiltInsNeeded
-
-    named_type = schema
 
 
 def crd_name(document: Document) -> str:
@@ -105,9 +95,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
             )
         schema = with_scale_bounds(schema, version, place)
         home = kind.api_version
-        reader = SchemaReader(
-            f"{document.origin}: {home}", home, _NoReferences(), is_crd=True
-        )
+        reader = SchemaReader(f"{document.origin}: {home}", home)
         root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)
         if version.get("deprecated") is True:
             warning = place.optional(version, "deprecationWarning", str)

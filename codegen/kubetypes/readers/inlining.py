@@ -7,6 +7,7 @@ from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
 from ..graph.rules import INT_OR_STRING, MAP_TYPE, OPEN
 from ..graph.structs import EMBEDDED_METADATA
 from .built_in_types import KEY_DEFAULTS
+from .constraints import LIST_KEYS, LIST_TYPE
 from .place import Place
 
 _NUMBER = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
@@ -60,13 +61,11 @@ _KEYWORDS: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-_LIST_TYPE = "x-kubernetes-list-type"
-_LIST_KEYS = "x-kubernetes-list-map-keys"
 _KEPT_RULES: dict[type, tuple[str, ...]] = {
     Scalar: ("format",),
     Ref: (MAP_TYPE,),
     MapOf: (MAP_TYPE,),
-    ListOf: (_LIST_TYPE, _LIST_KEYS),
+    ListOf: (LIST_TYPE, LIST_KEYS),
 }
 
 
@@ -126,16 +125,16 @@ class _Inliner:
         items = self.schema(type_.item)
         # With no list type, the server merges a built-in list by its patch strategy.
         strategy = type_.rules.get("x-kubernetes-patch-strategy", "")
-        if _LIST_TYPE not in rules and "merge" in strategy:
+        if LIST_TYPE not in rules and "merge" in strategy:
             key = type_.rules.get("x-kubernetes-patch-merge-key")
-            rules |= {_LIST_TYPE: "map", _LIST_KEYS: [key]} if key else {}
-            rules.setdefault(_LIST_TYPE, "set")
+            rules |= {LIST_TYPE: "map", LIST_KEYS: [key]} if key else {}
+            rules.setdefault(LIST_TYPE, "set")
         # A CRD is refused unless each key is required or has a default, and unless the
         # objects in a set are atomic.
-        for key in {*rules.get(_LIST_KEYS, ())} - {*items.get("required", ())}:
+        for key in {*rules.get(LIST_KEYS, ())} - {*items.get("required", ())}:
             part = items["properties"][key]
             part.setdefault("default", "" if part["type"] == "string" else 0)
-        if rules.get(_LIST_TYPE) == "set" and items.get("type") == "object":
+        if rules.get(LIST_TYPE) == "set" and items.get("type") == "object":
             items[MAP_TYPE] = "atomic"
         return {"type": "array", "items": items} | rules
 

@@ -96,7 +96,7 @@ class _KindFinder:
         for endpoint in _endpoints(paths):
             self._learn(endpoint)
         rest = [n for n, s in schemas.items() if looks_like_kind(n, s)]
-        groups = _UNSTATED_GROUPS | _packages_of(getattr(document, "group", ""), rest)
+        groups = _UNSTATED_GROUPS | _packages_of(document.group, rest)
         for name in rest:
             gvk = _self_named(name, schemas[name], groups)
             if gvk and name not in self.identities:

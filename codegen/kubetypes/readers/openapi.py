@@ -14,7 +14,7 @@ from .kinds import looks_like_kind
 from .openapi_index import Index, home_of
 from .place import Place
 from .schema import Definition, SchemaReader
-from .spellings import Schema, pointed_at
+from .spellings import Schema, pointed_at, reference_in
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 
@@ -26,7 +26,7 @@ def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition
         found for name in index.classes for found in _read(index, name, has_go_zeros)
     ]
     if definitions and not index.serves_built_ins:
-        _report_missing_kinds(index, has_group=bool(getattr(document, "group", "")))
+        _report_missing_kinds(index, has_group=bool(document.group))
     for name, id_ in sorted(index.guessed.items()):
         notify(f"{index.file} does not define {name}, so it is taken to be {id_}.")
     return definitions
@@ -57,6 +57,8 @@ def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
         root = root._replace(kind=kind)
         if home:
             root = root._replace(same_as="" if kind else index.copied_type(name))
+            if has_go_zeros and not root.same_as:
+                root = _with_optional_structs(root, schema, index)
             root = _with_true_defaults(root) if has_go_zeros or root.same_as else root
         elif reader.structs:
             raise Place(index.file, reader.structs[0].origin).error(
@@ -125,6 +127,27 @@ def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
         notify(f"{index.file} adds no kind, only plain classes.{remedy * bool(missed)}")
     elif missed and not has_group:
         notify(f"{index.file} may have more kinds than were found.{remedy}")
+
+
+def _with_optional_structs(struct: Struct, schema: Schema, index: Index) -> Struct:
+    """Go reads an absent struct as an empty one, which is valid if it requires nothing.
+
+    Kubeflow's `runPolicy` is such a field, and its examples leave it out.
+    """
+
+    def may_be_absent(field: Field) -> bool:
+        if not field.required or field.type.rules.get("default") != {}:
+            return False
+        reference = reference_in(
+            schema["properties"][field.wire], Place(index.file, "")
+        )
+        held = index.schemas.get(index.keys(reference)[0], {})
+        return "properties" in held and not held.get("required")
+
+    fields = (
+        f._replace(required=False) if may_be_absent(f) else f for f in struct.fields
+    )
+    return struct._replace(fields=tuple(fields))
 
 
 def _with_true_defaults(struct: Struct) -> Struct:

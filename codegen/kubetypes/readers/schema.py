@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
 from ..errors import UserError
 from ..graph import (
@@ -21,7 +21,7 @@ from ..graph import (
 from ..graph.paths import child_path
 from ..graph.rules import EMBEDDED, OPEN, PRUNES_ADDITIONAL, rules_of
 from ..graph.structs import OBJECT_META
-from .built_in_types import built_in_id
+from .built_in_types import BuiltInsNeeded, built_in_id
 from .constraints import (
     JUNCTORS,
     metadata_rules,
@@ -69,6 +69,15 @@ class References(Protocol):
         """Its type, or None where its schema is to be read in place."""
 
 
+class _NoReferences:
+    """A CRD's `$ref`s name built-in types, and are written out before it is read."""
+
+    def schema(self, reference: str, place: Place) -> NoReturn:
+        raise BuiltInsNeeded
+
+    named_type = schema
+
+
 _STRING_FORMATS: dict[str, Primitive] = {
     "byte": "bytes",
     "date-time": "date-time",
@@ -87,12 +96,13 @@ def _titled_type(schema: Schema) -> str:
 
 class SchemaReader:
     def __init__(
-        self, file: str, home: str, references: References, *, is_crd: bool = False
+        self, file: str, home: str, references: References | None = None
     ) -> None:
+        """Without `references`, the schema is a CRD's."""
         self.file = file
-        self.is_crd = is_crd
+        self.is_crd = references is None
         self.home = home
-        self.references = references
+        self.references: References = references or _NoReferences()
         self._following: list[str] = []
         self._followed = self._depth = 0
         self.structs: list[Struct] = []

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..graph.rules import CEL, OPEN
 from ..sources.documents import Document
+from .constraints import LIST_KEYS, LIST_TYPE
 from .crd import crd_document, place_of
 from .place import Place
 
@@ -12,7 +13,6 @@ Json = dict[str, Any]
 _TEXT = {"type": "string"}
 _TIME = {"type": "string", "format": "date-time"}
 _LABELS = {"type": "object", "additionalProperties": _TEXT}
-_LIST_TYPE = "x-kubernetes-list-type"
 _LEGACY = "LegacyCluster"
 _LONGEST_NAME = 63
 _UPDATE_POLICY = _TEXT | {"enum": ["Automatic", "Manual"]}
@@ -104,7 +104,7 @@ def _composite_fields(scope: str, updates: str) -> Json:
     resource = local if scope == "Namespaced" else anywhere
     fields = _composition_fields() | {
         "compositionUpdatePolicy": _UPDATE_POLICY | {"default": updates},
-        "resourceRefs": {"type": "array", "items": resource, _LIST_TYPE: "atomic"},
+        "resourceRefs": {"type": "array", "items": resource, LIST_TYPE: "atomic"},
     }
     if scope != _LEGACY:
         return {"crossplane": _object(fields)}
@@ -139,11 +139,11 @@ def _status(scope: str) -> Json:
         "lastTransitionTime": _TIME,
         "observedGeneration": {"type": "integer", "format": "int64"},
     }
-    keyed = {_LIST_TYPE: "map", "x-kubernetes-list-map-keys": ["type"]}
+    keyed = {LIST_TYPE: "map", LIST_KEYS: ["type"]}
     fields = {"conditions": {"type": "array", "items": condition} | keyed}
     if scope != _LEGACY:
         return fields
     return fields | {
-        "claimConditionTypes": {"type": "array", "items": _TEXT, _LIST_TYPE: "set"},
+        "claimConditionTypes": {"type": "array", "items": _TEXT, LIST_TYPE: "set"},
         "connectionDetails": _object({"lastPublishedTime": _TIME}),
     }

@@ -1,0 +1,130 @@
+"""What a schema holds for the server to run: its CEL rules and its defaults."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..errors import UserError
+from ..graph import Kind
+from ..graph.cel.macros import reads
+from ..graph.cel.parser import parse
+from ..graph.cel.tokens import CelSyntaxError
+from ..graph.rules import CEL
+from ..graph.schemas import schemas_of
+from ..readers.schema import SchemaReader
+from ..runtime.model.errors import Steps, suggest
+from ..runtime.model.json_values import Object
+from ..runtime.server.problems import Problem, inside, missing
+from ..runtime.server.schema import Schemas
+from ..runtime.validate.verdict import problems_in
+
+_REASONS = [f"FieldValue{w}" for w in ("Duplicate", "Forbidden", "Invalid", "Required")]
+_STEP = re.compile(r"\.([^.\[\]]+)|\['((?:\\[\\']|[^\\'])*)'\]")
+_LINE_BREAK = re.compile("[\r\n]")
+
+
+class Default(NamedTuple):
+    steps: Steps
+    schema: Object
+    in_metadata: bool
+
+
+def one_of(holder: Object, key: str, allowed: Sequence[str]) -> Iterator[Problem]:
+    if key in holder and holder[key] not in allowed:
+        message = f"must be one of {', '.join(allowed)}{suggest(holder[key], allowed)}"
+        yield Problem((key,), message, "unsupported")
+
+
+def field_at(path: str, schema: Object) -> Object | None:
+    """The schema at a path such as `.a['b.c']`, which cannot pass through a list."""
+    if _STEP.sub("", path):
+        return None
+    for name, quoted in _STEP.findall(path):
+        if "properties" in schema:
+            found = schema["properties"].get(name or re.sub(r"\\(.)", r"\1", quoted))
+        else:
+            found = schema.get("additionalProperties")
+        if found is None:
+            return None
+        schema = found if isinstance(found, dict) else {}
+    return schema
+
+
+def rule_problems(schema: Object, *, has_old_self: bool) -> Iterator[Problem]:
+    for index, rule in enumerate(schema[CEL]):
+        if "rule" in rule:
+            yield from inside(index, _rule(rule, schema, has_old_self))
+
+
+def _rule(rule: Object, schema: Object, has_old_self: bool) -> Iterator[Problem]:
+    source, message = rule["rule"].strip(), rule.get("message", "").strip()
+    if "message" in rule and (not message or _LINE_BREAK.search(message)):
+        yield Problem(("message",), "must be one line of text")
+    elif not message and _LINE_BREAK.search(source):
+        yield Problem(
+            ("message",), "is required for a rule of several lines", "required"
+        )
+    yield from one_of(rule, "reason", _REASONS)
+    if field_at(rule.get("fieldPath", ""), schema) is None:
+        yield Problem(
+            ("fieldPath",), "must lead to a declared field, as .a['b.c'] does"
+        )
+    if "messageExpression" in rule and (error := _syntax(rule["messageExpression"])[0]):
+        yield Problem(("messageExpression",), error, "syntax")
+
+    error, reads_old_self = _syntax(source)
+    if error:
+        yield Problem(("rule",), error, "syntax") if source else missing("rule")
+    elif reads_old_self and not has_old_self:
+        yield Problem(("rule",), "cannot use oldSelf within a list that is no map list")
+    elif "optionalOldSelf" in rule and not reads_old_self:
+        yield Problem(("optionalOldSelf",), "needs a rule that uses oldSelf")
+
+
+@lru_cache(maxsize=1024)
+def _syntax(source: str) -> tuple[str, bool]:
+    """Its syntax error, if any, and whether it reads `oldSelf`."""
+    try:
+        return "", reads(parse(source), "oldSelf")
+    except CelSyntaxError as error:
+        return f"is not valid CEL: {error}", False
+
+
+def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Problem]:
+    """Validates them together, as the numbered fields of a made-up kind."""
+    if not defaults:
+        return
+    fields = {str(n): _without_defaults(d.schema) for n, d in enumerate(defaults)}
+    reader = SchemaReader("", "crd/v1")
+    try:
+        root = reader.struct("crd/v1:Defaults", "Defaults", {"properties": fields})
+    except UserError:
+        return  # It is nested past our limit, which is not the server's.
+    root = root._replace(kind=Kind("crd", "v1", "Defaults"))
+    graph = {struct.id: struct for struct in (root, *reader.structs)}
+    own = schemas_of(graph, built_in.release)
+    schemas = Schemas(
+        lambda id_: (own if id_ in graph else built_in).record(id_), own.release
+    )
+    values = {str(n): default.schema["default"] for n, default in enumerate(defaults)}
+    for problem in problems_in(values, schemas.struct(root.id)):
+        number, *steps = problem.steps
+        default = defaults[int(number)]
+        # The server neither prunes metadata here, nor looks for repeated items.
+        is_kept = default.in_metadata and problem.reason == "unknown-field"
+        if not is_kept and problem.reason != "duplicate":
+            yield Problem(
+                (*default.steps, "default", *steps), problem.message, problem.reason
+            )
+
+
+def _without_defaults(schema: Object) -> Object:
+    """A default must be valid as it is written, before its own fields get theirs."""
+    result = {key: value for key, value in schema.items() if key != "default"}
+    for key in "items", "additionalProperties":
+        if isinstance(schema.get(key), dict):
+            result[key] = _without_defaults(schema[key])
+    if properties := schema.get("properties"):
+        result["properties"] = {k: _without_defaults(v) for k, v in properties.items()}
+    return result
