@@ -211,6 +211,8 @@ STRUCTURE = [
         PAIR | {"oneOf": [{"properties": {"a": STRING}}]}, "oneOf.0.properties.a.type"
     ),
     spec(PAIR | {"not": {"properties": {"metadata": {}}}}, "not.properties.metadata"),
+    spec(PAIR | {"not": {"additionalProperties": False}}),
+    spec(PAIR | {"not": {"additionalProperties": True}}, "not.additionalProperties"),
     spec(PAIR | {"allOf": [FIXED]}, f"allOf.0.{CEL}"),
     spec(STRING | {"not": {"pattern": "("}}, "not.pattern"),
     spec({"type": "object"} | EMBEDDED | OPEN),
@@ -263,6 +265,8 @@ CONTENTS = [
     spec(keyed(NAMED | FIXED, "a")),
     spec(array(INTEGER | FIXED, maxItems=9), f"items.{CEL}.0.rule"),
     spec(INTEGER | {"default": "1"}, "default"),
+    spec(EITHER | {"default": True}),
+    spec(EITHER | EITHER_TYPE | {"default": True}, "default"),
     spec(INTEGER | {"default": 0, "minimum": 1}, "default"),
     spec(STRING | {"default": "c", "enum": ["a", "b"]}, "default"),
     spec(STRING | {"default": "soon", "format": "date-time"}, "default"),

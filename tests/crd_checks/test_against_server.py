@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import tarfile
 from http.client import RemoteDisconnected
 
@@ -97,6 +96,5 @@ def test_no_false_alarm_on_public_crds(server):
         if len(versions := crd["spec"]["versions"]) == 1:
             versions[0]["storage"] = True
     alarms = [(crd, found) for crd in crds if (found := problems(crd))]
-    print(*{re.sub(r".*\.", "", str(found[0])) for _, found in alarms}, sep="\n")
     print(f"{len(alarms)} of {len(crds)} have problems")
     assert [found for crd, found in alarms if not refusal(server, crd)] == []

@@ -9,8 +9,8 @@ from ..crd_checks import crd_problems
 from ..errors import UserError
 from ..graph import Graph
 from ..graph.release_tables import with_unpublished_types
-from ..graph.structs import without_descriptions
 from ..graph.schemas import schemas_of
+from ..graph.structs import without_descriptions
 from ..lock import read_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes
@@ -105,6 +105,6 @@ def _built_in_types(
             source = kubernetes_source(core.release)
     if source is None or (source.version == embedded.release and not descriptions):
         return embedded.graph
-    spec = read_spec(source, [*fetch(source, downloads, progress)])
+    spec = read_spec(source, [*fetch(source, downloads, progress)], downloads)
     graph = with_unpublished_types(spec.built_in)
     return graph if descriptions else without_descriptions(graph)

@@ -10,7 +10,7 @@ from ..graph import Kind
 from ..graph.cel.macros import reads
 from ..graph.cel.parser import parse
 from ..graph.cel.tokens import CelSyntaxError
-from ..graph.rules import CEL
+from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..graph.schemas import schemas_of
 from ..readers.schema import SchemaReader
 from ..runtime.model.errors import Steps, suggest
@@ -122,6 +122,9 @@ def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Pro
 def _without_defaults(schema: Object) -> Object:
     """A default must be valid as it is written, before its own fields get theirs."""
     result = {key: value for key, value in schema.items() if key != "default"}
+    # The server holds a default only to the type that is spelt out beside this flag.
+    if result.pop(INT_OR_STRING, False):
+        result[OPEN] = True
     for key in "items", "additionalProperties":
         if isinstance(schema.get(key), dict):
             result[key] = _without_defaults(schema[key])

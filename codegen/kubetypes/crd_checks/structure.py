@@ -208,7 +208,9 @@ def _constraints(schema: Object, *, may_choose_type: bool = True) -> Iterator[Pr
 
 def _branch(schema: Object) -> Iterator[Problem]:
     for key in sorted(schema.keys() & _NOT_IN_BRANCHES):
-        yield Problem((key,), "cannot stand in allOf, anyOf, oneOf or not", "forbidden")
+        if key != "additionalProperties" or schema[key] is not False:
+            message = "cannot stand in allOf, anyOf, oneOf or not"
+            yield Problem((key,), message, "forbidden")
     if "metadata" in schema.get("properties", ()):
         message = "cannot be constrained in allOf, anyOf, oneOf or not"
         yield Problem(("properties", "metadata"), message, "forbidden")

@@ -5,15 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 from ...graph import Field, Struct
-from ...graph.go_facts import NEWEST
-from ...graph.release_tables import GoField, go_fields
+from ...graph.release_tables import GoField, go_fields, newest_release
 
 _SPLIT_FROM = {
     "core.v1.VolumeResourceRequirements": ("core.v1.ResourceRequirements", "1.28")
 }
 """A type that took another's place, with the last release before it did."""
 _OLDEST_MINOR = 17
-_NEWEST = ".".join(map(str, NEWEST))
 
 
 class NewField(NamedTuple):
@@ -39,7 +37,7 @@ def releases_with(id_: str, wire: str) -> str:
     known = known_fields(id_).get(wire)
     if known is None:
         return ""
-    if known.last == _NEWEST:
+    if known.last == newest_release():
         return f"{known.first} and later"
     return " to ".join(dict.fromkeys((known.first, known.last)))
 
@@ -74,4 +72,4 @@ def is_up_to_date(copy: Struct, original: Struct) -> bool:
     """Whether it has each field that the last known release has."""
     wires = {field.wire for field in copy.fields}
     known = go_fields().get(original.id, {})
-    return all(wire in wires for wire in known if known[wire].last == _NEWEST)
+    return all(wire in wires for wire in known if known[wire].last == newest_release())
