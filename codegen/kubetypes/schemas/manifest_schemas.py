@@ -4,6 +4,7 @@ Many runs meet no CRD, so `sources` and the readers are imported only where one 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from ..errors import UserError
@@ -49,7 +50,9 @@ class ManifestSchemas:
         """For each kind, the digest of the last CRD in or below each path."""
         self._by_digest: dict[str, Document] = {}
         self._nodes: dict[tuple[_Key, str], Node] = {}
-        self._failures: dict[tuple[_Key, str], Exception] = {}
+        self._bad_crds: dict[tuple[_Key, str], str] = {}
+        self._missing: set[_Key] = set()
+        self._why_unknown = cache(self._explain)
         self._add(sets)
 
     def add_applied(self, crds: Iterable[Document]) -> None:
@@ -67,14 +70,8 @@ class ManifestSchemas:
         key, digest = (api_version, kind), ""
         if applied := self._applied.get(key):
             digest = next(applied[place] for place in _places(file) if place in applied)
-        if failure := self._failures.get((key, digest)):
-            raise failure.with_traceback(None)
         if (key, digest) not in self._nodes:
-            try:
-                found = self._applied_node(key, digest) if digest else self._node(key)
-            except (UnknownKind, BadCrd) as error:
-                self._failures[key, digest] = error
-                raise
+            found = self._applied_node(key, digest) if digest else self._node(key)
             self._nodes[key, digest] = found
         return self._nodes[key, digest]
 
@@ -110,11 +107,14 @@ class ManifestSchemas:
         self._built_in_groups = {s.kind.group for s in structs if s.kind and not s.home}
 
     def _node(self, key: _Key) -> Node:
+        if key in self._missing:
+            raise UnknownKind(self._why_unknown(*key))
         found, unread = self._index.find(*key), self._unread.get(key)
         if unread and not (found and found[0] < min(unread)):
             return self._read(unread[min(unread)], key)
         if found:
             return _node(self.sets[found[0]], found[1].id)
+        self._why_unknown.cache_clear()  # More kinds may be known from here on.
         group = _group(key[0])
         # The group of a CRD must have a dot.
         built_in = self.is_built_in_group(group) or "." not in group
@@ -125,13 +125,16 @@ class ManifestSchemas:
         for catalog in () if built_in else self._catalogs:
             if crd := catalog(*key):
                 return self._read([crd], key)
-        raise UnknownKind(self._why_unknown(*key))
+        self._missing.add(key)
+        return self._node(key)
 
     def _applied_node(self, key: _Key, digest: str) -> Node:
-        try:
-            return self._read([self._by_digest[digest]], key)
-        except UserError as error:
-            raise BadCrd(str(error)) from None
+        if (key, digest) not in self._bad_crds:
+            try:
+                return self._read([self._by_digest[digest]], key)
+            except UserError as error:
+                self._bad_crds[key, digest] = str(error)
+        raise BadCrd(self._bad_crds[key, digest])
 
     def _read(self, crds: Iterable[Document], key: _Key) -> Node:
         from .sources import read_version
@@ -140,9 +143,10 @@ class ManifestSchemas:
         return _node(found, KindIndex([found.graph]).entries[key][1].id)
 
     def _known(self) -> list[_Key]:
-        return sorted({*self._index.entries, *self._unread, *self._applied})
+        met = (key for key, _ in self._nodes)  # A catalog cannot be listed.
+        return sorted({*self._index.entries, *self._unread, *self._applied, *met})
 
-    def _why_unknown(self, api_version: str, kind: str) -> str:
+    def _explain(self, api_version: str, kind: str) -> str:
         if versions := self.versions_of(None, kind):
             hint = f" (it is in {', '.join(versions)})"
         else:
