@@ -50,11 +50,14 @@ class Document(NamedTuple):
     def kinds_defined(self) -> list[tuple[str, str]]:
         """Each `apiVersion` and `kind` that a CRD defines, as far as it can be told."""
         match self.data.get("spec"):
-            case {"group": str(group), "names": {"kind": str(kind)} as names} as spec:
-                entries = spec.get("versions")
+            case {
+                "group": str(group),
+                "names": {"kind": str(kind), **names},
+                "versions": [*entries],
+            }:
                 return [
                     (f"{group}/{entry.get('name')}", name)
-                    for entry in (entries if isinstance(entries, list) else ())
+                    for entry in entries
                     if isinstance(entry, dict)
                     for name in (kind, str(names.get("listKind") or f"{kind}List"))
                 ]
