@@ -80,7 +80,8 @@ class Server:
 
 
 @contextmanager
-def running_server(folder):
+def running_server(folder, *flags):
+    """`flags` are more for kube-apiserver."""
     client, peer, port = _free_ports(3)
     server = Server(folder, port)
     _write_credentials(server, folder)
@@ -99,14 +100,14 @@ def running_server(folder):
             --service-account-key-file sa.key --service-account-signing-key-file sa.key
             --service-account-issuer {server.url} --token-auth-file tokens.csv
             --authorization-mode AlwaysAllow --disable-admission-plugins ServiceAccount
-            --runtime-config api/all=true
+            --runtime-config api/all=true {" ".join(flags)}
         """,
     }
     with ExitStack() as stack:
-        for name, flags in commands.items():
+        for name, text in commands.items():
             log = stack.enter_context((folder / f"{name}.log").open("wb"))
             process = subprocess.Popen(
-                [binary(name), *flags.split()], cwd=folder, stdout=log, stderr=log
+                [binary(name), *text.split()], cwd=folder, stdout=log, stderr=log
             )
             stack.callback(process.wait)
             stack.callback(process.kill)

@@ -1,4 +1,4 @@
-"""Reads `cases.txt` and `updates.txt`, whose first lines give their format."""
+"""Reads the tables of cases, whose first lines give their format."""
 
 import copy
 import re
@@ -32,8 +32,19 @@ def read_cases(name):
         if line in MANIFESTS:
             title = line
         elif line and not line.startswith("#"):
-            cases.append(edited(title, line.strip()))
+            cases += [edited(title, each) for each in _at_edges(line.strip())]
     return cases
+
+
+def _at_edges(line):
+    bounds = re.search(r"<(-?\d*)\.\.(\d*)>", line)
+    if not bounds:
+        yield line
+        return
+    for edge, outwards in zip(bounds.groups(), (-1, 1), strict=True):
+        if edge:
+            yield line.replace(bounds[0], edge).partition(" => ")[0] + " => ok"
+            yield line.replace(bounds[0], str(int(edge) + outwards))
 
 
 def edited(title, line):
@@ -52,10 +63,16 @@ def edited(title, line):
     elif text == "REPEAT":
         holder.append(holder[last])
     else:
-        holder[last] = yaml.safe_load(_stretched(text))
+        holder[last] = yaml.load(_stretched(text), yaml.CSafeLoader)
     where = path + where if where[:1] in ".[" else where
     return Case(f"{title} {line}", manifest, after, [] if where == "ok" else [where])
 
 
 def _stretched(text):
+    def items(found):
+        return ", ".join(
+            found[2].replace("#", str(n + 1)) for n in range(int(found[1]))
+        )
+
+    text = re.sub(r"(\d+)\*\((.*?)\)", items, text)
     return re.sub(r"x\*(\d+)", lambda found: "x" * int(found[1]), text)

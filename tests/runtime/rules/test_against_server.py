@@ -6,9 +6,11 @@ import random
 import pytest
 
 from kubetypes.runtime.model.text import load_yaml_documents
+from kubetypes.runtime.server.gates import ON_SINCE
 from tests.runtime.rules.cases import MANIFESTS, read_cases
 from tests.runtime.rules.mutating import Mutator
 from tests.runtime.rules.verdicts import (
+    GATED_RELEASE,
     SERVER_RELEASE,
     apply,
     kinds,
@@ -17,14 +19,31 @@ from tests.runtime.rules.verdicts import (
     refusal,
     url_of,
 )
+from tests.support.server import running_server
 from tests.support.upstream import CNPG_SAMPLES, SHARED, cnpg_release
 
 pytestmark = pytest.mark.server
 
 _LEFT_OUT = ("WebhookConfiguration", "CustomResourceDefinition", "APIService")
+_UNGATED = [m for m in MANIFESTS.values() if not m["kind"].startswith("Mutating")]
+_NOT_IN_SERVER = """
+    CSIServiceAccountTokenSecrets MutablePodResourcesForSuspendedJobs
+    RestartAllContainersOnContainerExits VolumeLimitScaling
+"""
 
 
-def share_caught(server, manifests, seed, count):
+@pytest.fixture(scope="module")
+def gated_server(tmp_path_factory):
+    later = {gate for gate, first in ON_SINCE.items() if first > SERVER_RELEASE}
+    gates = later - {*_NOT_IN_SERVER.split()}
+    gates |= {"ClusterTrustBundle", "MutatingAdmissionPolicy"}
+    flag = "--feature-gates " + ",".join(f"{gate}=true" for gate in gates)
+    folder = tmp_path_factory.mktemp("gated")
+    with running_server(folder, flag, "--allow-privileged") as running:
+        yield running
+
+
+def share_caught(server, manifests, seed, count, release=SERVER_RELEASE):
     """Of the mutations that the server refuses. It fails on a false alarm."""
     corpus = [(manifest, node_of(manifest)) for manifest in manifests]
     chance = random.Random(seed)
@@ -33,7 +52,7 @@ def share_caught(server, manifests, seed, count):
     caught = refused = 0
     for pair in chance.choices(corpus, weights, k=count):
         mutated = mutator.mutated(*pair)
-        reason, found = refusal(server, mutated), problems(mutated)
+        reason, found = refusal(server, mutated), problems(mutated, None, release)
         assert reason != "" or not found, (found, mutated)
         refused += bool(reason)
         caught += bool(reason and found)
@@ -42,13 +61,28 @@ def share_caught(server, manifests, seed, count):
     return caught / refused
 
 
-def test_the_table_of_creates(server):
-    assert [title for title, m in MANIFESTS.items() if refusal(server, m) != ""] == []
-    assert [
-        case.title
-        for case in read_cases("cases.txt")
-        if bool(refusal(server, case.after)) != bool(case.paths)
-    ] == []
+def misjudged(server, *tables):
+    return [
+        (case.title, reason)
+        for table in tables
+        for case in read_cases(table)
+        if bool(reason := refusal(server, case.after)) != bool(case.paths)
+    ]
+
+
+def test_the_tables_of_creates(server):
+    assert [m["metadata"] for m in _UNGATED if refusal(server, m) != ""] == []
+    assert misjudged(server, "cases.txt", "bounds.txt") == []
+
+
+def test_the_table_of_later_gates(gated_server):
+    assert [t for t, m in MANIFESTS.items() if refusal(gated_server, m) != ""] == []
+    assert misjudged(gated_server, "gated.txt") == []
+
+
+def test_mutations_with_later_gates(gated_server):
+    sound = [case.after for case in read_cases("gated.txt") if not case.paths]
+    assert share_caught(gated_server, sound, 11, 600, GATED_RELEASE) >= 0.9
 
 
 def test_the_table_of_updates(server):
@@ -69,7 +103,7 @@ def test_the_table_of_updates(server):
 
 
 def test_mutations_of_our_manifests(server):
-    assert share_caught(server, [*MANIFESTS.values()], seed=11, count=1000) >= 0.9
+    assert share_caught(server, _UNGATED, seed=11, count=1000) >= 0.9
 
 
 @pytest.mark.upstream

@@ -1,8 +1,14 @@
 """The rules for built-in kinds. `test_against_server` confirms the tables' verdicts."""
 
 import copy
+import fnmatch
+import importlib
 import json
+import lzma
+import pkgutil
 import random
+import re
+from pathlib import Path
 
 import k8s_models as k8s
 import pytest
@@ -11,14 +17,27 @@ from k8s_models.core.v1 import Probe, Toleration
 from k8s_models.meta.v1 import OwnerReference
 
 from kubetypes.runtime.model.text import load_yaml_documents
-from kubetypes.runtime.rules import schedules
-from kubetypes.runtime.rules.ignored import AS_CHECKED
-from kubetypes.runtime.rules.tables import RULES
+from kubetypes.runtime.rules import part_problems, tables
+from kubetypes.runtime.rules.tables import jobs
 from kubetypes.schemas.release import embedded_lock
 from tests.runtime.rules.cases import MANIFESTS, edited, read_cases
 from tests.runtime.rules.mutating import Mutator, places
-from tests.runtime.rules.verdicts import SERVER_RELEASE, node_of, problems
+from tests.runtime.rules.verdicts import (
+    GATED_RELEASE,
+    SERVER_RELEASE,
+    kinds,
+    node_of,
+    problems,
+)
 from tests.support.upstream import SHARED
+
+_RESIZE = "{resourceName: cpu, restartPolicy: RestartContainer}"
+_RULE = "{action: Restart, exitCodes: {operator: In, values: [1]}}"
+_RESTARTS_ALL = (
+    "{name: a, image: a, restartPolicy: Never,"
+    " restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In}}]}"
+)
+_HOST_BITS = "spec.egress[0].to[0].ipBlock.cidr 10.0.0.1/24"
 
 
 def paths(*arguments, **options):
@@ -41,6 +60,17 @@ def test_a_create(case):
     assert paths(case.after) == case.paths
 
 
+@each("bounds.txt")
+def test_a_bound_at_its_edge(case):
+    assert paths(case.after) == case.paths
+
+
+@each("gated.txt")
+def test_a_rule_of_a_later_gate(case):
+    assert paths(case.after, release=GATED_RELEASE) == case.paths
+    assert paths(case.after, release="1.99") == case.paths
+
+
 @each("updates.txt")
 def test_an_update(case):
     assert paths(case.after, case.before) == case.paths
@@ -50,7 +80,7 @@ def test_an_update(case):
 @pytest.mark.parametrize(
     ("title", "edit", "refusing", "accepting"),
     [
-        ("Deployment/shop", "pod.containers[0].env[0].name 1A", "1.29", "1.30"),
+        ("Deployment/shop", "pod.containers[0].env[0].name 1A", "1.31", "1.32"),
         ("Deployment/shop", "pod.containers[0].restartPolicy Never", "1.33", "1.34"),
         (
             "Deployment/shop",
@@ -58,8 +88,48 @@ def test_an_update(case):
             "1.33",
             "1.34",
         ),
-        ("Deployment/trainer", "pod.tolerations[1].operator Gt", "1.34", "1.35"),
-        ("Deployment/trainer", "pod.tolerations[1].operator New", "1.36", "1.37"),
+        (
+            "Deployment/trainer",
+            "pod.tolerations[0] {key: a, operator: Gt, value: '1'}",
+            "1.34",
+            "1.35",
+        ),
+        (
+            "Deployment/shop",
+            "pod.containers[0].lifecycle.preStop.sleep.seconds 0",
+            "1.32",
+            "1.33",
+        ),
+        ("Deployment/shop", "pod.dnsConfig {searches: [_a.b]}", "1.32", "1.33"),
+        (
+            "Deployment/shop",
+            "pod.volumes[0] {name: config, image: {pullPolicy: a}}",
+            "1.35",
+            "1.34",
+        ),
+        ("Deployment/shop", "pod.hostnameOverride A", "1.35", "1.34"),
+        ("Deployment/shop", "pod.volumes[0] {name: config, image: {}}", "1.37", "1.36"),
+        (
+            "Deployment/shop",
+            "pod.securityContext.seLinuxChangePolicy MountOption",
+            "1.36",
+            "1.37",
+        ),
+        (
+            "Deployment/shop",
+            f"pod.initContainers[0].resizePolicy [{_RESIZE}]",
+            "1.36",
+            "1.35",
+        ),
+        (
+            "StatefulSet/db",
+            f"pod.initContainers[0].restartPolicyRules [{_RULE}]",
+            "1.35",
+            "1.36",
+        ),
+        ("Pod/*", f"pod.containers[0] {_RESTARTS_ALL}", "1.35", "1.36"),
+        ("NetworkPolicy/shop", _HOST_BITS, "1.36", "1.35"),
+        ("HorizontalPodAutoscaler/shop", "spec.minReplicas 0", "1.36", "1.37"),
         ("StatefulSet/db", "pod.containers[0].name DB", "1.34", "1.32"),
         ("StatefulSet/db", "pod.containers[0].imagePullPolicy always", "1.34", "1.33"),
         ("StatefulSet/db", "pod.containers[0].name DROP", "1.34", "1.33"),
@@ -70,7 +140,7 @@ def test_an_update(case):
             "1.33",
         ),
         ("Service/shop", "metadata.name 1shop", "1.35", "1.36"),
-        ("Service/shop", "spec.trafficDistribution New", "1.36", "1.37"),
+        ("Service/shop", "spec.trafficDistribution PreferSameNode", "1.33", "1.34"),
         ("CronJob/prune", "spec.schedule TZ=UTC 0 0 * * *", "1.29", "1.28"),
     ],
 )
@@ -80,11 +150,52 @@ def test_a_rule_follows_the_release(title, edit, refusing, accepting):
     assert problems(manifest, release=accepting) == []
 
 
-@pytest.mark.parametrize("release", ["1.37", ""])
-def test_no_release_adds_a_value_that_differs_only_in_case(release):
-    edit = "spec.selector.matchExpressions[0].operator "
-    assert problems(edited("Deployment/shop", edit + "New").after, None, release) == []
-    assert problems(edited("Deployment/shop", edit + "in").after, None, release)
+def test_an_unknown_release_may_add_a_value_but_not_in_another_case():
+    edit = "spec.trafficDistribution "
+    assert problems(edited("Service/shop", edit + "New").after, None, "") == []
+    assert problems(edited("Service/shop", edit + "preferclose").after, None, "")
+
+
+def test_an_update_may_keep_a_loose_address_but_not_add_one():
+    _, sound, loose, where = edited("NetworkPolicy/shop", _HOST_BITS)
+    other = edited("NetworkPolicy/shop", _HOST_BITS.replace(".1/", ".2/")).after
+    assert paths(loose, loose, "1.36") == []
+    assert paths(loose, sound, "1.36") == paths(loose, other, "1.36") == where
+
+
+def test_an_update_is_held_to_the_rules_that_spare_no_stored_value():
+    _, _, faulty, where = edited("Deployment/shop", "spec.replicas -1")
+    assert paths(faulty, faulty) == where
+
+
+def test_a_suspended_job_may_be_resized_once_its_gate_is_on():
+    _, old, new, _ = edited("Job/reindex", "pod.containers[0].resources.limits.cpu 1")
+    assert problems(new, old, "1.35") != problems(new, old, "1.36") == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "where"),
+    [
+        ("pod.tolerations[0] {key: a, operator: Lt, value: '01'}", ".value"),
+        ("pod.tolerations[0] {key: a, operator: Lt}", ".value"),
+    ],
+)
+def test_a_toleration_compares_whole_numbers(edit, where):
+    case = edited("Deployment/trainer", f"{edit} => {where}")
+    assert paths(case.after, release="1.36") == case.paths
+
+
+def test_a_host_process_needs_the_hosts_network():
+    edit = "pod.securityContext {windowsOptions: {hostProcess: true}}"
+    assert paths(edited("Pod/*", edit).after) == ["spec.hostNetwork"]
+
+
+def test_a_part_of_a_custom_resource_need_not_hold_what_it_names():
+    spec = node_of(MANIFESTS["Pod/*"]).fields["spec"]
+    mount = {"name": "data", "mountPath": "/data"}
+    container = {"name": "Web", "image": "a", "volumeMounts": [mount]}
+    found = part_problems({"containers": [container]}, spec)
+    assert [problem.path for problem in found] == ["containers[0].name"]
 
 
 def test_an_update_keeps_what_only_a_create_refuses():
@@ -145,13 +256,26 @@ def test_no_message_shows_a_secrets_value():
 
 
 def test_without_a_list_of_time_zones_only_the_area_is_known(monkeypatch):
-    monkeypatch.setattr(schedules, "_knows_every_zone", lambda: False)
-    assert schedules.is_time_zone("Europe/Atlantis")
-    assert not schedules.is_time_zone("Mars/Olympus")
+    monkeypatch.setattr(jobs, "_knows_every_zone", lambda: False)
+    assert jobs._is_time_zone("Europe/Atlantis")
+    assert not jobs._is_time_zone("Mars/Olympus")
 
 
-def test_every_rule_is_for_a_struct_that_exists():
-    assert {*RULES, *AS_CHECKED} <= embedded_lock().graph.keys()
+def test_every_row_is_for_structs_whose_schemas_name_its_table():
+    schemas = node_of(MANIFESTS["Pod/*"]).schemas
+    for module in pkgutil.iter_modules(tables.__path__):
+        for pattern in importlib.import_module(
+            f"{tables.__name__}.{module.name}"
+        ).RULES:
+            ids = fnmatch.filter(embedded_lock().graph, pattern)
+            assert ids, pattern
+            for id_ in ids:
+                assert f"tables.{module.name}" in schemas.struct(id_).rule_tables
+
+
+def test_no_table_imports_another():
+    for path in Path(tables.__file__).parent.glob("*.py"):
+        assert not re.search(r"from \.(\w|\s|\.tables)", path.read_text()), path
 
 
 def test_no_value_breaks_a_rule_or_is_changed_by_one():
@@ -191,3 +315,15 @@ def test_each_of_the_usual_mistakes_is_caught():
     built_in = [m for m in manifests if "cnpg" not in m["apiVersion"]]
     assert len(built_in) == 13
     assert all(problems(manifest, release="1.36") for manifest in built_in)
+
+
+@pytest.mark.upstream
+def test_public_manifests_that_the_server_takes_have_no_problem():
+    with lzma.open(SHARED / "manifests.jsonl.xz") as lines:
+        rows = [*map(json.loads, lines)]
+    objects = [row["object"] for row in rows if row["accepted"]]
+    known = [
+        o for o in objects if (o["apiVersion"], o["kind"]) in kinds(SERVER_RELEASE)
+    ]
+    assert len(known) > 1000
+    assert [found for manifest in known if (found := problems(manifest))] == []

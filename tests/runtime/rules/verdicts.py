@@ -10,6 +10,8 @@ from kubetypes.runtime.validate.verdict import problems_in
 from kubetypes.schemas.release import embedded_lock
 
 SERVER_RELEASE = "1.34"
+GATED_RELEASE = "1.37"
+"""Which that server imitates, once it is given this release's feature gates."""
 _OF_THIS_CLUSTER = re.compile(
     "cluster policy|this cluster|already allocated|failed to allocate"
 )

@@ -1,41 +1,87 @@
 """The server's checks of built-in kinds, most of which no schema shows.
 
-`rules/` lists them by struct id, in the words of `rule_language`. `kinds` has the rules
-for a kind's metadata, and `updates` says what cannot change. Each was learnt from a
-real server. What depends on a cluster's own settings or objects is left to the cluster.
+The modules in `tables/` list them by struct id, in the words of `language`. A struct's
+schema names its tables, so a package carries and loads only those that it needs. What
+depends on a cluster's own settings or objects is left to the cluster.
 
 Values come here as `decoding` leaves them: each has its field's type, and none is null.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from ..model.errors import Steps
 from ..model.json_values import Object
-from ..server.problems import Problem, below, beyond, missing
+from ..model.quantity import parse_quantity
+from ..server.gates import dropped_fields
+from ..server.names import PATH_SEGMENT
+from ..server.pairing import changes
+from ..server.problems import Problem, below, beyond, inside, missing
 from ..server.schema import Node, release_of
 from ..validate.keywords import keyword_checks, keyword_problems, required_fields
-from ..validate.metadata import is_resource
-from .ignored import AS_CHECKED, ignored_fields
-from .kinds import metadata_rule
-from .rule_language import Check, Request, compiled, flattened
-from .tables import RULES
+from ..validate.metadata import is_resource, metadata_problems
+from .language import (
+    Changes,
+    Check,
+    CheckedAs,
+    Defaulted,
+    Request,
+    Rule,
+    Rules,
+    Sort,
+    Stored,
+    Unchecked,
+    applying,
+    compiled,
+)
+
+_ANY_KIND = Stored(PATH_SEGMENT, bare_finalizers=True)
+_OWN_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 
 def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
-    """The schema's problems, and those of the rules where the schema found none."""
-    walk = _Walk(Request(release_of(node.schemas.release), is_update=old is not None))
-    found = walk.of_rules
-    if is_resource(node):
-        found += _metadata_check(node.struct, walk.request)(value)
-    walk.visit(value, node, ())
-    if old is not None:
-        from .updates import forbidden_changes
+    """Why the server would refuse `value`, which is left as the server checks it."""
+    request = Request(release_of(node.schemas.release), is_update=old is not None)
+    if old is None:
+        return _problems(value, node, request)
+    from ..server.stored_form import stored
 
-        found += forbidden_changes(value, old, node)
+    old = stored(old, node)
+    changed = _forbidden_changes(stored(value, node), old, node, request)
+    if found := _problems(value, node, request):
+        certain = set(_problems(value, node, request._replace(trusts_stored=True)))
+        found = [p for p in found if p in certain or not _is_in(old, value, p.steps)]
+    return found + beyond(found, changed)
+
+
+def part_problems(value: Object, node: Node) -> list[Problem]:
+    """For a built-in struct in a custom resource, which an operator will complete."""
+    return _problems(
+        value, node, Request(release_of(node.schemas.release), is_part=True)
+    )
+
+
+def warning_problems(value: Object, node: Node, *, is_update: bool) -> list[Problem]:
+    """What the tables in `warnings/`, whose rows are for whole kinds, find."""
+    request = Request(release_of(node.schemas.release), is_update)
+    found = _warning_check(node.struct, request)(value)
+    return [replace(problem, severity="warning") for problem in found]
+
+
+def _problems(value: Object, node: Node, request: Request) -> list[Problem]:
+    """The schema's problems, and those of the rules where the schema found none."""
+    walk = _Walk(request)
+    walk.visit(value, node, ())
+    found = walk.of_rules
+    if is_resource(node) and not request.is_part:
+        found = [*inside("metadata", _metadata_problems(value, node, request)), *found]
+    if not found:
+        return walk.of_schema
     # The first problem in a place is enough: an empty name is also a malformed one.
     firsts = {problem.steps: problem for problem in reversed(found)}
     return walk.of_schema + beyond(walk.of_schema, firsts.values())
@@ -44,10 +90,14 @@ def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Pro
 class _Plan(NamedTuple):
     """How to check a struct."""
 
-    required: Sequence[str]
-    checks: Sequence[Check]
+    check: Check
     parts: dict[str, Node]
     """The fields in which there is anything to check."""
+    required: Sequence[str]
+    dropped: frozenset[str]
+    defaults: Sequence[tuple[str, Any]]
+    conversions: Sequence[Callable[[Object], Object]]
+    as_whole: Sequence[Stored]
 
 
 class _Walk:
@@ -70,32 +120,63 @@ class _Walk:
             self.visit(value, node.for_value(value), steps)
 
     def _visit_struct(self, value: Object, node: Node, steps: Steps) -> None:
-        required, checks, parts = _plan(node, self.request)
-        if node.id in AS_CHECKED:
-            value = AS_CHECKED[node.id](value)
+        check, parts, required, dropped, defaults, conversions, _ = _plan(
+            node, self.request
+        )
+        for key in dropped:
+            value.pop(key, None)
+        for key, default in defaults:
+            value.setdefault(key, default)
+        for convert in conversions:
+            value = convert(value)
         for key in required:
             if key not in value:
                 self.of_schema.append(missing(*steps, key))
-        for check in checks:
-            for problem in check(value):
-                self.of_rules += below(steps, [problem])
+        # Parts go first, to lose their dropped fields, but are reported last.
+        start = len(self.of_rules)
         for key, item in value.items():
             if key in parts:
                 self.visit(item, parts[key], (*steps, key))
+        if found := check(value):
+            self.of_rules[start:start] = below(steps, found)
 
 
 @cache
 def _plan(node: Node, request: Request) -> _Plan:
     if node is not node.struct:
         return _plan(node.struct, request)
-    ignored = ignored_fields(node)
-    parts = {
-        key: field
-        for key, field in node.fields.items()
-        if _has_checks(field) and key not in ignored
-    }
-    checks = flattened(RULES.get(node.id, ()), request)
-    return _Plan(required_fields(node), checks, parts)
+    rules = applying(_rows(node, "tables"), request)
+    unchecked = " ".join(r.fields for r in rules if isinstance(r, Unchecked)).split()
+    defaulted = " ".join(r.fields for r in rules if isinstance(r, Defaulted)).split()
+    return _Plan(
+        compiled(rules, request),
+        {
+            key: field
+            for key, field in node.fields.items()
+            if _has_checks(field) and key not in unchecked
+        },
+        required_fields(node),
+        dropped_fields(node),
+        [pair for pair in node.server_defaults.items() if pair[0] in defaulted],
+        [rule.convert for rule in rules if isinstance(rule, CheckedAs)],
+        [rule for rule in rules if isinstance(rule, Stored)] or [_ANY_KIND],
+    )
+
+
+@cache
+def _warning_check(kind: Node, request: Request) -> Check:
+    return compiled(_rows(kind, "warnings"), request)
+
+
+def _rows(struct: Node, folder: str) -> list[Rule]:
+    group, name = struct.id.partition(".")[0], struct.id.rpartition(".")[2]
+    tables: list[Rules] = [
+        import_module(f".{module}", __package__).RULES
+        for module in struct.rule_tables
+        if module.startswith(folder)
+    ]
+    ids = struct.id, f"{group}.*.{name}"
+    return [table[id_] for table in tables for id_ in ids if id_ in table]
 
 
 def _has_checks(node: Node) -> bool:
@@ -103,6 +184,72 @@ def _has_checks(node: Node) -> bool:
     return bool(node.id or node.options or holds_checks or keyword_checks(node))
 
 
-@cache
-def _metadata_check(kind: Node, request: Request) -> Check:
-    return compiled(metadata_rule(kind), request)
+def _metadata_problems(
+    value: Object, node: Node, request: Request
+) -> Iterator[Problem]:
+    assert node.kind
+    plan = _plan(node, request)
+    for convert in plan.conversions:
+        value = convert(value)
+    metadata = value.get("metadata", {})
+    for kind in plan.as_whole:
+        if kind.name:
+            yield from metadata_problems(metadata, kind.name, node.kind.namespaced)
+        for index, name in enumerate(metadata.get("finalizers", ())):
+            if not (kind.bare_finalizers or "/" in name or name in _OWN_FINALIZERS):
+                message = "must have a prefix, such as example.com/"
+                yield Problem(("finalizers", index), message)
+
+
+def _forbidden_changes(
+    new: Object, old: Object, node: Node, request: Request
+) -> list[Problem]:
+    found: list[Problem] = []
+    for kind in _plan(node, request).as_whole:
+        if kind.fixed or kind.update:
+            update = Changes(new, old, _places(new, old, node), request.release)
+            found += update.fixed(kind.fixed)
+            found += kind.update(update) if kind.update else ()
+    return found
+
+
+def _places(new: Object, old: Object, node: Node) -> dict[Steps, Sort]:
+    """Where they differ. A list that grows or shrinks is one place, with its items."""
+    places: dict[Steps, Sort] = {}
+    resized: dict[Steps, Sort] = {}
+    for steps, was, now, part in changes(old, new, node, by_key=False):
+        sort: Sort = "added" if was is None else "removed" if now is None else "altered"
+        if sort != "altered" and isinstance(steps[-1], int):
+            resized[steps[:-1]] = sort
+        elif sort == "altered" and part and part.form == "quantity":
+            # `1Ki` and `1024` are stored as they were written, but are equal.
+            if parse_quantity(was) != parse_quantity(now):
+                places[steps] = sort
+        elif was not in (None, {}) or now not in (None, {}):
+            places[steps] = sort
+    return {
+        steps: sort
+        for steps, sort in (places | resized).items()
+        if not any(steps[:length] in resized for length in range(len(steps)))
+        if not _is_dropped(node, steps)
+    }
+
+
+def _is_dropped(node: Node, steps: Steps) -> bool:
+    for step in steps:
+        if step in dropped_fields(node):
+            return True
+        node = node.fields.get(str(step), node.item)
+    return False
+
+
+def _is_in(old: Object, new: Any, steps: Steps) -> bool:
+    """Whether `old` has the value that `new` has at `steps`, at any index."""
+    candidates: list[Any] = [old]
+    for step in steps:
+        holders = [holder for holder in candidates if holder is not None]
+        if isinstance(step, int):
+            new, candidates = new[step], [item for items in holders for item in items]
+        else:
+            new, candidates = new.get(step), [holder.get(step) for holder in holders]
+    return new in candidates

@@ -8,10 +8,19 @@ from collections.abc import Iterator
 from ...model.json_values import Object
 from ...model.scalars import read_bytes
 from ...server.problems import Problem, inside, missing
-from ..checks import at_least_one, keys
 from ..forms import DATA_KEY
-from ..paths import get
-from ..rule_language import Check, Rules, equals, must, when
+from ..language import (
+    Changes,
+    Check,
+    Rules,
+    Stored,
+    at_least_one,
+    equals,
+    get,
+    keys,
+    must,
+    when,
+)
 
 _MAX_BYTES = 1024 * 1024
 
@@ -67,6 +76,11 @@ def _names_account(secret: Object) -> Iterator[Problem]:
         yield missing("metadata", "annotations", key)
 
 
+def _if_immutable(update: Changes) -> list[Problem]:
+    is_immutable = update.old.get("immutable")
+    return update.fixed("immutable data binaryData") if is_immutable else []
+
+
 _BY_TYPE = {
     "tls": _holds(_key("tls.crt"), _key("tls.key")),
     "dockerconfigjson": _holds(_json_key(".dockerconfigjson")),
@@ -79,8 +93,13 @@ _BY_TYPE = {
 }
 
 RULES: Rules = {
-    "core.v1.ConfigMap": [{"data binaryData": keys(DATA_KEY)}, _config_map],
+    "core.v1.ConfigMap": [
+        Stored(update=_if_immutable),
+        {"data binaryData": keys(DATA_KEY)},
+        _config_map,
+    ],
     "core.v1.Secret": [
+        Stored(fixed="type", update=_if_immutable),
         {"data stringData": keys(DATA_KEY)},
         lambda secret: _size(_contents(secret)),
         [

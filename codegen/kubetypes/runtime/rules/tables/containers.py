@@ -8,15 +8,6 @@ from collections.abc import Iterator
 from ...model.json_values import Object
 from ...server.names import DNS_LABEL
 from ...server.problems import Problem
-from ..checks import (
-    at_most_one,
-    exactly_one,
-    forbidden,
-    one_of,
-    only,
-    required,
-    unique,
-)
 from ..forms import (
     NO_PARENT,
     NOT_NEGATIVE,
@@ -26,13 +17,30 @@ from ..forms import (
     POSITIVE,
     RELATIVE_PATH,
 )
-from ..paths import select
-from ..rule_language import Rules, equals, must, since, unless, when
+from ..language import (
+    Defaulted,
+    Rule,
+    Rules,
+    at_most,
+    at_most_one,
+    equals,
+    exactly_one,
+    forbidden,
+    given,
+    must,
+    one_of,
+    only,
+    required,
+    select,
+    since,
+    unique,
+    unless,
+    when,
+    with_gate,
+    without_gate,
+)
 
-
-def in_containers(path: str) -> str:
-    """The paths from a pod's spec to this one in each container."""
-    return f"containers[].{path} initContainers[].{path}"
+_NOT_ZERO: Rule = [required("seconds"), {"seconds": POSITIVE}]
 
 
 def _devices_stand_alone(container: Object) -> Iterator[Problem]:
@@ -55,7 +63,15 @@ RULES: Rules = {
         unique("ports[].name"),
         unique("volumeMounts[].mountPath volumeDevices[].devicePath"),
         _devices_stand_alone,
-        since("1.33", unique("resizePolicy[].resourceName")),
+        unique("resizePolicy[].resourceName"),
+        with_gate(
+            "ContainerRestartRules",
+            when(given("restartPolicyRules"), required("restartPolicy")),
+            {
+                "restartPolicy": one_of("Always", "OnFailure", "Never"),
+                "restartPolicyRules": at_most(20),
+            },
+        ),
         unless(
             equals("securityContext.privileged", True),
             {
@@ -65,7 +81,21 @@ RULES: Rules = {
             },
         ),
     ],
-    "core.v1.ContainerPort": {"containerPort hostPort": PORT, "name": PORT_NAME},
+    "core.v1.ContainerRestartRule": [
+        required("action exitCodes"),
+        {"action": one_of("Restart", "RestartAllContainers")},
+        without_gate(
+            "RestartAllContainersOnContainerExits", {"action": only("Restart")}
+        ),
+    ],
+    "core.v1.ContainerRestartRuleOnExitCodes": {
+        "operator": one_of("In", "NotIn"),
+        "values": at_most(255),
+    },
+    "core.v1.ContainerPort": [
+        Defaulted("protocol"),
+        {"containerPort hostPort": PORT, "name": PORT_NAME},
+    ],
     "core.v1.ContainerResizePolicy": {
         "resourceName": one_of("cpu", "memory"),
         "restartPolicy": one_of("NotRequired", "RestartContainer"),
@@ -74,14 +104,11 @@ RULES: Rules = {
         required("name mountPath"),
         at_most_one("subPath subPathExpr"),
         {"subPath subPathExpr": RELATIVE_PATH},
-        since(
-            "1.31",
-            {"recursiveReadOnly": one_of("Disabled", "IfPossible", "Enabled")},
-            when(
-                equals("recursiveReadOnly", "IfPossible", "Enabled"),
-                required("readOnly"),
-                {"mountPropagation": only("None")},
-            ),
+        {"recursiveReadOnly": one_of("Disabled", "IfPossible", "Enabled")},
+        when(
+            equals("recursiveReadOnly", "IfPossible", "Enabled"),
+            required("readOnly"),
+            {"mountPropagation": only("None")},
         ),
     ],
     "core.v1.VolumeDevice": [required("name devicePath"), {"devicePath": NO_PARENT}],
@@ -98,7 +125,10 @@ RULES: Rules = {
     "core.v1.HTTPGetAction": {"port": PORT_OR_NAME},
     "core.v1.TCPSocketAction": {"port": PORT_OR_NAME},
     "core.v1.GRPCAction": {"port": PORT},
-    "core.v1.SleepAction": {"seconds": NOT_NEGATIVE},
+    "core.v1.SleepAction": [
+        {"seconds": NOT_NEGATIVE},
+        since("1.30", without_gate("PodLifecycleSleepActionAllowZero", _NOT_ZERO)),
+    ],
     "core.v1.HTTPHeader": {
         "name": must(
             re.compile("[-A-Za-z0-9]+").fullmatch, "must be letters, digits or '-'"

@@ -1,4 +1,4 @@
-"""A container's environment, and the parts of a pod that it and volumes can name."""
+"""What a container is given as variables or as projected files."""
 
 from __future__ import annotations
 
@@ -6,24 +6,45 @@ import re
 from collections.abc import Iterator
 
 from ...model.json_values import Object
-from ...server.names import DNS_SUBDOMAIN, QUALIFIED_NAME, as_prefix
+from ...server.names import (
+    DNS_LABEL,
+    DNS_SUBDOMAIN,
+    QUALIFIED_NAME,
+    NameForm,
+    as_prefix,
+)
 from ...server.problems import Problem
-from ..checks import at_least_one, at_most_one, exactly_one, only, required
-from ..forms import DATA_KEY, amount
-from ..rule_language import Rule, Rules, before, must
+from ...validate.metadata import annotation_problems
+from ..forms import DATA_KEY, FILE, FILE_PATH, FILES, NO_PARENT, amount
+from ..language import (
+    Condition,
+    Rule,
+    Rules,
+    at_least_one,
+    at_most_one,
+    between,
+    exactly_one,
+    keys,
+    must,
+    one_of,
+    only,
+    required,
+    unique,
+    when,
+    without_gate,
+)
 
 _SUBSCRIPT = re.compile(r"metadata\.(labels|annotations)\['(.*)']", re.DOTALL)
 _RESOURCE = re.compile(
     r"(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)"
 )
-_SOURCES = "fieldRef resourceFieldRef configMapKeyRef secretKeyRef"
 _CPU_UNITS = ("1m", "1")
 _BYTE_UNITS = ("1", *(f"1{p}" for p in "kMGTPE"), *(f"1{p}i" for p in "KMGTPE"))
 
 _VARIABLE: Rule = [
     must(re.compile("[ -<>-~]+").fullmatch, "must be printable ASCII, with no '='"),
-    before(
-        "1.30",
+    without_gate(
+        "RelaxedEnvironmentVariableValidation",
         must(
             re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*").fullmatch,
             "must be letters, digits, '_', '-' or '.', and not start with a digit",
@@ -32,6 +53,24 @@ _VARIABLE: Rule = [
 ]
 _KEY_SELECTOR: Rule = [required("name key"), {"name": DNS_SUBDOMAIN, "key": DATA_KEY}]
 _WHOLE_SOURCE: Rule = [required("name"), {"name": as_prefix(DNS_SUBDOMAIN)}]
+
+_CERTIFICATE_PATHS = "credentialBundlePath keyPath certificateChainPath"
+_PROJECTED_PATHS = """
+    configMap.items[].path secret.items[].path downwardAPI.items[].path
+    clusterTrustBundle.path podCertificate.credentialBundlePath podCertificate.keyPath
+    podCertificate.certificateChainPath
+"""
+_DAY = 24 * 3600
+_PREFIXED = NameForm(lambda key: "/" in key, "must have a prefix, such as example.com/")
+_SIGNER = must(
+    lambda name: "." in name.partition("/")[0]
+    and all(map(DNS_SUBDOMAIN.test, name.partition("/")[::2])),
+    "must be a domain and a name, such as example.com/signer",
+)
+_IS_OWN_SIGNER = Condition(
+    lambda it: re.match(r"([^/]*\.)?kubernetes\.io/", it.get("signerName", "")),
+    "the signer is Kubernetes' own",
+)
 
 
 def _field_path(paths: str) -> Rule:
@@ -64,8 +103,9 @@ RULES: Rules = {
         at_most_one("value valueFrom"),
     ],
     "core.v1.EnvVarSource": [
-        at_most_one(_SOURCES),
-        at_least_one(f"{_SOURCES} fileKeyRef"),
+        exactly_one(
+            "fieldRef resourceFieldRef configMapKeyRef secretKeyRef fileKeyRef"
+        ),
         _field_path(
             "spec.nodeName spec.serviceAccountName"
             " status.hostIP status.hostIPs status.podIP status.podIPs"
@@ -77,6 +117,10 @@ RULES: Rules = {
     ],
     "core.v1.ConfigMapKeySelector": _KEY_SELECTOR,
     "core.v1.SecretKeySelector": _KEY_SELECTOR,
+    "core.v1.FileKeySelector": [
+        required("key volumeName path"),
+        {"key": _VARIABLE, "volumeName": DNS_LABEL, "path": NO_PARENT},
+    ],
     "core.v1.ConfigMapEnvSource": _WHOLE_SOURCE,
     "core.v1.SecretEnvSource": _WHOLE_SOURCE,
     "core.v1.ObjectFieldSelector": {"apiVersion": only("v1")},
@@ -94,5 +138,46 @@ RULES: Rules = {
         exactly_one("fieldRef resourceFieldRef"),
         _field_path("metadata.labels metadata.annotations"),
         {"resourceFieldRef": required("containerName")},
+    ],
+    "core.v1.KeyToPath": required("key"),
+    "core.v1.ProjectedVolumeSource": [
+        FILES,
+        unique(" ".join(f"sources[].{path}" for path in _PROJECTED_PATHS.split())),
+    ],
+    "core.v1.VolumeProjection": at_most_one(
+        "configMap secret downwardAPI serviceAccountToken"
+        " clusterTrustBundle podCertificate"
+    ),
+    "core.v1.ConfigMapProjection": [required("name"), FILES],
+    "core.v1.SecretProjection": [required("name"), FILES],
+    "core.v1.DownwardAPIProjection": FILES,
+    "core.v1.ServiceAccountTokenProjection": [
+        FILE,
+        {"expirationSeconds": between(600, 2**32)},
+    ],
+    "core.v1.ClusterTrustBundleProjection": [
+        FILE,
+        exactly_one("name signerName"),
+        at_most_one("name labelSelector"),
+        {
+            "name": must(
+                lambda name: DNS_SUBDOMAIN.test(name.rpartition(":")[2]),
+                f"{DNS_SUBDOMAIN.message}, after any ':'",
+            ),
+            "signerName": _SIGNER,
+        },
+    ],
+    "core.v1.PodCertificateProjection": [
+        at_least_one(_CERTIFICATE_PATHS),
+        {
+            _CERTIFICATE_PATHS: FILE_PATH,
+            "signerName": _SIGNER,
+            "keyType": one_of(
+                "RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"
+            ),
+            "maxExpirationSeconds": between(3600, 91 * _DAY),
+            "userAnnotations": [annotation_problems, keys(_PREFIXED)],
+        },
+        when(_IS_OWN_SIGNER, {"maxExpirationSeconds": between(3600, _DAY)}),
     ],
 }

@@ -7,33 +7,43 @@ from collections.abc import Iterator
 from ipaddress import ip_network
 
 from ...model.json_values import Object
-from ...server.names import DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT
+from ...server.names import (
+    DNS_1035_LABEL,
+    DNS_LABEL,
+    DNS_SUBDOMAIN,
+    PATH_SEGMENT,
+    NameForm,
+)
 from ...server.problems import Problem
 from ...validate.formats import is_ipv4
-from ..checks import (
-    at_least_one,
-    at_most_items,
-    exactly_one,
-    forbidden,
-    one_of,
-    required,
-)
-from ..forms import CIDR, DOMAIN_PATH, HOST, PORT, PORT_NAME, PORT_OR_NAME
-from ..paths import get
-from ..rule_language import (
+from ..forms import CIDR, DOMAIN_PATH, PORT, PORT_NAME, PORT_OR_NAME
+from ..language import (
     Rule,
     Rules,
-    before,
+    Stored,
+    at_least_one,
+    at_most,
     equals,
+    exactly_one,
+    forbidden,
+    get,
     given,
     must,
     on_create,
+    one_of,
+    required,
     unless,
+    unless_stored,
     when,
+    without_gate,
 )
 
 _ODD_PATH = re.compile(r"//|/\.\.?(/|$)|%2[fF]")
 _ABSOLUTE = must(lambda path: path.startswith("/"), "must start with '/'")
+_HOST = NameForm(
+    lambda host: DNS_SUBDOMAIN.test(host.removeprefix("*.")),
+    f"{DNS_SUBDOMAIN.message}, after an optional '*.'",
+)
 _REFERENCE: Rule = [
     required("kind name"),
     {"kind name": PATH_SEGMENT, "apiGroup": DNS_SUBDOMAIN},
@@ -71,14 +81,14 @@ def _exceptions_inside(block: Object) -> Iterator[Problem]:
 
 
 RULES: Rules = {
-    "networking.v1.Ingress": [required("spec"), on_create(_one_class)],
+    "networking.*.Ingress": [Stored(), required("spec"), on_create(_one_class)],
     "networking.v1.IngressSpec": [
         at_least_one("rules defaultBackend"),
         {"ingressClassName": DNS_SUBDOMAIN},
     ],
-    "networking.v1.IngressTLS": {"hosts[]": HOST, "secretName": DNS_SUBDOMAIN},
+    "networking.v1.IngressTLS": {"hosts[]": _HOST, "secretName": DNS_SUBDOMAIN},
     "networking.v1.IngressRule": {
-        "host": [HOST, must(lambda host: not is_ipv4(host), "must not be an IP")]
+        "host": [_HOST, must(lambda host: not is_ipv4(host), "must not be an IP")]
     },
     "networking.v1.HTTPIngressRuleValue": required("paths"),
     "networking.v1.HTTPIngressPath": [
@@ -101,13 +111,18 @@ RULES: Rules = {
     ],
     "networking.v1.IngressServiceBackend": [
         required("name port"),
-        {"name": [DNS_LABEL, before("1.36", DNS_1035_LABEL)]},
+        {
+            "name": [
+                DNS_LABEL,
+                without_gate("RelaxedServiceNameValidation", DNS_1035_LABEL),
+            ]
+        },
     ],
     "networking.v1.ServiceBackendPort": [
         exactly_one("name number"),
         {"name": PORT_NAME, "number": PORT},
     ],
-    "networking.v1.IngressClass": required("spec"),
+    "networking.*.IngressClass": [Stored(fixed="spec.controller"), required("spec")],
     "networking.v1.IngressClassSpec": [
         required("controller"),
         {"controller": DOMAIN_PATH},
@@ -118,7 +133,8 @@ RULES: Rules = {
         when(equals("scope", "Namespace"), required("namespace")),
         unless(equals("scope", "Namespace"), forbidden("namespace")),
     ],
-    "networking.v1.NetworkPolicySpec": {"policyTypes": at_most_items(2)},
+    "networking.v1.NetworkPolicy": Stored(),
+    "networking.v1.NetworkPolicySpec": {"policyTypes": at_most(2)},
     "networking.v1.NetworkPolicyPort": [
         {"port": PORT_OR_NAME, "endPort": PORT},
         _port_range,
@@ -127,5 +143,8 @@ RULES: Rules = {
         at_least_one("podSelector namespaceSelector ipBlock"),
         when(given("ipBlock"), forbidden("podSelector namespaceSelector")),
     ],
-    "networking.v1.IPBlock": [{"cidr except[]": CIDR}, _exceptions_inside],
+    "networking.v1.IPBlock": [
+        {"cidr except[]": unless_stored(CIDR)},
+        _exceptions_inside,
+    ],
 }

@@ -1,207 +1,196 @@
-"""Pods and their templates."""
+"""Pods and their templates: annotations, the pod's own resources, and updates."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from copy import deepcopy
+from decimal import Decimal
 
 from ...model.json_values import Object
-from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
+from ...server.names import NameForm
 from ...server.problems import Problem
-from ..checks import (
-    among,
-    at_most_items,
-    between,
-    exactly_one,
-    forbidden,
-    one_of,
-    only,
-    required,
-    unique,
-)
-from ..forms import IP, LABELS, LABELS_AND_ANNOTATIONS, TRIMMED
-from ..paths import get, select
-from ..rule_language import (
-    Rule,
+from ..forms import HUGE_PAGES, LABELS_AND_ANNOTATIONS, TRIMMED, amount, in_containers
+from ..language import (
+    Changes,
+    CheckedAs,
     Rules,
-    before,
-    equals,
+    Sort,
+    Stored,
+    forbidden,
+    get,
     given,
-    must,
+    in_whole,
+    keys,
     on_create,
-    since,
-    unless,
+    required,
+    select,
+    unless_stored,
     when,
 )
-from .containers import in_containers
-from .resources import AMOUNTS, pod_covers_containers
-from .security import FITS_OS
 
-_PROBES_AND_HOOKS = "lifecycle livenessProbe readinessProbe startupProbe"
-_NOT_OF_NETWORK = must(
-    lambda name: not name.startswith(("net.", "net/")), "must not be a network setting"
+_APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
+_SECCOMP = "container.seccomp.security.alpha.kubernetes.io/"
+_POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod"
+_DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
+_PROFILE_TYPES = {"unconfined": "Unconfined", "runtime/default": "RuntimeDefault"}
+_ASSIGNED = """
+    nodeName overhead preemptionPolicy priority priorityClassName serviceAccount
+    serviceAccountName
+"""
+_MUTABLE = """
+    activeDeadlineSeconds ephemeralContainers image imagePullPolicy schedulingGates
+    tolerations
+"""
+_SHARED_RESOURCE = NameForm(
+    lambda name: name in ("cpu", "memory") or name.startswith(HUGE_PAGES),
+    "must be cpu, memory or hugepages-SIZE",
 )
 
 
-def _host_port(port: Object) -> Hashable:
-    number = port.get("hostPort")
-    return number and (number, port.get("protocol", "TCP"), port.get("hostIP"))
+def _profile_fault(text: str, field: Object | None) -> str:
+    """What is wrong with an annotation that says in the old way what `field` says."""
+    if text.startswith("localhost/"):
+        profile = {"type": "Localhost", "localhostProfile": text.partition("/")[2]}
+    elif text in _PROFILE_TYPES:
+        profile = {"type": _PROFILE_TYPES[text]}
+    else:
+        return "must be runtime/default, unconfined or localhost/NAME"
+    return "" if field in (None, profile) else "must match the securityContext"
 
 
-def _same_port_on_host(port: Object) -> Iterator[Problem]:
-    if port.get("hostPort") not in (None, port.get("containerPort")):
-        yield Problem(("hostPort",), "must equal containerPort")
+def _annotation_fault(key: str, text: str, spec: Object) -> str:
+    if key == _DELETION_COST:
+        is_number = re.fullmatch("0|[1-9][0-9]{0,9}|-[0-9]{1,10}", text)
+        fits = is_number and -(2**31) <= int(text) < 2**31
+        return "" if fits else "must be a whole number of 32 bits"
+    if not key.startswith((_APPARMOR, _SECCOMP)) and key != _POD_SECCOMP:
+        return ""
+    containers = select(spec, "containers[] initContainers[] ephemeralContainers[]")
+    named = (each for _, each in containers if each.get("name") == key.split("/")[1])
+    holder = spec if key == _POD_SECCOMP else next(named, {})
+    if not key.startswith(_APPARMOR):
+        text = "runtime/default" if text == "docker/default" else text
+        return _profile_fault(text, get(holder, "securityContext.seccompProfile"))
+    if not holder:
+        return "names no container"
+    return text and _profile_fault(text, get(holder, "securityContext.appArmorProfile"))
 
 
-def _devices_are_claims(spec: Object) -> Iterator[Problem]:
-    claims = {
-        volume.get("name")
-        for volume in spec.get("volumes", ())
-        if "persistentVolumeClaim" in volume or "ephemeral" in volume
+def _annotations(pod: Object) -> Iterator[Problem]:
+    for key, text in get(pod, "metadata.annotations", {}).items():
+        if fault := _annotation_fault(key, text, pod.get("spec", {})):
+            yield Problem(("metadata", "annotations", key), fault)
+
+
+def _peak(spec: Object, side: str, name: str) -> Decimal:
+    """The most that the containers' `requests` or `limits` come to at one time."""
+
+    def of(container: Object) -> Decimal:
+        return amount(get(container, f"resources.{side}", {}).get(name, 0))
+
+    sidecars = peak = Decimal(0)
+    for container in spec.get("initContainers", ()):
+        peak = max(peak, sidecars + of(container))
+        if container.get("restartPolicy") == "Always":
+            sidecars += of(container)
+    return max(peak, sum(map(of, spec.get("containers", ())), sidecars))
+
+
+def _covers_containers(spec: Object) -> Iterator[Problem]:
+    for side in ("requests", "limits"):
+        for name, quantity in spec["resources"].get(side, {}).items():
+            adds_up = side == "requests" or name.startswith(HUGE_PAGES)
+            if adds_up and _peak(spec, side, name) > amount(quantity):
+                message = f"must be at least the sum of the containers' {side}"
+                yield Problem(("resources", side, name), message)
+    of_pod = spec["resources"].get("limits", {})
+    for steps, limits in select(spec, "containers[].resources.limits"):
+        for name in limits.keys() & of_pod.keys():
+            is_above = amount(limits[name]) > amount(of_pod[name])
+            if is_above and not name.startswith(HUGE_PAGES):  # Those were added up.
+                yield Problem((*steps, name), "must not be more than the pod's limit")
+
+
+def _with_requests(pod: Object) -> Object:
+    """A Pod, unlike a template, has the requests that it leaves out worked out."""
+    if not get(pod, "spec.resources"):
+        return pod
+    spec = deepcopy(pod["spec"])
+    asked: set[str] = set()
+    for _, resources in select(spec, in_containers("resources")):
+        requests = resources.get("limits", {}) | resources.get("requests", {})
+        resources["requests"] = requests
+        asked |= requests.keys() & {"cpu", "memory"}
+    if spec["resources"].get("limits"):
+        peaks = {name: f"{_peak(spec, 'requests', name):f}" for name in sorted(asked)}
+        spec["resources"]["requests"] = peaks | spec["resources"].get("requests", {})
+    return pod | {"spec": spec}
+
+
+def _is_admitted(pod: Object, other: Object) -> bool:
+    """Whether admission may have added to `pod`, while `other` is only a manifest."""
+    is_stored = "uid" in pod["metadata"] or "priority" in pod["spec"]
+    return is_stored and "uid" not in other["metadata"]
+
+
+def _update(update: Changes) -> Iterator[Problem]:
+    new, old = update.new["spec"], update.old["spec"]
+    may_be: list[Sort] = []
+    if _is_admitted(update.new, update.old):
+        may_be.append("added")
+    if _is_admitted(update.old, update.new):
+        may_be.append("removed")
+    but = _MUTABLE + _ASSIGNED
+    if "schedulingGates" in old:
+        but += " nodeSelector nodeAffinity"
+    grace = "terminationGracePeriodSeconds"
+    if min(new[grace], old[grace]) < 0:
+        but += f" {grace}"
+    yield from update.fixed("spec", but, *may_be)
+    yield from update.kept(" ".join(f"spec.{key}" for key in _ASSIGNED.split()))
+    if "added" not in may_be:
+        yield from update.fixed("spec.schedulingGates", "", "removed")
+    deadline = "activeDeadlineSeconds"
+    if deadline in old and deadline in new and new[deadline] > old[deadline]:
+        yield Problem(("spec", deadline), "cannot grow", "forbidden")
+    if "removed" not in may_be:
+        yield from update.fixed(f"spec.{deadline}", "", "added", "altered")
+        if not _tolerations(old) <= _tolerations(new):
+            yield Problem(("spec", "tolerations"), "can only be added to", "forbidden")
+
+
+def _tolerations(spec: Object) -> set[tuple[str, ...]]:
+    """A pod's tolerations, less their seconds and any that admission puts back."""
+    return {
+        tuple(each.get(key, "") for key in ("key", "operator", "value", "effect"))
+        for each in spec.get("tolerations", ())
+        if not each.get("key", "").startswith("node.kubernetes.io/")
     }
-    for steps, name in select(spec, in_containers("volumeDevices[].name")):
-        if name not in claims:
-            yield Problem(steps, "must name a volume that is a claim")
 
-
-def _sleeps_fit_grace_period(spec: Object) -> Iterator[Problem]:
-    grace = spec.get("terminationGracePeriodSeconds", 30)
-    for steps, hooks in select(spec, in_containers("lifecycle")):
-        for hook in ("postStart", "preStop"):
-            if get(hooks, f"{hook}.sleep.seconds", 0) > (1 if grace < 0 else grace):
-                message = "must not be more than terminationGracePeriodSeconds"
-                yield Problem((*steps, hook, "sleep", "seconds"), message)
-
-
-def _deletion_cost(annotations: Object) -> Iterator[Problem]:
-    key = "controller.kubernetes.io/pod-deletion-cost"
-    if not re.fullmatch("0|[1-9][0-9]{0,9}|-[0-9]+", annotations.get(key, "0")):
-        yield Problem((key,), "must be a whole number")
-
-
-def _profiles_name_containers(pod: Object) -> Iterator[Problem]:
-    prefix = "container.apparmor.security.beta.kubernetes.io/"
-    for key in get(pod, "metadata.annotations", ()):
-        if key.startswith(prefix):
-            paths = f"{in_containers('name')} ephemeralContainers[].name"
-            names = (name for _, name in select(pod.get("spec", {}), paths))
-            if key.removeprefix(prefix) not in names:
-                yield Problem(("metadata", "annotations", key), "names no container")
-
-
-def _is_search_domain(name: str) -> object:
-    plain = re.sub("(?<![^.])_(?=[a-z0-9])|(?<=[-_a-z0-9])_(?=[-_a-z0-9])", "a", name)
-    return name == "." or DNS_SUBDOMAIN.test(plain.removesuffix("."))
-
-
-_CONTAINERS: Rule = [
-    required("containers"),
-    unique("containers[].name initContainers[].name"),
-    unique("containers[].ports[]", _host_port, "hostPort"),
-    before(
-        "1.34",
-        {
-            "containers[]": forbidden("restartPolicy"),
-            "initContainers[].restartPolicy": only("Always"),
-        },
-    ),
-    {
-        "initContainers[]": [
-            unique("ports[]", _host_port, "hostPort"),
-            unless(equals("restartPolicy", "Always"), forbidden(_PROBES_AND_HOOKS)),
-        ]
-    },
-    _sleeps_fit_grace_period,
-    since("1.34", pod_covers_containers, {"resources": forbidden("claims")}),
-]
-_REFERENCES: Rule = [
-    unique("volumes[].name"),
-    among(in_containers("volumeMounts[].name"), "volumes[].name", "names no volume"),
-    _devices_are_claims,
-    since(
-        "1.34",
-        unique("resourceClaims[].name"),
-        among(
-            in_containers("resources.claims[].name"),
-            "resourceClaims[].name",
-            "names none of resourceClaims",
-        ),
-    ),
-]
-_HOST: Rule = [
-    when(
-        equals("hostNetwork", True),
-        {"containers[].ports[]": _same_port_on_host},
-        since("1.30", {"securityContext.sysctls[].name": _NOT_OF_NETWORK}),
-    ),
-    when(equals("hostPID", True), {"shareProcessNamespace": only(False)}),
-    since(
-        "1.33",
-        when(equals("hostUsers", False), forbidden("hostPID hostIPC")),
-        unless(
-            equals("hostUsers", False),
-            {in_containers("securityContext.procMount"): only("Default")},
-        ),
-    ),
-]
-_POD: Rule = [
-    required("spec"),
-    {"metadata.annotations": _deletion_cost},
-    _profiles_name_containers,
-]
 
 RULES: Rules = {
     "core.v1.Pod": [
-        _POD,
+        Stored(update=_update),
+        CheckedAs(_with_requests),
+        required("spec"),
+        _annotations,
         {"spec": {in_containers("image"): TRIMMED}},
-        on_create({"spec": forbidden("ephemeralContainers")}),
+        {"spec.volumes[].image": unless_stored(required("reference"))},
+        on_create(
+            forbidden("spec.ephemeralContainers"),
+            when(given("spec.schedulingGates"), forbidden("spec.nodeName")),
+        ),
     ],
-    "core.v1.PodTemplate": required("template"),
+    "core.v1.PodTemplate": [Stored(), required("template")],
     "core.v1.PodTemplateSpec": [
-        _POD,
+        required("spec"),
+        in_whole(_annotations),
         {"metadata": LABELS_AND_ANNOTATIONS, "spec": forbidden("ephemeralContainers")},
     ],
     "core.v1.PodSpec": [
-        _CONTAINERS,
-        _REFERENCES,
-        _HOST,
-        FITS_OS,
-        {
-            "activeDeadlineSeconds": between(1, 2**31 - 1),
-            "hostname subdomain": DNS_LABEL,
-            "nodeName priorityClassName runtimeClassName": DNS_SUBDOMAIN,
-            "serviceAccountName": DNS_SUBDOMAIN,
-            "nodeSelector": LABELS,
-            "overhead": AMOUNTS,
-        },
-        unless(given("serviceAccountName"), {"serviceAccount": DNS_SUBDOMAIN}),
-        when(
-            equals("dnsPolicy", "None"),
-            required("dnsConfig"),
-            {"dnsConfig": required("nameservers")},
-        ),
-        unique("schedulingGates[].name"),
-        unique(
-            "topologySpreadConstraints[]",
-            lambda spread: (spread.get("topologyKey"), spread.get("whenUnsatisfiable")),
-            "topologyKey and whenUnsatisfiable",
-        ),
-    ],
-    "core.v1.PodDNSConfig": {
-        "nameservers": at_most_items(3),
-        "nameservers[]": IP,
-        "searches": at_most_items(32),
-        "searches[]": must(_is_search_domain, "must be a domain name, in lower case"),
-        "options[]": required("name"),
-    },
-    "core.v1.HostAlias": [required("ip"), {"ip": IP, "hostnames[]": DNS_SUBDOMAIN}],
-    "core.v1.PodOS": {"name": one_of("linux", "windows")},
-    "core.v1.PodReadinessGate": {"conditionType": QUALIFIED_NAME},
-    "core.v1.PodResourceClaim": [
-        exactly_one("resourceClaimName resourceClaimTemplateName"),
-        {
-            "name": DNS_LABEL,
-            "resourceClaimName resourceClaimTemplateName": DNS_SUBDOMAIN,
-        },
+        forbidden("resources.claims"),
+        {"resources.limits resources.requests": keys(_SHARED_RESOURCE)},
+        lambda spec: _covers_containers(spec) if "resources" in spec else (),
     ],
 }

@@ -5,19 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.json_values import Object
+from ...model.quantity import parse_quantity
 from ...server.names import DNS_LABEL, PATH_SEGMENT
 from ...server.problems import Problem
-from ..checks import (
+from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, RESOURCE_NAME, SHARE
+from ..language import (
+    Rule,
+    Rules,
+    Stored,
+    Unchecked,
     at_least_one,
     at_most_one,
     between,
+    equals,
     exactly_one,
+    must,
+    on_create,
     one_of,
     required,
+    since,
+    unless_stored,
+    when,
+    without_gate,
 )
-from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, SHARE
-from ..rule_language import Rule, Rules, equals, on_create, since, when
-from .resources import RESOURCE_NAME
 
 _METRICS = {
     "Resource": "resource",
@@ -40,16 +50,18 @@ def _names_group(target: Object) -> Iterator[Problem]:
 
 
 def _replica_range(spec: Object) -> Iterator[Problem]:
-    least = spec.get("minReplicas", 1)
+    least = spec.get("minReplicas", -1)
     if spec.get("maxReplicas", least) < least:
         yield Problem(("maxReplicas",), "must not be less than minReplicas")
-    # A feature gate lets these metrics scale to zero.
     types = {metric.get("type") for metric in spec.get("metrics", ())}
     if least == 0 and types.isdisjoint(("Object", "External")):
-        yield Problem(("minReplicas",), "must be at least 1")
+        yield Problem(
+            ("minReplicas",), "can be 0 only with an Object or External metric"
+        )
 
 
 _AUTOSCALER: Rule = [
+    without_gate("HPAScaleToZero", unless_stored({"minReplicas": POSITIVE})),
     {
         "maxReplicas": POSITIVE,
         "minReplicas": NOT_NEGATIVE,
@@ -60,12 +72,11 @@ _AUTOSCALER: Rule = [
 ]
 
 RULES: Rules = {
-    "autoscaling.v1.HorizontalPodAutoscaler": required("spec"),
+    "autoscaling.*.HorizontalPodAutoscaler": [Stored(), required("spec")],
     "autoscaling.v1.HorizontalPodAutoscalerSpec": [
         _AUTOSCALER,
         {"targetCPUUtilizationPercentage": POSITIVE},
     ],
-    "autoscaling.v2.HorizontalPodAutoscaler": required("spec"),
     "autoscaling.v2.HorizontalPodAutoscalerSpec": _AUTOSCALER,
     "autoscaling.v2.MetricSpec": [
         {"type": one_of(*_METRICS)},
@@ -85,7 +96,11 @@ RULES: Rules = {
     "autoscaling.v2.ExternalMetricSource": {
         "target": exactly_one("value averageValue")
     },
-    "autoscaling.v2.MetricIdentifier": [required("name"), {"name": PATH_SEGMENT}],
+    "autoscaling.v2.MetricIdentifier": [
+        Unchecked("selector"),
+        required("name"),
+        {"name": PATH_SEGMENT},
+    ],
     "autoscaling.v2.MetricTarget": {
         "type": one_of("Utilization", "Value", "AverageValue"),
         "value averageValue": POSITIVE_AMOUNT,
@@ -93,6 +108,7 @@ RULES: Rules = {
     },
     "autoscaling.v2.HPAScalingRules": {
         "stabilizationWindowSeconds": between(0, 3600),
+        "tolerance": must(lambda it: parse_quantity(it) >= 0, "must not be negative"),
         "selectPolicy": one_of("Max", "Min", "Disabled"),
     },
     "autoscaling.v2.HPAScalingPolicy": {

@@ -6,15 +6,32 @@ import re
 from collections.abc import Iterator
 
 from ...model.json_values import Object
+from ...server.names import DNS_SUBDOMAIN
 from ...server.problems import Problem
-from ..checks import forbidden, one_of, required, unique
 from ..forms import ID, RELATIVE_PATH, TRIMMED
-from ..paths import get
-from ..rule_language import Rule, Rules, equals, must, since, unless, when
-from .containers import in_containers
+from ..language import (
+    Rule,
+    Rules,
+    equals,
+    forbidden,
+    get,
+    must,
+    one_of,
+    only,
+    required,
+    unique,
+    unless,
+    unless_stored,
+    when,
+    without_gate,
+)
 
 _SYSCTL_PART = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
 _is_sysctl = re.compile(f"(?=.{{1,253}}$)({_SYSCTL_PART}[./])*{_SYSCTL_PART}").fullmatch
+_is_windows_user = re.compile(
+    r'(?=[^\x00-\x1f\x7f]*$)([^\\/:*?"<>|]{1,255}\\)?'
+    r'(?![. ]+$)[^]["/\\:;|=,+*?<>@]{1,104}'
+).fullmatch
 _IS_LOCAL = equals("type", "Localhost")
 _PROFILE: Rule = [required("type"), unless(_IS_LOCAL, forbidden("localhostProfile"))]
 
@@ -27,38 +44,14 @@ def _escalation(context: Object) -> Iterator[Problem]:
         yield Problem(("allowPrivilegeEscalation",), message)
 
 
-_NOT_ON_WINDOWS = "seLinuxOptions seccompProfile appArmorProfile runAsUser runAsGroup"
-FITS_OS: Rule = [
-    when(
-        equals("os.name", "linux"),
-        {
-            f"securityContext {in_containers('securityContext')}": forbidden(
-                "windowsOptions"
-            )
-        },
-    ),
-    when(
-        equals("os.name", "windows"),
-        forbidden("hostPID hostIPC shareProcessNamespace"),
-        {
-            "securityContext": forbidden(
-                f"{_NOT_ON_WINDOWS} fsGroup fsGroupChangePolicy supplementalGroups"
-                " sysctls"
-            ),
-            in_containers("securityContext"): forbidden(
-                f"{_NOT_ON_WINDOWS} capabilities privileged allowPrivilegeEscalation"
-                " readOnlyRootFilesystem procMount"
-            ),
-        },
-    ),
-]
-"""For a pod's spec."""
-
 RULES: Rules = {
     "core.v1.SecurityContext": [{"runAsUser runAsGroup": ID}, _escalation],
     "core.v1.PodSecurityContext": [
         {"runAsUser runAsGroup fsGroup supplementalGroups[]": ID},
-        since("1.33", {"seLinuxChangePolicy": one_of("MountOption", "Recursive")}),
+        {"seLinuxChangePolicy": one_of("MountOption", "Recursive")},
+        without_gate(
+            "SELinuxMount", unless_stored({"seLinuxChangePolicy": only("Recursive")})
+        ),
         unique("sysctls[].name"),
     ],
     "core.v1.Sysctl": {
@@ -77,4 +70,9 @@ RULES: Rules = {
         when(_IS_LOCAL, required("localhostProfile")),
         {"localhostProfile": TRIMMED},
     ],
+    "core.v1.WindowsSecurityContextOptions": {
+        "gmsaCredentialSpec": must(bool, "must not be empty"),
+        "gmsaCredentialSpecName": DNS_SUBDOMAIN,
+        "runAsUserName": must(_is_windows_user, "must be USER or DOMAIN\\USER"),
+    },
 }

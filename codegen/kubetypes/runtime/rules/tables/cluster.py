@@ -1,4 +1,4 @@
-"""Namespaces, with their quotas and limit ranges."""
+"""Namespaces and their limits, nodes, and the kinds that have few rules."""
 
 from __future__ import annotations
 
@@ -6,12 +6,28 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ...model.json_values import Object
-from ...server.names import QUALIFIED_NAME, NameForm
+from ...server.names import DNS_LABEL, LABEL_VALUE, QUALIFIED_NAME, NameForm
 from ...server.problems import Problem, inside
-from ..checks import at_least_one, forbidden, keys, only, required, unique
-from ..forms import NOT_NEGATIVE_AMOUNT, amount
-from ..rule_language import Rules, equals, must, on_create, since, unless, when
-from .resources import RESOURCE_NAME
+from ..forms import CIDR, LABELS, NOT_NEGATIVE_AMOUNT, RESOURCE_NAME, amount
+from ..language import (
+    CheckedAs,
+    Rules,
+    Stored,
+    at_least_one,
+    between,
+    equals,
+    forbidden,
+    keys,
+    must,
+    on_create,
+    only,
+    required,
+    since,
+    unique,
+    unless,
+    values,
+    when,
+)
 
 _COUNTED = """
     pods services services.nodeports services.loadbalancers replicationcontrollers
@@ -56,11 +72,21 @@ def _pod_security(labels: Object) -> Iterator[Problem]:
         yield from inside(key, _LEVEL(labels.get(key, "baseline")))
 
 
+def _with_name(limits: Object) -> Object:
+    """The server makes up a name for a LimitRange that has none."""
+    return limits | {"metadata": {"name": "made-up"} | limits.get("metadata", {})}
+
+
+_PLAIN = Stored(bare_finalizers=True)
+
 RULES: Rules = {
-    "core.v1.Namespace": since("1.23", on_create({"metadata.labels": _pod_security})),
+    "core.v1.Namespace": [
+        Stored(DNS_LABEL),
+        since("1.23", on_create({"metadata.labels": _pod_security})),
+    ],
+    "core.v1.ResourceQuota": Stored(),
     "core.v1.ResourceQuotaSpec": {
-        "hard": [keys(_QUOTA_NAME), _whole_counts],
-        "hard{}": NOT_NEGATIVE_AMOUNT,
+        "hard": [keys(_QUOTA_NAME), _whole_counts, values(NOT_NEGATIVE_AMOUNT)]
     },
     "core.v1.ScopedResourceSelectorRequirement": [
         when(equals("operator", "In", "NotIn"), required("values")),
@@ -70,6 +96,7 @@ RULES: Rules = {
             {"operator": only("Exists")},
         ),
     ],
+    "core.v1.LimitRange": [Stored(), CheckedAs(_with_name)],
     "core.v1.LimitRangeSpec": unique("limits[].type"),
     "core.v1.LimitRangeItem": [
         {
@@ -78,8 +105,8 @@ RULES: Rules = {
                 or it in ("Container", "Pod", "PersistentVolumeClaim"),
                 "must be Container, Pod or PersistentVolumeClaim",
             ),
-            "maxLimitRequestRatio{}": must(
-                lambda ratio: amount(ratio) >= 1, "must be at least 1"
+            "maxLimitRequestRatio": values(
+                must(lambda ratio: amount(ratio) >= 1, "must be at least 1")
             ),
         },
         _ascending,
@@ -88,4 +115,41 @@ RULES: Rules = {
         when(equals("type", "Pod"), forbidden("default defaultRequest")),
         when(equals("type", "PersistentVolumeClaim"), at_least_one("min max")),
     ],
+    "core.v1.Node": Stored(
+        update=lambda update: update.kept("spec.podCIDR spec.podCIDRs spec.providerID")
+    ),
+    "core.v1.NodeSpec": [
+        unique("taints[]", lambda t: (t.get("key"), t.get("effect")), "key and effect"),
+        {"podCIDR podCIDRs[]": CIDR},
+    ],
+    "core.v1.Taint": [
+        required("key effect"),
+        {"key": QUALIFIED_NAME, "value": LABEL_VALUE},
+    ],
+    "node.v1.RuntimeClass": [
+        Stored(bare_finalizers=True, fixed="handler"),
+        {"handler": DNS_LABEL, "scheduling.nodeSelector": LABELS},
+    ],
+    "scheduling.*.PriorityClass": [
+        Stored(fixed="value preemptionPolicy"),
+        unless(
+            equals("metadata.name", "system-cluster-critical", "system-node-critical"),
+            {
+                "value": between(-(2**31), 1_000_000_000),
+                "metadata.name": must(
+                    lambda name: not name.startswith("system-"),
+                    "must not start with system-",
+                ),
+            },
+        ),
+    ],
+    "core.v1.ComponentStatus": Stored(None, bare_finalizers=True),
+    "apiextensions.*.CustomResourceDefinition": _PLAIN,
+    "coordination.*.Lease": _PLAIN,
+    "flowcontrol.*.FlowSchema": _PLAIN,
+    "flowcontrol.*.PriorityLevelConfiguration": _PLAIN,
+    "resource.*.DeviceClass": _PLAIN,
+    "resource.*.ResourceClaim": Stored(bare_finalizers=True, fixed="spec"),
+    "resource.*.ResourceClaimTemplate": Stored(bare_finalizers=True, fixed="spec"),
+    "resource.*.ResourceSlice": _PLAIN,
 }

@@ -1,0 +1,156 @@
+"""A Service's spec, in any object that holds one."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from ...model.json_values import Object
+from ...server.names import QUALIFIED_NAME, NameForm
+from ...server.problems import Problem
+from ..forms import (
+    IP,
+    LABELS,
+    LOOSE_CIDR,
+    NAMED_PORTS,
+    PORT,
+    PORT_OR_NAME,
+    ROOTED_SUBDOMAIN,
+    ROUTABLE_IP,
+    STRICT_ADDRESSES,
+    STRICT_CIDR,
+)
+from ..language import (
+    Condition,
+    Defaulted,
+    Rule,
+    Rules,
+    between,
+    equals,
+    forbidden,
+    must,
+    on_create,
+    one_of,
+    only,
+    required,
+    unique,
+    unless,
+    unless_stored,
+    when,
+    with_gate,
+    without_gate,
+)
+
+_ONE_FAMILY = must(lambda families: len({*families}) == 1, "must have only one family")
+
+_IS_NONE = Condition(lambda ip: ip == "None", "it is None")
+_IS_BALANCED = equals("type", "LoadBalancer")
+_IS_ALIAS = equals("type", "ExternalName")
+_HAS_NODE_PORTS = equals("type", "NodePort", "LoadBalancer")
+_IS_HEADLESS = Condition(
+    lambda spec: spec.get("clusterIP") == "None" or spec.get("clusterIPs") == ["None"],
+    "clusterIP is None",
+)
+_IS_EXTERNAL = Condition(
+    lambda spec: _HAS_NODE_PORTS.holds(spec) or "externalIPs" in spec,
+    f"{_HAS_NODE_PORTS.text}, or there are externalIPs",
+)
+
+
+def _unique_ports(field: str) -> Rule:
+    def identity(port: Object) -> Hashable:
+        return port.get(field) and (port[field], port.get("protocol"))
+
+    return unique("ports[]", identity, f"{field} and protocol")
+
+
+def _padded(form: NameForm) -> NameForm:
+    return NameForm(lambda text: form.test(text.strip()), form.message)
+
+
+def _first_cluster_ip(spec: Object) -> Iterator[Problem]:
+    if "clusterIPs" in spec and spec["clusterIPs"][0] != spec.get("clusterIP"):
+        yield Problem(("clusterIPs",), "must start with clusterIP")
+
+
+_PORTS: Rule = [
+    NAMED_PORTS,
+    unique("ports[].name"),
+    _unique_ports("port"),
+    _unique_ports("nodePort"),
+    unless(
+        Condition(
+            lambda spec: _IS_HEADLESS.holds(spec) or _IS_ALIAS.holds(spec),
+            f"{_IS_HEADLESS.text} or {_IS_ALIAS.text}",
+        ),
+        required("ports"),
+    ),
+]
+_FITS_TYPE: Rule = [
+    when(equals("type", "ClusterIP"), {"ports[]": forbidden("nodePort")}),
+    unless(_IS_EXTERNAL, forbidden("externalTrafficPolicy")),
+    unless(
+        _IS_BALANCED,
+        forbidden("allocateLoadBalancerNodePorts loadBalancerClass"),
+        forbidden("healthCheckNodePort"),
+    ),
+    unless(equals("externalTrafficPolicy", "Local"), forbidden("healthCheckNodePort")),
+]
+_BY_TYPE: Rule = [
+    when(
+        _IS_ALIAS,
+        required("externalName"),
+        on_create(forbidden("clusterIP clusterIPs ipFamilies ipFamilyPolicy")),
+        {"externalName": ROOTED_SUBDOMAIN},
+    ),
+    when(
+        _HAS_NODE_PORTS,
+        {"clusterIP": must(lambda ip: ip != "None", "must not be None")},
+    ),
+    unless(_IS_BALANCED, forbidden("loadBalancerSourceRanges")),
+    on_create(_first_cluster_ip),
+    # An update drops a field that the new type has no use for, unless it changes it.
+    unless_stored(_FITS_TYPE),
+]
+
+RULES: Rules = {
+    "core.v1.ServiceSpec": [
+        Defaulted("type"),
+        _PORTS,
+        _BY_TYPE,
+        {
+            "selector": LABELS,
+            "clusterIP clusterIPs[]": unless(_IS_NONE, unless_stored(IP)),
+            "clusterIPs": must(
+                lambda ips: len(ips) == len({":" in ip for ip in ips}),
+                "must have at most one address of each family",
+            ),
+            "externalIPs[]": unless_stored(ROUTABLE_IP),
+            "healthCheckNodePort": PORT,
+            "ipFamilies[]": only("IPv4", "IPv6"),
+            "loadBalancerClass": QUALIFIED_NAME,
+            "loadBalancerSourceRanges[]": unless_stored(
+                _padded(LOOSE_CIDR), with_gate(STRICT_ADDRESSES, _padded(STRICT_CIDR))
+            ),
+            "trafficDistribution": [
+                one_of("PreferClose", "PreferSameZone", "PreferSameNode"),
+                without_gate("PreferSameTrafficDistribution", only("PreferClose")),
+            ],
+        },
+        unique("ipFamilies[]"),
+        on_create(
+            when(
+                equals("ipFamilyPolicy", "SingleStack"),
+                {"ipFamilies": _ONE_FAMILY},
+            )
+        ),
+        when(
+            equals("sessionAffinity", "ClientIP"),
+            {"sessionAffinityConfig.clientIP.timeoutSeconds": between(1, 86400)},
+        ),
+    ],
+    "core.v1.ServicePort": [
+        Defaulted("protocol"),
+        # The server fills in the port for a `targetPort` of zero.
+        {"port": PORT, "targetPort": lambda port: PORT_OR_NAME(port) if port else ()},
+    ],
+}
