@@ -53,7 +53,7 @@ PARTS = {
     ),
     # Any package in which a class has a quantity gets this one too.
     "quantities": Part(
-        ("model/quantity.py",),
+        ("model/quantity.py", "model/quantity_maps.py"),
         needs=("model",),
         exports={"model.quantity": ("format_quantity", "parse_quantity")},
     ),

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kubetypes.render.descriptions import OWN_DESCRIPTIONS
-from kubetypes.render.docstrings import docstring, one_line_docstring
+from kubetypes.render.docstrings import accessor_docstring, docstring
 from kubetypes.render.literals import literal
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import generate, module_of, run, succeed, tree
@@ -48,13 +48,13 @@ def test_a_literal_is_its_text(text):
 
 
 @settings(max_examples=300)
-@given(widths, texts)
-def test_an_accessors_docstring_is_one_line_that_fits(width, text):
-    quoted = one_line_docstring(text, 8, width)
+@given(widths, texts, st.sampled_from(["", "Raises if unset."]))
+def test_an_accessors_docstring_fits(width, text, remark):
+    quoted = accessor_docstring(text, remark, width)
     source = f"class A:\n    def f():\n        {quoted}\n        return 1\n"
     assert source == blackened(source, width)
-    assert "\n" not in quoted and len(quoted) + 8 <= width
-    assert ast.literal_eval(quoted).strip()
+    assert max(map(len, source.split("\n"))) <= width
+    assert ast.literal_eval(quoted).removesuffix(remark).strip()
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_an_accessors_docstring_is_one_line_that_fits(width, text):
     ],
 )
 def test_an_accessors_docstring_is_the_first_sentence(text, expected):
-    assert one_line_docstring(text, 8, 60) == f'"""{expected}"""'
+    assert accessor_docstring(text, "", 60) == f'"""{expected}"""'
 
 
 def test_only_what_adds_something_is_documented(tmp_path):
@@ -84,9 +84,10 @@ def test_only_what_adds_something_is_documented(tmp_path):
         "`short`: maximum length 3",
         "Where it runs. Any will do.",
     ]
-    for method in spec.get_zones, spec.zones_or_empty, spec.ensure_zones:
-        assert method.__doc__ == "Where it runs."
-    assert spec.get_bare.__doc__ is spec.get_short.__doc__ is None
+    assert spec.get_zones.__doc__ == "Where it runs. Raises UndefinedField if unset."
+    assert spec.zones_or_empty.__doc__.endswith("runs. Empty and read-only if unset.")
+    assert spec.ensure_zones.__doc__.endswith("first sets it to an empty one.")
+    assert spec.get_bare.__doc__ == "Raises UndefinedField if unset."
 
 
 def test_our_own_descriptions_cover_their_classes():

@@ -1,7 +1,8 @@
-"""The output is a good guest: ruff and strict pyright have nothing to say of it."""
+"""The output is a good guest: formatters, linters and strict pyright have nothing to say of it."""
 
 import json
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -65,6 +66,25 @@ def awkward(tmp_path_factory):
 @pytest.mark.parametrize("version", ["py311", "py314"])
 def test_ruff(awkward, version):
     assert_ruff_passes(awkward, "--target-version", version)
+
+
+@pytest.mark.parametrize("width", [60, 88, 120])
+def test_formatters_change_nothing_at_any_line_length(awkward, width):
+    options = "--check", f"--line-length={width}", "."
+    passes("ruff", "format", "--isolated", "-n", *options, cwd=awkward)
+    passes("black", "--fast", *options[:2], "models_dataclass_d", cwd=awkward)
+
+
+def test_flake8_as_black_sets_it_up(awkward):
+    options = "--max-line-length=88", "--extend-ignore=E203,E701"
+    passes("flake8", "--isolated", *options, cwd=awkward)
+
+
+def test_git_knows_that_the_files_are_generated(awkward):
+    subprocess.run(["git", "init", "--quiet"], cwd=awkward, check=True)
+    path = "models_dataclass_d/core/v1.py"
+    command = ["git", "check-attr", "linguist-generated", path]
+    assert subprocess.check_output(command, cwd=awkward).endswith(b": true\n")
 
 
 def test_strict_pyright(awkward):

@@ -16,6 +16,7 @@ import k8s_models as k8s
 from k8s_models.apps.v1 import Deployment
 from k8s_models.cnpg.v1 import Cluster, ClusterAffinity
 from k8s_models.core.v1 import Affinity, Container, NodeAffinity, PodStatus, Toleration
+from k8s_models.core.v1 import ResourceRequirements
 
 Toleration(operator="Exists")
 nodes = NodeAffinity()
@@ -25,6 +26,12 @@ deployment.get_spec().template.get_spec().affinity = Affinity(node_affinity=node
 assert_type(k8s.load_yaml('')[0].kind, str)
 assert_type(k8s.maybe(lambda: deployment.get_spec().get_replicas()), int | None)
 assert_type(dataclasses.replace(PodStatus(pod_ip="a"), host_ip="b"), PodStatus)
+sizes: dict[str, str] = {"cpu": "1"}
+resources = ResourceRequirements(limits=sizes, requests={"cpu": 1, "memory": "1Gi"})
+assert_type(resources.limits, dict[str, k8s.Quantity] | None)
+resources.requests = {}
+resources.requests["cpu"] = resources.ensure_limits()["cpu"] = 2
+assert_type(k8s.coerce(Container, {"name": "a"}), Container)
 """
 BAD = [
     "Affinity(node_afinity=nodes)",
@@ -32,6 +39,7 @@ BAD = [
     "Container(image='a')",
     "Container('a')",
     "PodStatus(pod_ip=1)",
+    "ResourceRequirements(limits={'cpu': [1]})",
     "Toleration(operator='exists')",
     "cluster.spec.instnces = 3",
     "cluster.spec.env_or_empty().clear()",

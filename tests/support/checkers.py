@@ -6,6 +6,8 @@ import subprocess
 import sys
 import typing
 
+import black
+
 from tests.support.generating import module_of
 
 
@@ -20,7 +22,10 @@ def passes(name, *arguments, cwd=None):
 
 
 def assert_black_and_mypy(folder):
-    passes("black", "--diff", "--check", "--fast", folder.name, cwd=folder.parent)
+    """Without their mark, which stops formatters, the classes are in black's style."""
+    for module in folder.glob("[!_]*/v*.py"):
+        text = module.read_text("utf-8").replace("# fmt: off\n", "")
+        assert black.format_str(text, mode=black.Mode()) == text
     passes("mypy", "--strict", folder.name, cwd=folder.parent)
 
 

@@ -4,11 +4,15 @@ from functools import cache
 from typing import NamedTuple
 
 from ..graph import Field, Ref
+from .docstrings import accessor_docstring
 from .layout import Bracketed, Expression, Layout, call, subscript
 from .scope import Scope
 from .targets.for_dataclass import may_be_none
 
 _READ_ONLY = {"list[": ("Sequence", "NO_ITEMS"), "dict[": ("Mapping", "NO_ENTRIES")}
+_GET = "Raises UndefinedField if unset."
+_OR_EMPTY = "Empty and read-only if unset."
+_ENSURE = "If unset, first sets it to an empty one."
 
 
 class Accessors(NamedTuple):
@@ -19,26 +23,31 @@ class Accessors(NamedTuple):
     empty: str = ""
     """What `x_or_empty()` gives for an absent value."""
     can_ensure: bool = False
+    is_optional: bool = False
 
 
 ONLY_GET = Accessors()
 
 
 def accessors_of(field: Field, value: Expression, scope: Scope) -> Accessors:
-    if isinstance(value, Bracketed) and may_be_none(field):
+    if not may_be_none(field):
+        return ONLY_GET
+    if isinstance(value, Bracketed):
         generic, empty = map(scope.use, _READ_ONLY[value.opening])
-        return Accessors(str(subscript(generic, value.inside)), empty, True)
-    if isinstance(field.type, Ref) and may_be_none(field):
-        return Accessors(can_ensure=True)
-    return ONLY_GET
+        return Accessors(str(subscript(generic, value.inside)), empty, True, True)
+    return Accessors(can_ensure=isinstance(field.type, Ref), is_optional=True)
 
 
 @cache
 def accessor_methods(
-    name: str, value_type: str, accessors: Accessors, docstring: str, layout: Layout
+    name: str, value_type: str, accessors: Accessors, description: str, layout: Layout
 ) -> str:
-    """Their source. Each has the same one-line docstring, if there is one."""
-    between = f"\n        {docstring}\n" if docstring else "\n"
+    """Their source. Each docstring ends with what happens if the field is unset."""
+
+    def between(if_unset: str) -> str:
+        text = accessor_docstring(description, if_unset, layout.width)
+        return f"\n        {text}\n" if text else "\n"
+
     key = f'"{name}"'
     opening = layout.method_opening(f"get_{name}", value_type)
     if value_type.rstrip("_") == "Any":
@@ -47,12 +56,13 @@ def accessor_methods(
         body = f"{found}\n        return value"
     else:
         body = layout.return_call("self._get", key)
-    methods = [opening + between + body]
+    methods = [opening + between(_GET if accessors.is_optional else "") + body]
     if accessors.empty:
         opening = layout.method_opening(f"{name}_or_empty", accessors.read_only_type)
         body = layout.return_either(f"self.{name}", accessors.empty)
-        methods.append(opening + between + body)
+        methods.append(opening + between(_OR_EMPTY) + body)
     if accessors.can_ensure:
         opening = layout.method_opening(f"ensure_{name}", value_type)
-        methods.append(opening + between + layout.return_call("self._ensure", key))
+        body = layout.return_call("self._ensure", key)
+        methods.append(opening + between(_ENSURE) + body)
     return "\n\n".join(methods)

@@ -12,6 +12,7 @@ from ..graph import (
     Type,
     class_of,
 )
+from ..graph.rules import KNOWN_VALUES
 from ..graph.words import pascal_words
 from .layout import Expression, subscript
 from .scope import Scope
@@ -58,10 +59,10 @@ _ENUM_TYPES: dict[str, set[type]] = {
 
 def enum_values(scalar: Scalar) -> list[object]:
     """The values of a Literal, or none where that would misstate the type."""
-    if "enum" not in scalar.rules:
+    if not (listed := scalar.rules.get("enum") or scalar.rules.get(KNOWN_VALUES)):
         return []
     types = _ENUM_TYPES.get(scalar.primitive, set())
-    values = [value for value in scalar.rules["enum"] if type(value) in types]
+    values = [value for value in listed if type(value) in types]
     return list(dict.fromkeys(values)) if {*map(type, values)} == types else []
 
 
@@ -87,7 +88,7 @@ class Annotator:
         """An enum's alias is named after `place`."""
         if (
             isinstance(type_, Scalar)
-            and "enum" not in type_.rules
+            and not (type_.rules and enum_values(type_))
             and type_.primitive in self._plain
         ):
             return self._plain[type_.primitive]
@@ -119,7 +120,7 @@ class Annotator:
         names = []
         if (values := enum_values(type_)) and self.target.has_literal(type_):
             names.append(self.scope.enum(enum_name(*place) if place else "", values))
-            if not self.target.checks_enums:
+            if not (self.target.checks_enums or KNOWN_VALUES in type_.rules):
                 return names
         for name in self.target.scalars[type_.primitive]:
             names.append(

@@ -33,10 +33,19 @@ def docstring(text: str, indent: int, line_length: int) -> str:
     return "\n".join([first, *[line and pad + line for line in rest], pad + _QUOTES])
 
 
+def accessor_docstring(description: str, remark: str, line_length: int) -> str:
+    """The description's first sentence, and a remark of ours. Either may be empty."""
+    pad = " " * 8
+    room = line_length - len(pad) - 2 * len(_QUOTES)
+    summary = description and _first_sentence(description, room)
+    fits = len(summary) + len(remark) < room and summary.isascii()
+    gap = "" if not (summary and remark) else " " if fits else f"\n{pad}"
+    return (summary or remark) and _closed(_QUOTES + summary + gap + remark)
+
+
 @cache
-def one_line_docstring(text: str, indent: int, line_length: int) -> str:
-    """The first sentence, cut at a word if it is too long."""
-    room = line_length - indent - 2 * len(_QUOTES)
+def _first_sentence(text: str, room: int) -> str:
+    """Escaped, and cut at a word if it is too long."""
     text = text.lstrip()
     if end := _SENTENCE_END.search(text, 0, 2 * room):
         text = text[: end.end()]
@@ -46,7 +55,7 @@ def one_line_docstring(text: str, indent: int, line_length: int) -> str:
         # Within one long word, the cut might halve an escape.
         words = head.rpartition(" ")[0] or head[:-1].partition("\\")[0]
         text = words.rstrip(" ,;:.") + "..."
-    return _closed(_QUOTES + text)
+    return text
 
 
 def _closed(line: str) -> str:

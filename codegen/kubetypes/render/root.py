@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from .. import __version__
 from ..features import FEATURES, PARTS, root_names, with_needed
 from ..graph import OBJECT_META, Graph, classes
+from ..graph.kinds import KindIndex
 from .black_format import DEFAULT_LINE_LENGTH
 from .docstrings import docstring
 from .files import PackageFiles
@@ -115,12 +116,10 @@ def _add_exports(package: PackageFiles, parts: list[str]) -> None:
 def _kinds(graph: Graph, *, with_built_in: bool) -> dict[str, dict[str, str]]:
     """From each kind to its API versions, and from those to its class."""
     index: dict[str, dict[str, str]] = {}
-    # A source's own definition of a kind comes last, and so wins over a built-in one.
-    for struct in sorted(classes(graph), key=lambda s: (bool(s.home), s.id)):
-        if (kind := struct.kind) and (struct.home or with_built_in):
-            api_version = "*" if kind.in_every_group else kind.api_version
-            versions = index.setdefault(literal(kind.name), {})
-            versions[literal(api_version)] = literal(struct.id)
+    for (api_version, name), (_, struct) in KindIndex([graph]).entries.items():
+        if struct.home or with_built_in:
+            versions = index.setdefault(literal(name), {})
+            versions[literal(api_version)] = literal(struct.same_as or struct.id)
     return dict(sorted(index.items()))
 
 

@@ -15,12 +15,13 @@ from .descriptions import (
     field_facts,
     with_cel_rules,
 )
-from .docstrings import docstring, one_line_docstring
+from .docstrings import docstring
 from .imports import Import
 from .layout import Layout, subscript
 from .literals import literal
 from .options import RenderOptions
 from .scope import Enum, Scope
+from .targets.for_dataclass import as_quantity_map
 from .targets.target import Target
 
 _LEADING = {"apiVersion": 0, "kind": 1, "metadata": 2}
@@ -204,6 +205,8 @@ def field_view(
     value_type, accessors = str(value), ONLY_GET
     statement = documentation = methods = ""
     if layout is not None:
+        if target.has_operations and (special := as_quantity_map(field, scope)):
+            annotation, default = special
         statement = layout.field(name, annotation, default)
         description = field_description(owner, field)
         text = description or field_facts(field)
@@ -213,8 +216,7 @@ def field_view(
             documentation = docstring(text, 4, layout.width)
         if target.has_operations:
             accessors = accessors_of(field, value, scope)
-            summary = description and one_line_docstring(description, 8, layout.width)
-            methods = accessor_methods(name, value_type, accessors, summary, layout)
+            methods = accessor_methods(name, value_type, accessors, description, layout)
     return FieldView(
         name,
         literal(field.wire),
@@ -224,5 +226,7 @@ def field_view(
         documentation,
         statement,
         methods,
-        *accessors,
+        accessors.read_only_type,
+        accessors.empty,
+        accessors.can_ensure,
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import ClassVar
 
-from ...graph import Field, Graph, Struct
+from ...graph import Field, Graph, MapOf, Scalar, Struct
 from ...graph.cel.passes import with_cel_trees
 from ...runtime.model.class_fields import camel_case
 from ..layout import Expression, call
@@ -40,6 +40,8 @@ class Dataclasses(Target):
         "MicroTime": "_runtime.model.scalars",
         "Quantity": "_runtime.model.scalars",
         "Time": "_runtime.model.scalars",
+        "OptionalQuantities": "_runtime.model.quantity_maps",
+        "Quantities": "_runtime.model.quantity_maps",
     }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
         **STANDARD_SCALARS,
@@ -68,11 +70,23 @@ class Dataclasses(Target):
             return Declaration(value, "KIND" if field.wire == "kind" else "API_VERSION")
         if may_be_none(field) and not is_any(field.type):
             value = f"{value} | None"
-        default = "" if field.mandatory else "None"
         if _camel_case(field.name) == field.wire:
-            return Declaration(value, default)
-        arguments = [literal(field.wire)] + [f"default={default}"] * bool(default)
-        return Declaration(value, call(scope.use("json_field"), *arguments))
+            return Declaration(value, "" if field.mandatory else "None")
+        return Declaration(value, _with_wire_name(field, scope))
+
+
+def as_quantity_map(field: Field, scope: Scope) -> Declaration | None:
+    """A map of quantities has an annotation of its own, which takes a map of text."""
+    match field.type:
+        case MapOf(Scalar("quantity", rules)) if "nullable" not in rules:
+            name = "OptionalQuantities" if may_be_none(field) else "Quantities"
+            return Declaration(scope.use(name), _with_wire_name(field, scope))
+    return None
+
+
+def _with_wire_name(field: Field, scope: Scope) -> Expression:
+    default = [] if field.mandatory else ["default=None"]
+    return call(scope.use("json_field"), literal(field.wire), *default)
 
 
 def may_be_none(field: Field) -> bool:
