@@ -34,6 +34,24 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _skipped_if_it_needs_another_feature((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _skipped_if_it_needs_another_feature((yield))
+
+
+def _skipped_if_it_needs_another_feature(report):
+    """For test_features.py, which runs each feature's tests on that feature alone."""
+    is_alone = os.environ.get("KUBETYPES_ALONE")
+    if is_alone and report.failed and "was generated without" in report.longreprtext:
+        report.outcome, report.longrepr = "skipped", ("", 0, "needs another feature")
+    return report
+
+
 def pytest_sessionfinish(session):
     """In CI, a skipped test is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

@@ -5,13 +5,12 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
-import pytest
-
+from kubetypes.features import part_of, parts_for
 from tests.support.generating import REPO
 
 STAGES = """
     runtime errors features progress locations cache sources config graph readers
-    crd_checks normalise lock render convert write report schemas pipeline commands cli
+    crd_checks normalise lock render convert write report schemas commands cli
     __main__ pytest_plugin
 """.split()  # noqa: SIM905
 SOURCE = REPO / "codegen"
@@ -41,11 +40,9 @@ def imports(root, package):
     return found
 
 
-@pytest.mark.parametrize(("package", "order"), [("kubetypes", STAGES)])
-def test_no_folder_imports_a_later_one(package, order):
+def test_no_folder_imports_a_later_one():
     def rank(module):
-        folder = module.removeprefix(f"{package}.").partition(".")[0]
-        return order.index(folder) if module.startswith(f"{package}.") else -1
+        return STAGES.index(module.split(".")[1]) if "." in module else -1
 
     backwards = [
         (module, target)
@@ -54,6 +51,23 @@ def test_no_folder_imports_a_later_one(package, order):
         if 0 <= rank(module) < rank(target)
     ]
     assert backwards == []
+
+
+def test_a_part_of_the_runtime_imports_only_the_parts_that_it_needs():
+    def part(module):
+        path = module.removeprefix("kubetypes.runtime.").replace(".", "/")
+        is_folder = (SOURCE / "kubetypes/runtime" / path).is_dir()
+        return part_of(f"{path}/__init__.py" if is_folder else f"{path}.py")
+
+    crossings = [
+        (module, target)
+        for module, targets in imports(SOURCE, "kubetypes").items()
+        if module.startswith("kubetypes.runtime.")
+        for target in targets
+        if part(target) not in parts_for([part(module)])
+    ]
+    # The writer needs it only for a field whose presence brings it along.
+    assert [pair for pair in crossings if not pair[1].endswith(".quantity")] == []
 
 
 def test_the_runtime_imports_nothing_of_the_generator():

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import lightkube
 from lightkube.generic_resource import (
-    create_global_resource,
-    create_namespaced_resource,
+    GenericGlobalResource,
+    GenericNamespacedResource,
+    create_api_info,
 )
 from lightkube.types import PatchType
 
@@ -25,8 +26,9 @@ def connection() -> lightkube.Client:
 
 def remote(cls: type[Resource]) -> Any:
     """A generic resource is a plain dict, so lightkube's models drop nothing."""
-    create = create_namespaced_resource if cls.NAMESPACED else create_global_resource
-    return create(cls.GROUP, cls.VERSION, cls.KIND, cls.PLURAL)
+    base = GenericNamespacedResource if cls.NAMESPACED else GenericGlobalResource
+    info = create_api_info(cls.GROUP, cls.VERSION, cls.KIND, cls.PLURAL)
+    return type(cls.KIND, (base,), {"_api_info": info})
 
 
 def read(like: R) -> R | None:

@@ -26,7 +26,7 @@ RUNTIME_TESTS = (
     "tests/runtime/objects/test_frozen.py",
     "tests/runtime/objects/test_laziness.py",
     "tests/runtime/objects/test_subclasses.py",
-    "tests/pipeline/test_vendoring.py",
+    "tests/commands/test_vendoring.py",
 )
 
 

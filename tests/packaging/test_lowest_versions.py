@@ -16,7 +16,7 @@ from tests.support.generating import REPO
 pytestmark = pytest.mark.packaging
 
 USERS_OF_DEPENDENCIES = """
-    cli config sources write pipeline/test_bump.py pipeline/test_init.py
+    cli config sources write commands/test_bump.py commands/test_init.py
     readers/test_protos.py runtime/values
 """.split()  # noqa: SIM905
 

@@ -110,13 +110,14 @@ def test_our_own_descriptions_reach_only_docstrings(tmp_path):
     ],
 )
 def test_a_run_says_how_to_get_upstreams_docstrings(tmp_path, options, remedy):
-    hint = run("generate", "-o", tmp_path, "--include=Toleration", *options).stderr
+    options = "--include=Toleration", "--features=none", *options
+    hint = run("generate", "-o", tmp_path, *options).stderr
     assert hint.endswith(remedy) and hint.count("\n") == 1
 
 
 @pytest.mark.upstream
 def test_upstreams_descriptions_replace_ours_and_need_no_hint(tmp_path):
-    options = "--include=Toleration", "--kubernetes=1.36.0"
+    options = "--include=Toleration", "--features=none", "--kubernetes=1.36.0"
     assert not run("generate", "-o", tmp_path, *options).stderr
     about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
     assert about not in tree(tmp_path)["core/v1.py"]

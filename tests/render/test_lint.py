@@ -1,4 +1,4 @@
-"""The output is a good guest: formatters, linters and strict pyright have nothing to say of it."""
+"""The output is a good guest: formatters, linters and pyright leave it alone."""
 
 import json
 import shutil

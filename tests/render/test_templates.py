@@ -67,7 +67,7 @@ def test_a_whole_template_is_replaced_and_an_edit_is_noticed(tmp_path):
         options = with_templates(tmp_path, {"group.py.j2": f"{value}='{{{{group}}}}'"})
         widgets(tmp_path, options)
         text = (tmp_path / "models/meta/__init__.py").read_text()
-        assert text == f'{value} = "meta"\n'
+        assert text == f'# fmt: off\n{value} = "meta"\n'
 
 
 def test_a_kinds_template_needs_only_its_documented_context(tmp_path):

@@ -29,7 +29,7 @@ assert_type(dataclasses.replace(PodStatus(pod_ip="a"), host_ip="b"), PodStatus)
 sizes: dict[str, str] = {"cpu": "1"}
 resources = ResourceRequirements(limits=sizes, requests={"cpu": 1, "memory": "1Gi"})
 assert_type(resources.limits, dict[str, k8s.Quantity] | None)
-resources.requests = {}
+assert resources.requests
 resources.requests["cpu"] = resources.ensure_limits()["cpu"] = 2
 assert_type(k8s.coerce(Container, {"name": "a"}), Container)
 """

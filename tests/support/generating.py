@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import itertools
+import os
 import sys
 from pathlib import Path
 
@@ -60,6 +61,8 @@ def generate(folder, *crds, options=()):
     """The imported package of some CRDs, cut to their groups to be quick."""
     source = write_yaml(folder / "crds.yaml", *crds)
     kinds = [f"--include={crd['spec']['names']['kind']}" for crd in crds]
+    if (alone := os.environ.get("KUBETYPES_ALONE")) and "--features" not in options:
+        kinds.append(f"--features={alone}")
     succeed("generate", source, "-o", folder / "models", *kinds, *options)
     return import_package(folder / "models")
 

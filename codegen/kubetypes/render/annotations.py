@@ -19,33 +19,35 @@ from .scope import Scope
 from .targets.target import Target, is_any, is_identity
 
 # The built-in enums that several fields of a module share, under Go's names for them.
+# One value goes with each field's name, as a later release may reuse it for another.
 _SHARED = {
-    "accessModes": "PersistentVolumeAccessMode",
-    "allocationMode": "DeviceAllocationMode",
-    "disruptionMode": "DisruptionMode",
-    "effect": "TaintEffect",
-    "failurePolicy": "FailurePolicyType",
-    "imagePullPolicy": "PullPolicy",
-    "matchPolicy": "MatchPolicyType",
-    "nodeAffinityPolicy": "NodeInclusionPolicy",
-    "nodeTaintsPolicy": "NodeInclusionPolicy",
-    "operations": "OperationType",
-    "protocol": "Protocol",
-    "pullPolicy": "PullPolicy",
-    "reinvocationPolicy": "ReinvocationPolicyType",
-    "scope": "ScopeType",
-    "scopeName": "ResourceQuotaScope",
-    "scopes": "ResourceQuotaScope",
-    "sideEffects": "SideEffectClass",
-    "stopSignal": "Signal",
-    "terminationMessagePolicy": "TerminationMessagePolicy",
-    "volumeMode": "PersistentVolumeMode",
+    ("accessModes", "ReadWriteOnce"): "PersistentVolumeAccessMode",
+    ("allocationMode", "ExactCount"): "DeviceAllocationMode",
+    ("disruptionMode", "PodGroup"): "DisruptionMode",
+    ("effect", "NoSchedule"): "TaintEffect",
+    ("failurePolicy", "Fail"): "FailurePolicyType",
+    ("imagePullPolicy", "IfNotPresent"): "PullPolicy",
+    ("matchPolicy", "Exact"): "MatchPolicyType",
+    ("nodeAffinityPolicy", "Honor"): "NodeInclusionPolicy",
+    ("nodeTaintsPolicy", "Honor"): "NodeInclusionPolicy",
+    ("operations", "CREATE"): "OperationType",
+    ("protocol", "TCP"): "Protocol",
+    ("pullPolicy", "IfNotPresent"): "PullPolicy",
+    ("reinvocationPolicy", "IfNeeded"): "ReinvocationPolicyType",
+    ("scope", "Cluster"): "ScopeType",
+    ("scopeName", "BestEffort"): "ResourceQuotaScope",
+    ("scopes", "BestEffort"): "ResourceQuotaScope",
+    ("sideEffects", "NoneOnDryRun"): "SideEffectClass",
+    ("stopSignal", "SIGTERM"): "Signal",
+    ("terminationMessagePolicy", "File"): "TerminationMessagePolicy",
+    ("volumeMode", "Block"): "PersistentVolumeMode",
 }
 
 
-def enum_name(owner: Struct, field: Field) -> str:
-    if not owner.home and field.wire in _SHARED:
-        return _SHARED[field.wire]
+def enum_name(owner: Struct, field: Field, values: list[object]) -> str:
+    for value in () if owner.home else values:
+        if shared := _SHARED.get((field.wire, str(value))):
+            return shared
     return owner.name + "".join(pascal_words(field.wire))
 
 
@@ -119,7 +121,8 @@ class Annotator:
             return [str(self.value(type_, place))]
         names = []
         if (values := enum_values(type_)) and self.target.has_literal(type_):
-            names.append(self.scope.enum(enum_name(*place) if place else "", values))
+            name = enum_name(*place, values) if place else ""
+            names.append(self.scope.enum(name, values))
             if not (self.target.checks_enums or KNOWN_VALUES in type_.rules):
                 return names
         for name in self.target.scalars[type_.primitive]:

@@ -18,8 +18,11 @@ _GIT_ATTRIBUTES = """\
 * linguist-generated=true gitlab-generated=true
 """
 _AMBIGUOUS_NAMES = frozenset("lIO")
-# A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
-_NEWER_SYNTAX = {
+# Each rule that a runtime file cannot meet, and the text that shows it.
+_SIGNS = {
+    "E302": "\n@overload\n",  # Black leaves no blank lines between these.
+    "F811": "@__class__.setter",
+    # A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
     "UP035": "from typing_extensions ",
     "UP036": "sys.version_info",
     "UP040": ": TypeAlias =",
@@ -63,7 +66,7 @@ class PackageFiles:
         self.add(path, text)
 
     def add_runtime(self, path: str, source: str) -> None:
-        codes = {code for code, sign in _NEWER_SYNTAX.items() if sign in source}
+        codes = {code for code, sign in _SIGNS.items() if sign in source}
         if _MAP_OF_SEVERAL.search(source):
             codes.add("B912")
         self.add(path, f"{HEADER}\n\n{source}".rstrip() + "\n", codes)

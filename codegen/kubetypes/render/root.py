@@ -20,6 +20,15 @@ from .targets.target import Target
 _LAYOUT = Layout(DEFAULT_LINE_LENGTH)
 _READERS = ("from_dict", "from_json", "kind_class", "load_yaml", "watch_event")
 """They pick a class by its kind, so a package with a core has its own."""
+_TAKE_DICTS = (
+    "drift",
+    "json_patch",
+    "merge_patch",
+    "overlay",
+    "strategic_merge_patch",
+    "without_server_fields",
+)
+"""They find a dict's schema by its kind, so the same holds for them."""
 _ANNOTATED_CLASSES = {
     "operator": ("meta.v1.OwnerReference",),
     "selectors": (
@@ -70,7 +79,6 @@ def _add_about(package: PackageFiles, graph: Graph, target: Target) -> None:
     facts = {
         "KUBETYPES": __version__,
         "KUBERNETES": ".".join(options.release.split(".")[:2]),
-        "SOURCES": options.sources,
         "TARGET": options.target,
         "JSON": options.json_library,
         "CORE": options.core,
@@ -92,12 +100,16 @@ def _add_exports(package: PackageFiles, parts: list[str]) -> None:
         for name, module in exports.items()
     }
     if options.core:
+        if bound := {name: modules[name] for name in _TAKE_DICTS if name in modules}:
+            _add_operations(package, bound)
+            modules |= dict.fromkeys(bound, "._operations")
         modules |= {name: "._readers" for name in _READERS if name in modules}
     imported = [(modules.get(name, "."), name, name) for name in names]
     package.add_root_template(
         "__init__.py",
         "package.py.j2",
         header=options.root_header,
+        sources=literal(options.sources),
         exports=exports,
         modules=modules,
         names=sorted_exports(names),
@@ -111,6 +123,19 @@ def _add_exports(package: PackageFiles, parts: list[str]) -> None:
     )
     for name in sorted(names.keys() - exports.keys()):
         package.add_root_template(f"{name}.py", f"{name}.py.j2")
+
+
+def _add_operations(package: PackageFiles, modules: dict[str, str]) -> None:
+    operands = f"{package.options.core}.{RUNTIME_PACKAGE}.server.operands"
+    imported = [(module, name, f"_{name}") for name, module in modules.items()]
+    imported += [
+        (operands, "with_kinds", "with_kinds"),
+        ("._readers", "KINDS", "KINDS"),
+    ]
+    imports = _LAYOUT.import_block(import_statements(imported), "")
+    package.add_template(
+        "_operations.py", "operations.py.j2", imports=imports, names=[*modules]
+    )
 
 
 def _kinds(graph: Graph, *, with_built_in: bool) -> dict[str, dict[str, str]]:
@@ -134,7 +159,7 @@ def _add_annotated_classes(
     package.add_template(
         "_classes.py",
         "classes.py.j2",
-        ["UP040"] if places.keys() - graph.keys() else [],
+        ["TC004"] * bool(imported) + ["UP040"] * bool(places.keys() - graph.keys()),
         has_object_meta=OBJECT_META in graph,
         imports=_LAYOUT.import_block(import_statements(imported), "    "),
         absent=[name for id_, (_, _, name) in places.items() if id_ not in graph],

@@ -3,6 +3,7 @@
 from ..features import PARTS, part_of, parts_for
 from ..graph import Graph, Scalar, innermost
 from ..graph.rules import REACHES_CEL
+from ..graph.schemas import rule_tables
 from ..locations import RUNTIME
 from .moved_imports import with_moved_imports
 from .options import RenderOptions
@@ -23,10 +24,19 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     """From each one's path in the package to its source."""
     parts = parts_of_package(graph, options)
     has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
+    tables = {t for s in graph.values() if not s.home for t in rule_tables(s.id)}
     files = {}
     for file in sorted(RUNTIME.rglob("*.py")):
         path = file.relative_to(RUNTIME).as_posix()
         if part_of(path) not in parts or (path.startswith(_CEL) and not has_rules):
+            continue
+        is_table = path.count("/") == 2 and path.startswith("rules/")
+        if (
+            is_table
+            and file.stem != "__init__"
+            and f"{file.parent.name}.{file.stem}" not in tables
+            and (RUNTIME / "rules/updates.py").exists() is False
+        ):
             continue
         if path.startswith("model/with_") and file.stem[5:] != options.json_library:
             continue

@@ -47,7 +47,8 @@ def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Schem
         graph = {id_: graph[id_] for id_ in sorted(reachable(graph, own))}
     except KeyError as error:
         raise _without_lock(folder, f"no schema module has {error}") from None
-    entries = (entry.partition(" ") for entry in about.get("SOURCES", "").split(", "))
+    sources = constants_in(read_file(folder / "__init__.py")).get("__sources__", "")
+    entries = (entry.partition(" ") for entry in sources.split(", "))
     return SchemaSet(
         without_cel_trees(graph),
         kubernetes_source(about.get("KUBERNETES", "")).version,

@@ -1,7 +1,9 @@
 """The classes with the official client, kr8s, lightkube and with plain HTTP."""
 
+import asyncio
 import itertools
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import k8s_models as k8s
@@ -9,30 +11,39 @@ import kr8s
 import kubernetes
 import lightkube
 import pytest
+from k8s_models.coordination.v1 import Lease
 from k8s_models.core.v1 import ConfigMap, ConfigMapList, Pod
-from lightkube.generic_resource import create_namespaced_resource
 from lightkube.types import PatchType
 
-from tests.support.generating import generate
+from tests.support.generating import REPO, generate
 from tests.support.schemas import STRING, crd, obj
 
 pytestmark = pytest.mark.server
 
 MERGE_PATCH = "application/merge-patch+json"
 NOTE = crd(obj({"textA": STRING, "textB": STRING}), "Note", "clients.example.com")
+KINDS = ["built_in", "grouped", "custom"]
 _numbers = itertools.count()
+
+# The manual's own functions are the ones that are tested.
+RECIPES = {}
+for block in re.findall(
+    r"```py\n(.*?)```", (REPO / "docs/clients.md").read_text(), re.S
+):
+    if "def " in block:
+        exec(block, RECIPES)
 
 
 class Story:
     """One object, as it is created and as it should be after a patch."""
 
-    def __init__(self, package, cls, field):
+    def __init__(self, package, cls, field, keys=("textA", "textB")):
         self.package, self.cls, self.field = package, cls, field
         self.name = f"client-{next(_numbers)}"
         self.selector = f"metadata.name={self.name}"
         body = {"metadata": {"name": self.name, "namespace": "default"}}
-        self.first = cls.from_dict({**body, field: {"textA": "a"}})
-        self.second = cls.from_dict({**body, field: {"textB": "b"}})
+        self.first = cls.from_dict({**body, field: {keys[0]: "a"}})
+        self.second = cls.from_dict({**body, field: {keys[1]: "b"}})
         self.patch = package.merge_patch(self.first, self.second)
 
     def check(self, *, created, read, listed, patched, event):
@@ -56,6 +67,11 @@ def built_in():
 
 
 @pytest.fixture
+def grouped():
+    return Story(k8s, Lease, "spec", ("holderIdentity", "holderIdentity"))
+
+
+@pytest.fixture
 def custom(notes):
     return Story(notes, notes.kind_class("clients.example.com/v1", "Note"), "spec")
 
@@ -74,15 +90,15 @@ def official(server):
 
 def test_the_official_client_with_a_built_in_kind(official, built_in):
     story, core = built_in, kubernetes.client.CoreV1Api(official)
-    as_json, place = official.sanitize_for_serialization, (story.name, "default")
+    place = story.name, "default"
 
     def typed(model):
-        return ConfigMap.from_dict(as_json(model))
+        return k8s.coerce(ConfigMap, model)
 
     created = core.create_namespaced_config_map("default", story.first.to_dict())
     read = core.read_namespaced_config_map(*place)
     listing = core.list_namespaced_config_map("default", field_selector=story.selector)
-    [listed] = ConfigMapList.from_dict(as_json(listing)).items
+    [listed] = k8s.coerce(ConfigMapList, listing).items
     patched = core.patch_namespaced_config_map(
         *place, story.patch, _content_type=MERGE_PATCH
     )
@@ -136,13 +152,13 @@ def test_the_official_client_with_a_custom_kind(official, custom):
     )
 
 
-@pytest.mark.parametrize("which", ["built_in", "custom"])
+@pytest.mark.parametrize("which", KINDS)
 def test_kr8s(server, request, which):
     story = request.getfixturevalue(which)
     cls, api = story.cls, kr8s.api(kubeconfig=str(server.kubeconfig))
-    handle = kr8s.objects.new_class(
-        cls.KIND, cls.API_VERSION, namespaced=cls.NAMESPACED, plural=cls.PLURAL
-    )
+    handle = RECIPES["kr8s_class"](cls)
+    assert RECIPES["kr8s_class"](cls) is handle
+    assert RECIPES["kr8s_class"](Pod) is kr8s.objects.Pod
     remote = handle(story.first.to_dict(), api=api)
     remote.create()
     created = cls.from_dict(remote.raw)
@@ -165,12 +181,13 @@ def test_kr8s(server, request, which):
     )
 
 
-@pytest.mark.parametrize("which", ["built_in", "custom"])
+@pytest.mark.parametrize("which", KINDS)
 def test_lightkube(server, request, which):
     story = request.getfixturevalue(which)
     config = lightkube.KubeConfig.from_file(server.kubeconfig)
     cls, client = story.cls, lightkube.Client(config, field_manager="me")
-    remote = create_namespaced_resource(cls.GROUP, cls.VERSION, cls.KIND, cls.PLURAL)
+    RECIPES["lightkube_class"](cls)
+    remote = RECIPES["lightkube_class"](cls)
     where = {"namespace": "default", "fields": {"metadata.name": story.name}}
     created = cls.from_dict(client.apply(remote(story.first.to_dict())))
     read = client.get(remote, story.name, namespace="default")
@@ -187,6 +204,24 @@ def test_lightkube(server, request, which):
         patched=cls.from_dict(patched),
         event=story.package.watch_event(cls, {"type": type_, "object": changed}),
     )
+
+
+@pytest.mark.parametrize("which", KINDS)
+def test_async_lightkube(server, request, which):
+    story = request.getfixturevalue(which)
+
+    async def main():
+        client = lightkube.AsyncClient(
+            lightkube.KubeConfig.from_file(server.kubeconfig)
+        )
+        try:
+            return await RECIPES["apply_and_list"](client, story.first)
+        finally:
+            await client.close()
+
+    stored, listed = asyncio.run(main())
+    assert getattr(stored, story.field) == getattr(story.first, story.field)
+    assert stored.metadata in [item.metadata for item in listed]
 
 
 def watch(server, story, query):

@@ -56,7 +56,7 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
             if wire in data:
                 raise DecodeError("this field is given under two names")
             if not (may_add or wire in fields or wire in outline.get("fields", ())):
-                known = fields_of(cls).by_name if "_" in str(key) else fields
+                known = fields_of(shape.cls).by_name if "_" in str(key) else fields
                 hint = suggest(str(key), known)
                 raise DecodeError(f"{shape.cls.__name__} has no such field{hint}")
             inner = fields[wire].shape if wire in fields else shape.item

@@ -115,7 +115,7 @@ def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | Non
 
 
 def _has_objects(value: Any) -> bool:
-    parts = parts_of(value) or ()
+    parts: Any = parts_of(value) or {}
     items: Any = parts.values() if parts.__class__ is dict else parts
     return isinstance(value, Stateful) or any(isinstance(i, Stateful) for i in items)
 

@@ -7,7 +7,7 @@ from a descriptor, which exists only for them.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from .scalars import Quantity
 
@@ -16,11 +16,7 @@ if TYPE_CHECKING:
     Given = TypeVar("Given")
 
     class _Field(Generic[Read, Given]):
-        @overload
-        def __get__(self, instance: None, owner: type) -> Any: ...
-        @overload
         def __get__(self, instance: object, owner: type) -> Read: ...
-        def __get__(self, instance: object, owner: type) -> Any: ...
         def __set__(self, instance: object, value: Given) -> None: ...
 
     Quantities: TypeAlias = _Field[dict[str, Quantity], Mapping[str, Quantity]]

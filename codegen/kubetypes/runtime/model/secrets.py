@@ -25,39 +25,42 @@ class Place(NamedTuple):
     kind: str = ""
     """Its kind, for a value that may not name its own."""
     in_secret: bool = False
-    is_hidden: bool = False
+    depth: int = 0
+    """In a Secret's content: 1 at `data`, 2 at one of its values, and so on."""
 
     def inside(self, holder: Any, step: Any) -> Place:
         """The place of one of the parts of `holder`, the value that stands here."""
         node = self.node and self.node.for_value(holder)
         if not isinstance(holder, dict):
-            return self._replace(node=node and node.item)
+            depth = self.depth + bool(self.depth)
+            return self._replace(node=node and node.item, depth=depth)
         parts: Any = holder
         kind = self.kind or (node and node.kind and node.kind.name)
         # A reference to a Secret names that kind too, but has no data or metadata.
-        if not kind and any(str(key).lower().endswith("data") for key in parts):
-            kind = parts.get("kind")
-        is_secret = kind == "Secret"
-        is_list = step == "items" and (kind or parts.get("kind")) == "SecretList"
+        if not kind and parts.get("kind") in ("Secret", "SecretList"):
+            ends = ("data", "items")
+            kind = any(str(k).lower().endswith(ends) for k in parts) and parts["kind"]
+        # An unknown field counts, as it may be a misspelt `stringData`.
+        is_content = kind == "Secret" and step not in _PUBLIC_FIELDS
+        is_copy = self.in_secret and step == LAST_APPLIED
         return Place(
             node and node.member(step),
-            "Secret" if is_list else "",
-            self.in_secret or is_secret,
-            self.is_hidden
-            # An unknown field counts, as it may be a misspelt `stringData`.
-            or (is_secret and step not in _PUBLIC_FIELDS)
-            or (self.in_secret and step == LAST_APPLIED),
+            "Secret" if (kind, step) == ("SecretList", "items") else "",
+            self.in_secret or kind == "Secret",
+            self.depth + bool(self.depth or is_content or is_copy),
         )
 
     def hides(self, scalar: object) -> bool:
-        if self.is_hidden or (self.node and self.node.format == "password"):
+        if self.depth or (self.node and self.node.format == "password"):
             return scalar is not None
         text = scalar if isinstance(scalar, str) and "Secret" in scalar else ""
         return bool(_SECRET_KIND.search(text) and _CONTENT.search(text))
 
     def key(self, key: Any) -> Any:
         """How to show the key that leads to this place."""
-        return shown_key(key) if self.is_hidden and isinstance(key, str) else key
+        if not self.depth or isinstance(key, int):
+            return key
+        return shown_key(str(key)) if self.depth <= 2 else HIDDEN
 
 
 def shown_key(key: str) -> str:
