@@ -4,9 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kubetypes.errors import DamagedFile
-from kubetypes.lock import read_lock
+from kubetypes.graph import Field, Scalar, Struct
+from kubetypes.graph.rules import rules_of
+from kubetypes.lock import Lock, dump_lock, read_lock
 from tests.support.generating import refuse, run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, drop_line, go_offline, start_project
 from tests.support.schemas import STRING, crd, obj
@@ -50,6 +54,16 @@ def test_crlf_and_a_bom_are_neither_damage_nor_stale():
         lock.write_text(lock.read_text(), encoding="utf-8-sig", newline="\r\n")
     succeed("generate", "--check")
     succeed(*standalone, "--check")
+
+
+@given(st.text(), st.floats(allow_nan=False) | st.integers() | st.text(), st.booleans())
+def test_any_text_or_number_keeps_its_checksum(wire, default, is_cut):
+    field = Field(wire, Scalar("any", rules_of({"default": default})), name="a")
+    struct = Struct("a.v1.A", wire, (field,), module="a.v1", name="A", why=wire)
+    empty = Struct("a.v1.B", "B", (), module="a.v1", name="B")
+    lock = Lock({s.id: s for s in (struct, empty)}, {wire: "1"}, {}, is_cut=is_cut)
+    LOCK.write_text(dump_lock(lock))
+    assert read_lock(LOCK) == lock
 
 
 def test_a_formatter_does_no_damage():

@@ -8,7 +8,7 @@ import pytest
 
 from kubetypes.errors import UserError
 from kubetypes.sources.downloads import Downloads
-from kubetypes.sources.mirror import GITHUB, download
+from kubetypes.sources.mirror import GITHUB, NotFound, download
 
 BUSY = (429, {"Retry-After": "7"})
 
@@ -46,7 +46,7 @@ def test_a_missing_or_senseless_retry_after(site):
         ((503, {}), "HTTP 503 Service Unavailable", 5),
         ((401, {}), "KUBETYPES_TOKEN", 1),
         ((404, {}), "HTTP 404", 1),
-        ((200, {"Content-Length": "9"}, b"cut"), "reply is broken", 1),
+        ((200, {"Content-Length": "9"}, b"cut"), "reply is broken", 5),
         ((302, {"Location": "/a"}), "too many redirects", 31),
         ((302, {"Location": "file:///a"}), "address is bad", 1),
     ],
@@ -56,6 +56,29 @@ def test_a_failure_names_its_cause(reply, message, requests, site):
     with pytest.raises(UserError, match=message):
         download(f"{site.url}/a")
     assert len(site.requests) == requests
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        (200, {"Content-Length": "5"}, b"wh"),
+        (200, {"Transfer-Encoding": "chunked"}, b"2\r\nwh\r\n"),
+    ],
+)
+def test_a_download_that_is_cut_starts_again(cut, site):
+    site.replies["/a"] = [cut, cut, b"whole"]
+    assert download(f"{site.url}/a") == b"whole"
+
+
+def test_a_missing_file_is_told_from_a_failing_server(site, tmp_path, monkeypatch):
+    site.replies["/denied"] = (403, {})
+    with pytest.raises(UserError) as failure:
+        download(f"{site.url}/denied")
+    assert not isinstance(failure.value, NotFound)
+    for mirror in site.url, tmp_path:
+        monkeypatch.setenv("KUBETYPES_MIRROR", str(mirror))
+        with pytest.raises(NotFound):
+            download(f"{GITHUB}/absent")
 
 
 def test_a_compressed_reply_is_unpacked_within_the_limit(site, monkeypatch):
@@ -86,7 +109,7 @@ def test_a_login_page_is_not_cached(site, monkeypatch):
 
 def test_only_a_download_imports_the_http_library():
     code = (
-        "import sys, kubetypes.cli, kubetypes.pipeline.generate;"
+        "import sys, kubetypes.cli, kubetypes.commands.generate;"
         "print(sys.modules.keys() & {'requests', 'urllib3', 'ssl'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"

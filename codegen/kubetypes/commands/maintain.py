@@ -16,6 +16,7 @@ from ..graph.release_tables import (
     ServedKind,
     go_fields,
     newest_release,
+    resource_of,
     served_kinds,
     with_unpublished_types,
 )
@@ -104,9 +105,9 @@ def _field(
 
 def _kinds(graph: Graph, types: GoTypes, release: str) -> Iterator[ServedKind]:
     served = {
-        (struct.kind.api_version, struct.kind.name): struct.id
+        (kind.api_version, kind.name): struct.id
         for struct in graph.values()
-        if struct.kind and struct.kind.plural and not struct.name.endswith("List")
+        if (kind := resource_of(struct))
     }
     for key in served.keys() | served_kinds().keys():
         row = served_kinds().get(key)

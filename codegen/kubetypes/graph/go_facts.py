@@ -131,6 +131,7 @@ def advice_on(kind: ServedKind, release: str) -> str:
         and other.api_version.rpartition("/")[0] == version.rpartition("/")[0]
         and other[:2] != kind[:2]
         and is_within(minor, other.first, other.last)
+        and not () < release_of(other.removed) <= release_of(release)
     ]
     best = max(candidates, key=lambda other: _maturity(other.api_version), default=None)
     is_served = is_within(minor, kind.first, kind.last)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..locations import GO_FIELDS, KINDS, UNPUBLISHED_TYPES
-from ..runtime.server.schema import release_of
+from ..runtime.server.schema import Kind, release_of
 from .records import load_structs
-from .structs import Graph
+from .structs import Graph, Struct
 from .types import refs_in
 
 EMPTY_VALUE = "<empty>"
@@ -54,6 +54,12 @@ class ServedKind(NamedTuple):
     """When upstream means to remove it. `last` says when it did."""
     replacement: str = ""
     """Such as `apps/v1 Deployment`, where upstream names one."""
+
+
+def resource_of(struct: Struct) -> Kind | None:
+    """Its kind, if a server stores objects of it. A list has its items' plural too."""
+    kind = struct.kind
+    return kind if kind and kind.plural and not kind.name.endswith("List") else None
 
 
 def is_within(release: str, first: str, last: str) -> bool:

@@ -12,6 +12,7 @@ from ..graph.release_tables import (
     go_fields,
     is_beyond_tables,
     newest_release,
+    resource_of,
     with_unpublished_types,
 )
 from ..locations import EMBEDDED_LOCK
@@ -101,7 +102,7 @@ def _with_own_facts(
             if own.zero_is_unset or (row and row.zero == "unset"):
                 field = field._replace(zero_is_unset=own.zero_is_unset)
         fields.append(field)
-    if (kind := struct.kind) and kind.plural:
+    if kind := resource_of(struct):
         served = ServedKind(
             kind.api_version, kind.name, "", newest_release(), *lifecycle
         )

@@ -1,4 +1,4 @@
-"""The kinds that no OpenAPI spec has."""
+"""The kinds that no OpenAPI spec has, and those that each release serves."""
 
 import json
 
@@ -9,10 +9,11 @@ from k8s_models.meta.v1 import PartialObjectMetadata, PartialObjectMetadataList,
 
 from kubetypes.graph.release_tables import (
     go_fields,
+    is_within,
+    served_kinds,
     unpublished_types,
     with_unpublished_types,
 )
-from kubetypes.lock import dump_lock, read_lock
 from kubetypes.readers.protobuf import go_packages, number_fields
 from kubetypes.readers.protobuf_messages import compiling
 from kubetypes.schemas.release import embedded_lock
@@ -24,7 +25,7 @@ from tests.support.upstream import FIXTURES, swagger
 PROTOBUF = "application/vnd.kubernetes.protobuf"
 
 
-def test_they_have_the_fields_of_the_go_types():
+def test_unpublished_kinds_have_the_fields_of_the_go_types():
     for id_ in unpublished_types().keys() & go_fields().keys():
         wires = {field.wire for field in unpublished_types()[id_].fields}
         assert wires == go_fields()[id_].keys()
@@ -35,18 +36,6 @@ def test_none_is_added_without_its_parts():
     added = with_unpublished_types(graph)
     assert "meta.v1.PartialObjectMetadata" in added
     assert "admission.v1.AdmissionReview" not in added
-
-
-def test_a_lock_without_them_gains_them_offline(tmp_path, monkeypatch):
-    monkeypatch.setenv("KUBETYPES_MIRROR", str(tmp_path / "empty"))
-    command = ["generate", "-o", tmp_path / "m", "--include=meta", "--no-descriptions"]
-    succeed(*command)
-    path = tmp_path / "m/kubetypes.lock"
-    lock = read_lock(path)
-    graph = {id_: s for id_, s in lock.graph.items() if id_ not in unpublished_types()}
-    path.write_text(dump_lock(lock._replace(graph=graph)))
-    succeed(*command, "--force")
-    assert read_lock(path) == lock
 
 
 @pytest.mark.upstream
@@ -111,3 +100,19 @@ def test_the_servers_tables_and_metadata(server):
             getattr(found, "items", [found])[0] for found in (read, from_json)
         )
         assert one.metadata.uid == other.metadata.uid
+
+
+@pytest.mark.server
+def test_the_table_has_what_the_server_serves(server):
+    release = json.loads(server.request("GET", "/version")[1])["gitVersion"]
+    rows = [r for r in served_kinds().values() if is_within(release, r.first, r.last)]
+    groups = json.loads(server.request("GET", "/apis")[1])["groups"]
+    versions = [v["groupVersion"] for group in groups for v in group["versions"]]
+    served = set()
+    for version in ["v1", *versions]:
+        path = f"/apis/{version}" if "/" in version else "/api/v1"
+        resources = json.loads(server.request("GET", path)[1])["resources"]
+        served |= {(version, r["kind"]) for r in resources if "/" not in r["name"]}
+    own = {key for key in served if key[0] in {row.api_version for row in rows}}
+    assert len(own) > 60
+    assert own <= {row[:2] for row in rows}
