@@ -15,9 +15,8 @@ from kubetypes.graph.go_facts import (
 from kubetypes.graph.release_tables import go_fields, newest_release
 from kubetypes.graph.rules import rules_of
 from kubetypes.graph.schemas import schemas_of
-from kubetypes.lock import read_lock
+from kubetypes.lock import embedded_lock, read_lock
 from kubetypes.runtime.server.schema import release_of
-from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import REPO, import_package, succeed
 from tests.support.upstream import swagger
 

@@ -14,9 +14,9 @@ from kubetypes.graph.release_tables import (
     unpublished_types,
     with_unpublished_types,
 )
+from kubetypes.lock import embedded_lock
 from kubetypes.readers.protobuf import go_packages, number_fields
 from kubetypes.readers.protobuf_messages import compiling
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.protos import fetch_protos
 from tests.support.generating import import_package, module_of, succeed

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from kubetypes.errors import DamagedFile
 from kubetypes.graph import Field, Scalar, Struct
 from kubetypes.graph.rules import rules_of
-from kubetypes.lock import Lock, dump_lock, read_lock
+from kubetypes.locations import EMBEDDED_LOCK
+from kubetypes.lock import Lock, dump_lock, embedded_lock, read_lock
 from tests.support.generating import refuse, run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, drop_line, go_offline, start_project
 from tests.support.schemas import STRING, crd, obj
@@ -64,6 +65,10 @@ def test_any_text_or_number_keeps_its_checksum(wire, default, is_cut):
     lock = Lock({s.id: s for s in (struct, empty)}, {wire: "1"}, {}, is_cut=is_cut)
     LOCK.write_text(dump_lock(lock))
     assert read_lock(LOCK) == lock
+
+
+def test_the_embedded_lock_is_whole():
+    assert read_lock(EMBEDDED_LOCK) == embedded_lock()
 
 
 def test_a_formatter_does_no_damage():

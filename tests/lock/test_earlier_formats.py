@@ -8,8 +8,7 @@ import pytest
 
 from kubetypes.graph.release_tables import unpublished_types
 from kubetypes.graph.rules import CEL, CEL_OMITTED
-from kubetypes.lock import FORMAT, MARK, dump_lock, read_lock
-from kubetypes.schemas.release import embedded_lock
+from kubetypes.lock import FORMAT, MARK, dump_lock, embedded_lock, read_lock
 from tests.support.generating import REPO, import_package, refuse, succeed
 from tests.support.locks import LOCK, drop_line
 

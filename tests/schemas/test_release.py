@@ -23,7 +23,7 @@ from tests.support.generating import (
     tree,
     write_yaml,
 )
-from tests.support.schemas import BOOLEAN, STRING, obj
+from tests.support.schemas import STRING, obj
 from tests.support.upstream import MIRROR
 
 NEWEST = newest_release()
@@ -112,7 +112,9 @@ def swagger():
     port, mark = "io.k8s.api.core.v1.ContainerPort", "x-kubernetes-group-version-kind"
     kind = {"group": "toys.k8s.io", "version": "v1beta1", "kind": "Toy"}
     identity = {"apiVersion": STRING, "kind": STRING, "metadata": ref(meta)}
-    toy = obj(identity | {"port": ref(port), "loud": BOOLEAN}, **{mark: [kind]})
+    toy = obj(
+        identity | {"port": ref(port), "loud": {"type": "boolean"}}, **{mark: [kind]}
+    )
     create = {"post": {"x-kubernetes-action": "post", mark: kind}}
     return {
         "swagger": "2.0",

@@ -6,7 +6,7 @@ import lzma
 import pytest
 
 from kubetypes.graph.release_tables import newest_release, served_kinds
-from kubetypes.schemas.release import embedded_lock
+from kubetypes.lock import embedded_lock
 from kubetypes.schemas.removed import is_built_in_group, why_not_served
 from tests.support.upstream import SHARED
 

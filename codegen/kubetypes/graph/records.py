@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from ..runtime.server.schema import read_kind
 from .description_fingerprints import fingerprint_of
-from .rules import rules_of
+from .rules import NO_RULES, rules_of
 from .structs import Field, Struct
 from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
 from .words import snake_case
@@ -16,7 +16,7 @@ from .words import snake_case
 Record = dict[str, Any]
 Text = Literal["description", "fingerprint", "why"]
 
-_PRIMITIVES = frozenset(get_args(Primitive))
+_SCALARS = {primitive: Scalar(primitive) for primitive in get_args(Primitive)}
 _PLAIN_ATTRIBUTES = (
     "origin",
     "home",
@@ -158,9 +158,9 @@ def _type_record(type_: Type) -> Record:
 
 
 def _load_type(record: Record) -> Type:
-    rules = rules_of(record.get("rules", {}))
-    if record.get("type") in _PRIMITIVES:
-        return Scalar(record["type"], rules)
+    rules = rules_of(record["rules"]) if "rules" in record else NO_RULES
+    if plain := _SCALARS.get(record.get("type")):
+        return plain if rules is NO_RULES else Scalar(plain.primitive, rules)
     if "ref" in record:
         return Ref(record["ref"], rules)
     if "list" in record:

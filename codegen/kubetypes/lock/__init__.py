@@ -7,6 +7,7 @@ whose CEL rules it lacks is marked CEL_OMITTED, and `Lock` states any other gap.
 import hashlib
 import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from ..graph.cel.passes import with_unknown_cel
 from ..graph.go_facts import with_go_facts
 from ..graph.records import Text, dump_structs, load_structs, on_one_line
 from ..graph.release_tables import with_unpublished_types
+from ..locations import EMBEDDED_LOCK
 from ..normalise.revision import REVISION
 from ..sources.documents import digest_of
 from ..sources.files import read_file
@@ -96,6 +98,13 @@ def read_head(path: Path) -> Lock:
     return Lock({}, data["versions"], data["pins"])
 
 
+@cache
+def embedded_lock() -> Lock:
+    """The default release's types. It ships with us, so it is not checked."""
+    head = json.loads(EMBEDDED_LOCK.read_bytes())
+    return _lock(head, load_structs(head["types"]))
+
+
 def read_lock(path: Path) -> Lock:
     try:
         head = json.loads(read_file(path))
@@ -109,14 +118,7 @@ def read_lock(path: Path) -> Lock:
         check_references(graph)
         if not _is_whole(head, records):
             raise ValueError("a line was lost or changed, as its checksum shows")
-        lock = Lock(
-            graph,
-            dict(head["versions"]),
-            dict(head["pins"]),
-            head["inputs"],
-            head.get("normaliser", 1),
-            **{name: head[name] for name in _OPTIONAL if name in head},
-        )
+        lock = _lock(head, graph)
         return lock if head[MARK] == FORMAT else _migrated(lock, head[MARK])
     except (
         ValueError,
@@ -130,6 +132,17 @@ def read_lock(path: Path) -> Lock:
             f"{path} is not a whole lock ({cause}); restore it from version control,"
             " or generate with --force, which may rename classes"
         ) from None
+
+
+def _lock(head: Mapping[str, Any], graph: Graph) -> Lock:
+    return Lock(
+        graph,
+        dict(head["versions"]),
+        dict(head["pins"]),
+        head["inputs"],
+        head.get("normaliser", 1),
+        **{name: head[name] for name in _OPTIONAL if name in head},
+    )
 
 
 def _is_whole(head: dict[str, Any], records: object) -> bool:

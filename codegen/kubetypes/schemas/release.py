@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct
@@ -16,7 +15,7 @@ from ..graph.release_tables import (
     with_unpublished_types,
 )
 from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, read_head, read_lock
+from ..lock import Lock, embedded_lock, read_head
 from ..readers.gather import Gathered, gather
 from ..readers.go_types import FieldFacts, GoTypes, Lifecycle
 from ..readers.protobuf import borrow_numbers, copy_numbers, go_packages, number_fields
@@ -27,11 +26,6 @@ from ..sources.protos import fetch_go_types, fetch_protos
 from ..sources.source import Source
 
 KUBERNETES = "Kubernetes"
-
-
-@cache
-def embedded_lock() -> Lock:
-    return read_lock(EMBEDDED_LOCK)
 
 
 def read_spec(
