@@ -60,7 +60,7 @@ def test_crlf_and_a_bom_are_neither_damage_nor_stale():
 @given(st.text(), st.floats(allow_nan=False) | st.integers() | st.text(), st.booleans())
 def test_any_text_or_number_keeps_its_checksum(wire, default, is_cut):
     field = Field(wire, Scalar("any", rules_of({"default": default})), name="a")
-    struct = Struct("a.v1.A", wire, (field,), module="a.v1", name="A", why=wire)
+    struct = Struct("a.v1.A", "A", (field,), module="a.v1", name="A", why=wire)
     empty = Struct("a.v1.B", "B", (), module="a.v1", name="B")
     lock = Lock({s.id: s for s in (struct, empty)}, {wire: "1"}, {}, is_cut=is_cut)
     LOCK.write_text(dump_lock(lock))

@@ -81,8 +81,8 @@ def test_it_is_migrated_offline_and_loses_nothing(format_):
 
     models = import_package(Path("models"))
     widget = {"apiVersion": "example.com/v1", "kind": "Widget", "spec": {"size": 0}}
-    problems = map(str, models.validate(widget | {"metadata": {"name": "a"}}))
-    assert [problem.partition(":")[0] for problem in problems] == ["spec.size"]
+    problems = models.validate(models.from_dict(widget | {"metadata": {"name": "a"}}))
+    assert [problem.path for problem in problems] == ["spec.size"]
 
 
 @pytest.mark.parametrize("format_", [1, 2])

@@ -147,6 +147,10 @@ def toy(**port):
     return identity | {"metadata": {"name": "a"}, "port": port}
 
 
+def problems(models, **port):
+    return [problem.path for problem in models.validate(models.from_dict(toy(**port)))]
+
+
 def validate(manifest, *options):
     return run("validate", write_yaml(Path("toy.yaml"), manifest), *options)
 
@@ -160,10 +164,12 @@ def test_its_facts_come_from_its_own_files(published):
     assert "built-in enum" not in succeed(*GENERATE, NEXT)
     models = import_package(Path("models"))
     assert get_args(module_of(models, "core.v1").Protocol) == ("QUIC", "TCP", "UDP")
-    assert models.validate(toy(protocol="QUIC", speed="Fast")) == []
-    assert models.validate(toy(protocol="", speed="")) == []
-    problems = models.validate(toy(protocol="SCTP", speed="Slow"))
-    assert [problem.path for problem in problems] == ["port.protocol", "port.speed"]
+    assert problems(models, protocol="QUIC", speed="Fast") == []
+    assert problems(models, protocol="", speed="") == []
+    assert problems(models, protocol="SCTP", speed="Slow") == [
+        "port.protocol",
+        "port.speed",
+    ]
 
     graph = read_lock(LOCK).full_graph
     assert graph["core.v1.ContainerPort"].field("name").zero_is_unset is False
@@ -225,7 +231,7 @@ def test_without_facts_only_a_wrong_case_is_refused(published, kubernetes, note)
     assert get_args(core.Protocol) == ("SCTP", "TCP", "UDP")
     assert core.ContainerPort.__annotations__["protocol"] == "Protocol | str | None"
     for protocol, is_refused in ("TCP", False), ("QUIC", False), ("tcp", True):
-        assert bool(models.validate(toy(protocol=protocol))) == is_refused
+        assert bool(problems(models, protocol=protocol)) == is_refused
         for origin in ("--from", "models"), ("--kubernetes", kubernetes):
             result = validate(toy(protocol=protocol), *origin)
             assert result.exit_code == is_refused

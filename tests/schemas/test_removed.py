@@ -31,6 +31,7 @@ FLOW = "flowcontrol.apiserver.k8s.io"
         ("events.k8s.io/v1beta1", "Event", "1.25", "events.k8s.io/v1"),
         ("policy/v1beta1", "PodDisruptionBudget", "1.25", "policy/v1"),
         ("policy/v1beta1", "PodSecurityPolicy", "1.25", "Pod Security Admission"),
+        ("extensions/v1beta1", "PodSecurityPolicy", "1.16", "Pod Security Admission"),
         ("autoscaling/v2beta2", "HorizontalPodAutoscaler", "1.26", "autoscaling/v2"),
         # Its marker names v1beta3, which is gone too.
         (f"{FLOW}/v1beta1", "FlowSchema", "1.26", f"{FLOW}/v1"),

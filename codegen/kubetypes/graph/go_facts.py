@@ -103,7 +103,8 @@ def _with_string_rules(field: Field, change: Callable[[Rules], Rules]) -> Field:
 
 
 def with_deprecation(struct: Struct, kind: ServedKind, release: str) -> Struct:
-    if struct.deprecated or not () < release_of(kind.deprecated) <= release_of(release):
+    is_due = () < release_of(kind.deprecated) <= release_of(release)
+    if struct.deprecation_warning or not is_due:
         return struct
     warning = (
         f"{kind.api_version} {kind.name} is deprecated since Kubernetes"
@@ -120,28 +121,22 @@ def advice_on(kind: ServedKind, release: str) -> str:
 
     What upstream once named as the replacement may since have been replaced too.
     """
-    minor = _nearest_listed(release)
-    version, _, name = kind.replacement.partition(" ")
-    is_resource = (version, name) in served_kinds()
-    version, name = (version, name) if is_resource else kind[:2]
-    candidates = [
-        other
-        for other in served_kinds().values()
-        if other.name == name
-        and other.api_version.rpartition("/")[0] == version.rpartition("/")[0]
-        and other[:2] != kind[:2]
-        and is_within(minor, other.first, other.last)
-        and not () < release_of(other.removed) <= release_of(release)
+    rows = {f"{row.api_version} {row.name}": row for row in served_kinds().values()}
+    wanted = rows.get(kind.replacement, kind)
+    versions = [
+        row.api_version
+        for row in rows.values()
+        if (row.group, row.name) == (wanted.group, wanted.name)
+        and is_within(_nearest_listed(release), row.first, row.last)
+        and not () < release_of(row.removed) <= release_of(release)
     ]
-    best = max(candidates, key=lambda other: _maturity(other.api_version), default=None)
-    is_served = is_within(minor, kind.first, kind.last)
-    if best and (
-        is_resource
-        or not is_served
-        or _maturity(best.api_version) > _maturity(kind.api_version)
-    ):
-        return f"; use {best.api_version}{f' {name}' * (name != kind.name)}"
-    return f"; use {kind.replacement}" if kind.replacement and not is_resource else ""
+    best = max(versions, key=_maturity, default=kind.api_version)
+    if wanted.name != kind.name and versions:
+        return f"; use {best} {wanted.name}"
+    if best != kind.api_version:
+        return f"; use {best}"
+    is_no_kind = wanted.replacement and wanted.replacement not in rows
+    return f"; use {wanted.replacement}" if is_no_kind else ""
 
 
 def _nearest_listed(release: str) -> str:
@@ -185,10 +180,6 @@ def with_comparable_enums(old: Graph, new: Graph) -> tuple[Graph, Graph]:
 
 
 NEWEST = release_of(newest_release()) if KINDS.exists() else (1, 36)
-
-
-def has_enums(release: str) -> bool:
-    return bool(release) and not is_beyond_tables(release)
 
 
 def release_has(release: str, id_: str) -> bool:

@@ -31,15 +31,12 @@ _dumps = json.JSONEncoder(check_circular=False).encode
 def dump_structs(
     structs: Iterable[Struct],
     text: Text,
-    dialect: Callable[[Struct], str] | None = None,
     more: Callable[[Struct], Record] | None = None,
 ) -> str:
     """A JSON object from id to struct: its facts, and one sort of text."""
     entries = []
     for struct in sorted(structs, key=lambda struct: struct.id):
         record = _struct_record(struct, text)
-        if dialect and struct.home:
-            record["dialect"] = dialect(struct)
         if more:
             record |= more(struct)
         head = _dumps(record)[:-1]

@@ -55,6 +55,10 @@ class ServedKind(NamedTuple):
     replacement: str = ""
     """Such as `apps/v1 Deployment`, where upstream names one."""
 
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
 
 def resource_of(struct: Struct) -> Kind | None:
     """Its kind, if a server stores objects of it. A list has its items' plural too."""

@@ -10,7 +10,7 @@ from ..runtime.server.schema import release_of
 @cache
 def is_built_in_group(group: str) -> bool:
     """Whether any release has served it. Many a group in `k8s.io` comes from CRDs."""
-    return any(version.rpartition("/")[0] == group for version, _ in served_kinds())
+    return any(kind.group == group for kind in served_kinds().values())
 
 
 def why_not_served(api_version: str, kind: str, release: str) -> str:
