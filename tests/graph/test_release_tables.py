@@ -18,7 +18,7 @@ from kubetypes.lock import embedded_lock
 from kubetypes.readers.protobuf import go_packages, number_fields
 from kubetypes.readers.protobuf_messages import compiling
 from kubetypes.sources.downloads import Downloads
-from kubetypes.sources.protos import fetch_protos
+from kubetypes.sources.release_files import fetch_protos
 from tests.support.generating import import_package, module_of, succeed
 from tests.support.upstream import FIXTURES, swagger
 

@@ -31,7 +31,7 @@ from ..runtime.server.schema import release_of
 from ..schemas.release import KUBERNETES, read_release
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
-from ..sources.protos import fetch_go_types
+from ..sources.release_files import fetch_go_types
 from ..sources.source import kubernetes_source
 
 _Span = tuple[str, str]

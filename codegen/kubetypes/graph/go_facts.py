@@ -8,7 +8,6 @@ them offline. A later release's come from its own files, and its lock holds them
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..locations import KINDS
 from ..runtime.server.schema import release_of
 from .release_tables import (
     GoField,
@@ -177,9 +176,6 @@ def with_comparable_enums(old: Graph, new: Graph) -> tuple[Graph, Graph]:
         return changed
 
     return comparable(old), comparable(new)
-
-
-NEWEST = release_of(newest_release()) if KINDS.exists() else (1, 36)
 
 
 def release_has(release: str, id_: str) -> bool:

@@ -106,7 +106,8 @@ class GoTypes:
             ):
                 return text
             package, _, bare = name.rpartition(".")
-            return f"{text.removesuffix(name)}{imports.get(package, module)}.{bare}"
+            home = imports.get(package, package or module)
+            return f"{text.removesuffix(name)}{home}.{bare}"
 
         for found in _DECLARATION.finditer(_BLOCK_COMMENT.sub("", source)):
             keyword, body = found.groups("")

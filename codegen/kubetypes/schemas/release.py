@@ -22,7 +22,7 @@ from ..readers.protobuf import borrow_numbers, copy_numbers, go_packages, number
 from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
-from ..sources.protos import fetch_go_types, fetch_protos
+from ..sources.release_files import fetch_go_types, fetch_protos
 from ..sources.source import Source
 
 KUBERNETES = "Kubernetes"
