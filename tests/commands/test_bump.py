@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kubetypes.commands.bump import plan_bump
-from kubetypes.config.edit import with_setting
+from kubetypes.commands.bump import plan_bump, with_setting
 from kubetypes.errors import UserError
 from kubetypes.schemas.release import KUBERNETES, embedded_lock
 from tests.support.generating import refuse, run, succeed, tree, write_yaml

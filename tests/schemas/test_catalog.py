@@ -53,6 +53,13 @@ def test_a_folder():
     )
 
 
+def test_another_version_of_a_kind_in_a_folder_is_never_skipped():
+    path = deploy(("example.com/v2", "BigWidget"), ("example.com/v1", "Big"))
+    words = path, f"--from=catalog/{LAYOUT}", "--ignore-unknown-kinds"
+    assert reasons(*words) == ["unknown-kind"]
+    assert "it is in example.com/v1" in run("validate", *words).stdout
+
+
 def test_among_the_sources_of_a_config_it_serves_validate_alone():
     package = '[packages.m]\noutput = "m"\ninclude = ["ConfigMap"]\n'
     Path("kubetypes.toml").write_text(

@@ -13,7 +13,9 @@ from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.support.generating import refuse, run, succeed, write_yaml
 from tests.support.inlining import copy_of
+from tests.support.locks import publish, start_project
 from tests.support.schemas import INTEGER, STRING, crd, obj
+from tests.support.upstream import swagger
 
 SIZED, NAMED = obj({"size": INTEGER}), obj({"size": STRING})
 SOURCES = '[sources.ours]\nfrom = "crds"\n'
@@ -59,6 +61,25 @@ def test_include_turns_no_check_of_another_release_off(options):
     assert problems(service, options=options) == [("spec.ports[0].port", "type")]
     only_in_1_30 = manifest("PodSchedulingContext", "resource.k8s.io/v1alpha2")
     assert problems(only_in_1_30, options=options) == []
+
+
+@pytest.mark.upstream
+def test_include_turns_no_check_of_a_spec_among_the_sources_off():
+    spec = json.loads(swagger("1.35.0").read_bytes())
+    spec["definitions"]["io.k8s.api.core.v1.ServiceSpec"]["properties"]["new"] = STRING
+    Path("crds").mkdir()
+    Path("crds/swagger.json").write_text(json.dumps(spec))
+    Path("kubetypes.toml").write_text(f'{SOURCES}{PACKAGE}include = ["ConfigMap"]\n')
+    service = manifest("Service", "v1", new=1, ports=[{"port": 80}])
+    assert problems(service) == [("spec.new", "type")]
+    succeed("generate")
+    assert problems(service) == [("spec.new", "type")]
+
+
+def test_a_cut_download_is_held_to_its_pin(tmp_path, monkeypatch):
+    start_project(tmp_path, monkeypatch, SIZED)
+    publish("1.0.0", NAMED)
+    assert "its pin" in refuse("validate", write_yaml(Path("g"), manifest("Gadget")))
 
 
 def test_a_cut_source_is_read_only_when_a_manifest_needs_it():

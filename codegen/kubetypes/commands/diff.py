@@ -11,9 +11,8 @@ from ..report.changes import Report, Sort, moves_between
 from ..report.compare import compare
 from ..schemas import SchemaSet
 from ..schemas.load import completed, opened
-from ..schemas.release import KUBERNETES
 from ..schemas.sources import normalised, read_sources
-from ..sources.source import STDIN, Source, kubernetes_source
+from ..sources.source import KUBERNETES, STDIN, Source, kubernetes_source
 from .against import Against, with_effects
 
 _DEPRECATIONS = Sort.VERSION_DEPRECATED, Sort.FIELD_DEPRECATED

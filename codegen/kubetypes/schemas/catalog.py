@@ -1,5 +1,6 @@
 """A catalog: a folder or site with one JSON Schema for each kind and version."""
 
+import glob
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -21,9 +22,7 @@ from ..sources.urls import is_url, public_form
 _FRESH_SECONDS = 24 * 60 * 60
 _MISSING = b"missing"
 # A manifest's own text becomes part of a path, so it must be what a CRD could define.
-_IDENTITY = re.compile(
-    r"([a-z0-9-]+(?:\.[a-z0-9-]+)+)/([a-z0-9-]+) ([A-Z][\w-]*)", re.A
-)
+_IDENTITY = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z0-9-]+ [A-Z][A-Za-z0-9-]*")
 
 
 class Catalog:
@@ -38,13 +37,10 @@ class Catalog:
 
     def crd(self, api_version: str, kind: str) -> Document | None:
         """None if the catalog has no file for the kind."""
-        if not (identity := _IDENTITY.fullmatch(f"{api_version} {kind}")):
+        if not _IDENTITY.fullmatch(f"{api_version} {kind}"):
             return None
-        group, version, _ = identity.groups()
-        parts = {"{group}": group, "{kind}": kind.lower(), "{version}": version}
-        location = self._pattern
-        for mark, part in parts.items():
-            location = location.replace(mark, part)
+        group, _, version = api_version.partition("/")
+        location = self._location(group, kind).replace("{version}", version)
 
         def read(content: bytes) -> Document | None:
             if content == _MISSING:
@@ -56,6 +52,17 @@ class Catalog:
         if not is_url(location):
             return read(read_file(Path(location))) if Path(location).exists() else None
         return self._download(location, read)
+
+    def versions_of(self, group: str, kind: str) -> list[str]:
+        """The `apiVersion`s of the kind's files. A site's cannot be listed."""
+        before, _, after = self._location(group, kind).partition("{version}")
+        if is_url(before) or not _IDENTITY.fullmatch(f"{group}/v1 {kind}"):
+            return []
+        paths = glob.glob(f"{glob.escape(before)}v[0-9]*{glob.escape(after)}")
+        return [f"{group}/{p.removeprefix(before).removesuffix(after)}" for p in paths]
+
+    def _location(self, group: str, kind: str) -> str:
+        return self._pattern.replace("{group}", group).replace("{kind}", kind.lower())
 
     def _download(
         self, url: str, read: Callable[[bytes], Document | None]

@@ -10,11 +10,11 @@ from ..errors import UserError
 from ..graph import Graph, Struct, refs_in
 from ..graph.go_facts import release_has, without_go_facts
 from ..normalise.prune import reachable
-from ..sources.source import kubernetes_source
+from ..sources.source import KUBERNETES, kubernetes_source
 from ..write import manifest
 from . import SchemaSet
 from .packages import read_about, stored_schemas
-from .release import KUBERNETES, embedded_lock
+from .release import embedded_lock
 
 _ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
 

@@ -13,7 +13,7 @@ from ..errors import UserError
 from ..lock import Lock, read_lock
 from ..progress import Progress
 from ..sources.files import read_file, read_limited
-from ..sources.source import STDIN, Source, kubernetes_source
+from ..sources.source import KUBERNETES, STDIN, Source, kubernetes_source
 from . import SchemaSet
 from .manifest_schemas import ManifestSchemas
 from .packages import configured_at, package_at, stored_schemas
@@ -55,14 +55,15 @@ def schemas_for_manifests(
     """
     packages = _packages(config, package)
     locked = [found for found in packages if found.lock.is_file()]
-    release = kubernetes
-    if config and not kubernetes:
-        release = (packages[0] if packages else config.defaults).kubernetes
+    settings = (packages[0] if packages else config.defaults) if config else None
+    release = kubernetes or (settings and settings.kubernetes)
+    given = (packages[0] if package else config.defaults).sources if config else ()
     with opened(origins) as things:
         sets = [thing for thing in things if isinstance(thing, SchemaSet)]
         sets += (SchemaSet.of(read_lock(found.lock)) for found in locked)
         sets += _other_cores(origins, packages, progress)
         sources = [thing for thing in things if isinstance(thing, Source)]
+        sources += () if locked else given
         catalogs = [source for source in sources if source.is_catalog]
         sources = [source for source in sources if not source.is_catalog]
         if sources or not (sets or kubernetes):
@@ -73,8 +74,7 @@ def schemas_for_manifests(
         chosen = _read([], kubernetes, progress)
         sets = [*(_on_release(found, chosen) for found in sets), chosen]
     catalogs += config.catalogs if config else ()
-    given = (packages[0] if package else config.defaults).sources if config else ()
-    rest = not_in_locks(given, locked)
+    rest = not_in_locks(given, locked) if locked else []
     return completed(sets, release, rest, progress, catalogs)
 
 
@@ -94,20 +94,22 @@ def completed(
     """A kind that the sets lack is looked for in their release, or in `sources`."""
     first = sets[0]
     release = kubernetes or kubernetes_source(first.release)
+    is_from_sources = not kubernetes and first.release != first.versions.get(KUBERNETES)
 
     def the_rest(built_in: bool) -> Iterator[SchemaSet]:
+        if sources and (is_from_sources or not built_in):
+            read = _read(sources, None, progress, like=first)
+            yield read if built_in else _on_release(read, first)
         # A spec that is no release, such as a cluster's, may have custom kinds too.
         may_have_it = release.location and (built_in or not release.version)
         if may_have_it and "kinds" in first.lacks:
             yield _read([], release, progress, like=first)
-        if sources and not built_in:
-            yield _on_release(_read(sources, None, progress), first)
 
     if not catalogs:
         return ManifestSchemas(sets, the_rest)
     from .catalog import Catalog
 
-    return ManifestSchemas(sets, the_rest, [Catalog(c, progress).crd for c in catalogs])
+    return ManifestSchemas(sets, the_rest, [Catalog(c, progress) for c in catalogs])
 
 
 def _read(
@@ -193,9 +195,6 @@ def core_schemas(package: Package, progress: Progress) -> SchemaSet | None:
     if core and not core.core:
         return SchemaSet.of(last_lock(core, progress))
     return stored_schemas(folder)
-
-
-core_lock = core_schemas
 
 
 def _other_cores(

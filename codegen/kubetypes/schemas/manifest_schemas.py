@@ -6,6 +6,7 @@ Many runs meet no CRD, so `sources` and the readers are imported only where one 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import UserError
 from ..graph import OBJECT_META
@@ -18,6 +19,9 @@ from ..runtime.server.schema import Node
 from ..sources.documents import Document
 from . import SchemaSet
 from .removed import is_built_in_group
+
+if TYPE_CHECKING:
+    from .catalog import Catalog
 
 _Key = tuple[str, str]
 """An `apiVersion` and a `kind`."""
@@ -38,7 +42,7 @@ class ManifestSchemas:
         self,
         sets: Sequence[SchemaSet],
         the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
-        catalogs: Sequence[Callable[[str, str], Document | None]] = (),
+        catalogs: Sequence["Catalog"] = (),
     ) -> None:
         self.release = sets[0].release
         self._the_rest, self._catalogs = the_rest, catalogs
@@ -80,8 +84,10 @@ class ManifestSchemas:
 
     def versions_of(self, group: str | None, kind: str) -> list[str]:
         """The `apiVersion`s that have the kind, in the group or in any."""
-        found = (version for version, name in self._known() if name == kind)
-        return [version for version in found if group in (None, _group(version))]
+        found = {version for version, name in self._known() if name == kind}
+        for catalog in self._catalogs if group else ():
+            found.update(catalog.versions_of(group or "", kind))
+        return sorted(version for version in found if group in (None, _group(version)))
 
     def is_built_in_group(self, group: str) -> bool:
         return is_built_in_group(group) or group in self._built_in_groups
@@ -123,7 +129,7 @@ class ManifestSchemas:
             self._add(self._the_rest(built_in))
             return self._node(key)
         for catalog in () if built_in else self._catalogs:
-            if crd := catalog(*key):
+            if crd := catalog.crd(*key):
                 return self._read([crd], key)
         self._missing.add(key)
         return self._node(key)
@@ -143,11 +149,12 @@ class ManifestSchemas:
         return _node(found, KindIndex([found.graph]).entries[key][1].id)
 
     def _known(self) -> list[_Key]:
-        met = (key for key, _ in self._nodes)  # A catalog cannot be listed.
+        met = (key for key, _ in self._nodes)  # A site cannot be listed.
         return sorted({*self._index.entries, *self._unread, *self._applied, *met})
 
     def _explain(self, api_version: str, kind: str) -> str:
-        if versions := self.versions_of(None, kind):
+        versions = self.versions_of(_group(api_version), kind)
+        if versions := versions or self.versions_of(None, kind):
             hint = f" (it is in {', '.join(versions)})"
         else:
             hint = suggest(

@@ -15,12 +15,11 @@ from ..readers.gather import Gathered, Gatherer
 from ..sources.documents import Document, digest_of
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
-from ..sources.source import Source
+from ..sources.source import KUBERNETES, Source
 from ..sources.urls import parse_url, public_form
 from . import SchemaSet
 from .core import reached_from_sources, types_to_bind
 from .release import (
-    KUBERNETES,
     combine_built_ins,
     embedded_lock,
     read_release,

@@ -18,10 +18,9 @@ from ..readers.xrd import crds_of
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
-from ..sources.source import Source
+from ..sources.source import KUBERNETES, Source
 from . import SchemaSet
 from .release import (
-    KUBERNETES,
     combine_built_ins,
     embedded_lock,
     read_spec,
@@ -40,26 +39,26 @@ def read_sources(
 ) -> SchemaSet:
     """Without names or bindings. A spec among the sources replaces `kubernetes`.
 
-    `like` pins the release. No other download is held to a pin, as a command may be
-    asked how it has changed. `for_manifests` leaves each CRD unread.
+    `for_manifests` leaves each CRD unread, and holds each download to its pin in
+    `like`. Otherwise only the release is, as `diff` is asked how a source has changed.
     """
     releases = [source for source in sources if source.is_release]
     if len(releases) > 1:
         raise UserError("give one Kubernetes version at a time")
     gatherer, needs = Gatherer(), needs_of(like.graph if like else {})
     unread: list[Document] = []
+    pins = like.pins if like else {}
+    downloads = Downloads(pins if for_manifests else {})
     for source in (source for source in sources if not source.is_release):
-        for document in fetch(source, Downloads({}), progress, needs):
-            if for_manifests and document.is_xrd:
-                unread += crds_of(document)
-            elif (
-                for_manifests
-                and document.is_crd
-                and (document.kinds_defined or is_patch(document))
-            ):
-                unread.append(document)
-            else:
+        for document in fetch(source, downloads, progress, needs):
+            if not for_manifests or document.is_openapi:
                 gatherer.add(document)
+            elif document.is_xrd:
+                unread += crds_of(document)
+            elif document.kinds_defined:
+                unread.append(document)
+            elif not is_patch(document):
+                gatherer.add(document)  # It raises, and says what the CRD lacks.
     release = releases[0] if releases else kubernetes
     installed: Graph = {}
     if OBJECT_META in gatherer.built_in and serves_built_ins(gatherer.built_in):
@@ -67,7 +66,7 @@ def read_sources(
     elif release is None or release.version == embedded_lock().release:
         base = embedded_lock()
     else:
-        downloads = Downloads(like.pins if like else {})
+        downloads = Downloads(pins)
         spec = read_spec(release, [*fetch(release, downloads, progress)], downloads)
         base = Lock(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
         installed = spec.custom if for_manifests else {}

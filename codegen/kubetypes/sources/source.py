@@ -7,6 +7,8 @@ from typing import NamedTuple
 from .mirror import GITHUB
 from .urls import is_url, public_form
 
+KUBERNETES = "Kubernetes"
+"""The name of the source of the built-in types."""
 STDIN = "-"
 CLUSTER = "cluster:"
 """Followed by a kubeconfig context, or by nothing for the current one."""
@@ -30,7 +32,7 @@ class Source(NamedTuple):
 
     @property
     def is_release(self) -> bool:
-        return self.name == "Kubernetes" and bool(self.version)
+        return self.name == KUBERNETES and bool(self.version)
 
     @property
     def is_catalog(self) -> bool:
@@ -57,10 +59,10 @@ def kubernetes_source(version_or_location: str, base: Path = Path()) -> Source:
     """The source of the built-in types: a release, or a spec kept anywhere else."""
     release = _RELEASE.fullmatch(version_or_location)
     if release is None or (release[3] and _is_path(version_or_location, base)):
-        return Source(version_or_location, "Kubernetes", base=base)
+        return Source(version_or_location, KUBERNETES, base=base)
     version = release[1] + (release[2] or ".0")
     url = f"{GITHUB}/kubernetes/kubernetes/v{version}/api/openapi-spec/swagger.json"
-    return Source(url, "Kubernetes", version)
+    return Source(url, KUBERNETES, version)
 
 
 def _is_path(text: str, base: Path) -> bool:
