@@ -36,7 +36,7 @@ _VALUES = {
 _FORMS = """
     (@)[@] ; (@)[?@] ; (@).a ; (@).?a ; has((@).a) ; @ ? @ : @ ; @ && @ ; @ || @
     [?@, @] ; {@: @, ?@: @} ; (@).all(x, @) ; (@).exists(x, y, x == y)
-    (@).map(x, @, [x, @]) ; (@).f(@, @, @, @)
+    (@).map(x, @, [x, @]) ; (@).f(@, @, @, @) ; @
     (@).sortBy(x, x) ; (@).transformMap(x, y, @) ; (@).transformMapEntry(x, y, @)
     (@).or(@) ; (@).orValue(@) ; (@).optMap(x, @) ; (@).optFlatMap(x, @)
 """.strip().replace("\n", " ;").split(" ; ")

@@ -69,7 +69,8 @@ def below(steps: Steps, problems: Iterable[Problem]) -> list[Problem]:
 
 def beyond(known: Iterable[Problem], problems: Iterable[Problem]) -> list[Problem]:
     """The problems that are not at or below a value that is known to be wrong."""
-    places = {problem.steps for problem in known}
+    if not (places := {problem.steps for problem in known}):
+        return list(problems)
     return [
         problem
         for problem in problems

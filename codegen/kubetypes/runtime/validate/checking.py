@@ -26,9 +26,9 @@ class Checked:
     def __init__(self, value: Any, node: Node, update: Update | None = None) -> None:
         self._update = update
         self.problems: list[Problem] = []
-        """Those of an update leave out what it has not changed."""
+        """In an update, only those of values that have changed."""
         self.repeats: list[Problem] = []
-        """Of items in sets and map lists, which an update forgives all or none of."""
+        """Repeated items. An update forgives all of them if the old object had any."""
         self.with_rules: list[Located] = []
         """The values that have CEL rules, each before its parts."""
         self._visit(value, node, ())
@@ -53,8 +53,8 @@ class Checked:
         elif node.form == "list" and value:
             for index, item in enumerate(value):
                 self._visit(item, node.item, (*steps, index))
-            # A built-in list's keys are for merging, and may repeat.
-            if node.dialect != "built-in":
+            # Only server-side apply refuses a repeat in a built-in list.
+            if node.dialect != "built-in" and (node.list_type or node.unique_items):
                 self.repeats += below(steps, repeated_items(value, node))
         if node.id == OBJECT_META:
             # The server ratchets each of a CRD's own rules for metadata by itself.
@@ -70,7 +70,7 @@ class Checked:
             self._note_branch(value, branch, steps)
 
     def _note_branch(self, value: Any, branch: Node, steps: Steps) -> None:
-        """A resource's own `metadata` keeps its schema in a branch."""
+        """A CRD's constraints on the resource's `metadata` are kept under `allOf`."""
         self._note_rules(value, branch, steps)
         if value.__class__ is dict:
             for key, item in value.items():

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from ..model.errors import suggest
-from ..server.pairing import hashable_json
+from ..server.pairing import hashable_json, identity_by, list_keys
 from ..server.problems import Problem, Reason, inside, missing
 from ..server.schema import Node
 from ..server.value_types import QUANTITY_MESSAGE, is_whole, type_fault
@@ -89,6 +89,8 @@ def keyword_checks(node: Node) -> Sequence[_Check]:
     checks = [*_text_checks(node), *_number_checks(node), *_size_checks(node)]
     if node.enum is not None:
         checks.insert(0, _enum(node.enum))
+    if node.known_values:
+        checks.append(_spelling(node.known_values))
     if node.required_keys:
         checks.append(_required(node.required_keys))
     if node.all_of or node.any_of or node.one_of or node.not_:
@@ -117,6 +119,17 @@ def _enum(values: Sequence[Any]) -> _Check:
         return [Problem((), message + hint, "unsupported")]
 
     return check
+
+
+def _spelling(values: Sequence[str]) -> _Check:
+    """An unknown release may have more values, but no other spelling of one."""
+    lowered = {value.lower() for value in values}
+    return _demand(
+        (str,),
+        lambda text: text in values or text.lower() not in lowered,
+        _one_of(values),
+        "unsupported",
+    )
 
 
 def _one_of(values: Sequence[Any]) -> str:
@@ -221,21 +234,6 @@ def _describe(branch: Node) -> str:
     return json.dumps(branch.keywords, ensure_ascii=False)
 
 
-def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
-    is_set = node.unique_items or node.list_type == "set"
-    keys = () if is_set else node.list_map_keys
-    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
-    seen: dict[Hashable, int] = {}
-    for index, item in enumerate(items if is_set or keys else ()):
-        if keys:
-            if item.__class__ is not dict or item.keys().isdisjoint(keys):
-                continue
-            item = [item.get(key) for key in keys]
-        first = seen.setdefault(hashable_json(item), index)
-        if first != index:
-            yield Problem((index,), f"{verb} item {first}", "duplicate")
-
-
 @cache
 def required_fields(node: Node) -> Sequence[str]:
     name = node.id.rpartition(".")[2] if node.dialect == "built-in" else ""
@@ -245,3 +243,18 @@ def required_fields(node: Node) -> Sequence[str]:
         for key, field in node.fields.items()
         if field.is_required and key not in optional
     ]
+
+
+def repeated_items(items: list[Any], node: Node) -> Iterator[Problem]:
+    """The items that a set or a map list holds more than once."""
+    keys = () if node.unique_items else list_keys(node)
+    if keys is None:
+        return
+    verb = f"has the same {' and '.join(keys)} as" if keys else "is a duplicate of"
+    seen: dict[Hashable, int] = {}
+    for index, item in enumerate(items):
+        if keys and (item.__class__ is not dict or item.keys().isdisjoint(keys)):
+            continue
+        first = seen.setdefault(identity_by(keys, item, node.item), index)
+        if first != index:
+            yield Problem((index,), f"{verb} item {first}", "duplicate")

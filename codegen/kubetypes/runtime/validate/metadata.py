@@ -1,6 +1,6 @@
 """What the server demands of a resource's identity, though no schema says so.
 
-Metadata comes here as `decoding` leaves it, so each value has its field's type.
+Metadata is checked after `decoding`, so each value has its field's type.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from ..server.problems import REQUIRED, Problem, inside, missing
 from ..server.schema import OBJECT_META, Node
 from .formats import searcher
 
-_MAX_ANNOTATION_BYTES = 256 * 1024
+MAX_ANNOTATION_BYTES = 256 * 1024
 _API_VERSION = "must be a version, or group/version"
 _BAD_KEY = f"the key {QUALIFIED_NAME.message}"
 
@@ -83,14 +83,16 @@ def label_problems(labels: dict[str, str]) -> Iterator[Problem]:
 
 
 def annotation_problems(annotations: dict[str, str]) -> Iterator[Problem]:
-    size = 0
-    for key, value in annotations.items():
+    for key in annotations:
         if not QUALIFIED_NAME.test(key.lower()):
             yield Problem((key,), _BAD_KEY)
-        size += len(f"{key}{value}".encode(errors="replace"))
-    if size > _MAX_ANNOTATION_BYTES:
-        message = f"must have at most {_MAX_ANNOTATION_BYTES} bytes in all"
+    if annotation_bytes(annotations) > MAX_ANNOTATION_BYTES:
+        message = f"must have at most {MAX_ANNOTATION_BYTES} bytes in all"
         yield Problem((), message, "too-long")
+
+
+def annotation_bytes(annotations: dict[str, str]) -> int:
+    return len("".join((*annotations, *annotations.values())).encode(errors="replace"))
 
 
 def _is_prefix(prefix: str, form: NameForm) -> object:

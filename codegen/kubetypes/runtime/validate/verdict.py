@@ -16,20 +16,20 @@ from ..server.schema import Node
 from .checking import Checked, Located
 from .metadata import generated_name, is_resource, metadata_problems
 from .update import Update, metadata_changes
+from .warnings import warnings_in
 
 STOPS_RULES = {"type", "required", "unsupported", "too-long"}
-"""After one of these the server runs no CEL rule, as each relies on the schema."""
+"""After a problem with one of these reasons, the server runs no CEL rule."""
 
 
 def problems_in(
     data: Any, node: Node, old: Any = None, *, warnings: bool = False
 ) -> list[Problem]:
-    """Why the server would refuse `data`, in its order. With `old`, as an update."""
+    """Why the server would refuse to create `data`, or to update `old` to it."""
     try:
-        problems = _problems(data, node, old)
+        problems = _problems(data, node, old, warnings)
     except RecursionError:
         return [Problem((), TOO_DEEP)]
-    problems = [p for p in problems if warnings or p.severity == "error"]
     return _in_order(dict.fromkeys(problems), data)
 
 
@@ -42,9 +42,9 @@ def missing_rules_warning(node: Node) -> str:
     )
 
 
-def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
+def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
     if _is_list_kind(node) and _items_of(data):
-        return _list_problems(data, node, old)
+        return _list_problems(data, node, old, warnings)
     value, unreadable = decoded(data, node)
     if value.__class__ is not dict:
         return unreadable or Checked(value, node).problems
@@ -53,24 +53,29 @@ def _problems(data: Any, node: Node, old: Any) -> list[Problem]:
         value.pop("status", None)
         if old and "status" in old and node.dialect == "custom":
             value["status"] = old["status"]
+    warned = warnings_in(data, value, node) if warnings else []
     if node.dialect == "built-in":
-        from ..rules import built_in_problems
+        from ..rules import built_in_problems, warning_problems
 
+        if warnings:
+            warned += warning_problems(value, node, is_update=old is not None)
         found = built_in_problems(value, node, old)
     else:
         found = _custom_problems(value, node, old)
     if old is not None and is_resource(node):
         changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
         found += inside("metadata", changes)
-    return unreadable + beyond(unreadable, found)
+    found = unreadable + beyond(unreadable, found)
+    return found + beyond(found, warned)
 
 
-def _list_problems(data: Object, node: Node, old: Any) -> list[Problem]:
+def _list_problems(data: Object, node: Node, old: Any, warnings: bool) -> list[Problem]:
     """Each item is a request of its own, which updates the old item of its name."""
     stored = {_name_of(item): item for item in _items_of(old) if _name_of(item)}
     problems = decoded(data | {"items": []}, node)[1]
     for index, item in enumerate(data["items"]):
-        found = _problems(item, node.fields["items"].item, stored.get(_name_of(item)))
+        before = stored.get(_name_of(item))
+        found = _problems(item, node.fields["items"].item, before, warnings)
         problems += below(("items", index), found)
     return problems
 
@@ -133,7 +138,7 @@ def _has_own_status(node: Node) -> bool:
 
 
 def _in_order(problems: Iterable[Problem], data: Any) -> list[Problem]:
-    """In the order of the data, with each part before the whole that holds it."""
+    """In the order of the data. A field's problems come before its parent's."""
     ranks: dict[int, dict[str | int, int]] = {}
 
     def ranks_in(holder: Any) -> dict[str | int, int]:

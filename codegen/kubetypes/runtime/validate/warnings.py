@@ -1,0 +1,119 @@
+"""What a create accepts, but will fail later or by another way of sending it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..model.errors import Steps
+from ..model.json_values import Object
+from ..model.secrets import LAST_APPLIED
+from ..server.decoding import decoded
+from ..server.pairing import class_node
+from ..server.problems import Problem, below, warning
+from ..server.schema import OBJECT_META, Node
+from .keywords import repeated_items
+from .metadata import MAX_ANNOTATION_BYTES, annotation_bytes, is_resource
+
+_APPLY = "which server-side apply refuses"
+_TOO_LARGE = (
+    "is too large for `kubectl apply` without --server-side, as the last-applied"
+    f" annotation would pass {MAX_ANNOTATION_BYTES} bytes"
+)
+_VISITED = frozenset({dict, list, type(None)})
+_COPIED_WHOLE = """
+    Affinity EnvFromSource EnvVar LabelSelector NodeAffinity NodeSelector
+    NodeSelectorTerm PodAffinity PodAffinityTerm PodAntiAffinity Toleration
+""".split()  # noqa: SIM905
+"""Operators copy these as they are. In any other type they may fill in a field."""
+_has_template = re.compile(r"\{\{|\$\(").search
+"""Such operators as Argo's and Tekton's replace `{{name}}` and `$(name)` first."""
+_compact_json = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=str
+).encode
+
+
+def warnings_in(data: Object, value: Object, node: Node) -> list[Problem]:
+    """`data` is what is sent, and `value` what the server keeps of it."""
+    found: list[Problem] = []
+    if node.kind and node.deprecation is not None:
+        name = f"{node.kind.api_version} {node.kind.name}"
+        message = node.deprecation or f"{name} is deprecated"
+        found.append(warning(("apiVersion",), message, "deprecated"))
+    if is_resource(node) and _is_too_large(data, value.get("metadata", {})):
+        found.append(warning((), _TOO_LARGE, "too-long"))
+    if "status" not in value:  # The server has dropped it.
+        data = {key: part for key, part in data.items() if key != "status"}
+    _visit(data, node, (), found, in_built_in=node.dialect == "built-in")
+    return found
+
+
+def _is_too_large(data: Object, metadata: Object) -> bool:
+    """kubectl copies the object's JSON, and a newline, into an annotation of it."""
+    annotations = dict(metadata.get("annotations", {}))
+    annotations.pop(LAST_APPLIED, None)
+    text = _compact_json(data | {"metadata": metadata | {"annotations": annotations}})
+    escapes = 5 * sum(map(text.count, "<>&"))  # Go writes `<` as `\u003c`.
+    size = annotation_bytes(annotations | {LAST_APPLIED: text + "\n"})
+    return size + escapes > MAX_ANNOTATION_BYTES
+
+
+def _visit(
+    value: Any, node: Node, steps: Steps, found: list[Problem], in_built_in: bool
+) -> None:
+    """`in_built_in` says that the value is within a built-in type or a copy of one."""
+    if node.options:
+        node = node.for_value(value)
+    if value.__class__ is dict:
+        if not in_built_in and class_node(node).dialect == "built-in":
+            found += below(steps, _built_in_warnings(value, class_node(node)))
+            in_built_in = True
+        for key, item in value.items():
+            if item.__class__ in _VISITED and (part := node.member(key)):
+                if item is not None:
+                    _visit(item, part, (*steps, key), found, in_built_in)
+                elif _refuses_null(part):
+                    found.append(warning((*steps, key), f"is null, {_APPLY}", "type"))
+    elif value.__class__ is list and node.form == "list":
+        # In a custom resource, a create refuses these too.
+        if len(value) > 1 and node.dialect == "built-in":
+            for repeat in below(steps, repeated_items(value, node)):
+                message = f"{repeat.message}, {_APPLY}"
+                found.append(warning(repeat.steps, message, "duplicate"))
+        for index, item in enumerate(value):
+            _visit(item, node.item, (*steps, index), found, in_built_in)
+
+
+def _refuses_null(node: Node) -> bool:
+    """A create prunes a null before it checks types. Server-side apply does not."""
+    is_typed = node.dialect == "custom" and bool(node.json_types)
+    return is_typed and not node.nullable and not node.has_default
+
+
+def _built_in_warnings(part: Object, struct: Node) -> Iterator[Problem]:
+    """The server stores such a part unchecked, and refuses what is made from it."""
+    from ..rules import part_problems
+
+    if struct.id == OBJECT_META:
+        return
+    value, _ = decoded(part, struct)
+    for problem in part_problems(value, struct):
+        if not _is_left_to_operator(problem, part, struct):
+            name = struct.id.rpartition(".")[2]
+            message = f"{problem.message} (by the rules of the built-in {name})"
+            yield warning(problem.steps, message, problem.reason)
+
+
+def _is_left_to_operator(problem: Problem, value: Any, node: Node) -> bool:
+    is_whole = False
+    for step in problem.steps:
+        is_whole = is_whole or node.id.rpartition(".")[2] in _COPIED_WHOLE
+        node = node.fields.get(str(step), node.item)
+        with suppress(LookupError, TypeError):
+            value = value[step]
+    if problem.reason == "required":
+        return not is_whole
+    return bool(_has_template(f"{problem.steps[-1:]}{value}"))
