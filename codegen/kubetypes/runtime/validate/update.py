@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from ..model.errors import Steps
-from ..server.pairing import hashable_json, same_json
+from ..server.pairing import partners, same_json
 from ..server.problems import Problem
 from ..server.schema import Node
 
@@ -31,7 +31,7 @@ class Update:
     def is_unchanged(self, steps: Steps) -> bool:
         """If so, the server forgives a fault there, which it calls ratcheting.
 
-        A value that has no old one is as unchanged as the nearest that holds it.
+        For a value with no old one, the closest parent that has one decides.
         """
         return self._nearest(steps)[0]._is_same
 
@@ -54,23 +54,16 @@ class Update:
             in_both = all(v.__class__ is dict and step in v for v in (new, old))
             if in_both and (part := node.member(step)):
                 return Update(new[step], old[step], part)
-        elif (key := self._key(new[step])) in self._old_items:
-            return Update(new[step], self._old_items[key], node.item)
+        elif self._partners and (index := self._partners[step]) is not None:
+            return Update(new[step], old[index], node.item)
         return None
 
-    def _key(self, item: Any) -> Hashable:
-        keys = self._node.list_map_keys
-        return (
-            hashable_json([item.get(key) for key in keys])
-            if item.__class__ is dict
-            else None
-        )
-
     @cached_property
-    def _old_items(self) -> dict[Hashable, Any]:
-        if self._node.list_type != "map" or self._old.__class__ is not list:
-            return {}
-        return {self._key(item): item for item in reversed(self._old)}
+    def _partners(self) -> list[int | None]:
+        node = self._node
+        if node.list_type != "map" or self._old.__class__ is not list:
+            return []
+        return partners(self._old, self._new, node.list_map_keys, node.item)
 
     @cached_property
     def _is_same(self) -> bool:
@@ -87,7 +80,7 @@ class Update:
 
 
 def metadata_changes(new: dict[str, Any], old: dict[str, Any]) -> Iterator[Problem]:
-    """What a manifest leaves out is filled in for it, and so is no change."""
+    """A manifest may leave a field out, as the client or server then fills it in."""
     for key in ("name", "namespace", "uid"):
         if new.get(key) and old.get(key) and new[key] != old[key]:
             yield Problem((key,), "cannot be changed")

@@ -66,7 +66,8 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
         changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
         found += inside("metadata", changes)
     found = unreadable + beyond(unreadable, found)
-    return found + beyond(found, warned)
+    firsts = {problem.steps: problem for problem in reversed(warned)}
+    return found + beyond(found, firsts.values())
 
 
 def _list_problems(data: Object, node: Node, old: Any, warnings: bool) -> list[Problem]:

@@ -1,0 +1,78 @@
+"""What the server warns of, by kind. This module has what the tables share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...model.json_values import Object
+from ...model.quantity import parse_quantity
+from ...server.problems import Problem
+from ..language import Check, Rule, get, must, since
+
+_NODE_LABELS = {
+    "beta.kubernetes.io/arch": "kubernetes.io/arch",
+    "beta.kubernetes.io/os": "kubernetes.io/os",
+    "beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+    "failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+    "failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+    "node-role.kubernetes.io/master": "node-role.kubernetes.io/control-plane",
+    "scheduler.alpha.kubernetes.io/preferAvoidPods": "taints and tolerations",
+}
+
+
+def deprecated(release: str, more: str) -> Rule:
+    problems = (Problem((), f"is deprecated since {release}{more}", "deprecated"),)
+    return since(release, lambda _: problems)
+
+
+def deprecated_value(value: str, remedy: str) -> Check:
+    problems = (Problem((), f"{value} is deprecated; {remedy}", "deprecated"),)
+    return lambda given: problems if given == value else ()
+
+
+def plugin(release: str, removed: str) -> Rule:
+    return deprecated(release, f", and does not work from {removed}")
+
+
+def annotation(key: str, release: str, remedy: str, unless_given: str = "") -> Rule:
+    """Warned of from `release`, unless the field at `unless_given` overrides it."""
+    message = f"is a deprecated annotation; {remedy}"
+    problems = (Problem(("metadata", "annotations", key), message, "deprecated"),)
+
+    def check(value: Object) -> Sequence[Problem]:
+        is_there = key in get(value, "metadata.annotations", ())
+        return problems if is_there and not get(value, unless_given) else ()
+
+    return since(release, check)
+
+
+def node_label(key: str) -> list[Problem]:
+    if key not in _NODE_LABELS:
+        return []
+    message = f"is a deprecated label of nodes; use {_NODE_LABELS[key]}"
+    return [Problem((), message, "deprecated")]
+
+
+def node_labels(labels: Object) -> list[Problem]:
+    return [
+        Problem((key,), problem.message, problem.reason)
+        for key in labels
+        for problem in node_label(key)
+    ]
+
+
+WHOLE_BYTES = must(
+    lambda amount: parse_quantity(amount) % 1 == 0,
+    "is not a whole number of bytes; m means thousandths, and M millions",
+)
+CLAIM_SPEC: Rule = {
+    "resources.requests.storage resources.limits.storage": WHOLE_BYTES,
+}
+PLUGINS: Rule = {
+    "photonPersistentDisk": plugin("1.11", "1.16"),
+    "scaleIO": plugin("1.16", "1.22"),
+    "storageos": plugin("1.22", "1.25"),
+    "glusterfs": plugin("1.25", "1.26"),
+    "cephfs rbd": plugin("1.28", "1.31"),
+}
+"""The volume plugins that are warned of both in a pod and in a PersistentVolume."""
