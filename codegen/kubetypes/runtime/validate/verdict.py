@@ -66,8 +66,14 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
         changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
         found += inside("metadata", changes)
     found = unreadable + beyond(unreadable, found)
-    firsts = {problem.steps: problem for problem in reversed(warned)}
-    return found + beyond(found, firsts.values())
+    return found + _beside(warned, found)
+
+
+def _beside(warnings: list[Problem], errors: list[Problem]) -> list[Problem]:
+    """The first warning about each value, unless an error already covers it."""
+    repeated = {error.steps[:-1] for error in errors if error.reason == "duplicate"}
+    firsts = {p.steps: p for p in reversed(warnings) if p.steps not in repeated}
+    return beyond(errors, firsts.values())
 
 
 def _list_problems(data: Object, node: Node, old: Any, warnings: bool) -> list[Problem]:
