@@ -124,7 +124,8 @@ CASES = [
     (pod("", "resources: {requests: {memory: 1.5Gi, ephemeral-storage: 1000m}}"), ""),
     (
         pod(
-            "initContainers: [{name: b, image: a, ports: [{name: a, containerPort: 1}]}]",
+            """initContainers: [
+                {name: b, image: a, ports: [{name: a, containerPort: 1}]}]""",
             "ports: [{name: a, containerPort: 2}]",
         ),
         "name",
@@ -169,7 +170,8 @@ CASES = [
         manifest(
             "PodTemplate",
             """template: {spec: {
-                containers: [{name: a, image: a}], terminationGracePeriodSeconds: -1}}""",
+                containers: [{name: a, image: a}],
+                terminationGracePeriodSeconds: -1}}""",
         ),
         "terminationGracePeriodSeconds",
     ),
@@ -194,7 +196,8 @@ CASES = [
         manifest(
             "storage.k8s.io/v1 StorageClass",
             f"""provisioner: a,
-            allowedTopologies: [{{matchLabelExpressions: [{{key: {OS}, values: [a]}}]}}]""",
+            allowedTopologies: [
+                {{matchLabelExpressions: [{{key: {OS}, values: [a]}}]}}]""",
         ),
         "key",
     ),
