@@ -13,7 +13,7 @@ from typing import Any
 from ..model.errors import Steps, suggest
 from .problems import Problem
 from .schema import Node
-from .value_types import is_whole, plain_fields, type_fault
+from .value_types import is_whole, type_fault
 
 UNKNOWN_FIELD = "the schema has no such field"
 
@@ -22,10 +22,8 @@ _ZEROS = {
     "time": "0001-01-01T00:00:00Z",
     "micro-time": "0001-01-01T00:00:00.000000Z",
 }
-_has_no_number = re.compile(
-    r"(?=.)[-+]?\.?([KMGT]i|[numkMGTPE]|[eE][-+]?[0-9])?"
-).fullmatch
-"""Go reads `Mi`, which a template makes of a missing value, as zero."""
+_NO_NUMBER = r"(?=.)[-+]?\.?([KMGT]i|[numkMGTPE]|[eE][-+]?[0-9])?"
+"""Go reads a bare `Mi` as zero. A template gives that when its value is missing."""
 
 
 def decoded(value: Any, node: Node) -> tuple[Any, list[Problem]]:
@@ -35,7 +33,7 @@ def decoded(value: Any, node: Node) -> tuple[Any, list[Problem]]:
 
 
 def is_pruned_empty(node: Node) -> bool:
-    """Whether it may be an object, of which the server keeps no field."""
+    """Whether the server drops every field of an object here."""
     bare = node.form in ("object", "any") and not node.preserves_unknown
     return bare and node.dialect == "custom"
 
@@ -46,18 +44,16 @@ class _Decoder:
 
     def value(self, value: Any, node: Node, steps: Steps, keeps_unknown: bool) -> Any:
         kind: type = value.__class__
-        # Most of the time goes to these, so they come first.
+        # Most values are of their node's own type, so those come first.
         if kind is dict and node.form in ("struct", "map"):
-            keeps_unknown = keeps_unknown or node.preserves_unknown
             return self._members(value, node, steps, keeps_unknown)
+        if kind is list and node.form == "list":
+            return self._items(value, node, steps, keeps_unknown)
         if kind is str and node.form == "string":
             return value
         if node.dialect == "built-in" and (fault := type_fault(value, node)):
-            if (
-                node.form == "quantity"
-                and kind is str
-                and _has_no_number(value.strip())
-            ):
+            is_quantity = node.form == "quantity" and kind is str
+            if is_quantity and re.fullmatch(_NO_NUMBER, value.strip()):
                 return "0"
             self.problems.append(Problem(steps, fault, "type"))
             return None
@@ -68,10 +64,8 @@ class _Decoder:
             return int(value) if int in node.json_types and is_whole(value) else value
         if kind is not dict and kind is not list:
             return value
-        keeps_unknown = keeps_unknown or node.preserves_unknown
         if node.form == "list":
-            # What a list preserves, it preserves in its items.
-            return self._items(value, node.item, steps, keeps_unknown)
+            return self._items(value, node, steps, keeps_unknown)
         if node.form in ("struct", "map") or node.is_embedded_resource:
             return self._members(value, node, steps, keeps_unknown)
         if keeps_unknown or not is_pruned_empty(node):
@@ -83,6 +77,9 @@ class _Decoder:
     def _items(
         self, items: list[Any], node: Node, steps: Steps, keeps_unknown: bool
     ) -> list[Any]:
+        # A list that preserves unknown fields does so in its items.
+        keeps_unknown = keeps_unknown or node.preserves_unknown
+        node = node.item if node.form == "list" else node
         result: list[Any] = []
         for index, item in enumerate(items):
             if item is None and node.has_default and not node.nullable:
@@ -96,31 +93,31 @@ class _Decoder:
         self, members: dict[str, Any], node: Node, steps: Steps, keeps_unknown: bool
     ) -> dict[str, Any]:
         result: dict[str, Any] = {}
-        plain = plain_fields(node)
-        plain_item = str if node.item.form == "string" else None
+        fields = node.fields
+        entry = node.item if node.form == "map" else None
         for key, item in members.items():
-            if item and plain.get(key, plain_item) is item.__class__:
-                result[key] = item
-                continue
-            part = node.member(key)
+            part = fields.get(key, entry) or node.member(key)
             if part is None:
                 names_type = node.is_embedded_resource and key in ("apiVersion", "kind")
                 if node.prunes_additional:
                     result[key] = self.value(item, node.item, (*steps, key), False)
-                elif keeps_unknown or names_type:
+                elif keeps_unknown or node.preserves_unknown or names_type:
                     result[key] = item
                 else:
-                    message = UNKNOWN_FIELD + suggest(key, node.fields)
+                    message = UNKNOWN_FIELD + suggest(key, fields)
                     self.problems.append(
                         Problem((*steps, key), message, "unknown-field")
                     )
                 continue
-            if item is None and part.has_default and not part.nullable:
-                item = part.default
-            if item is not None:
-                item = self.value(item, part, (*steps, key), False)
-            if item is not None:
-                if item or not part.zero_is_unset or node.dialect != "built-in":
+            if item.__class__ is not str or part.form != "string":
+                if item is None and part.has_default and not part.nullable:
+                    item = part.default
+                if item is not None:
+                    item = self.value(item, part, (*steps, key), False)
+            if item:
+                result[key] = item
+            elif item is not None:
+                if not part.zero_is_unset or node.dialect != "built-in":
                     result[key] = item
             elif part.nullable:
                 result[key] = None

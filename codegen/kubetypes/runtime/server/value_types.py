@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
-from functools import cache
+from functools import lru_cache
 from types import NoneType
 from typing import Any
 
@@ -17,6 +17,7 @@ from .schema import Node
 QUANTITY_MESSAGE = "must be a quantity, such as 500m or 1Gi"
 
 _TIME_OF_DAY = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[-+]\d\d:\d\d)"
+_INT32, _INT64 = range(-(2**31), 2**31), range(-(2**63), 2**63)
 _MAX_FLOAT32 = 3.4028235677973362e38
 _RANGES_SINCE = (1, 36)
 """Earlier servers do not hold a custom resource's `int32` and `float` to their size."""
@@ -30,29 +31,19 @@ def type_fault(value: Any, node: Node) -> str | None:
         if not (int in node.json_types and is_whole(value)):
             return wrong_type(value, *node.json_types).reason
     if kind is str:
-        test, message = _TEXTS.get(node.form, (None, ""))
-        return (
-            message if test and node.dialect != "custom" and not test(value) else None
-        )
+        if node.form not in _TEXTS or node.dialect == "custom":
+            return None
+        test, message = _TEXTS[node.form]
+        return None if test(value) else message
     if kind is not int and kind is not float:
         return None
     if float not in node.json_types:
         span = integer_range(node)
-        if not span.start <= value < span.stop:
+        if int(value) not in span:
             return f"must fit in {span.stop.bit_length()} bits"
     elif node.format == "float" and _has_sizes(node) and abs(value) > _MAX_FLOAT32:
         return "must fit in a float of 32 bits"
     return None
-
-
-@cache
-def plain_fields(node: Node) -> Mapping[str, type]:
-    """The fields in which any value of the right type is valid. Walks skip them."""
-    return {
-        key: field.json_types[0]
-        for key, field in node.fields.items()
-        if field.form in ("string", "boolean") and not field.keywords
-    }
 
 
 def is_whole(value: object) -> bool:
@@ -65,7 +56,7 @@ def integer_range(node: Node) -> range:
         small = node.form == "int-or-string" or node.format == "int32"
     else:
         small = node.format == "int32" and _has_sizes(node)
-    return range(-(2**31), 2**31) if small else range(-(2**63), 2**63)
+    return _INT32 if small else _INT64
 
 
 def is_date_time(text: str) -> object:
@@ -106,7 +97,7 @@ def _go_time(fraction: str) -> Callable[[str], object]:
 
 _TIME = "must be a time such as 2027-01-02T03:04:05"
 _TEXTS: dict[str, tuple[Callable[[str], object], str]] = {
-    "quantity": (_reads(parse_quantity), QUANTITY_MESSAGE),
+    "quantity": (lru_cache(_reads(parse_quantity)), QUANTITY_MESSAGE),
     "bytes": (_reads(read_bytes), "must be base64 text"),
     "time": (_go_time(r"([.,]\d+)?"), f"{_TIME}Z"),
     "micro-time": (_go_time(r"[.,]\d{6}"), f"{_TIME}.000000Z"),

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from ..model.errors import Steps
 from ..server.problems import Problem, below, missing
 from ..server.schema import OBJECT_META, Node
-from ..server.value_types import plain_fields, type_fault
+from ..server.value_types import type_fault
 from .keywords import keyword_problems, repeated_items, required_fields
 from .metadata import embedded_problems
 from .update import Update
@@ -43,7 +45,7 @@ class Checked:
         if node.form == "union" and node.for_value(value) is not node:
             self._visit(value, node.for_value(value), steps)
         elif value.__class__ is dict:
-            plain = plain_fields(node)
+            plain = _plain_fields(node)
             for key, item in value.items():
                 if plain.get(key) is not item.__class__ and (part := node.member(key)):
                     self._visit(item, part, (*steps, key))
@@ -83,3 +85,13 @@ class Checked:
     def _report(self, steps: Steps, found: list[Problem]) -> None:
         if not (self._update and self._update.is_unchanged(steps)):
             self.problems += below(steps, found)
+
+
+@cache
+def _plain_fields(node: Node) -> Mapping[str, type]:
+    """The fields in which any value of the right type is valid."""
+    return {
+        key: field.json_types[0]
+        for key, field in node.fields.items()
+        if field.form in ("string", "boolean") and not field.keywords
+    }
