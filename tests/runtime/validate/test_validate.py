@@ -129,9 +129,9 @@ def test_built_in_scalars():
     assert paths(Secret(metadata=named, data={"a": b"", "b": "no!"})) == ["data.b"]
     event = Event(metadata=named, event_time="2027-01-02T03:04:05Z")
     assert paths(event) == ["eventTime"]
-    assert paths(JSONSchemaProps(items=[{"typ": "a"}], additional_items=1)) == [
+    assert paths(JSONSchemaProps(items=[{"type": 1}], additional_items=1)) == [
         "additionalItems",
-        "items[0].typ",
+        "items[0].type",
     ]
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from kubetypes.runtime.server.schema import Node
 from kubetypes.runtime.validate.verdict import problems_in
 from kubetypes.schemas import SchemaSet
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
@@ -142,3 +143,9 @@ def test_any_edit_leaves_both_inputs_alone_and_once_stored_is_forgiven():
         problems_in(new, STORED, old)
         assert (new, old) == before
         assert "too-long" not in {p.reason for p in problems_in(new, STORED, new)}
+
+
+@pytest.mark.parametrize(("text", "count"), [("TCP", 0), ("tcp", 1), ("QUIC", 0)])
+def test_without_an_enum_only_another_spelling_is_refused(text, count):
+    record = {"type": "string", "rules": {"known-values": ["TCP", "UDP"]}}
+    assert len(told(text, Node(STORED.schemas, record, "built-in"))) == count

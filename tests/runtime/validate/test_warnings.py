@@ -88,7 +88,7 @@ APPLIED = [
     (custom(spec={"open": {"a": None}}, status={"text": None}), []),
     (custom(metadata={"name": "a", "labels": None, "creationTimestamp": None}), []),
 ]
-ROOM = 261_966
+ROOM = 261_969
 SIZES = [
     ("a" * ROOM, True),
     ("a" * (ROOM + 1), False),
@@ -215,3 +215,8 @@ def test_a_refusal_leaves_no_warning_in_its_place():
     data["spec"]["containers"] *= 2
     found = k8s.validate(k8s.from_dict(data), warnings=True)
     assert [problem.severity for problem in found] == ["error"]
+
+
+def test_the_server_drops_an_unknown_keyword_below_items():
+    (path,) = warned(crd(obj({"a": array({**STRING, "const": "a"})})))
+    assert path.endswith("properties.a.items.const")

@@ -8,6 +8,7 @@ The result is a new value, which shares only free-form parts with the input.
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ..model.errors import Steps, suggest
@@ -27,7 +28,7 @@ _NO_NUMBER = r"(?=.)[-+]?\.?([KMGT]i|[numkMGTPE]|[eE][-+]?[0-9])?"
 
 
 def decoded(value: Any, node: Node) -> tuple[Any, list[Problem]]:
-    """The value, or None if it is unreadable, and what strict decoding refuses."""
+    """The value, or None if it is unreadable, and what was dropped from it."""
     decoder = _Decoder()
     return decoder.value(value, node, (), False), decoder.problems
 
@@ -57,22 +58,33 @@ class _Decoder:
                 return "0"
             self.problems.append(Problem(steps, fault, "type"))
             return None
-        if node.form == "union":
-            keeps_unknown = keeps_unknown or node.preserves_unknown
-            node = node.for_value(value)
+        if node.form == "union" and (option := node.for_value(value)) is not node:
+            if node.dialect == "built-in":
+                return self._option(value, option, steps)
+            return self.value(
+                value, option, steps, keeps_unknown or node.preserves_unknown
+            )
         if node.json_types and kind not in node.json_types:
             return int(value) if int in node.json_types and is_whole(value) else value
         if kind is not dict and kind is not list:
             return value
-        if node.form == "list":
-            return self._items(value, node, steps, keeps_unknown)
-        if node.form in ("struct", "map") or node.is_embedded_resource:
+        if node.is_embedded_resource:
             return self._members(value, node, steps, keeps_unknown)
         if keeps_unknown or not is_pruned_empty(node):
             return value
         if kind is list:
             return self._items(value, node, steps, False)
         return self._members(value, node, steps, False)
+
+    def _option(self, value: Any, node: Node, steps: Steps) -> Any:
+        """Go reads a union, such as a CRD's `items`, without the strict check."""
+        start = len(self.problems)
+        result = self.value(value, node, steps, False)
+        self.problems[start:] = [
+            replace(p, severity="warning") if p.reason == "unknown-field" else p
+            for p in self.problems[start:]
+        ]
+        return result
 
     def _items(
         self, items: list[Any], node: Node, steps: Steps, keeps_unknown: bool

@@ -45,7 +45,8 @@ def missing_rules_warning(node: Node) -> str:
 def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
     if _is_list_kind(node) and _items_of(data):
         return _list_problems(data, node, old, warnings)
-    value, unreadable = decoded(data, node)
+    value, dropped = decoded(data, node)
+    unreadable = [problem for problem in dropped if problem.severity == "error"]
     if value.__class__ is not dict:
         return unreadable or Checked(value, node).problems
     old = decoded(old, node)[0] if old.__class__ is dict else None
@@ -53,7 +54,7 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
         value.pop("status", None)
         if old and "status" in old and node.dialect == "custom":
             value["status"] = old["status"]
-    warned = warnings_in(data, value, node) if warnings else []
+    warned = dropped + warnings_in(data, value, node) if warnings else []
     if node.dialect == "built-in":
         from ..rules import built_in_problems, warning_problems
 
