@@ -78,8 +78,8 @@ def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> 
 @click.option(
     "--core",
     metavar="PACKAGE",
-    help="Write only the sources' types, and import Kubernetes' and the runtime from"
-    " this other generated package.",
+    help="Write only the sources' types, and import the built-in ones and the"
+    " runtime from this other generated package.",
 )
 @click.option(
     "--descriptions/--no-descriptions",

@@ -74,7 +74,7 @@ def explain(**arguments: Any) -> None:
 def graph(format_: str, depth: int | None, **arguments: Any) -> None:
     """Draw the classes that TYPE[.PATH] holds, each once.
 
-    Kubernetes' own classes, which every source shares, are rounded and blue. TYPE and
+    The built-in classes, which every source shares, are rounded and blue. TYPE and
     PATH are as for `kubetypes explain`.
 
     \b

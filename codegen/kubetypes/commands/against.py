@@ -112,7 +112,7 @@ def _verdicts(
 def _new_and_existing(
     was: Verdict, is_: Verdict, reworded: dict[str, str]
 ) -> tuple[list[Finding], list[Finding]]:
-    """A value that was refused for a reason, and still is, has no new problem."""
+    """A problem is not new if the old side had one of that reason at that path."""
 
     def key(problem: Problem, message: str) -> Hashable:
         # Only its message tells one rule from another.

@@ -49,7 +49,7 @@ def plan_bump(
     progress: Progress,
     against: Against | None = None,
 ) -> Bump:
-    """`versions` go from a source's name, or `kubernetes`, to where it is to move."""
+    """`versions` maps a source's name, or `kubernetes`, to its new version."""
     saved = read_config_bytes(file)
     text = config_text(saved, file)
     bom = BOM_UTF8 if saved.startswith(BOM_UTF8) else b""
@@ -80,7 +80,7 @@ def plan_bump(
         except UserError as error:
             if before.packages[key].lock.is_file():
                 raise
-            # The bump may be the very correction that the config needs.
+            # The old version may be a typo that this bump corrects, so go on.
             old, cause = None, f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
         core = find_core(after.packages[key], builds)
@@ -175,7 +175,7 @@ def with_setting(text: str, tables: Sequence[str], key: str, value: str) -> str:
     is_new = key not in _table(wanted, tables)
     _table(wanted, tables)[key] = value
     if is_new:
-        # tomlkit would put it between the next table and that table's comment.
+        # tomlkit would add it below the comment that belongs to the next table.
         for edited in _with_line(text, tables, key, value):
             with suppress(tomllib.TOMLDecodeError):
                 if tomllib.loads(edited) == wanted:

@@ -65,7 +65,7 @@ def _core_named_by(folder: Path) -> str:
 
 
 def _types(folder: Path, core_folder: Path | None = None) -> Graph:
-    """The schema modules say best what was written, but not every package has them."""
+    """From the schema modules if there are any, as a lock may hold more classes."""
     try:
         return read_package_schemas(folder, core_folder).graph
     except UserError:

@@ -93,7 +93,7 @@ def _how_much_is_optional(built: Build) -> str:
 
 
 def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
-    """Empty if the package has upstream's."""
+    """Empty if the package already has upstream's docstrings."""
     built_in = [struct for struct in lock.graph.values() if not struct.home]
     built_in = [] if package.core else built_in
     if package.descriptions and any(struct.description for struct in built_in):
@@ -117,7 +117,7 @@ def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
 
 
 def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) -> str:
-    """What changed if the bindings were renewed, or else that they could be."""
+    """Lists what renewing the bindings changed, or says that they can be renewed."""
     is_current = old.revision == REVISION
     if (is_current and not rebound) or not any(s.home for s in new.graph.values()):
         return ""

@@ -97,7 +97,7 @@ def _source_tables(locations: Sequence[str], folder: Path) -> Iterator[str]:
 
 
 def _setting(location: str, folder: Path) -> tuple[str, str]:
-    """A source's `from`, and the version that it was cut from, if there is one."""
+    """A source's `from` and `version`. A version in a URL becomes {version}."""
     if location == STDIN:
         raise UserError("a config cannot name standard input; save it to a file first")
     if location.startswith(CLUSTER):

@@ -103,7 +103,7 @@ def _standalone(arguments: Arguments, output: Path) -> Package:
 
 
 def _command(arguments: Arguments) -> str:
-    """For the header. It reads the same wherever the package and its sources are."""
+    """The command for the header, without any path that is this machine's own."""
     words = ["kubetypes", "generate", *sorted({*map(_portable, arguments.sources)})]
     flags = {
         "config": "--config",

@@ -38,7 +38,7 @@ def folder_of_core(package: Package) -> Path:
 
 
 def search_for_core(core: str, output: Path) -> Path:
-    """Where a core is that no config has, for the package in `output`."""
+    """Finds the core of the package in `output`, when no config says where it is."""
     names = core.split(".")
     for root in _roots(output, names[0]):
         if (root.joinpath(*names) / "__init__.py").is_file():

@@ -76,7 +76,7 @@ def find_config(file: Path | None) -> Config | None:
 
 
 def parse_config(text: str, file: Path) -> Config:
-    import tomllib  # Many a run has no config.
+    import tomllib  # Imported late, as many runs have no config.
 
     try:
         top = Table(tomllib.loads(text), file)

@@ -53,7 +53,7 @@ class Constructors:
         """The primitives of the times and bytes that only `from_dict` can keep."""
 
     def outermost(self, struct: Struct, data: dict[str, Any]) -> Expression:
-        """It writes its own `apiVersion` and `kind`."""
+        """Leaves out `apiVersion` and `kind`, which the class writes itself."""
         if struct.kind and struct.field("kind"):
             own = {"apiVersion": struct.kind.api_version, "kind": struct.kind.name}
             data = {k: v for k, v in data.items() if k not in own or v != own[k]}
@@ -141,7 +141,7 @@ class Constructors:
         return expression or plain(value)
 
     def _untyped(self, value: Any) -> Expression:
-        """For what the class reads and writes, though its annotation lacks it."""
+        """Casts a value that the class accepts, but its annotation does not."""
         return call(self._names.use("cast"), self._names.use("Any"), plain(value))
 
     def _misfit(

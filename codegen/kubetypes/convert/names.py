@@ -59,7 +59,7 @@ class Names:
         return len(self._used)
 
     def forget_since(self, mark: int) -> None:
-        """For an expression that was built and then given up."""
+        """Drops the names of an expression that will not be written after all."""
         while len(self._used) > mark:
             _, alias = self._used.popitem()
             if alias not in self._homes and alias not in _HELPERS:

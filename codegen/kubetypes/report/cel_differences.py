@@ -64,7 +64,7 @@ def _frozen_path(rule: ListedRule) -> str | None:
 def _paired(
     lost: list[ListedRule], gained: list[ListedRule]
 ) -> Iterator[tuple[ListedRule | None, ListedRule | None]]:
-    """A rule is another's new form if it has its message, or if no other could be."""
+    """Pairs an old and a new rule if their messages match, or if each is alone."""
     if len(lost) == len(gained) == 1 and lost[0].below == gained[0].below:
         yield lost[0], gained[0]
         return

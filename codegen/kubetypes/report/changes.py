@@ -49,7 +49,7 @@ class Sort(Enum):
 class SchemaDifference(NamedTuple):
     sort: Sort
     note: str = ""
-    """Our own words. The rest may hold a schema's."""
+    """Our own words. The fields below may hold a schema's text, so get quoted."""
     old: str = ""
     new: str = ""
     reason: str = ""
@@ -68,7 +68,7 @@ class Change(NamedTuple):
     places: tuple[WirePath, ...]
     """Everywhere on the wire that it happens; a built-in type's own place first."""
     packages: tuple[str, ...] = ()
-    """Empty where it happens in all that were compared."""
+    """The packages that have the change. Empty if all of them do."""
 
 
 class Move(NamedTuple):

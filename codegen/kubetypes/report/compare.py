@@ -81,7 +81,7 @@ class _Comparison:
             self._add(_Spot(new.id, place), *kind_deprecation(old, new))
             self.pending.append((old, new, _Spot(new.id, place)))
         self._walk()
-        # A class that keeps its name at another path is still what programs use.
+        # Programs use a class by its name, so also compare one whose path changed.
         for new in sorted(classes(self.new), key=lambda struct: struct.origin):
             if new.id in self.old and new.id not in self.compared:
                 place = WirePath(new.module, wire_name(new))
@@ -120,7 +120,7 @@ class _Comparison:
         with_cel = CEL_OMITTED not in old.rules and CEL_OMITTED not in new.rules
         self.skipped_rules |= not with_cel
         self._add(_Spot(is_.id, place), *constraint_differences(old.rules, new.rules))
-        if with_cel:  # A rule belongs to one use of a class, so it goes by its field.
+        if with_cel:  # Rules differ between uses of a class, so name the field.
             self._cel(old.rules, new.rules, holder)
         olds, news = by_wire(old), by_wire(new)
         old_names, new_names = as_declared(self.old, old), as_declared(self.new, new)

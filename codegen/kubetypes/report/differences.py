@@ -82,7 +82,7 @@ def _joined(members: set[str]) -> str:
 
 
 def _judge(keyword: str, old: Rules, new: Rules) -> Sort | None:
-    """None where the two say the same in other words."""
+    """None if both allow the same values."""
     before, after = old.get(keyword), new.get(keyword)
     if keyword == "default":
         return Sort.DEFAULT_CHANGED

@@ -91,16 +91,16 @@ def _spellings(struct: Struct) -> set[str]:
 
 
 def _choose(name: str, structs: list[Struct]) -> str:
-    """A source's kind, else Kubernetes' own type, in its most stable version."""
+    """A source's kind, else a built-in type, in its most stable version."""
 
     def standing(struct: Struct) -> tuple[bool, ...]:
-        is_core = struct.module in FAMILIAR_MODULES
+        is_familiar = struct.module in FAMILIAR_MODULES
         is_exact = struct.id == name
         return (
             is_exact,
             bool(struct.kind),
             bool(struct.kind) == bool(struct.home),
-            is_core,
+            is_familiar,
         )
 
     top = max(map(standing, structs))

@@ -57,7 +57,7 @@ def by_wire(struct: Struct) -> dict[str, Field]:
 
 
 def as_declared(graph: Graph, struct: Struct) -> dict[str, Field]:
-    """A struct's fields as its class has them, or would name one that it lacks."""
+    """The fields of a struct's class, and its other fields with Python names."""
     declared = by_wire(class_of(graph, struct.id))
     extra = (field for field in struct.fields if field.wire not in declared)
     return {f.wire: f._replace(name=snake_case(f.wire)) for f in extra} | declared

@@ -75,7 +75,7 @@ class _Index:
 
 
 class _Walk:
-    """A value has a place under each named type that it lies in."""
+    """Walks a manifest. A value has one path from each named type that holds it."""
 
     def __init__(self, graph: Graph, index: _Index) -> None:
         self.graph, self.index = graph, index

@@ -121,7 +121,7 @@ def _has(release: str, id_: str) -> bool:
 
 
 def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
-    """Drops what a lock and schema modules differ in, so that both bind alike."""
+    """Sets the embedded fingerprints, so a core binds alike with no lock."""
     marks = {f.wire: f.fingerprint for f in embedded.fields} if embedded else {}
     fields = (
         field._replace(description="", fingerprint=marks.get(field.wire, ""))

@@ -88,7 +88,7 @@ def parse(content: bytes, origin: str) -> list[Document]:
 
 
 def _is_template(content: bytes, problem: str) -> bool:
-    """Descriptions quote templates too, so an indented one counts only at the fault."""
+    """A description may hold {{ too, so an indented one must be near the error."""
     if _UNINDENTED_ACTION.search(content):
         return True
     place = re.match(r"line (\d+)", problem)

@@ -73,7 +73,7 @@ def _file_documents(path: Path, *, among_others: bool) -> list[Document]:
     try:
         return _unpack(content, str(path))
     except UserError:
-        # A folder holds other things too. NULs mark UTF-16 text and archives.
+        # Skip a bad file that is no schema. A NUL means that we cannot tell (UTF-16).
         may_hold_schema = any(mark in content for mark in (*_SCHEMA_MARKS, b"\0"))
         if may_hold_schema or not among_others:
             raise

@@ -131,7 +131,7 @@ def public_form(location: str) -> str:
 
 
 def without_credentials(message: str, quoted: Iterable[str] = ()) -> str:
-    """For text that may repeat a URL, or any of the `quoted` words, unawares."""
+    """Hides the credentials of any URL in a message, and of the `quoted` words."""
     for word in quoted:
         word = word.partition("=")[2] if word.startswith("--") else word
         if is_like_an_address(word):
