@@ -285,7 +285,7 @@ def test_the_release_decides():
         assert problems("a.yaml", schemas, keys=("path",)) == [("spec.size",)]
         succeed("validate", "a.yaml", schemas, "--kubernetes=1.35")
     newer = save("b.yaml", "{apiVersion: resource.k8s.io/v1, kind: DeviceClass}")
-    assert "no schema has" in report(newer, "--kubernetes=1.30")
+    assert "first served by Kubernetes 1.34" in report(newer, "--kubernetes=1.30")
 
 
 def test_a_warning_fails_the_run_only_if_asked():
