@@ -182,6 +182,10 @@ class _Judge:
                 found = problems_in(_without_directives(data), node)
                 return [p for p in found if p.reason in OF_SHAPE]
             found = problems_in(data, node, old, warnings=True)
+            if manifest.identity[:2] == _CRD:
+                from ...crd_checks import crd_problems
+
+                found += crd_problems(data, node, old)
             return found
 
         data = _without_sops(manifest.data)
