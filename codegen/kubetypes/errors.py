@@ -11,6 +11,10 @@ class DamagedFile(UserError):
     """A lock or manifest of ours that was edited or merged. `--force` replaces it."""
 
 
+class NotFound(UserError):
+    """The server or the mirror was reached, and has no such file."""
+
+
 def listing(names: Iterable[str], most: int = 8) -> str:
     """Names for a message, cut short where there are many."""
     ordered = sorted(names)

@@ -52,8 +52,9 @@ def resolve(
     revision = REVISION
     if previous and not rebind and not _moved(previous.versions, inputs.versions):
         revision = previous.revision
-    # An old lock lacks facts that its sources have, so it only saves a download.
-    is_usable = previous and (not previous.lacks_deprecations or inputs.need_downloads)
+    # Reading the sources again may fill a lock's gaps, but is not worth a download.
+    has_gaps = previous and (previous.lacks_deprecations or not previous.server_release)
+    is_usable = not has_gaps or inputs.need_downloads
     if previous and is_usable and facts_suffice and inputs.are_identified:
         # If the local sources still match the lock, nothing is downloaded.
         inputs.read(s for s in package.all_sources if not s.is_download)
