@@ -2,7 +2,7 @@
 
 import pytest
 
-from kubetypes.graph import class_of, retarget
+from kubetypes.graph import Field, Ref, Struct, class_of, retarget
 from kubetypes.lock import check_references
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
@@ -88,3 +88,22 @@ def test_the_source_s_own_word_is_if_the_class_can_hold_it():
 def test_the_config_can_forbid_one():
     found = classes(definitions("core.v1.Toleration"), bind={"Toleration": ""})
     assert found == {"Toleration": "acme_io.v1.Toleration"}
+
+
+def test_one_that_makes_a_field_optional_keeps_its_class_until_it_is_renewed():
+    custom = definitions("core.v1.Sysctl")
+    name, value = custom[f"{HOME}:core.v1.Sysctl"].fields
+    fields = (name._replace(required=False), value)
+    custom = changed(custom, "core.v1.Sysctl", fields=fields, same_as="core.v1.Sysctl")
+    assert classes(custom) == {"Sysctl": "acme_io.v1.Sysctl"}
+    assert classes(custom, bind={"Sysctl": "Sysctl"}) == {"Sysctl": "core.v1.Sysctl"}
+
+    def holding(id_):
+        holder = Struct(f"{HOME}:Holder", "Holder", (Field("held", Ref(id_)),), HOME)
+        return {holder.id: holder}
+
+    old = normalise(built_in(), holding("core.v1.Sysctl"), {}, Overrides())
+    custom |= holding(f"{HOME}:core.v1.Sysctl")
+    for keep, expected in (True, "core.v1.Sysctl"), (False, "acme_io.v1.Sysctl"):
+        graph = normalise(built_in(), custom, old, Overrides(), keep_bindings=keep)
+        assert class_of(graph, "acme_io.v1.Sysctl").id == expected

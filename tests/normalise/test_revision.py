@@ -19,6 +19,7 @@ from tests.support.schemas import array, crd, obj
 MODULES = ("core.v1", "meta.v1", "apps.v1", "autoscaling.v2", "discovery.v1", "node.v1")
 RESULTS = {
     2: "sha256:51e78c10b1f0d42deab436e57bfbcd80fef8f15c23d85dbd675c720c83b69eb6",
+    3: "sha256:51e78c10b1f0d42deab436e57bfbcd80fef8f15c23d85dbd675c720c83b69eb6",
 }
 """A digest of each revision's results. When the binder changes, add a line."""
 

@@ -226,16 +226,18 @@ def test_two_files_may_have_copies_that_differ():
     assert not found.custom["b.io/v1:Sysctl"].field("name").required
 
 
-@pytest.mark.parametrize(("needs", "paths"), [([], []), (["mode"], ["spec.policy"])])
-def test_a_go_struct_that_requires_nothing_may_be_left_out(tmp_path, needs, paths):
-    spec = obj({"policy": ref("v1.Policy", default={})}, required=["policy"])
+def test_kubeflows_jobs_need_no_run_policy():
+    policy = ref("kubeflow.org.v1.RunPolicy", default={})
+    fields = {"runPolicy": policy, "other": ref("kubeflow.org.v1.Other", default={})}
     definitions = {
-        "v1.Ship": resource(ref("v1.ShipSpec"), SHIP),
-        "v1.ShipSpec": spec,
-        "v1.Policy": obj({"mode": STRING}, required=needs),
+        "kubeflow.org.v1.Job": resource(ref("kubeflow.org.v1.JobSpec")),
+        "kubeflow.org.v1.JobSpec": obj(fields, required=[*fields]),
+        "kubeflow.org.v1.RunPolicy": obj({"mode": STRING}),
+        "kubeflow.org.v1.Other": obj({"mode": STRING}),
     }
-    models, _ = generate_from(tmp_path, definitions)
-    assert [problem.path for problem in models.validate(ship(models))] == paths
+    document = Document({"swagger": "2.0", "definitions": definitions}, "file")
+    spec = gather([document], embedded_lock().graph).custom["kubeflow.org/v1:JobSpec"]
+    assert [field.wire for field in spec.fields if field.required] == ["other"]
 
 
 def test_openapi_3_has_gos_zero_values_if_metadata_has_one():

@@ -28,7 +28,10 @@ def trace_history(graph: Graph, previous: Graph) -> History:
         old_ids = {field.wire: struct_in(field.type) for field in old.fields}
         for field in new.fields:
             now, then = struct_in(field.type), old_ids.get(field.wire)
-            if now and then and graph[now].inline:
+            if not (now and then) or now in history:
+                continue
+            # A named copy may stand where the built-in type itself stood.
+            if graph[now].inline or (graph[now].same_as and not previous[then].home):
                 trace(graph[now], previous[then])
 
     for struct in graph.values():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..errors import UserError, listing
-from ..graph import Field, Kind, Ref, Struct, Type
+from ..graph import Field, Kind, Ref, Struct, Type, struct_in
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
@@ -14,9 +14,11 @@ from .kinds import looks_like_kind
 from .openapi_index import Index, home_of
 from .place import Place
 from .schema import Definition, SchemaReader
-from .spellings import Schema, pointed_at, reference_in
+from .spellings import Schema, pointed_at
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
+_NEVER_REQUIRED = "kubeflow.org/v1:RunPolicy"
+"""Kubeflow's swagger requires it of each job, but its CRDs and examples do not."""
 
 
 def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition]:
@@ -57,8 +59,6 @@ def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
         root = root._replace(kind=kind)
         if home:
             root = root._replace(same_as="" if kind else index.copied_type(name))
-            if has_go_zeros and not root.same_as:
-                root = _with_optional_structs(root, schema, index)
             root = _with_true_defaults(root) if has_go_zeros or root.same_as else root
         elif reader.structs:
             raise Place(index.file, reader.structs[0].origin).error(
@@ -120,34 +120,13 @@ def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
         if not index.built_ins.find(name)
     ]
     remedy = (
-        f" Nothing gives the API group of {listing(missed, 4)}; state the source's"
-        " `group` in the config, or give their CRDs."
+        f" Nothing gives the API group of {listing(missed, 4)}; if these are kinds,"
+        " state the source's `group` in the config, or give their CRDs."
     )
     if not index.kinds.keys() - index.built_in_ids.keys():
         notify(f"{index.file} adds no kind, only plain classes.{remedy * bool(missed)}")
     elif missed and not has_group:
         notify(f"{index.file} may have more kinds than were found.{remedy}")
-
-
-def _with_optional_structs(struct: Struct, schema: Schema, index: Index) -> Struct:
-    """Go reads an absent struct as an empty one, which is valid if it requires nothing.
-
-    Kubeflow's `runPolicy` is such a field, and its examples leave it out.
-    """
-
-    def may_be_absent(field: Field) -> bool:
-        if not field.required or field.type.rules.get("default") != {}:
-            return False
-        reference = reference_in(
-            schema["properties"][field.wire], Place(index.file, "")
-        )
-        held = index.schemas.get(index.keys(reference)[0], {})
-        return "properties" in held and not held.get("required")
-
-    fields = (
-        f._replace(required=False) if may_be_absent(f) else f for f in struct.fields
-    )
-    return struct._replace(fields=tuple(fields))
 
 
 def _with_true_defaults(struct: Struct) -> Struct:
@@ -158,6 +137,8 @@ def _with_true_defaults(struct: Struct) -> Struct:
 
 def _with_true_default(field: Field, defaults: Mapping[str, str]) -> Field:
     """Go's zero values are given as defaults, even to required fields."""
+    if struct_in(field.type) == _NEVER_REQUIRED:
+        field = field._replace(required=False)
     if field.wire in defaults:
         rules = {**field.type.rules, "default": defaults[field.wire]}
     elif field.type.rules.get("default") in _GO_ZEROS:

@@ -52,6 +52,9 @@ class Comparison:
     looser: str = ""
     """The path of a field that allows more than the original's: any value, or any text
     for a time. Generators do that to true copies, so a large shape may have some."""
+    optional: str = ""
+    """The path of a field that the class would demand, and that a swagger file makes
+    optional, as Argo's does a container's name."""
     misfits: int = 0
     leaves: int = 0
     """Values of the same name and type."""
@@ -72,7 +75,7 @@ class Comparison:
 
     @property
     def fits(self) -> bool:
-        return not (self.added or self.mismatch)
+        return not (self.added or self.mismatch or self.optional)
 
     @property
     def mismatch(self) -> str:
@@ -102,6 +105,7 @@ class Comparison:
         self.added = self.added or inner.added
         self.conflict = self.conflict or inner.conflict
         self.looser = self.looser or inner.looser
+        self.optional = self.optional or inner.optional
         self.misfits += inner.misfits
         self.leaves += inner.leaves
         self.rare += inner.rare
@@ -164,9 +168,8 @@ class Comparer:
             found.rare += field.wire in self._catalogue.rare_fields
             found.stricter += field.required and not twin.required
             if is_trusted and twin.mandatory and not field.required:
-                # Argo's containers need no name, which the class would demand.
-                found.differs(child_path(copy.origin, field.wire))
-            elif _is_looser(field.type, twin.type):
+                found.optional = found.optional or child_path(copy.origin, field.wire)
+            if _is_looser(field.type, twin.type):
                 found.looser = found.looser or child_path(copy.origin, field.wire)
             elif not self._types(field.type, twin.type, found):
                 found.differs(child_path(copy.origin, field.wire))

@@ -71,13 +71,16 @@ class Settled:
         elif former.class_.home:
             return BindingVerdict(former.why)
         else:
-            id_, why = former.class_.id, former.why
+            id_, why = former.class_.id, former.why or _DECLARED
         original = self.catalogue.graph.get(id_)
         if original is None:
             return None
         shape = comparer.compare(copy, original)
         # A source that names the type may spell it loosely, as with text for a time.
         fits = shape.fits or (id_ == copy.same_as and not shape.misfits)
+        if shape.optional and former is None:
+            why = f"like {id_}, but that requires {_within(shape.optional, copy)}"
+            return BindingVerdict(citing("optional-field", why), original)
         return BindingVerdict(why, original, binds=True) if fits else None
 
     def _of_config(self, copy: Struct, comparer: Comparer) -> BindingVerdict:
@@ -238,7 +241,10 @@ def _refuse(lookalikes: list[tuple[Evidence, str]]) -> BindingVerdict:
 
 def _misfit(shape: Comparison, copy: Struct) -> str:
     if shape.added:
-        path = shape.added.removeprefix(copy.origin + ".")
-        return citing("own-field", f"that lacks {path}")
-    path = shape.mismatch.removeprefix(copy.origin + ".")
+        return citing("own-field", f"that lacks {_within(shape.added, copy)}")
+    path = _within(shape.mismatch or shape.optional, copy)
     return citing("other-type", f"they differ at {path}")
+
+
+def _within(path: str, copy: Struct) -> str:
+    return path.removeprefix(copy.origin + ".")
