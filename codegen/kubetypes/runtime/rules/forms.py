@@ -173,6 +173,10 @@ IP: Rule = [
         must(_is_plain_range, "must have no leading zeros, and no IPv4 in IPv6"),
     ),
 ]
+ONE_OF_EACH_FAMILY = must(
+    lambda ips: len(ips) == len({":" in ip for ip in ips}),
+    "must have at most one of each IP family",
+)
 _is_local = re.compile(
     r"(?i)0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe[89ab].:|ff.2:"
 ).match

@@ -149,7 +149,7 @@ RULES: Rules = {
     "flowcontrol.*.FlowSchema": _PLAIN,
     "flowcontrol.*.PriorityLevelConfiguration": _PLAIN,
     "resource.*.DeviceClass": _PLAIN,
-    "resource.*.ResourceClaim": Stored(bare_finalizers=True, fixed="spec"),
-    "resource.*.ResourceClaimTemplate": Stored(bare_finalizers=True, fixed="spec"),
+    "resource.*.ResourceClaim": Stored(fixed="spec"),
+    "resource.*.ResourceClaimTemplate": Stored(fixed="spec"),
     "resource.*.ResourceSlice": _PLAIN,
 }

@@ -12,6 +12,7 @@ from ..forms import (
     LABELS,
     LOOSE_CIDR,
     NAMED_PORTS,
+    ONE_OF_EACH_FAMILY,
     PORT,
     PORT_OR_NAME,
     ROOTED_SUBDOMAIN,
@@ -120,10 +121,7 @@ RULES: Rules = {
         {
             "selector": LABELS,
             "clusterIP clusterIPs[]": unless(_IS_NONE, unless_stored(IP)),
-            "clusterIPs": must(
-                lambda ips: len(ips) == len({":" in ip for ip in ips}),
-                "must have at most one address of each family",
-            ),
+            "clusterIPs": ONE_OF_EACH_FAMILY,
             "externalIPs[]": unless_stored(ROUTABLE_IP),
             "healthCheckNodePort": PORT,
             "ipFamilies[]": only("IPv4", "IPv6"),

@@ -17,6 +17,7 @@ from ...validate.formats import is_ipv4, is_ipv6
 from ..forms import (
     LOOSE_CIDR,
     NAMED_PORTS,
+    ONE_OF_EACH_FAMILY,
     PORT,
     ROUTABLE_IP,
     STRICT_ADDRESSES,
@@ -36,26 +37,32 @@ from ..language import (
     must,
     required,
     unique,
+    unless,
     unless_stored,
     when,
     with_gate,
     without_gate,
 )
 
+_RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 _HOST: Rule = {"hostname": DNS_LABEL, "nodeName": DNS_SUBDOMAIN}
 
 
 def _annotated_ranges(form: NameForm) -> Check:
-    key = "service.beta.kubernetes.io/load-balancer-source-ranges"
-
     def problems(service: Object) -> Iterator[Problem]:
-        text = get(service, "metadata.annotations", {}).get(key, "").strip()
+        text = get(service, "metadata.annotations", {}).get(_RANGES, "").strip()
         counts = text and not get(service, "spec.loadBalancerSourceRanges")
         if counts and not all(form.test(each.strip()) for each in text.split(",")):
             message = f"each part between commas {form.message}"
-            yield Problem(("metadata", "annotations", key), message)
+            yield Problem(("metadata", "annotations", _RANGES), message)
 
     return problems
+
+
+def _no_annotated_ranges(service: Object) -> Iterator[Problem]:
+    if "spec" in service and _RANGES in get(service, "metadata.annotations", ()):
+        steps = "metadata", "annotations", _RANGES
+        yield Problem(steps, "must not be given", "forbidden")
 
 
 def _update(update: Changes) -> Iterator[Problem]:
@@ -77,6 +84,7 @@ RULES: Rules = {
         Stored(DNS_LABEL, update=_update),
         without_gate("RelaxedServiceNameValidation", Stored(DNS_1035_LABEL)),
         required("spec"),
+        unless(equals("spec.type", "LoadBalancer"), _no_annotated_ranges),
         unless_stored(
             _annotated_ranges(LOOSE_CIDR),
             with_gate(STRICT_ADDRESSES, _annotated_ranges(STRICT_CIDR)),
@@ -110,8 +118,9 @@ RULES: Rules = {
         "name": or_empty(DNS_LABEL),
         "appProtocol": QUALIFIED_NAME,
     },
-    "networking.*.ServiceCIDR": [
-        Stored(bare_finalizers=True),
-        {"spec": required("cidrs"), "spec.cidrs[]": [LOOSE_CIDR, STRICT_CIDR]},
+    "networking.*.ServiceCIDR": [Stored(), required("spec")],
+    "networking.*.ServiceCIDRSpec": [
+        required("cidrs"),
+        {"cidrs": ONE_OF_EACH_FAMILY, "cidrs[]": [LOOSE_CIDR, STRICT_CIDR]},
     ],
 }

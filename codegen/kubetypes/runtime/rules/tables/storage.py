@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.json_values import Object
-from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME
+from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ...server.pairing import hashable_json
 from ...server.problems import Problem
 from ..forms import ACCESS_MODES, DRIVER_NAME, NO_PARENT, STORAGE, amount, without
@@ -106,7 +106,7 @@ RULES: Rules = {
                 STORAGE,
                 must(lambda capacity: len(capacity) == 1, "must have only storage"),
             ],
-            "storageClassName": DNS_SUBDOMAIN,
+            "storageClassName volumeAttributesClassName": DNS_SUBDOMAIN,
             "nodeAffinity": required("required"),
         },
     ],
@@ -140,9 +140,7 @@ RULES: Rules = {
         },
     ],
     "storage.v1.CSIDriver": Stored(
-        PATH_SEGMENT,
-        bare_finalizers=True,
-        fixed="spec.attachRequired spec.volumeLifecycleModes",
+        fixed="spec.attachRequired spec.volumeLifecycleModes"
     ),
     "storage.v1.CSIDriverSpec": {
         "nodeAllocatableUpdatePeriodSeconds": at_least(10),
