@@ -112,6 +112,13 @@ def test_a_placeholder_excuses_no_misspelt_field():
     assert paths(text, "--placeholders") == ["spec.replica"]
 
 
+def test_an_unknown_value_excuses_no_bad_key():
+    text = SECRET.replace("name: a", 'name: a, labels: {a b: "${A}"}')
+    assert "--placeholders" not in report("-", stdin=text)
+    assert paths(text, "--placeholders") == ["metadata.labels.a b"]
+    assert paths(f"{SECRET}data: {{a b: {ENC}}}\n{SOPS}") == ["data.<hidden>"]
+
+
 def test_a_placeholder_may_be_a_key_a_whole_object_or_the_kind():
     text = DEPLOYMENT.replace("app: web", '"${KEY}": web')
     assert "--placeholders" in report("-", stdin=text)

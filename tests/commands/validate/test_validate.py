@@ -288,6 +288,19 @@ def test_the_release_decides():
     assert "first served by Kubernetes 1.34" in report(newer, "--kubernetes=1.30")
 
 
+@pytest.mark.upstream
+def test_include_turns_no_check_off_in_another_release():
+    write_yaml(Path("crd.yaml"), WIDGET, crd(obj({"size": INTEGER}), "Gadget"))
+    save(
+        "kubetypes.toml",
+        'kubernetes = "1.35"\n[sources.ours]\nfrom = "crd.yaml"\n'
+        '[packages.models]\noutput = "models"\ninclude = ["Gadget"]\n',
+    )
+    succeed("generate")
+    files = widget("a.yaml", size=13), save("b.yaml", BAD), "--ignore-unknown-kinds"
+    assert problems(*files, keys=["path"]) == [("spec",), ("data.port",), ("imutable",)]
+
+
 def test_a_warning_fails_the_run_only_if_asked():
     text = succeed("validate", save("a.yaml", WARNED))
     line, totals = text.splitlines()

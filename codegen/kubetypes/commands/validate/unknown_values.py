@@ -41,11 +41,15 @@ def is_encrypted(document: Any) -> bool:
 
 
 def with_placeholder_hint(problem: Problem, data: Any) -> Problem:
-    if problem.steps and problem.reason != "unknown-field":
-        for text in problem.steps[-1], _value_at(data, problem.steps):
-            if isinstance(text, str) and PLACEHOLDER.search(text):
-                return replace(problem, message=problem.message + _HINT)
+    steps = problem.steps
+    text = steps[-1] if _is_about_key(problem) else _value_at(data, steps)
+    if isinstance(text, str) and PLACEHOLDER.search(text):
+        return replace(problem, message=problem.message + _HINT)
     return problem
+
+
+def _is_about_key(problem: Problem) -> bool:
+    return problem.reason == "unknown-field" or problem.message.startswith("the key ")
 
 
 class _Scalar(NamedTuple):
@@ -78,7 +82,7 @@ def certain_problems(
             message = " ".join(problem.message.split())
             if any(at == steps and words in message for at, words in rules):
                 return True
-        return steps in places and problem.reason != "unknown-field"
+        return steps in places and not _is_about_key(problem)
 
     choices = _choices(unknowns, known, old, unknown)
     certain: dict[Problem, None] | None = None
