@@ -140,3 +140,95 @@
     matchConstraints:
       resourceRules: [{apiGroups: [x.io], apiVersions: [v1], operations: [CREATE], resources: [a]}]
     validations: [{expression: "true"}]
+# The other side of each default that depends on another field.
+- apiVersion: apps/v1
+  kind: Deployment
+  spec:
+    selector: *selector
+    strategy: {type: Recreate}
+    template:
+      metadata: {labels: {app: a}}
+      spec:
+        serviceAccount: runner
+        securityContext: {sysctls: [{name: kernel.shm_rmid_forced}]}
+        containers:
+          - {name: a, image: "a:latest", livenessProbe: {httpGet: {port: 80, httpHeaders: [{name: A}]}}}
+          - {name: b, image: "a:1", lifecycle: {stopSignal: SIGINT}}
+- apiVersion: apps/v1
+  kind: StatefulSet
+  spec: {selector: *selector, template: *template, updateStrategy: {type: RollingUpdate}}
+- apiVersion: apps/v1
+  kind: StatefulSet
+  spec: {selector: *selector, template: *template, updateStrategy: {rollingUpdate: {maxUnavailable: 2}}}
+- apiVersion: apps/v1
+  kind: DaemonSet
+  spec: {selector: *selector, template: *template, updateStrategy: {type: OnDelete}}
+- apiVersion: batch/v1
+  kind: Job
+  spec:
+    parallelism: 2
+    template: &once
+      metadata: {labels: {app: a}}
+      spec: {restartPolicy: Never, containers: [{name: a, image: a}]}
+- apiVersion: batch/v1
+  kind: Job
+  spec: {completions: 2, completionMode: Indexed, backoffLimitPerIndex: 1, template: *once}
+- apiVersion: v1
+  kind: Pod
+  spec:
+    terminationGracePeriodSeconds: -5
+    containers: [{name: a, image: a, ports: [{containerPort: 80}]}]
+    initContainers: [{name: b, image: a, resources: {limits: {cpu: 2, memory: 1Mi}, requests: {cpu: 1}}}]
+- {apiVersion: v1, kind: Service, spec: {externalIPs: [10.1.1.1], ports: [{port: 80, targetPort: 0}]}}
+- apiVersion: v1
+  kind: Service
+  spec: {sessionAffinityConfig: {clientIP: {timeoutSeconds: 5}}, ports: [{port: 80}]}
+- {apiVersion: v1, kind: ServiceAccount, secrets: [{name: a, namespace: b, kind: Secret}]}
+- apiVersion: v1
+  kind: PersistentVolume
+  spec:
+    <<: &volume {accessModes: [ReadWriteOnce], capacity: {storage: 1G}}
+    iscsi: {targetPortal: a, iqn: "iqn.2001-04.com.example:a"}
+- {apiVersion: v1, kind: PersistentVolume, spec: {<<: *volume, rbd: {monitors: [a], image: a}}}
+- apiVersion: v1
+  kind: PersistentVolume
+  spec: {<<: *volume, scaleIO: {gateway: a, system: a, volumeName: a, secretRef: {name: a}}}
+- {apiVersion: v1, kind: Event, involvedObject: {namespace: default}}
+- apiVersion: events.k8s.io/v1
+  kind: Event
+  eventTime: "2027-01-02T03:04:05.000000Z"
+  type: Normal
+  action: a
+  reason: a
+  reportingController: a
+  reportingInstance: a
+- apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  spec: &scaling {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 3}
+- apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  metadata:
+    annotations: &alpha
+      autoscaling.alpha.kubernetes.io/conditions: '[{"type": "AbleToScale", "status": "True"}]'
+      autoscaling.alpha.kubernetes.io/current-metrics: "[]"
+      autoscaling.alpha.kubernetes.io/behavior: >-
+        {"scaleDown": {"policies": [{"type": "Pods", "value": 1, "periodSeconds": 60}]}}
+      autoscaling.alpha.kubernetes.io/metrics: >-
+        [{"type": "Resource", "resource": {"targetAverageUtilization": 50, "name": "cpu"}},
+        {"type": "Pods", "pods": {"metricName": "a", "targetAverageValue": "1000m"}}]
+  spec: *scaling
+- {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {annotations: *alpha}, spec: *scaling}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, spec: {ingress: [{}]}}
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: RoleBinding
+  roleRef: {kind: Role, name: a, apiGroup: ""}
+  subjects: [{kind: Group, name: a}]
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass}
+- apiVersion: resource.k8s.io/v1
+  kind: ResourceClaim
+  spec:
+    devices:
+      requests:
+        - name: a
+          firstAvailable: [{name: a, deviceClassName: a}, {name: b, deviceClassName: a, allocationMode: All}]
+- {apiVersion: resource.k8s.io/v1, kind: ResourceClaim, spec: {}}

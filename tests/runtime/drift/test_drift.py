@@ -13,6 +13,7 @@ from k8s_models.core.v1 import ConfigMap, Pod, Secret, Service
 from tests.support.cluster import as_stored, everyday_objects
 from tests.support.generating import generate
 from tests.support.merging import BLEND, GROUP
+from tests.support.schemas import STRING, array, crd, obj
 
 
 def changes(cls, desired, live, manager=None):
@@ -235,13 +236,66 @@ def test_a_wrong_type_is_refused_with_its_path():
     list(zip(everyday_objects(), as_stored(), strict=True)),
     ids=lambda value: value["kind"],
 )
-def test_every_default_that_the_server_added_is_known(first, stored):
-    first = first | {"metadata": stored["metadata"]}
-    allocated = ("clusterIPs", "ipFamilyPolicy", "tolerations", "finalizers")
-    found = k8s.drift(stored, first)
-    assert [
-        d for d in found if d.steps[:2] not in [("spec", k) for k in allocated]
-    ] == []
+def test_what_the_server_stored_has_settled(first, stored):
+    first = first | {"metadata": first["metadata"] | {"name": "recorded"}}
+    assert k8s.drift(first, stored) == []
+
+
+def test_a_field_whose_gate_is_off_counts_only_where_it_is_in_use():
+    def stopped_by(*signals):
+        lifecycles = [{"stopSignal": signal} if signal else {} for signal in signals]
+        return pod(
+            *({"name": str(n), "lifecycle": it} for n, it in enumerate(lifecycles))
+        )
+
+    assert changes(Pod, stopped_by("SIGINT"), stopped_by(None)) == []
+    assert changes(Pod, stopped_by("SIGINT", "SIGHUP"), stopped_by("SIGINT", None)) == [
+        "spec.containers[1].lifecycle.stopSignal: add 'SIGHUP'"
+    ]
+    assert changes(Pod, pod(hostnameOverride="a"), pod()) == [
+        "spec.hostnameOverride: add 'a'"
+    ]
+
+
+def test_an_autoscalers_metrics_in_an_annotation_are_compared_by_value():
+    def scaler(percent, **options):
+        resource = {"name": "memory", "targetAverageUtilization": percent}
+        text = json.dumps([{"type": "Resource", "resource": resource}], **options)
+        annotations = {"autoscaling.alpha.kubernetes.io/metrics": text}
+        return {"metadata": {"annotations": annotations}}
+
+    cls = k8s.kind_class("autoscaling/v1", "HorizontalPodAutoscaler")
+    assert changes(cls, scaler(50, indent=2), scaler(50)) == []
+    [change] = changes(cls, scaler(60), scaler(50))
+    assert change.startswith("metadata.annotations.autoscaling.alpha")
+
+
+def test_a_reference_to_a_secret_is_shown():
+    def naming(name):
+        return {"data": {"a.yaml": f"ref: {{kind: Secret, name: {name}}}"}}
+
+    [found] = k8s.drift(ConfigMap.from_dict(naming("a")), naming("b"))
+    assert found.desired == "ref: {kind: Secret, name: a}"
+
+
+def test_a_password_is_hidden(tmp_path):
+    login = obj({"user": STRING, "key": STRING | {"format": "password"}})
+    package = generate(tmp_path, crd(obj({"logins": array(login)}), "Db", GROUP))
+
+    def db(*keys):
+        logins = [{"user": "me", "key": key} for key in keys]
+        return {"apiVersion": f"{GROUP}/v1", "kind": "Db", "spec": {"logins": logins}}
+
+    assert [*map(str, package.drift(db("hunter2", "hunter3"), db("hunter1")))] == [
+        "spec.logins[0].key: change '<hidden>' to '<hidden>'",
+        "spec.logins[1]: add {'user': 'me', 'key': '<hidden>'}",
+    ]
+
+
+def test_a_secret_that_slipped_into_a_key_is_hidden():
+    desired = {"stringData": {"password:hunter2": None}}
+    [found] = k8s.drift(Secret.from_dict(desired), Secret())
+    assert "hunter" not in repr(found) + str(found)
 
 
 def test_an_unstructured_objects_lists_follow_its_managed_fields():
@@ -258,14 +312,14 @@ def test_an_unstructured_objects_lists_follow_its_managed_fields():
 
 
 def test_a_crds_status_subresource_is_drift():
-    def crd(**subresources):
+    def defined(**subresources):
         version = {"name": "v1", "subresources": subresources}
         return {"spec": {"versions": [version]}}
 
     cls = k8s.kind_class("apiextensions.k8s.io/v1", "CustomResourceDefinition")
     path = "spec.versions[0].subresources.status"
-    assert changes(cls, crd(status={}), crd()) == [f"{path}: add {{}}"]
-    assert changes(cls, crd(), crd(status={})) == [f"{path}: remove {{}}"]
+    assert changes(cls, defined(status={}), defined()) == [f"{path}: add {{}}"]
+    assert changes(cls, defined(), defined(status={})) == [f"{path}: remove {{}}"]
 
 
 def test_a_node_port_that_another_port_names_is_allocated_anew():
