@@ -7,15 +7,13 @@ import pytest
 from hypothesis import given, settings
 
 from tests.support.generating import generate, succeed, write_yaml
+from tests.support.inlining import copy_of
 from tests.support.merging import BLEND, GROUP, blend_specs
-from tests.support.schemas import STRING, array, crd, obj
+from tests.support.schemas import array, crd, obj
 from tests.support.shared_core import CORE_KINDS, TOLERATION
 
 IDENTITY = {"apiVersion": f"{GROUP}/v1", "kind": "Blend"}
-_SOURCE = obj({"fieldRef": obj({"apiVersion": STRING, "fieldPath": STRING})})
-_VARIABLE = obj(
-    {"name": STRING, "value": STRING, "valueFrom": _SOURCE}, required=["name"]
-)
+_VARIABLE = copy_of("core.v1.EnvVar")
 RUNNER = crd(
     obj({"env": array(_VARIABLE), "tolerations": array(TOLERATION)}), "Runner", GROUP
 )

@@ -1,8 +1,9 @@
 """What the server does to a built-in value, beyond filling in constant defaults.
 
-`runtime.server.edits` runs these, on three occasions:
+`runtime.server.edits` runs these, on four occasions:
 
 - `stored`: as it decodes the value, before the constant defaults.
+- `gated`: once it has dropped the fields whose feature gates are off.
 - `updated`: on an update, where it carries over from the live object what is missing.
 - `exported`: to undo what it allocated, for `without_server_fields`.
 
@@ -132,7 +133,10 @@ _AUTOSCALER_V1 = [
     fill(_CPU_TARGET, 80, is_(_METRICS, None)),
 ]
 
-_CONTAINER = {"stored": [copy("imagePullPolicy", "image", as_="pull policy")]}
+_CONTAINER = {
+    "stored": [copy("imagePullPolicy", "image", as_="pull policy")],
+    "gated": [drop("lifecycle", is_("lifecycle", {}))],
+}
 _COUNT = {"stored": [fill("count", 1, is_("allocationMode", None, "ExactCount"))]}
 _ROLLING = {"stored": [fill("rollingUpdate", {}, is_("type", None, "RollingUpdate"))]}
 _TEMPLATE_LABELS = "spec.template.metadata.labels"

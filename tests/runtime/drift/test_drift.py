@@ -243,10 +243,8 @@ def test_what_the_server_stored_has_settled(first, stored):
 
 def test_a_field_whose_gate_is_off_counts_only_where_it_is_in_use():
     def stopped_by(*signals):
-        lifecycles = [{"stopSignal": signal} if signal else {} for signal in signals]
-        return pod(
-            *({"name": str(n), "lifecycle": it} for n, it in enumerate(lifecycles))
-        )
+        parts = [{"lifecycle": {"stopSignal": s}} if s else {} for s in signals]
+        return pod(*({"name": str(n), **it} for n, it in enumerate(parts)))
 
     assert changes(Pod, stopped_by("SIGINT"), stopped_by(None)) == []
     assert changes(Pod, stopped_by("SIGINT", "SIGHUP"), stopped_by("SIGINT", None)) == [

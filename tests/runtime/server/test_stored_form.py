@@ -91,6 +91,7 @@ _NOT_DEFAULTS = {
 }
 """Admission or the registry adds these."""
 _GATED = ("maxUnavailable", "preventPodSchedulingIfMissing", "stopSignal")
+"""The server dropped these, as their gates were off."""
 
 
 def node_of(value):

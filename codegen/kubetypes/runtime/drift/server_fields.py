@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..model.json_values import Object, is_list, is_object
@@ -45,22 +45,30 @@ _FINALIZERS = (
 
 def drop_gated_fields(live: Object, new: Object, node: Node) -> None:
     """Edits `new`. The server keeps such a field only if the live object uses one."""
-
-    def gated(value: Any, node: Node | None) -> Iterator[tuple[Object, str, str]]:
-        if is_list(value):
-            for item in value:
-                yield from gated(item, item_node(node))
-        elif is_object(value) and node and node.dialect == "built-in":
-            for key in value.keys() & dropped_fields(node):
-                yield value, key, node.gates[key]
-            for key, part in value.items():
-                yield from gated(part, node.member(key))
-
-    if found := [*gated(new, node)]:
-        in_use = {gate for _, _, gate in gated(live, node)}
+    structs = [*_structs(new, node)]
+    if found := [*_gated(structs)]:
+        in_use = {gate for _, _, gate in _gated(_structs(live, node))}
         for holder, key, gate in found:
             if gate not in in_use:
                 del holder[key]
+        for value, struct in structs:
+            run(struct.server_edits.get("gated", ()), value)
+
+
+def _structs(value: Any, node: Node | None) -> Iterator[tuple[Object, Node]]:
+    if node and node.dialect == "built-in":
+        for each in objects(value):
+            struct = item_node(node) or node
+            yield each, struct
+            for key, part in each.items():
+                yield from _structs(part, struct.fields.get(key))
+
+
+def _gated(structs: Iterable[tuple[Object, Node]]) -> Iterator[tuple[Object, str, str]]:
+    """Each field whose gate is off: the object that has it, its name and its gate."""
+    for value, node in structs:
+        for key in value.keys() & dropped_fields(node):
+            yield value, key, node.gates[key]
 
 
 def carry_over(live: Object, new: Object, node: Node) -> None:

@@ -25,6 +25,11 @@ def schema_of(cls: type) -> Node:
 @cache
 def _package_schemas(package: str) -> Schemas:
     """A package with a core finds the built-in structs there."""
+    about = import_module(f"{package}._about")
+    if set(about.FEATURES.split()) <= {"operator"}:
+        raise LookupError(
+            f"{package} has no schemas; add this function's feature to its --features"
+        )
 
     def record(id_: str) -> Record:
         group, version, _ = id_.split(".", 2)
