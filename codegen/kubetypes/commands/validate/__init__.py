@@ -23,7 +23,6 @@ from .old_objects import Ambiguous, OldObjects
 from .repo import read_repo
 from .unknown_values import (
     ENCRYPTED,
-    OF_SHAPE,
     PLACEHOLDER,
     certain_problems,
     is_encrypted,
@@ -180,7 +179,7 @@ class _Judge:
         def check(data: Any) -> list[Problem]:
             if manifest.is_patch:
                 found = problems_in(_without_directives(data), node)
-                return [p for p in found if p.reason in OF_SHAPE]
+                return [p for p in found if p.reason in ("unknown-field", "type")]
             found = problems_in(data, node, old, warnings=True)
             if manifest.identity[:2] == _CRD:
                 from ...crd_checks import crd_problems

@@ -19,8 +19,6 @@ from ...runtime.validate.verdict import STOPS_RULES
 
 PLACEHOLDER = re.compile(r"\$\{[^{}]*\}")
 ENCRYPTED = re.compile(r"\AENC\[AES256_GCM,data:.*\]")
-OF_SHAPE = "unknown-field", "type"
-"""The reasons for problems that no other value can cause or mend."""
 
 _HINT = "; if ${...} is filled in later, use --placeholders"
 _MOST_ROUNDS = 32
@@ -85,25 +83,31 @@ def certain_problems(
         return steps in places and not _is_about_key(problem)
 
     choices = _choices(unknowns, known, old, unknown)
-    certain: dict[Problem, None] | None = None
+    standing: dict[Problem, None] = {}
     has_run_rules = False
     for number in range(min(max(map(len, choices.values()), default=1), _MOST_ROUNDS)):
         chosen = {at: values[number % len(values)] for at, values in choices.items()}
         found = check(_with_values(data, chosen))
         # A stand-in that the schema refuses stops the CEL rules, as any value would.
         runs_rules = not any(p.reason in STOPS_RULES and is_open(p) for p in found)
-        closed = dict.fromkeys(problem for problem in found if not is_open(problem))
-        if certain is None:
-            certain = closed
-        elif runs_rules and not has_run_rules:
-            certain = {p: None for p in closed if p in certain or p.reason == "rule"}
-        else:
-            unasked = () if runs_rules else ("rule",)
-            certain = {p: None for p in certain if p in closed or p.reason in unasked}
+        now = dict.fromkeys(problem for problem in found if not is_open(problem))
+        standing = {
+            p: None
+            for p in standing
+            if p in now or _is_settled(p) or (p.reason == "rule" and not runs_rules)
+        }
+        for problem in now:
+            if not number or (problem.reason == "rule" and not has_run_rules):
+                standing[problem] = None
         has_run_rules |= runs_rules
-        if has_run_rules and all(p.reason in OF_SHAPE for p in certain):
+        if has_run_rules and all(map(_is_settled, standing)):
             break
-    return [*(certain or ())]
+    return [*standing]
+
+
+def _is_settled(problem: Problem) -> bool:
+    """Whether no other value can cause or mend it."""
+    return problem.reason == "type" or _is_about_key(problem)
 
 
 def _scalars(value: Any, steps: Steps, nodes: _Nodes) -> Iterator[_Scalar]:
