@@ -120,7 +120,7 @@ CASES = [
     (volume("ephemeral", f"volumeClaimTemplate: {{spec: {CLAIM}}}")[0], "storage"),
     (pod("imagePullSecrets: [{name: ''}]"), "0"),
     (pod("terminationGracePeriodSeconds: 0"), ""),
-    (pod("", "resources: {limits: {memory: 512m, cpu: 1m}}"), "memory"),
+    (pod("", "resources: {requests: {memory: 512m, cpu: 1m}}"), "memory"),
     (pod("", "resources: {requests: {memory: 1.5Gi, ephemeral-storage: 1000m}}"), ""),
     (
         pod(

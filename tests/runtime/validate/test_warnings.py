@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tarfile
 from pathlib import Path
 
 import k8s_models as k8s
@@ -10,10 +11,11 @@ import yaml
 
 from kubetypes.runtime.validate.verdict import problems_in
 from tests.runtime.validate.operators import operator_examples, operator_package
-from tests.support.generating import import_package, succeed, write_yaml
+from tests.support.generating import import_package, run, succeed, write_yaml
 from tests.support.nodes import node_of
 from tests.support.schemas import STRING, array, crd, obj
 from tests.support.server import binary
+from tests.support.upstream import SHARED
 
 BAD_CLUSTER = Path(__file__).with_name("cluster-bad-affinity.yaml")
 OPEN = {"x-kubernetes-preserve-unknown-fields": True}
@@ -142,6 +144,23 @@ class TestBuiltInTypesInCustomResources:
         container = {"name": "a", "imagePullPolicy": policy}
         assert len(warned(pooler(containers=[container]))) == count
 
+    @pytest.mark.parametrize(
+        ("labels", "count"), [({"a b": "a"}, 1), ({"k8s:a": "a"}, 0), ({"a": "b-*"}, 0)]
+    )
+    def test_an_operator_may_extend_its_own_selectors(self, labels, count):
+        own = [{"name": "a", "selector": {"matchLabels": labels}}]
+        assert len(warned(cluster(podSelectorRefs=own))) == count
+
+    def test_a_crds_own_enum_decides(self):
+        fields = dict.fromkeys(("key", "operator", "value"), STRING)
+        fields["effect"] = {**STRING, "enum": ["NoSchedule", "NoSelect"]}
+        fields["tolerationSeconds"] = {"type": "integer", "format": "int64"}
+        node = node_of(crd(obj({"tolerations": array(obj(fields))})))
+        toleration = {"key": "a", "operator": "equal", "effect": "NoSelect"}
+        data = custom(kind="Widget", spec={"tolerations": [toleration]})
+        (problem,) = problems_in(data, node, warnings=True)
+        assert problem.path == "spec.tolerations[0].operator"
+
     @pytest.mark.upstream
     def test_the_operators_own_examples_get_none(self, tmp_path_factory):
         package = operator_package(tmp_path_factory.getbasetemp())
@@ -152,6 +171,20 @@ class TestBuiltInTypesInCustomResources:
             if "built-in" in problem.message
         ]
         assert found == []
+
+    @pytest.mark.upstream
+    @pytest.mark.parametrize(
+        "name", ["argo-workflows", "kubeflow-training", "kubevirt"]
+    )
+    def test_nor_do_the_examples_of_swagger_files(self, tmp_path, name):
+        with tarfile.open(SHARED / "swaggers.tar.xz") as archive:
+            members = [m for m in archive if m.name.startswith(f"swaggers/{name}/")]
+            archive.extractall(tmp_path, members, filter="data")
+        folder = tmp_path / "swaggers" / name
+        source = "--from", folder / "swagger.json", "--ignore-unknown-kinds"
+        output = run("validate", folder / "examples", *source).output
+        assert " documents." in output
+        assert "built-in" not in output
 
 
 @pytest.mark.parametrize(("data", "paths"), APPLIED)

@@ -29,8 +29,10 @@ _COPIED_WHOLE = """
     NodeSelectorTerm PodAffinity PodAffinityTerm PodAntiAffinity Toleration
 """.split()  # noqa: SIM905
 """Operators copy these as they are. In any other type they may fill in a field."""
-_has_template = re.compile(r"\{\{|\$\(").search
-"""Such operators as Argo's and Tekton's replace `{{name}}` and `$(name)` first."""
+_TEMPLATE = r"\{\{|\$\("
+"""Argo, Tekton and others replace `{{name}}` or `$(name)` before they use a value."""
+_WILD = r"[*?]|\w:\w"
+"""Operators extend their own selectors: Kyverno's have `app-*`, Cilium's `k8s:app`."""
 _compact_json = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=str
 ).encode
@@ -69,7 +71,7 @@ def _visit(
         node = node.for_value(value)
     if value.__class__ is dict:
         if not in_built_in and class_node(node).dialect == "built-in":
-            found += below(steps, _built_in_warnings(value, class_node(node)))
+            found += below(steps, _built_in_warnings(value, node))
             in_built_in = True
         for key, item in value.items():
             if item.__class__ in _VISITED and (part := node.member(key)):
@@ -93,27 +95,35 @@ def _refuses_null(node: Node) -> bool:
     return is_typed and not node.nullable and not node.has_default
 
 
-def _built_in_warnings(part: Object, struct: Node) -> Iterator[Problem]:
+def _built_in_warnings(part: Object, node: Node) -> Iterator[Problem]:
     """The server stores such a part unchecked, and refuses what is made from it."""
     from ..rules import part_problems
 
+    struct = class_node(node)
     if struct.id == OBJECT_META:
         return
     value, _ = decoded(part, struct)
     for problem in part_problems(value, struct):
-        if not _is_left_to_operator(problem, part, struct):
-            name = struct.id.rpartition(".")[2]
-            message = f"{problem.message} (by the rules of the built-in {name})"
+        if not _is_left_to_operator(problem, part, node):
+            message = f"{problem.message} (a rule of the built-in {_class_name(node)})"
             yield warning(problem.steps, message, problem.reason)
 
 
 def _is_left_to_operator(problem: Problem, value: Any, node: Node) -> bool:
-    is_whole = False
+    names: list[str] = []
     for step in problem.steps:
-        is_whole = is_whole or node.id.rpartition(".")[2] in _COPIED_WHOLE
+        names.append(_class_name(node))
         node = node.fields.get(str(step), node.item)
         with suppress(LookupError, TypeError):
             value = value[step]
     if problem.reason == "required":
-        return not is_whole
-    return bool(_has_template(f"{problem.steps[-1:]}{value}"))
+        return {*names, _class_name(node)}.isdisjoint(_COPIED_WHOLE)
+    if problem.reason == "unsupported" and node.enum:
+        return True  # The CRD's own enum allows the value.
+    text = f"{problem.steps[-1:]} {value}"
+    is_selector = bool(names) and names[0].startswith("LabelSelector")
+    return bool(re.search(_TEMPLATE, text) or (is_selector and re.search(_WILD, text)))
+
+
+def _class_name(node: Node) -> str:
+    return node.class_id.rpartition(".")[2]
