@@ -15,10 +15,12 @@ SECTIONS = {
     "scale": generation.measure_scale,
     "catalog": generation.measure_catalog,
     "conversion": conversion.measure,
+    "released": conversion.measure_against_released,
     "other-inputs": conversion.measure_other_inputs,
     "other-libraries": conversion.measure_other_libraries,
     "protobuf": conversion.measure_protobuf,
     "manifests": manifests.measure,
+    "checks": manifests.measure_checks,
     "operations": operations.measure,
     "small-calls": operations.measure_small,
     "commands": commands.measure,
@@ -30,9 +32,8 @@ def main(names: list[str]) -> None:
         sys.exit(f"the sections are {', '.join(SECTIONS)}")
     if not MIRROR.is_dir():
         sys.exit(f"{MIRROR} is missing; set KUBETYPES_SHARED to upstream's files")
-    print(
-        "Python", platform.python_version(), platform.machine(), os.cpu_count(), "cores"
-    )
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # Children inherit it.
+    print("Python", platform.python_version(), platform.machine(), "on one core")
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
         for name in names or SECTIONS:

@@ -9,8 +9,8 @@ from typing import Any
 
 from benchmarks.inputs import PODS_JSON, PODS_PROTOBUF, clusters, pods
 from benchmarks.timing import Row, duration, in_turns, ratio, time_calls, time_processes
-from benchmarks.worker import MEMORY, OPERATIONS, Worker, touched
-from benchmarks.workspace import Workspace
+from benchmarks.worker import MEMORY, ON_BUILT_OBJECTS, OPERATIONS, Worker, touched
+from benchmarks.workspace import RELEASED, Workspace
 
 _OURS = {"standard library": "ours", "`--json msgspec`": "ours_json_msgspec"}
 _OTHERS = {
@@ -52,6 +52,23 @@ def measure(workspace: Workspace) -> Iterator[Row]:
         costs = time_processes(commands, workspace.folder, rounds=15)
         yield _row(f"a process that {job}", {n: c.seconds for n, c in costs.items()})
     yield from _rows(workspace, modules, "PodList", pods(), OPERATIONS, memory=True)
+
+
+def measure_against_released(workspace: Workspace) -> Iterator[Row]:
+    """Built objects, beside the same package from the last release."""
+    cluster = max(clusters(100), key=lambda cluster: len(str(cluster)))
+    inputs = (
+        ("core.v1", "PodList", pods(), [OPERATIONS[n] for n in (5, 6, 9)]),
+        ("postgresql_cnpg_io.v1", "Cluster", cluster, ON_BUILT_OBJECTS),
+    )
+    yield "JSON library", "operation", "now", RELEASED
+    for library, package in _OURS.items():
+        workspace.generate(package)
+        packages = {"now": package, RELEASED: workspace.generate_as_released(package)}
+        for module, cls, data, operations in inputs:
+            modules = {name: f"{each}.{module}" for name, each in packages.items()}
+            for row in _rows(workspace, modules, cls, data, operations):
+                yield library, *row
 
 
 def measure_other_inputs(workspace: Workspace) -> Iterator[Row]:
@@ -141,8 +158,8 @@ def _rows(
 
 
 def _row(operation: str, seconds: dict[str, float]) -> Row:
-    """Each time, with its ratio to lightkube's."""
-    peer = seconds.get("lightkube")
+    """Each time, with its ratio to the rival's."""
+    peer = seconds.get("lightkube") or seconds.get(RELEASED)
     return operation, *(
         duration(time) + (f" ({ratio(peer, time)})" if peer and time != peer else "")
         for time in seconds.values()

@@ -2,9 +2,12 @@
 
 import copy
 import gc
+import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from benchmarks.inputs import clusters, deployment, pods
 from benchmarks.timing import Row, duration, time_calls
@@ -38,8 +41,13 @@ def _calls(k8s: Any, data: Any) -> dict[str, Callable[[], object]]:
     for item in new.items if is_list else [new]:
         item.metadata.ensure_labels()["edited"] = "yes"
     frozen = k8s.freeze(old)
+    adapter, text = TypeAdapter(cls), json.dumps(data)
     calls = {
+        "`json.loads`, to compare": partial(json.loads, text),
         "`from_dict`": partial(cls.from_dict, data),
+        "`coerce`": partial(k8s.coerce, cls, data),
+        "pydantic reads JSON": partial(adapter.validate_json, text),
+        "pydantic writes JSON": partial(adapter.dump_json, old),
         "`from_dict`, strict": partial(cls.from_dict, data, strict=True),
         "`to_dict`": old.to_dict,
         "`from_yaml`": partial(cls.from_yaml, old.to_yaml()),
@@ -51,6 +59,7 @@ def _calls(k8s: Any, data: Any) -> dict[str, Callable[[], object]]:
         "`thaw`": partial(k8s.thaw, frozen),
         "`hash`": partial(hash, frozen),
         "`validate`": partial(k8s.validate, old),
+        "`validate` with warnings": partial(k8s.validate, old, warnings=True),
         "`validate` with `old`": partial(k8s.validate, new, old=old),
         "`merge_from`": partial(k8s.merge_from, copy.deepcopy(old), new),
         "`merge_patch`": partial(k8s.merge_patch, old, new),

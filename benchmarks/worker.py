@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import gc
 import json
+import operator
 import subprocess
 import sys
 import tracemalloc
@@ -13,6 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.building import builder
 from benchmarks.timing import Batch
 
 OPERATIONS = (
@@ -25,7 +27,11 @@ OPERATIONS = (
     "write after touching every field",
     "dict to objects",
     "objects to dict",
+    "build 200 Deployments, write JSON",
+    "build 200 Deployments, write YAML",
 )
+ON_BUILT_OBJECTS = ("`to_dict`", "`==`", "`merge_from`")
+"""Only for a generated package."""
 MEMORY = "memory"
 
 
@@ -106,7 +112,9 @@ def _bytes_an_object(codec: _Codec, text: str) -> float:
     return size / len(_each(document))
 
 
-def _call(operation: str, codec: _Codec, text: str) -> Callable[[], object]:
+def _call(
+    operation: str, module: str, codec: _Codec, text: str
+) -> Callable[[], object]:
     read = partial(codec.from_json, text)
     makers: tuple[Callable[[], Callable[[], object]], ...] = (
         lambda: read,
@@ -118,15 +126,24 @@ def _call(operation: str, codec: _Codec, text: str) -> Callable[[], object]:
         lambda: partial(codec.to_json, touched(read())),
         lambda: partial(codec.from_dict, json.loads(text)),
         lambda: partial(codec.to_dict, read()),
+        lambda: builder(module, as_yaml=False),
+        lambda: builder(module, as_yaml=True),
+        lambda: touched(read()).to_dict,
+        lambda: partial(operator.eq, touched(read()), touched(read())),
+        lambda: partial(
+            sys.modules[module.partition(".")[0]].merge_from,
+            touched(read()),
+            touched(read()),
+        ),
     )
-    return makers[OPERATIONS.index(operation)]()
+    return makers[(OPERATIONS + ON_BUILT_OBJECTS).index(operation)]()
 
 
 def _serve(module: str, cls: str, path: str) -> None:
     codec = _codec(getattr(import_module(module), cls))
     text = Path(path).read_text("utf-8")
     # Only the latest operation's input is kept, since the collector scans them all.
-    batch = lru_cache(1)(lambda operation: Batch(_call(operation, codec, text)))
+    batch = lru_cache(1)(lambda operation: Batch(_call(operation, module, codec, text)))
     for question in map(str.strip, sys.stdin):
         is_size = question == MEMORY
         print(

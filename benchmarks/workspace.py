@@ -13,6 +13,9 @@ from tests.support.upstream import MIRROR, cnpg_release
 KUBETYPES = (sys.executable, "-m", "kubetypes")
 EVERYTHING = ("generate", cnpg_release("1.30.0"), "--kubernetes", "1.36.0")
 
+RELEASED = "58b484b"
+"""The commit of the last release."""
+
 _OPTIONS = {
     "ours": (),
     "ours_json_msgspec": ("--json", "msgspec"),
@@ -36,6 +39,18 @@ class Workspace:
         command = [*KUBETYPES, *EVERYTHING, *_OPTIONS[name], "-o", self.folder / name]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         importlib.invalidate_caches()
+
+    def generate_as_released(self, name: str) -> str:
+        """The same package from the last release, under the name that this gives."""
+        source, output = self.folder / RELEASED, f"released_{name}"
+        if not source.exists():
+            subprocess.run(["git", "clone", "-qn", REPO, source], check=True)
+            subprocess.run(["git", "checkout", "-q", RELEASED], cwd=source, check=True)
+        command = [*KUBETYPES, *EVERYTHING, *_OPTIONS[name], "-o", self.folder / output]
+        subprocess.run(
+            command, cwd=source / "codegen", check=True, stdout=subprocess.DEVNULL
+        )
+        return output
 
     def module(self, name: str) -> ModuleType:
         if name.partition(".")[0] not in sys.modules:

@@ -1,6 +1,10 @@
 """The examples in the README and the manual run, and their links lead somewhere."""
 
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +28,25 @@ def test_examples(page):
     code = "\n".join(blocks(page, "python"))
     assert "assert " in code
     exec(compile(code, page.name, "exec"), {})
+
+
+@pytest.mark.upstream
+def test_the_tutorial(tmp_path):
+    """A block that names a file is added to it, and the commands are run."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    text = (REPO / "docs/tutorial.md").read_text("utf-8")
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
+        if language == "sh":
+            environment = os.environ | {"PATH": path}
+            subprocess.run(
+                ["sh", "-ec", block], cwd=tmp_path, env=environment, check=True
+            )
+        else:
+            with (tmp_path / block.split()[1]).open("a") as file:
+                file.write(block)
+    assert (tmp_path / "shop.yaml").read_text().count("nodeSelectorTerms") == 2
+    assert "cnpg 1.30.0" in (tmp_path / "k8s/__init__.py").read_text()
+    assert not (tmp_path / "k8s/batch").exists()
 
 
 def test_the_readmes_graph_is_what_the_command_draws(monkeypatch):
