@@ -14,13 +14,13 @@ from tomlkit.items import String
 from ..config.load import Config, config_text, parse_config, read_config_bytes
 from ..config.table import Table
 from ..errors import UserError, listing
+from ..lock import embedded_lock
 from ..progress import Progress
 from ..report.changes import Report, combine
 from ..runtime.model.errors import suggest
 from ..schemas import SchemaSet
 from ..schemas.load import completed, last_lock, not_in_locks
 from ..schemas.manifest_schemas import ManifestSchemas
-from ..schemas.release import embedded_lock
 from ..schemas.resolve import resolve
 from ..sources.source import kubernetes_source
 from .against import Against, with_effects

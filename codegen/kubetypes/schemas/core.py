@@ -9,12 +9,12 @@ from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph, Struct, refs_in
 from ..graph.go_facts import release_has, without_go_facts
+from ..lock import embedded_lock
 from ..normalise.prune import reachable
 from ..sources.source import KUBERNETES, kubernetes_source
 from ..write import manifest
 from . import SchemaSet
 from .packages import read_about, stored_schemas
-from .release import embedded_lock
 
 _ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
 

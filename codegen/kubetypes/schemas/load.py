@@ -10,14 +10,13 @@ from ..config.core import folder_of_core
 from ..config.load import Config
 from ..config.package import Package
 from ..errors import UserError
-from ..lock import Lock, read_lock
+from ..lock import Lock, embedded_lock, read_lock
 from ..progress import Progress
 from ..sources.files import read_file, read_limited
 from ..sources.source import KUBERNETES, STDIN, Source, kubernetes_source
 from . import SchemaSet
 from .manifest_schemas import ManifestSchemas
 from .packages import configured_at, package_at, stored_schemas
-from .release import embedded_lock
 
 
 def schemas_to_inspect(

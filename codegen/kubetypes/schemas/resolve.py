@@ -6,7 +6,7 @@ from ..config.package import Package
 from ..errors import listing
 from ..graph.structs import without_descriptions
 from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, read_head
+from ..lock import Lock, embedded_lock, read_head
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..normalise.revision import REVISION
@@ -21,7 +21,6 @@ from . import SchemaSet
 from .core import reached_from_sources, types_to_bind
 from .release import (
     combine_built_ins,
-    embedded_lock,
     read_release,
     read_spec,
     with_spec_release,

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct
-from ..lock import Lock
+from ..lock import Lock, embedded_lock
 from ..normalise.binding import bind
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
@@ -22,7 +22,6 @@ from ..sources.source import KUBERNETES, Source
 from . import SchemaSet
 from .release import (
     combine_built_ins,
-    embedded_lock,
     read_spec,
     serves_built_ins,
     with_spec_release,
