@@ -61,7 +61,11 @@ def get(value: Any, path: str, default: Any = None) -> Any:
 
 def select(value: Any, paths: str) -> list[tuple[Steps, Any]]:
     """Each value that is there, with its steps."""
-    return [found for path in paths.split() for found in _follow(value, steps_of(path))]
+    found: list[tuple[Steps, Any]] = []
+    for path in map(steps_of, paths.split()):
+        if path[0] in value:
+            found += _follow(value, path)
+    return found
 
 
 def _follow(
@@ -70,8 +74,12 @@ def _follow(
     for depth, key in enumerate(path, 1):
         if key == "[]":
             found: list[tuple[Steps, Any]] = []
+            rest = path[depth:]
             for index, item in enumerate(value):
-                found += _follow(item, path[depth:], (*steps, index))
+                if not rest:
+                    found.append(((*steps, index), item))
+                elif rest[0] in item:
+                    found += _follow(item, rest, (*steps, index))
             return found
         if key not in value:
             return []
