@@ -12,6 +12,7 @@ from pathlib import Path
 
 import k8s_models as k8s
 import pytest
+import yaml
 from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core.v1 import Probe, Toleration
 from k8s_models.meta.v1 import OwnerReference
@@ -19,6 +20,7 @@ from k8s_models.meta.v1 import OwnerReference
 from kubetypes.runtime.model.text import load_yaml_documents
 from kubetypes.runtime.rules import part_problems, tables
 from kubetypes.runtime.rules.tables import jobs
+from kubetypes.runtime.validate.verdict import problems_in
 from kubetypes.schemas.release import embedded_lock
 from tests.runtime.rules.cases import MANIFESTS, edited, read_cases
 from tests.runtime.rules.mutating import Mutator, places
@@ -38,6 +40,12 @@ _RESTARTS_ALL = (
     " restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In}}]}"
 )
 _HOST_BITS = "spec.egress[0].to[0].ipBlock.cidr 10.0.0.1/24"
+_SPREAD = "maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule"
+_TWO_WAY = "{name: a, mountPath: /a, mountPropagation: Bidirectional}"
+
+
+def _pod(more):
+    return f"{{containers: [{{name: a, image: a, {more}}}]}}"
 
 
 def paths(*arguments, **options):
@@ -190,12 +198,28 @@ def test_a_host_process_needs_the_hosts_network():
     assert paths(edited("Pod/*", edit).after) == ["spec.hostNetwork"]
 
 
-def test_a_part_of_a_custom_resource_need_not_hold_what_it_names():
-    spec = node_of(MANIFESTS["Pod/*"]).fields["spec"]
-    mount = {"name": "data", "mountPath": "/data"}
-    container = {"name": "Web", "image": "a", "volumeMounts": [mount]}
-    found = part_problems({"containers": [container]}, spec)
-    assert [problem.path for problem in found] == ["containers[0].name"]
+@pytest.mark.parametrize(
+    ("struct", "text"),
+    [
+        ("ServiceSpec", "{ports: [{port: 1, nodePort: 30000}], loadBalancerClass: a}"),
+        ("ResourceRequirements", "{requests: {storage: 1Gi}}"),
+        ("TopologySpreadConstraint", f"{{{_SPREAD}, matchLabelKeys: [a]}}"),
+        ("PodSpec", _pod("volumeMounts: [{name: a, mountPath: /a}]")),
+        ("PodSpec", _pod("securityContext: {procMount: Unmasked}")),
+        ("PodSpec", _pod("lifecycle: {preStop: {sleep: {seconds: 60}}}")),
+        ("Container", f"{{name: a, image: a, volumeMounts: [{_TWO_WAY}]}}"),
+    ],
+)
+def test_a_part_of_a_custom_resource_may_lack_what_an_operator_adds(struct, text):
+    node = node_of(MANIFESTS["Pod/*"]).schemas.struct(f"core.v1.{struct}")
+    assert problems_in(yaml.safe_load(text), node) != []
+    assert part_problems(yaml.safe_load(text), node) == []
+
+
+def test_a_part_is_held_to_the_type_that_it_gives():
+    node = node_of(MANIFESTS["Service/shop"]).fields["spec"]
+    spec = {"type": "ClusterIP", "ports": [{"port": 1, "nodePort": 30000}]}
+    assert [p.path for p in part_problems(spec, node)] == ["ports[0].nodePort"]
 
 
 def test_an_update_keeps_what_only_a_create_refuses():

@@ -54,16 +54,16 @@ def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Pro
     old = stored(old, node)
     changed = _forbidden_changes(stored(value, node), old, node, request)
     if found := _problems(value, node, request):
-        certain = set(_problems(value, node, request._replace(trusts_stored=True)))
-        found = [p for p in found if p in certain or not _is_in(old, value, p.steps)]
+        certain = _problems(value, node, request._replace(trusts_stored=True))
+        doubtful = beyond(certain, found)
+        found = certain + [p for p in doubtful if not _is_in(old, value, p.steps)]
     return found + beyond(found, changed)
 
 
 def part_problems(value: Object, node: Node) -> list[Problem]:
     """For a built-in struct in a custom resource, which an operator will complete."""
-    return _problems(
-        value, node, Request(release_of(node.schemas.release), is_part=True)
-    )
+    request = Request(release_of(node.schemas.release), is_part=True)
+    return _problems(value, node, request)
 
 
 def warning_problems(value: Object, node: Node, *, is_update: bool) -> list[Problem]:

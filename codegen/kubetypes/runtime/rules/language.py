@@ -282,6 +282,10 @@ def in_whole(*rules: Rule) -> Rule:
     return _Sometimes(lambda request: not request.is_part, rules)
 
 
+def in_part(*rules: Rule) -> Rule:
+    return _Sometimes(lambda request: request.is_part, rules)
+
+
 # Traits say how a struct is checked. They stand at the top of its row.
 
 

@@ -18,7 +18,6 @@ from ..forms import (
     RELATIVE_PATH,
 )
 from ..language import (
-    Defaulted,
     Rule,
     Rules,
     at_most,
@@ -27,6 +26,7 @@ from ..language import (
     exactly_one,
     forbidden,
     given,
+    in_whole,
     must,
     one_of,
     only,
@@ -40,6 +40,11 @@ from ..language import (
     without_gate,
 )
 
+_ONE_WAY_MOUNTS: Rule = {
+    "volumeMounts[].mountPropagation": must(
+        lambda mode: mode != "Bidirectional", "must not be Bidirectional"
+    )
+}
 _NOT_ZERO: Rule = [required("seconds"), {"seconds": POSITIVE}]
 
 
@@ -72,14 +77,7 @@ RULES: Rules = {
                 "restartPolicyRules": at_most(20),
             },
         ),
-        unless(
-            equals("securityContext.privileged", True),
-            {
-                "volumeMounts[].mountPropagation": must(
-                    lambda mode: mode != "Bidirectional", "must not be Bidirectional"
-                )
-            },
-        ),
+        in_whole(unless(equals("securityContext.privileged", True), _ONE_WAY_MOUNTS)),
     ],
     "core.v1.ContainerRestartRule": [
         required("action exitCodes"),
@@ -92,10 +90,7 @@ RULES: Rules = {
         "operator": one_of("In", "NotIn"),
         "values": at_most(255),
     },
-    "core.v1.ContainerPort": [
-        Defaulted("protocol"),
-        {"containerPort hostPort": PORT, "name": PORT_NAME},
-    ],
+    "core.v1.ContainerPort": {"containerPort hostPort": PORT, "name": PORT_NAME},
     "core.v1.ContainerResizePolicy": {
         "resourceName": one_of("cpu", "memory"),
         "restartPolicy": one_of("NotRequired", "RestartContainer"),

@@ -46,6 +46,9 @@ _IPC_SYSCTL = (
 _IS_SIDECAR = equals("restartPolicy", "Always")
 _HAS_OWN_USERS = equals("hostUsers", False)
 _NO_RESTART: Rule = {"resizePolicy[].restartPolicy": only("NotRequired")}
+_DEFAULT_PROC_MOUNT: Rule = {
+    in_containers("securityContext.procMount"): only("Default")
+}
 
 
 def _no_sysctl(pattern: str, subject: str) -> Rule:
@@ -121,7 +124,7 @@ _CONTAINERS: Rule = [
     {
         "initContainers[]": [
             unique("ports[]", _host_port, "hostPort"),
-            unless(_IS_SIDECAR, forbidden(_PROBES_AND_HOOKS)),
+            in_whole(unless(_IS_SIDECAR, forbidden(_PROBES_AND_HOOKS))),
             since("1.36", unless_stored(unless(_IS_SIDECAR, _NO_RESTART))),
             without_gate(
                 "RestartAllContainersOnContainerExits",
@@ -132,7 +135,7 @@ _CONTAINERS: Rule = [
     when(
         equals("restartPolicy", "Never"), {"containers[] initContainers[]": _NO_RESTART}
     ),
-    _sleeps_fit_grace_period,
+    in_whole(_sleeps_fit_grace_period),
 ]
 _REFERENCES: Rule = [
     unique("volumes[].name"),
@@ -172,9 +175,7 @@ _HOST: Rule = [
         forbidden("hostNetwork hostPID hostIPC"),
         since("1.34", unless_stored(forbidden(in_containers("volumeDevices")))),
     ),
-    unless(
-        _HAS_OWN_USERS, {in_containers("securityContext.procMount"): only("Default")}
-    ),
+    in_whole(unless(_HAS_OWN_USERS, _DEFAULT_PROC_MOUNT)),
     _host_processes,
 ]
 _OS: Rule = [

@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from ...model.json_values import Object
 from ...server.names import DNS_LABEL
 from ...server.problems import Problem
-from ..forms import AMOUNTS, HUGE_PAGES, NOT_NEGATIVE_AMOUNT, amount, is_extended
-from ..language import Rules, required, unique, values
+from ..forms import (
+    AMOUNTS,
+    HUGE_PAGES,
+    NOT_NEGATIVE_AMOUNT,
+    amount,
+    is_extended,
+    without,
+)
+from ..language import CheckedAs, Rules, in_part, required, unique, values
 
 
 def _requests_fit_limits(resources: Object) -> Iterator[Problem]:
@@ -29,8 +36,15 @@ def _huge_pages_need_more(resources: Object) -> Iterator[Problem]:
         yield Problem((), "needs cpu or memory beside huge pages", "required")
 
 
+def _without_storage(resources: Object) -> Object:
+    """A CRD that was built before 1.29 uses this type in claims too."""
+    sides = resources.keys() & {"limits", "requests"}
+    return resources | {side: without(resources[side], "storage") for side in sides}
+
+
 RULES: Rules = {
     "core.v1.ResourceRequirements": [
+        in_part(CheckedAs(_without_storage)),
         {"limits requests": [values(NOT_NEGATIVE_AMOUNT), AMOUNTS]},
         _requests_fit_limits,
         _huge_pages_need_more,

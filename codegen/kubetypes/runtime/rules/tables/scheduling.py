@@ -17,6 +17,7 @@ from ..language import (
     equals,
     forbidden,
     given,
+    in_whole,
     must,
     only,
     required,
@@ -43,13 +44,6 @@ def _matched_and_mismatched(term: Object) -> Iterator[Problem]:
             yield Problem(("matchLabelKeys", index), "is also in mismatchLabelKeys")
 
 
-def _label_keys(fields: str) -> Rule:
-    return [
-        {field + "[]": QUALIFIED_NAME for field in fields.split()},
-        unless(given("labelSelector"), forbidden(fields)),
-    ]
-
-
 RULES: Rules = {
     "core.v1.NodeSelector": [
         required("nodeSelectorTerms"),
@@ -71,7 +65,8 @@ RULES: Rules = {
     "core.v1.PodAffinityTerm": [
         required("topologyKey"),
         {"topologyKey": QUALIFIED_NAME, "namespaces[]": DNS_LABEL},
-        _label_keys("matchLabelKeys mismatchLabelKeys"),
+        {"matchLabelKeys[] mismatchLabelKeys[]": QUALIFIED_NAME},
+        unless(given("labelSelector"), forbidden("matchLabelKeys mismatchLabelKeys")),
         _matched_and_mismatched,
     ],
     "core.v1.Toleration": [
@@ -84,8 +79,8 @@ RULES: Rules = {
     ],
     "core.v1.TopologySpreadConstraint": [
         required("topologyKey whenUnsatisfiable"),
-        {"maxSkew minDomains": POSITIVE},
+        {"maxSkew minDomains": POSITIVE, "matchLabelKeys[]": QUALIFIED_NAME},
         when(equals("whenUnsatisfiable", "ScheduleAnyway"), forbidden("minDomains")),
-        _label_keys("matchLabelKeys"),
+        in_whole(unless(given("labelSelector"), forbidden("matchLabelKeys"))),
     ],
 }

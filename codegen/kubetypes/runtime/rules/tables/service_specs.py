@@ -21,6 +21,7 @@ from ..forms import (
     STRICT_CIDR,
 )
 from ..language import (
+    CheckedAs,
     Condition,
     Defaulted,
     Rule,
@@ -28,6 +29,8 @@ from ..language import (
     between,
     equals,
     forbidden,
+    in_part,
+    in_whole,
     must,
     on_create,
     one_of,
@@ -66,6 +69,12 @@ def _unique_ports(field: str) -> Rule:
 
 def _padded(form: NameForm) -> NameForm:
     return NameForm(lambda text: form.test(text.strip()), form.message)
+
+
+def _with_fitting_type(spec: Object) -> Object:
+    """An operator may give any type to a spec that has none."""
+    fitting = "ClusterIP" if _IS_HEADLESS.holds(spec) else "LoadBalancer"
+    return {"type": fitting} | spec
 
 
 def _first_cluster_ip(spec: Object) -> Iterator[Problem]:
@@ -115,7 +124,8 @@ _BY_TYPE: Rule = [
 
 RULES: Rules = {
     "core.v1.ServiceSpec": [
-        Defaulted("type"),
+        in_whole(Defaulted("type")),
+        in_part(CheckedAs(_with_fitting_type)),
         _PORTS,
         _BY_TYPE,
         {
@@ -147,7 +157,6 @@ RULES: Rules = {
         ),
     ],
     "core.v1.ServicePort": [
-        Defaulted("protocol"),
         # The server fills in the port for a `targetPort` of zero.
         {"port": PORT, "targetPort": lambda port: PORT_OR_NAME(port) if port else ()},
     ],
