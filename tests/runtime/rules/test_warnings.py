@@ -12,6 +12,7 @@ from kubetypes.runtime.validate.verdict import problems_in
 from kubetypes.schemas import SchemaSet
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
 from kubetypes.schemas.release import embedded_lock
+from tests.runtime.validate.mutations import with_each_part_replaced
 from tests.support.server import binary
 from tests.support.upstream import SHARED
 
@@ -289,6 +290,15 @@ def test_a_deprecated_version_names_its_successor():
     (problem,) = problems(manifest("Endpoints"))
     assert (problem.path, problem.reason) == ("apiVersion", "deprecated")
     assert "EndpointSlice" in problem.message
+
+
+def test_any_value_anywhere_gets_the_same_errors_with_warnings():
+    for whole, _ in CASES:
+        node = schemas("1.34.3").node(whole["apiVersion"], whole["kind"])
+        for data in with_each_part_replaced(whole):
+            found = problems_in(data, node, warnings=True)
+            errors = [problem for problem in found if problem.severity == "error"]
+            assert errors == problems_in(data, node)
 
 
 @pytest.mark.upstream

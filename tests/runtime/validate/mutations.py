@@ -110,3 +110,15 @@ def _invented(schema, random, depth=0):
             edge = min(schema.get(random.choice(["minLength", "maxLength"]), 1), 5000)
             return random.choice([*_TEXTS, "a" * edge, "é" * edge, "a" * (edge + 1)])
     return copy.deepcopy(random.choice([*_ODD, *_TEXTS]))
+
+
+def with_each_part_replaced(value, replacements=(None, "", 1.5, [None], {"a": None})):
+    """Every copy of a value in which one part is one of the replacements."""
+    is_object = isinstance(value, dict)
+    for step in value if is_object else range(len(value)):
+        part = value[step]
+        inner = with_each_part_replaced(part) if isinstance(part, dict | list) else ()
+        for new in (*replacements, *inner):
+            result = value.copy()
+            result[step] = new
+            yield result

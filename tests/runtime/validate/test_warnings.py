@@ -1,5 +1,6 @@
 """Warnings about apply, and about built-in types inside custom resources."""
 
+import copy
 import json
 import subprocess
 import tarfile
@@ -10,8 +11,10 @@ import pytest
 import yaml
 
 from kubetypes.runtime.validate.verdict import problems_in
+from tests.runtime.validate.mutations import with_each_part_replaced
 from tests.runtime.validate.operators import operator_examples, operator_package
 from tests.support.generating import import_package, run, succeed, write_yaml
+from tests.support.inlining import copy_of
 from tests.support.nodes import node_of
 from tests.support.schemas import STRING, array, crd, obj
 from tests.support.server import binary
@@ -19,6 +22,8 @@ from tests.support.upstream import SHARED
 
 BAD_CLUSTER = Path(__file__).with_name("cluster-bad-affinity.yaml")
 OPEN = {"x-kubernetes-preserve-unknown-fields": True}
+COPY_OF_DEPLOYMENT_SPEC = copy_of("apps.v1.DeploymentSpec") | {"required": []}
+INT_OR_STRING = {"x-kubernetes-int-or-string": True}
 FIELDS = {
     "text": STRING,
     "defaulted": {**STRING, "default": "a"},
@@ -151,6 +156,20 @@ class TestBuiltInTypesInCustomResources:
         own = [{"name": "a", "selector": {"matchLabels": labels}}]
         assert len(warned(cluster(podSelectorRefs=own))) == count
 
+    def test_a_missing_selector_is_not_a_part_of_one(self):
+        node = node_of(crd(obj({"deployment": COPY_OF_DEPLOYMENT_SPEC})))
+        data = custom(kind="Widget", spec={"deployment": {"replicas": -1}})
+        (problem,) = problems_in(data, node, warnings=True)
+        assert problem.path == "spec.deployment.replicas"
+
+    def test_a_value_that_only_the_crd_can_hold(self):
+        amounts = {"type": "object", "additionalProperties": INT_OR_STRING}
+        resources = obj({"limits": amounts, "requests": amounts})
+        node = node_of(crd(obj({"resources": resources})))
+        data = custom(kind="Widget", spec={"resources": {"limits": {"memory": "1GB"}}})
+        (problem,) = problems_in(data, node, warnings=True)
+        assert (problem.severity, problem.reason) == ("warning", "type")
+
     def test_a_crds_own_enum_decides(self):
         fields = dict.fromkeys(("key", "operator", "value"), STRING)
         fields["effect"] = {**STRING, "enum": ["NoSchedule", "NoSelect"]}
@@ -253,3 +272,25 @@ def test_a_refusal_leaves_no_warning_in_its_place():
 def test_the_server_drops_an_unknown_keyword_below_items():
     (path,) = warned(crd(obj({"a": array({**STRING, "const": "a"})})))
     assert path.endswith("properties.a.items.const")
+
+
+def test_a_null_status_counts_where_the_server_keeps_the_status():
+    definition = copy.deepcopy(NULLS)
+    del definition["spec"]["versions"][0]["subresources"]
+    (problem,) = problems_in(custom(status=None), node_of(definition), warnings=True)
+    assert problem.path == "status"
+
+
+def test_asking_for_warnings_changes_no_error_and_no_input():
+    term = {"matchExpressions": [{"key": "a", "operator": "In", "values": ["a"]}]}
+    ref = "#/definitions/io.k8s.api.core.v1."
+    fields = {"term": {"$ref": ref + "NodeSelectorTerm"}, **FIELDS}
+    fields["deployment"] = COPY_OF_DEPLOYMENT_SPEC
+    template = {"spec": pod(env=[{"name": "A"}] * 2, ports=[PORT] * 2)["spec"]}
+    spec = {"term": term, "deployment": {"template": template}, "list": [{"text": ""}]}
+    node = node_of(crd(obj(fields)))
+    for data in with_each_part_replaced(custom(kind="Widget", spec=spec)):
+        before = copy.deepcopy(data)
+        found = problems_in(data, node, warnings=True)
+        assert [p for p in found if p.severity == "error"] == problems_in(data, node)
+        assert data == before

@@ -91,7 +91,8 @@ def _ascii_peer(character: str) -> str:
 
 
 def is_ipv4(text: str) -> bool:
-    return "." in text and _is_ip(_without_leading_zeros(text))
+    is_dotted = "." in text and text[-1].isdigit()
+    return is_dotted and _is_ip(_without_leading_zeros(text))
 
 
 def is_ipv6(text: str) -> bool:

@@ -52,9 +52,13 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
     old = decoded(old, node)[0] if old.__class__ is dict else None
     if _has_own_status(node):
         value.pop("status", None)
+        data = {key: part for key, part in data.items() if key != "status"}
         if old and "status" in old and node.dialect == "custom":
             value["status"] = old["status"]
-    warned = dropped + warnings_in(data, value, node) if warnings else []
+    warned: list[Problem] = []
+    if warnings:
+        warned += [problem for problem in dropped if problem.severity == "warning"]
+        warned += warnings_in(data, value.get("metadata", {}), node)
     if node.dialect == "built-in":
         from ..rules import built_in_problems, warning_problems
 

@@ -1,11 +1,10 @@
-"""What a create accepts, but will fail later or by another way of sending it."""
+"""What a create accepts, yet fails under `apply` or once an operator uses it."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from ..model.errors import Steps
@@ -13,7 +12,7 @@ from ..model.json_values import Object
 from ..model.secrets import LAST_APPLIED
 from ..server.decoding import decoded
 from ..server.pairing import class_node
-from ..server.problems import Problem, below, warning
+from ..server.problems import Problem, below, beyond, warning
 from ..server.schema import OBJECT_META, Node
 from .keywords import repeated_items
 from .metadata import MAX_ANNOTATION_BYTES, annotation_bytes, is_resource
@@ -23,7 +22,6 @@ _TOO_LARGE = (
     "is too large for `kubectl apply` without --server-side, as the last-applied"
     f" annotation would pass {MAX_ANNOTATION_BYTES} bytes"
 )
-_VISITED = frozenset({dict, list, type(None)})
 _COPIED_WHOLE = """
     Affinity EnvFromSource EnvVar LabelSelector NodeAffinity NodeSelector
     NodeSelectorTerm PodAffinity PodAffinityTerm PodAntiAffinity Toleration
@@ -38,17 +36,15 @@ _compact_json = json.JSONEncoder(
 ).encode
 
 
-def warnings_in(data: Object, value: Object, node: Node) -> list[Problem]:
-    """`data` is what is sent, and `value` what the server keeps of it."""
+def warnings_in(data: Object, metadata: Object, node: Node) -> list[Problem]:
+    """`data` is the object as it is sent, and `metadata` has been decoded."""
     found: list[Problem] = []
     if node.kind and node.deprecation is not None:
         name = f"{node.kind.api_version} {node.kind.name}"
         message = node.deprecation or f"{name} is deprecated"
         found.append(warning(("apiVersion",), message, "deprecated"))
-    if is_resource(node) and _is_too_large(data, value.get("metadata", {})):
+    if is_resource(node) and _is_too_large(data, metadata):
         found.append(warning((), _TOO_LARGE, "too-long"))
-    if "status" not in value:  # The server has dropped it.
-        data = {key: part for key, part in data.items() if key != "status"}
     _visit(data, node, (), found, in_built_in=node.dialect == "built-in")
     return found
 
@@ -74,11 +70,12 @@ def _visit(
             found += below(steps, _built_in_warnings(value, node))
             in_built_in = True
         for key, item in value.items():
-            if item.__class__ in _VISITED and (part := node.member(key)):
-                if item is not None:
-                    _visit(item, part, (*steps, key), found, in_built_in)
-                elif _refuses_null(part):
-                    found.append(warning((*steps, key), f"is null, {_APPLY}", "type"))
+            if item.__class__ is str or not (part := node.member(key)):
+                continue
+            if item is None and _refuses_null(part):
+                found.append(warning((*steps, key), f"is null, {_APPLY}", "type"))
+            elif item.__class__ in (dict, list):
+                _visit(item, part, (*steps, key), found, in_built_in)
     elif value.__class__ is list and node.form == "list":
         # In a custom resource, a create refuses these too.
         if len(value) > 1 and node.dialect == "built-in":
@@ -102,26 +99,29 @@ def _built_in_warnings(part: Object, node: Node) -> Iterator[Problem]:
     struct = class_node(node)
     if struct.id == OBJECT_META:
         return
-    value, _ = decoded(part, struct)
-    for problem in part_problems(value, struct):
+    value, dropped = decoded(part, struct)
+    found = [problem for problem in dropped if problem.reason == "type"]
+    for problem in found + beyond(found, part_problems(value, struct)):
         if not _is_left_to_operator(problem, part, node):
             message = f"{problem.message} (a rule of the built-in {_class_name(node)})"
             yield warning(problem.steps, message, problem.reason)
 
 
 def _is_left_to_operator(problem: Problem, value: Any, node: Node) -> bool:
-    names: list[str] = []
+    names = [_class_name(node)]
     for step in problem.steps:
-        names.append(_class_name(node))
-        node = node.fields.get(str(step), node.item)
-        with suppress(LookupError, TypeError):
-            value = value[step]
+        try:
+            value, node = value[step], node.fields.get(str(step), node.item)
+        except (LookupError, TypeError):
+            break
+        if value:
+            names.append(_class_name(node))
     if problem.reason == "required":
-        return {*names, _class_name(node)}.isdisjoint(_COPIED_WHOLE)
+        return set(names).isdisjoint(_COPIED_WHOLE)
     if problem.reason == "unsupported" and node.enum:
         return True  # The CRD's own enum allows the value.
     text = f"{problem.steps[-1:]} {value}"
-    is_selector = bool(names) and names[0].startswith("LabelSelector")
+    is_selector = names[0].startswith("LabelSelector")
     return bool(re.search(_TEMPLATE, text) or (is_selector and re.search(_WILD, text)))
 
 
