@@ -140,7 +140,8 @@ STANZAS = [
     at("spec.versions", [version("v1", True), version("v1")], "1.name"),
     at("spec.versions", [version("v1", True), version("v2")], None),
     at(f"{VERSION}.name", "1.0"),
-    at(f"{VERSION}.schema", ABSENT, "openAPIV3Schema"),
+    at(f"{VERSION}.schema", ABSENT),
+    at(f"{VERSION}.schema", {}, "openAPIV3Schema"),
     at(f"{VERSION}.deprecationWarning", "Old."),
     warning(""),
     warning("a\nb"),
@@ -170,6 +171,7 @@ STRUCTURE = [
     at(f"{ROOT}.additionalProperties", True),
     at(f"{ROOT}.minProperties", 1, None),
     at(f"{ROOT}.minProperties", 1, "", WITH_STATUS),
+    at(f"{ROOT}.x-kubernetes-int-or-string", True, "", WITH_STATUS),
     at(f"{ROOT}.anyOf", [{"required": ["spec"]}], "", WITH_STATUS),
     at(f"{ROOT}.not", {"properties": {"other": {}}}, "properties.other"),
     at(
@@ -205,7 +207,7 @@ STRUCTURE = [
     spec(EITHER | {"allOf": [EITHER_TYPE, {"maxLength": 3}]}),
     spec(EITHER | {"anyOf": [STRING, INTEGER]}, "anyOf.0.type"),
     spec(EITHER | {"not": EITHER_TYPE}, "not.anyOf.0.type"),
-    spec(EITHER | OPEN, *EITHER),
+    spec(EITHER | OPEN, *OPEN),
     spec(PAIR | {"oneOf": [{"properties": {"other": {"minimum": 1}}}]}),
     spec(
         PAIR | {"oneOf": [{"properties": {"a": STRING}}]}, "oneOf.0.properties.a.type"
@@ -217,7 +219,7 @@ STRUCTURE = [
     spec(STRING | {"not": {"pattern": "("}}, "not.pattern"),
     spec({"type": "object"} | EMBEDDED | OPEN),
     spec(EMBEDDED | OPEN, *EMBEDDED),
-    spec({"type": "object"} | EMBEDDED, *EMBEDDED),
+    spec({"type": "object"} | EMBEDDED, ""),
     spec(map_of(STRING) | EMBEDDED | OPEN, "additionalProperties"),
     spec(obj({"metadata": STRING}) | EMBEDDED, "properties.metadata.type"),
     spec(
@@ -237,14 +239,14 @@ STRUCTURE = [
     spec(keyed(obj({"a": STRING | {"default": ""}}), "a")),
     spec(keyed(NAMED), KEYS),
     spec(array(NAMED) | {KEYS: ["a"]}, KEYS),
-    spec(keyed(STRING, "a"), "items.type"),
+    spec(keyed(NAMED | STRING, "a"), "items.type"),
     spec(keyed(NAMED, "b"), f"{KEYS}.0"),
     spec(keyed(NAMED, "a", "a"), f"{KEYS}.1"),
     spec(keyed(PAIR, "a"), "items.properties.a"),
-    spec(keyed(NAMED | obj({"a": PAIR}), "a"), "items.properties.a.type"),
+    spec(keyed(NAMED | obj({"a": PAIR}), "a"), f"{KEYS}.0"),
     spec(
         keyed(NAMED | obj({"a": STRING | {"nullable": True}}), "a"),
-        "items.properties.a.nullable",
+        "items.properties.a",
     ),
 ]
 

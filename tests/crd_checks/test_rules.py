@@ -83,11 +83,11 @@ def converting(client, versions=("v1",), strategy="Webhook"):
     [
         (converting({"url": "https://example.com:8443/a"}), None),
         (converting({"service": SERVICE | {"path": "/a/b/", "port": 65535}}), None),
-        (converting({"service": SERVICE}, strategy="None"), "webhook"),
-        (changed({"spec.conversion.strategy": "Webhook"}), "clientConfig"),
+        (converting({"service": SERVICE}, strategy="None"), "clientConfig"),
+        (changed({"spec.conversion.strategy": "Webhook"}), "webhook"),
         (
             converting({"url": "https://example.com", "service": SERVICE}),
-            "clientConfig",
+            "service",
         ),
         (converting({"url": "http://example.com"}), "url"),
         (converting({"url": "https://me@example.com"}), "url"),

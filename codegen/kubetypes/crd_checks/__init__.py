@@ -9,63 +9,67 @@ types of CEL expressions are not checked, and their cost is not estimated.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from ..runtime.model.errors import TOO_DEEP
 from ..runtime.model.json_values import Object
+from ..runtime.rules.language import Check, Request, compiled, get, select
 from ..runtime.server.decoding import decoded
 from ..runtime.server.problems import Problem, below, beyond
 from ..runtime.server.schema import Node
-from . import stanzas, structure
+from .stanzas import CRD, UPDATED_CRD
+from .structure import schema_problems
 
-_TOLERATED = {*stanzas.TOLERATED, *structure.TOLERATED}
-"""The server lets an update have these faults if the stored CRD has them too."""
-_IMMUTABLE = ("group",), ("scope",), ("names", "kind"), ("names", "plural")
+_IMMUTABLE = "spec.group spec.scope spec.names.kind spec.names.plural"
 
 
 def crd_problems(crd: Any, node: Node, old: Any = None) -> list[Problem]:
-    """Those that `problems_in` does not find. `node` is the schema of all CRDs."""
+    """Those that the schema of all CRDs, which is `node`, does not show."""
     try:
         value, unreadable = decoded(crd, node)
         stored = decoded(old, node)[0] if isinstance(old, dict) else None
-        found = [*_problems(value or {}, node, is_update=bool(stored))]
-        if stored and any(problem.message in _TOLERATED for problem in found):
-            had = {p.message for p in _problems(stored, node, is_update=True)}
-            found = [p for p in found if p.message not in had & _TOLERATED]
+        request = Request((), is_update=bool(stored))
+        found = _problems(value or {}, node, request)
+        if stored and found:
+            # An update may keep some of the faults that older servers let in.
+            had = {problem.message for problem in _problems(stored, node, request)}
+            found = [problem for problem in found if problem.message not in had]
+            found += _problems(value or {}, node, request._replace(trusts_stored=True))
     except RecursionError:
         return [Problem((), TOO_DEEP)]
     if value and stored:
-        found += _forbidden_changes(value.get("spec", {}), stored)
+        found += _forbidden_changes(value, stored)
     return beyond(unreadable, dict.fromkeys(found))
 
 
-def _problems(crd: Object, node: Node, *, is_update: bool) -> Iterator[Problem]:
-    yield from stanzas.stanza_problems(crd, is_update=is_update)
-    for index, version in enumerate(crd.get("spec", {}).get("versions", ())):
-        steps = "spec", "versions", index, "schema", "openAPIV3Schema"
-        root = version.get("schema", {}).get("openAPIV3Schema")
-        if root is None:
-            yield Problem(steps, "is required", "required")
-        else:
-            has_status = "status" in version.get("subresources", {})
-            found = structure.schema_problems(root, has_status, node.schemas)
-            yield from below(steps, found)
+@cache
+def _stanzas(request: Request) -> Check:
+    return compiled(UPDATED_CRD if request.is_update else CRD, request)
 
 
-def _forbidden_changes(spec: Object, stored: Object) -> Iterator[Problem]:
-    for steps in _IMMUTABLE:
-        new, old = spec, stored.get("spec", {})
-        for step in steps:
-            new, old = new.get(step, {}), old.get(step, {})
-        if new and old and new != old:
-            yield Problem(("spec", *steps), "cannot be changed", "forbidden")
+def _problems(crd: Object, node: Node, request: Request) -> list[Problem]:
+    found = [*_stanzas(request)(crd)]
+    for steps, version in select(crd, "spec.versions[]"):
+        has_status = get(version, "subresources.status") is not None
+        for inner, root in select(version, "schema.openAPIV3Schema"):
+            problems = schema_problems(root, has_status, node.schemas, request)
+            found += below((*steps, *inner), problems)
+    return found
+
+
+def _forbidden_changes(crd: Object, stored: Object) -> Iterator[Problem]:
+    before = dict(select(stored, _IMMUTABLE))
+    for steps, value in select(crd, _IMMUTABLE):
+        if before.get(steps, value) != value:
+            yield Problem(steps, "cannot be changed", "forbidden")
 
     # A CRD from version control has no status, but has stored its storage version.
-    versions = stored.get("spec", {}).get("versions", ())
-    in_storage = stored.get("status", {}).get("storedVersions") or [
+    versions = get(stored, "spec.versions", ())
+    in_storage = get(stored, "status.storedVersions") or [
         version.get("name") for version in versions if version.get("storage")
     ]
-    kept = {version.get("name") for version in spec.get("versions", ())}
+    kept = {name for _, name in select(crd, "spec.versions[].name")}
     for name in in_storage:
         if name and name not in kept:
             yield Problem(

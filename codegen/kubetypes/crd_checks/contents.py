@@ -1,25 +1,24 @@
 """What a schema holds for the server to run: its CEL rules and its defaults."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import UserError
 from ..graph import Kind
-from ..graph.cel.macros import reads
-from ..graph.cel.parser import parse
-from ..graph.cel.tokens import CelSyntaxError
+from ..graph.cel.parser import with_trees
 from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..graph.schemas import schemas_of
 from ..readers.schema import SchemaReader
-from ..runtime.model.errors import Steps, suggest
+from ..runtime.model.errors import Steps
 from ..runtime.model.json_values import Object
-from ..runtime.server.problems import Problem, inside, missing
+from ..runtime.rules.language import only
+from ..runtime.server.problems import Problem, inside
 from ..runtime.server.schema import Schemas
 from ..runtime.validate.verdict import problems_in
 
-_REASONS = [f"FieldValue{w}" for w in ("Duplicate", "Forbidden", "Invalid", "Required")]
+_REASONS = "Duplicate", "Forbidden", "Invalid", "Required"
+_REASON = only(*(f"FieldValue{word}" for word in _REASONS))
 _STEP = re.compile(r"\.([^.\[\]]+)|\['((?:\\[\\']|[^\\'])*)'\]")
 _LINE_BREAK = re.compile("[\r\n]")
 
@@ -28,12 +27,6 @@ class Default(NamedTuple):
     steps: Steps
     schema: Object
     in_metadata: bool
-
-
-def one_of(holder: Object, key: str, allowed: Sequence[str]) -> Iterator[Problem]:
-    if key in holder and holder[key] not in allowed:
-        message = f"must be one of {', '.join(allowed)}{suggest(holder[key], allowed)}"
-        yield Problem((key,), message, "unsupported")
 
 
 def field_at(path: str, schema: Object) -> Object | None:
@@ -65,30 +58,23 @@ def _rule(rule: Object, schema: Object, has_old_self: bool) -> Iterator[Problem]
         yield Problem(
             ("message",), "is required for a rule of several lines", "required"
         )
-    yield from one_of(rule, "reason", _REASONS)
+    if "reason" in rule:
+        yield from inside("reason", _REASON(rule["reason"]))
     if field_at(rule.get("fieldPath", ""), schema) is None:
         yield Problem(
             ("fieldPath",), "must lead to a declared field, as .a['b.c'] does"
         )
-    if "messageExpression" in rule and (error := _syntax(rule["messageExpression"])[0]):
-        yield Problem(("messageExpression",), error, "syntax")
 
-    error, reads_old_self = _syntax(source)
-    if error:
-        yield Problem(("rule",), error, "syntax") if source else missing("rule")
-    elif reads_old_self and not has_old_self:
+    parsed = with_trees(rule)["parsed"]
+    for key, tree in ("rule", "tree"), ("messageExpression", "message_tree"):
+        match parsed.get(tree):
+            case ["error", error]:
+                yield Problem((key,), f"is not valid CEL: {error}", "syntax")
+                return
+    if "is_transition" in parsed and not has_old_self:
         yield Problem(("rule",), "cannot use oldSelf within a list that is no map list")
-    elif "optionalOldSelf" in rule and not reads_old_self:
+    elif "optionalOldSelf" in rule and "is_transition" not in parsed:
         yield Problem(("optionalOldSelf",), "needs a rule that uses oldSelf")
-
-
-@lru_cache(maxsize=1024)
-def _syntax(source: str) -> tuple[str, bool]:
-    """Its syntax error, if any, and whether it reads `oldSelf`."""
-    try:
-        return "", reads(parse(source), "oldSelf")
-    except CelSyntaxError as error:
-        return f"is not valid CEL: {error}", False
 
 
 def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
 """The rules that make a schema structural, and those of its list and map types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -8,41 +8,155 @@ from ..graph.rules import CEL, EMBEDDED, INT_OR_STRING, MAP_TYPE, OPEN
 from ..readers.constraints import JUNCTORS, LIST_KEYS, LIST_TYPE
 from ..runtime.model.errors import Steps
 from ..runtime.model.json_values import Object
+from ..runtime.rules import language as r
 from ..runtime.server.problems import Problem, below, inside, missing
 from ..runtime.server.schema import Schemas
 from ..runtime.validate.patterns.syntax import NotGoSyntax, parse
-from .contents import Default, default_problems, one_of, rule_problems
+from .contents import Default, default_problems, rule_problems
 
-_TYPES = ("array", "boolean", "integer", "number", "object", "string")
 _IDENTITY = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 _INT_OR_STRING = [{"type": "integer"}, {"type": "string"}]
-_UNSUPPORTED = {
-    "$ref": "; `kubetypes crd` writes out those that name built-in types",
-    "uniqueItems": f"; use `{LIST_TYPE}: set`",
-    **dict.fromkeys(("$schema", "id", "definitions", "dependencies"), ""),
-    **dict.fromkeys(("additionalItems", "patternProperties"), ""),
-}
-_NOT_IN_BRANCHES = {
-    *("type", "title", "description", "default", "nullable", "additionalProperties"),
-    *(OPEN, EMBEDDED, INT_OR_STRING, LIST_TYPE, LIST_KEYS, MAP_TYPE, CEL),
-}
-_NOT_WITH_STATUS = {
-    *(*JUNCTORS, "not", "default", "enum", "minProperties", "maxProperties"),
-    *(EMBEDDED, INT_OR_STRING, MAP_TYPE),
-}
 _IN_OWN_METADATA = {"type", "properties", "default", "example", "externalDocs"}
 
-_NOT_ATOMIC = "must be atomic, as these are the items of a set"
-_NULLABLE = "must be false for the items of a set or map list, and for their keys"
-_OPTIONAL_KEY = "is a key of the list, so it must be required or have a default"
-TOLERATED = (_NOT_ATOMIC, _NULLABLE, _OPTIONAL_KEY)
+
+def _refused(keywords: str, message: str) -> r.Rule:
+    return {keywords: lambda _: [Problem((), message, "forbidden")]}
 
 
-def schema_problems(root: Object, has_status: bool, built_in: Schemas) -> list[Problem]:
-    walk = _Walk()
+@cache
+def _is_go_pattern(pattern: str) -> bool:
+    try:
+        parse(pattern)
+    except NotGoSyntax:
+        return False
+    return True
+
+
+def _type(schema: Object) -> Iterator[Problem]:
+    if not (schema.keys() & {"type", INT_OR_STRING, "$ref"} or schema.get(OPEN)):
+        yield missing("type")
+
+
+def _identity(resource: Object) -> Iterator[Problem]:
+    for key, needed in _IDENTITY.items():
+        field = resource.get("properties", {}).get(key)
+        if field is not None and field.get("type") != needed:
+            yield Problem(("properties", key, "type"), f"must be {needed}")
+
+
+def _is_plain_metadata(metadata: Object) -> bool:
+    fields = metadata.get("properties", {}).keys()
+    return metadata.keys() <= _IN_OWN_METADATA and fields <= {"name", "generateName"}
+
+
+def _list_keys(schema: Object) -> Iterator[Problem]:
+    keys = schema.get(LIST_KEYS, [])
+    for index, key in enumerate(keys):
+        field = r.get(schema, "items.properties", {}).get(key, {"type": "object"})
+        if field.get("type") in ("array", "object") or key in keys[:index]:
+            message = "must name a scalar property of the items, once"
+            yield Problem((LIST_KEYS, index), message)
+
+
+def _keys_are_set(schema: Object) -> Iterator[Problem]:
+    fields = r.get(schema, "items.properties", {})
+    for key in filter(fields.__contains__, schema.get(LIST_KEYS, ())):
+        is_required = key in schema["items"].get("required", ())
+        if fields[key].get("nullable") or not (is_required or "default" in fields[key]):
+            message = "is a key, so it must be required or defaulted, and not nullable"
+            yield Problem(("items", "properties", key), message)
+
+
+_ANYWHERE: r.Rule = [
+    _refused("$ref", "is not supported; `kubetypes crd` writes out built-in types"),
+    _refused("uniqueItems", f"is not supported; use `{LIST_TYPE}: set`"),
+    _refused(
+        "$schema id definitions dependencies additionalItems patternProperties",
+        "is not supported in a CRD",
+    ),
+    {OPEN: r.must(bool, "must be true, or be left out")},
+    {"pattern": r.must(_is_go_pattern, "must be a regular expression in Go's syntax")},
+]
+_SET_ITEM: r.Rule = [
+    r.when(r.equals("type", "object"), r.required(MAP_TYPE)),
+    {f"{MAP_TYPE} {LIST_TYPE}": r.only("atomic")},
+]
+_LIST: r.Rule = [
+    r.when(r.equals("type", "array"), r.required("items")),
+    r.unless(r.equals("type", "array"), r.forbidden(LIST_TYPE)),
+    {LIST_TYPE: r.only("atomic", "map", "set")},
+    r.unless(r.equals(LIST_TYPE, "map"), r.forbidden(LIST_KEYS)),
+    r.when(
+        r.equals(LIST_TYPE, "map"),
+        r.required(LIST_KEYS),
+        {"items.type": r.only("object")},
+        _list_keys,
+    ),
+    r.unless_stored(
+        r.when(r.equals(LIST_TYPE, "set"), {"items": _SET_ITEM}),
+        r.when(r.equals(LIST_TYPE, "map", "set"), r.forbidden("items.nullable")),
+        _keys_are_set,
+    ),
+]
+_DECLARATION: r.Rule = [
+    _ANYWHERE,
+    _type,
+    {"type": r.only("array", "boolean", "integer", "number", "object", "string")},
+    {MAP_TYPE: r.only("atomic", "granular")},
+    r.unless(r.equals("type", "object"), r.forbidden(f"{MAP_TYPE} {EMBEDDED}")),
+    r.when(r.given("properties"), {"additionalProperties": r.only(True)}),
+    r.when(r.given(INT_OR_STRING), r.forbidden(f"{OPEN} {EMBEDDED}")),
+    r.when(
+        r.given(EMBEDDED),
+        r.forbidden("additionalProperties"),
+        r.at_least_one(f"properties {OPEN}"),
+        _identity,
+    ),
+    _LIST,
+]
+_IN_BRANCH = "cannot stand in allOf, anyOf, oneOf or not"
+_BRANCH: r.Rule = [
+    _ANYWHERE,
+    _refused("type title description default nullable properties.metadata", _IN_BRANCH),
+    _refused(f"{OPEN} {EMBEDDED} {INT_OR_STRING} {MAP_TYPE} {CEL}", _IN_BRANCH),
+    _refused(f"{LIST_TYPE} {LIST_KEYS}", _IN_BRANCH),
+    {"additionalProperties": r.must(lambda value: value is False, _IN_BRANCH)},
+]
+_ROOT: r.Rule = [
+    {"type": r.only("object")},
+    _refused("nullable additionalProperties", "cannot stand at the root"),
+    _identity,
+    {
+        "properties.metadata": r.must(
+            _is_plain_metadata,
+            "can only have a type, and the properties name and generateName",
+        )
+    },
+]
+_ROOT_WITH_STATUS = _refused(
+    f"allOf anyOf oneOf not default enum minProperties maxProperties {EMBEDDED}"
+    f" {INT_OR_STRING} {MAP_TYPE}",
+    "cannot stand at the root of a version with a status subresource",
+)
+
+
+def schema_problems(
+    root: Object, has_status: bool, built_in: Schemas, request: r.Request
+) -> list[Problem]:
+    walk = _Walk(*_checks(request))
     walk.visit(root, (), _Context())
-    found = [*_root(root, has_status), *walk.problems]
+    rules = [_ROOT, _ROOT_WITH_STATUS] if has_status else _ROOT
+    found = [
+        *r.compiled(rules, request)(root),
+        *_undeclared(root, root),
+        *walk.problems,
+    ]
     return found or [*default_problems(walk.defaults, built_in)]
+
+
+@cache
+def _checks(request: r.Request) -> tuple[r.Check, r.Check]:
+    return r.compiled(_DECLARATION, request), r.compiled(_BRANCH, request)
 
 
 class _Context(NamedTuple):
@@ -56,7 +170,8 @@ class _Context(NamedTuple):
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, of_declaration: r.Check, of_branch: r.Check) -> None:
+        self.of_declaration, self.of_branch = of_declaration, of_branch
         self.problems: list[Problem] = []
         self.defaults: list[Default] = []
 
@@ -65,7 +180,9 @@ class _Walk:
         is_bare = len(schema) == 1 + ("description" in schema)
         if is_bare and schema.get("type") in ("string", "integer", "boolean"):
             return
-        found = [*_declaration(schema, not steps), *_constraints(schema)]
+        found = [*self._own_problems(schema, self.of_declaration)]
+        for inner_steps, branch in _branches(_without_int_or_string(schema)):
+            found += below(inner_steps, self._branch_problems(branch))
         if CEL in schema:
             found += inside(CEL, rule_problems(schema, has_old_self=at.has_old_self))
         if at.in_identity and schema.get(EMBEDDED):
@@ -89,148 +206,37 @@ class _Walk:
             inner = at._replace(in_map=True, forbids_defaults=at.in_identity)
             self.visit(values, (*steps, "additionalProperties"), inner)
 
+    def _own_problems(self, schema: Object, check: r.Check) -> Iterable[Problem]:
+        if isinstance(schema.get("items"), list):
+            return [Problem(("items",), "must be one schema, not a list", "type")]
+        return check(schema)
 
-def _root(root: Object, has_status: bool) -> Iterator[Problem]:
-    if root.get("type", "object") != "object":
-        yield Problem(("type",), "must be object at the root")
-    for key in sorted(root.keys() & {"nullable", "additionalProperties"}):
-        yield Problem((key,), "cannot stand at the root", "forbidden")
-    for key in sorted(root.keys() & _NOT_WITH_STATUS) if has_status else ():
-        message = "cannot stand at the root of a version with a status subresource"
-        yield Problem((key,), message, "forbidden")
-    metadata = root.get("properties", {}).get("metadata", {})
-    fields = metadata.get("properties", {}).keys() - {"name", "generateName"}
-    if fields or metadata.keys() - _IN_OWN_METADATA:
-        message = "can only have a type, and the properties name and generateName"
-        yield Problem(("properties", "metadata"), message, "forbidden")
-    for steps, branch in _branches(root):
-        yield from below(steps, _undeclared(branch, root))
+    def _branch_problems(self, branch: Object) -> Iterator[Problem]:
+        yield from self._own_problems(branch, self.of_branch)
+        for steps, part in (*_branches(branch), *_parts(branch).items()):
+            yield from below(steps, self._branch_problems(part))
 
 
-def _declaration(schema: Object, is_root: bool) -> Iterator[Problem]:
-    """What only a schema outside allOf, anyOf, oneOf and not may say."""
-    type_, properties = schema.get("type"), schema.get("properties", {})
-    if not (type_ or schema.get(INT_OR_STRING) or schema.get(OPEN) or "$ref" in schema):
-        yield missing("type")
-    yield from one_of(schema, "type", _TYPES)
-    if type_ == "array" and "items" not in schema:
-        yield missing("items")
-    if properties and schema.get("additionalProperties", True) is not True:
-        yield Problem(
-            ("additionalProperties",), "cannot stand beside properties", "forbidden"
-        )
-    for key, needed in (EMBEDDED, "object"), (MAP_TYPE, "object"), (LIST_TYPE, "array"):
-        if key in schema and type_ != needed:
-            yield Problem((key,), f"needs `type: {needed}`")
-    if schema.get(INT_OR_STRING) and (schema.get(OPEN) or schema.get(EMBEDDED)):
-        yield Problem((INT_OR_STRING,), f"cannot stand beside {OPEN} or {EMBEDDED}")
-
-    if schema.get(EMBEDDED):
-        if "additionalProperties" in schema:
-            yield Problem(("additionalProperties",), f"cannot stand beside {EMBEDDED}")
-        if not (properties or schema.get(OPEN)):
-            yield Problem((EMBEDDED,), f"needs properties, or {OPEN}", "required")
-    if is_root or schema.get(EMBEDDED):
-        for key, needed in _IDENTITY.items():
-            if key in properties and properties[key].get("type") != needed:
-                yield Problem(("properties", key, "type"), f"must be {needed}")
-
-    yield from one_of(schema, MAP_TYPE, ("atomic", "granular"))
-    yield from one_of(schema, LIST_TYPE, ("atomic", "map", "set"))
-    if (LIST_KEYS in schema) != (schema.get(LIST_TYPE) == "map"):
-        yield Problem(
-            (LIST_KEYS,), f"must be given with `{LIST_TYPE}: map`, and only then"
-        )
-    elif schema.get(LIST_TYPE) in ("map", "set") and isinstance(
-        schema.get("items"), dict
-    ):
-        yield from _keyed_list(schema["items"], schema.get(LIST_KEYS, []))
+def _without_int_or_string(schema: Object) -> Object:
+    """Its two spellings are the only branches that may have a type."""
+    if schema.get("anyOf") == _INT_OR_STRING:
+        schema = schema | {"anyOf": []}
+    match schema.get("allOf"):
+        case [{"anyOf": choice} as first, *rest] if choice == _INT_OR_STRING:
+            return schema | {"allOf": [first | {"anyOf": []}, *rest]}
+    return schema
 
 
-def _keyed_list(items: Object, keys: list[str]) -> Iterator[Problem]:
-    """A map list, or a set if it has no keys."""
-    type_ = items.get("type")
-    if items.get("nullable"):
-        yield Problem(("items", "nullable"), _NULLABLE, "forbidden")
-    if not keys:
-        if type_ == "object" and items.get(MAP_TYPE) != "atomic":
-            yield Problem(("items", MAP_TYPE), _NOT_ATOMIC)
-        if type_ == "array" and items.get(LIST_TYPE, "atomic") != "atomic":
-            yield Problem(("items", LIST_TYPE), _NOT_ATOMIC)
-    elif type_ != "object":
-        yield Problem(("items", "type"), "must be object in a map list")
-    for index, key in enumerate(keys if type_ == "object" else ()):
-        field, steps = items.get("properties", {}).get(key), (
-            "items",
-            "properties",
-            key,
-        )
-        if field is None or key in keys[:index]:
-            yield Problem((LIST_KEYS, index), "must name a property of the items, once")
-        elif field.get("type") in ("array", "object"):
-            yield Problem(
-                (*steps, "type"), "must be a scalar, as this is a key of the list"
-            )
-        elif field.get("nullable"):
-            yield Problem((*steps, "nullable"), _NULLABLE, "forbidden")
-        elif "default" not in field and key not in items.get("required", ()):
-            yield Problem(steps, _OPTIONAL_KEY, "required")
-
-
-def _constraints(schema: Object, *, may_choose_type: bool = True) -> Iterator[Problem]:
-    """What any schema may say, in a branch or not."""
-    for key in sorted(schema.keys() & _UNSUPPORTED.keys()):
-        yield Problem(
-            (key,), f"is not supported in a CRD{_UNSUPPORTED[key]}", "forbidden"
-        )
-    if isinstance(schema.get("items"), list) and schema["items"]:
-        yield Problem(("items",), "must be one schema, not a list of them", "type")
-    if schema.get(OPEN) is False:
-        yield Problem((OPEN,), "must be true, or be left out")
-    if "pattern" in schema and not _is_go_pattern(schema["pattern"]):
-        yield Problem(("pattern",), "must be a regular expression in Go's syntax (RE2)")
-    for steps, branch in _branches(schema):
-        # These two spellings of an integer or a string are the only typed branches.
-        if (
-            may_choose_type
-            and steps[0] == "anyOf"
-            and schema["anyOf"] == _INT_OR_STRING
-        ):
-            continue
-        if (
-            may_choose_type
-            and steps == ("allOf", 0)
-            and branch.get("anyOf") == _INT_OR_STRING
-        ):
-            branch = branch | {"anyOf": []}
-        yield from below(steps, _branch(branch))
-
-
-def _branch(schema: Object) -> Iterator[Problem]:
-    for key in sorted(schema.keys() & _NOT_IN_BRANCHES):
-        if key != "additionalProperties" or schema[key] is not False:
-            message = "cannot stand in allOf, anyOf, oneOf or not"
-            yield Problem((key,), message, "forbidden")
-    if "metadata" in schema.get("properties", ()):
-        message = "cannot be constrained in allOf, anyOf, oneOf or not"
-        yield Problem(("properties", "metadata"), message, "forbidden")
-    yield from _constraints(schema, may_choose_type=False)
-    for steps, part in _parts(schema).items():
-        yield from below(steps, _branch(part))
-
-
-def _undeclared(branch: Object, declared: Object) -> Iterator[Problem]:
+def _undeclared(schema: Object, declared: Object) -> Iterator[Problem]:
     """The server asks this only of the root's branches."""
-    for steps, inner in _branches(branch):
-        yield from below(steps, _undeclared(inner, declared))
+    for steps, branch in _branches(schema):
+        yield from below(steps, _undeclared(branch, declared))
     parts = _parts(declared)
-    for steps, part in _parts(branch).items():
+    for steps, part in () if schema is declared else _parts(schema).items():
         if steps in parts:
             yield from below(steps, _undeclared(part, parts[steps]))
         else:
-            yield Problem(
-                steps, "must also be declared outside allOf, anyOf, oneOf and not"
-            )
+            yield Problem(steps, "must also be declared outside its branch")
 
 
 def _branches(schema: Object) -> Iterator[tuple[Steps, Object]]:
@@ -246,12 +252,3 @@ def _parts(schema: Object) -> dict[Steps, Object]:
     parts: dict[Steps, Object] = {("properties", key): part for key, part in properties}
     items = schema.get("items")
     return parts | {("items",): items} if isinstance(items, dict) else parts
-
-
-@cache
-def _is_go_pattern(pattern: str) -> bool:
-    try:
-        parse(pattern)
-    except NotGoSyntax:
-        return False
-    return True

@@ -85,7 +85,7 @@ class _ModuleNamer:
                 raise overrides.error("rename", self.uses[id_][0].origin, problem)
 
     def keep(self, history: History) -> None:
-        """Where a shared class parts, the part that is most like it keeps the name."""
+        """When a shared class splits, the most similar new class keeps its name."""
         claims = [
             (
                 _distance(struct, history[struct.id].class_),
@@ -107,8 +107,8 @@ class _ModuleNamer:
                 self._force(id_, _class_name(struct.origin) + suffix)
 
     def invent(self) -> None:
-        """Each class tries its ideas in turn. A contested one goes to the class nearest
-        its root, and to neither of two equals, as it would say too little of either."""
+        """Each class tries its ideas in turn. If several want one name, the class
+        nearest its root gets it. In a tie none does, as the name would be ambiguous."""
         ideas = {
             i: _ideas(uses) for i, uses in self.uses.items() if i not in self.names
         }

@@ -33,7 +33,7 @@ class IncludeIndex:
         if pattern not in self.called:
             names = [*filter(re.compile(translate(pattern)).match, self.called)]
         matches = {id_ for name in names for id_ in self.called[name]}
-        # `Probe` means the kind, if there is one, and not the core class as well.
+        # `Probe` means the kind, if there is one, and not the built-in class as well.
         is_class_name = any(self.graph[id_].name == pattern for id_ in matches)
         kinds = {id_ for id_ in matches if self.graph[id_].kind}
         return kinds if is_class_name and kinds else matches

@@ -99,7 +99,8 @@ def no_cel(schema: Any) -> Any:
 def metadata_rules(resource: Mapping[str, Any], metadata: Any, place: Place) -> Rules:
     """What a resource demands of its own metadata, besides being ObjectMeta.
 
-    Unless it declares all that identifies it, rules on labels and the like never run.
+    The server runs CEL rules on labels and the like only if the resource declares
+    apiVersion, kind, metadata.name and metadata.generateName.
     """
     parts = place.optional(metadata, "properties", dict)
     if not (parts or metadata.get(CEL)):

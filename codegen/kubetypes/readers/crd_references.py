@@ -101,7 +101,7 @@ class _Expander:
             )
         schema = inlined(type_, self.built_ins.graph, place)
         if reference.endswith("JSON"):
-            del schema["type"]  # The graph does not tell it from a RawExtension.
+            del schema["type"]  # Unlike a RawExtension, it need not be an object.
         if isinstance(type_, Ref):
             return {"title": self.built_ins.graph[type_.id].origin} | schema
         return schema

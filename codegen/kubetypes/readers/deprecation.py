@@ -47,7 +47,7 @@ def says_deprecated(description: str, name: str) -> bool:
 
 @cache
 def _says_deprecated(description: str, name: str) -> bool:
-    # A list's items describe values.
+    # Bullet points describe single values, not the field.
     lines = (
         " ".join(line.split()) for line in _BULLET.sub("", description).split("\n")
     )

@@ -1,6 +1,6 @@
 """OpenAPI 2 and 3 documents: Kubernetes' own, a live server's, or anyone's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import UserError, listing
@@ -71,7 +71,7 @@ def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
 
 
 class _References:
-    """The `$ref`s of one definition. One to nothing is noted, not raised."""
+    """The `$ref`s of one definition. A dangling one is noted, not raised."""
 
     def __init__(self, index: Index, home: str) -> None:
         self.index, self.home = index, home
@@ -130,21 +130,26 @@ def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
 
 
 def _with_true_defaults(struct: Struct) -> Struct:
-    defaults = KEY_DEFAULTS.get(struct.same_as or struct.id, {})
-    fields = tuple(_with_true_default(field, defaults) for field in struct.fields)
-    return struct._replace(fields=fields)
-
-
-def _with_true_default(field: Field, defaults: Mapping[str, str]) -> Field:
     """Go's zero values are given as defaults, even to required fields."""
-    if struct_in(field.type) == _NEVER_REQUIRED:
-        field = field._replace(required=False)
-    if field.wire in defaults:
-        rules = {**field.type.rules, "default": defaults[field.wire]}
-    elif field.type.rules.get("default") in _GO_ZEROS:
-        rules = {
-            key: rule for key, rule in field.type.rules.items() if key != "default"
-        }
-    else:
-        return field
-    return field._replace(type=replace(field.type, rules=rules_of(rules)))
+    known = KEY_DEFAULTS.get(struct.same_as or struct.id, {})
+
+    def corrected(field: Field) -> Field:
+        rules = dict(field.type.rules)
+        if field.wire in known:
+            rules["default"] = known[field.wire]
+        elif rules["default"] in _GO_ZEROS:
+            del rules["default"]
+        return field._replace(
+            type=replace(field.type, rules=rules_of(rules)),
+            required=field.required and struct_in(field.type) != _NEVER_REQUIRED,
+        )
+
+    fields = [
+        (
+            corrected(field)
+            if field.wire in known or "default" in field.type.rules
+            else field
+        )
+        for field in struct.fields
+    ]
+    return struct._replace(fields=tuple(fields))

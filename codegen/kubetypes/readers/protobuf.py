@@ -118,7 +118,7 @@ class _Mapper:
         if message not in self.messages:
             raise self._error(struct.origin, f"there is no message {message}")
         wires = {_letters(field.wire): field.wire for field in struct.fields}
-        # Of two with one name, Go's JSON has the one that is embedded less deeply.
+        # If two fields have one name, Go's JSON uses the less deeply embedded one.
         matches = sorted(self._matches(message, wires), key=lambda m: -len(m[0]))
         found = {wires[_letters(proto.name)]: (path, proto) for path, proto in matches}
         fields = []

@@ -156,12 +156,14 @@ class SchemaReader:
         )
 
     def type(self, schema: Schema, path: str) -> Type:
-        # Most fields are a bare scalar, which needs none of the work below.
-        if len(schema) == 1 + ("description" in schema):
-            name = schema.get("type")
-            if isinstance(name, str) and name in _BARE_SCALARS:
-                return _BARE_SCALARS[name]
+        # Most fields are a bare scalar or $ref, which needs none of the work below.
+        is_bare = len(schema) == 1 + ("description" in schema)
+        name = schema.get("type")
+        if is_bare and isinstance(name, str) and name in _BARE_SCALARS:
+            return _BARE_SCALARS[name]
         place = Place(self.file, path)
+        if is_bare and "$ref" in schema:
+            return self._referenced(reference_in(schema, place), {}, place)
         if self._depth >= _MAX_LEVELS:
             raise place.error(f"nested deeper than the limit of {_MAX_LEVELS} levels")
         self._depth += 1
@@ -177,8 +179,7 @@ class SchemaReader:
         path = place.path
         if reference := reference_in(schema, place):
             return self._referenced(reference, schema, place)
-        if "allOf" in schema or "oneOf" in schema or "anyOf" in schema:
-            schema = self.flattened(schema, place)
+        schema = self.flattened(schema, place)
         name = type_name(schema, place)
         if name == "object" and (schema.get("properties") or _titled_type(schema)):
             return self._inline(schema, path)
@@ -210,6 +211,8 @@ class SchemaReader:
 
     def flattened(self, schema: Schema, place: Place) -> Schema:
         """The schema, also declaring the fields that only its junctors declare."""
+        if schema.keys().isdisjoint(JUNCTORS):
+            return schema
         merged = dict(schema)
         for junctor in JUNCTORS:
             for value in place.optional(schema, junctor, list):
@@ -219,9 +222,8 @@ class SchemaReader:
                 elif junctor == "allOf":
                     reference = place.required(branch, "$ref", str)
                     with self._follow(reference, place) as parent:
-                        adopt_branch(
-                            merged, self.flattened(parent, place), junctor, place
-                        )
+                        inherited = self.flattened(parent, place)
+                    adopt_branch(merged, inherited, junctor, place)
                 else:
                     self.references.schema(place.required(branch, "$ref", str), place)
         return merged
@@ -238,7 +240,7 @@ class SchemaReader:
 
     @contextmanager
     def _follow(self, reference: str, place: Place) -> Iterator[Schema]:
-        """The schema to read in a reference's place. One within itself says nothing."""
+        """The schema to read in a reference's place. A cycle reads as any value."""
         self._followed += 1
         if (
             len(self._following) >= _MAX_REFERENCE_CHAIN

@@ -13,7 +13,7 @@ Schema = Mapping[str, Any]
 _QUANTITY_SUFFIXES = "[KMGTPE]i"
 """The part of a pattern by which a CRD's int-or-string is known to be a Quantity."""
 OF_ONE_USE = ("default", "nullable")
-"""The keywords that speak of a field, and not of the object in it."""
+"""The keywords that belong to a field, and not to the struct that the field holds."""
 PLAIN: dict[str, Primitive] = {
     "string": "string",
     "integer": "integer",
@@ -127,8 +127,7 @@ def int_or_string(rules: dict[str, Any]) -> Scalar:
 
 
 def or_any_other_value(declared: Type) -> Type:
-    """With no `type`, the server applies a schema to the values that it speaks of, and
-    takes any other."""
+    """A schema with no `type` constrains values of its shape, and allows all others."""
     container = ListOf(ANY) if isinstance(declared, Ref | MapOf) else Scalar("object")
     scalars = (Scalar("string"), Scalar("number"), Scalar("boolean"))
     use = {key: declared.rules[key] for key in OF_ONE_USE if key in declared.rules}

@@ -24,8 +24,8 @@ _INSIDE = citing("inside-a-copy", "it is part of a bound type")
 def bind(custom: Graph, built_in: Graph, overrides: Overrides, kept: History) -> Graph:
     """Sets `same_as` on each copy, and `name` on one that differs from its original.
 
-    What `kept` says of a path stands, for as long as it can. A `same_as` that a reader
-    has set is the source's own word, which stands if that class can hold the struct.
+    A binding in `kept`, or one that a reader has set from the source, is kept if that
+    class can still hold the struct.
     """
     if not custom:
         return custom
@@ -61,8 +61,12 @@ class _Binder:
         for struct in named:
             if not decided[struct.id]:
                 verdict = verdicts.get(struct.id, BindingVerdict(""))
-                is_news = verdict.original or struct.id in self.settled.forced
-                self._keep(struct, verdict if is_news else BindingVerdict(""))
+                is_worth_explaining = (
+                    verdict.original or struct.id in self.settled.forced
+                )
+                self._keep(
+                    struct, verdict if is_worth_explaining else BindingVerdict("")
+                )
         self._settle_doubts()
 
     def _class_of(self, struct: Struct) -> str:
@@ -94,7 +98,7 @@ class _Binder:
         return verdict
 
     def _settle_doubts(self) -> None:
-        """What only an old release explains is no copy, in a CRD built on a new one."""
+        """A CRD that is built on a new release has no copies from an old one."""
         while self.doubtful:
             copy, verdict = self.doubtful.pop()
             assert verdict.original

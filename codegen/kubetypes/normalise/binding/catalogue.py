@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ...graph import Field, Graph, Struct, refs_in
+from ...graph import Field, Graph, Scalar, Struct, refs_in
 from ...graph.release_tables import unpublished_types
 from ...graph.words import words_of
 from ..reserved import FAMILIAR_MODULES
@@ -45,7 +45,8 @@ class Catalogue:
             self._ending_in[words_of(struct.name)[-1]].append(struct)
             for field in struct.fields:
                 self._with_field[field.wire].append(struct.id)
-                self._held_by[field.wire].update(refs_in(field.type))
+                if not isinstance(field.type, Scalar):
+                    self._held_by[field.wire].update(refs_in(field.type))
         self.rare_fields = frozenset(
             wire
             for wire, ids in self._with_field.items()
@@ -123,7 +124,7 @@ def defined_name(struct: Struct) -> str:
 
 
 def maturity(struct: Struct) -> tuple[bool, bool, bool, str]:
-    """Of types with one name, the stable one in the core groups comes first."""
+    """Of types with one name, a stable one in core.v1 or meta.v1 comes first."""
     version = struct.module.partition(".")[2]
     return (
         "alpha" in version,

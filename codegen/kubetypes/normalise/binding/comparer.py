@@ -93,10 +93,6 @@ class Comparison:
         is_small = self.leaves - self.borrowed_leaves <= SMALL
         return is_small and self.rare == self.borrowed_rare
 
-    def lacks(self, path: str) -> None:
-        self.added = self.added or path
-        self.misfits += 1
-
     def differs(self, path: str) -> None:
         self.conflict = self.conflict or path
         self.misfits += 1
@@ -202,7 +198,8 @@ class Comparer:
         """Another release's field is no misfit. Objects keep it as an unknown one."""
         is_newer = self._newer and NewField(copy.home, original.id, wire) in self._newer
         if not (is_newer or wire in known_fields(original.id)):
-            found.lacks(child_path(copy.origin, wire))
+            found.added = found.added or child_path(copy.origin, wire)
+            found.misfits += 1
 
     def _metadata(self, copy: Struct, original: Struct) -> Comparison:
         """Generators cut a nested ObjectMeta to a few fields, and describe none.

@@ -35,7 +35,7 @@ class TextClues(NamedTuple):
 
     @property
     def same_type(self) -> bool:
-        """A type's comment opens with its name, and may end as a dozen others do."""
+        """It takes the whole first sentence, as many types' comments end alike."""
         return self.of_type >= Likeness.SENTENCE
 
     @property
@@ -194,7 +194,7 @@ def _words_spelt(original: Struct, keys: list[str]) -> int:
 
 @cache
 def _words(name: str) -> frozenset[str]:
-    # A `config` alone is as often in a Secret.
+    # Keep `configmap` as one word, as `config` alone may well name a Secret.
     words = snake_case(name).replace("config_map", "configmap").split("_")
     return frozenset(map(singular, words))
 

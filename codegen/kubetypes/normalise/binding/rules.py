@@ -67,7 +67,7 @@ def one_of_a_family(e: Evidence) -> bool:
 
 
 def obscure_type(e: Evidence) -> bool:
-    """Outside the core groups, Kubernetes has a small type for many a plain word."""
+    """Outside core.v1 and meta.v1, many small types have common words as names."""
     if e.expected or e.is_familiar or not e.shape.is_plain_by_itself:
         return False
     if e.name.spelt and e.name.is_compound and e.name.words_spelt > 1:
@@ -137,7 +137,7 @@ def telling_name(e: Evidence) -> bool:
 
 
 def atomic_marker(e: Evidence) -> bool:
-    """Without descriptions, it has the marker that few but core references have."""
+    """Without descriptions, it has the atomic marker of core.v1 references."""
     # Two words, such as name and namespace, may refer to anything.
     if e.size == 2 and not e.name.hints:
         return False

@@ -25,7 +25,7 @@ _DECLARED = citing("declared", "its source says that it is this type")
 class BindingVerdict(NamedTuple):
     why: str
     original: Struct | None = None
-    """What it is a copy of or, unless it `binds`, what it resembles."""
+    """The type that it binds to, or else the one that it resembles."""
     binds: bool = False
     evidence: Evidence | None = None
 
@@ -41,7 +41,7 @@ class BindingVerdict(NamedTuple):
 
     @property
     def needs_old_release(self) -> bool:
-        """It is small, lacks fields and is worded otherwise: an old copy, or none."""
+        """Whether it is so small, cut and reworded that it could only be an old copy."""
         e = self.evidence
         if e is None or e.expected or e.shape.is_whole or e.is_verbatim:
             return False
@@ -93,7 +93,7 @@ class Settled:
         return BindingVerdict(_FORCED, original, binds=True)
 
     def _lost_its_entry(self, copy: Struct) -> bool:
-        """Whether the lock obeyed an entry, here or below, that is now gone."""
+        """Whether a `bind` entry for this path or one below has left the config."""
         former = self.kept.get(copy.id)
         if former and former.why in (_FORBIDDEN, _FORCED):
             return copy.id not in self.forced
@@ -183,8 +183,9 @@ def _choose(proved: list[tuple[Evidence, str]]) -> BindingVerdict:
 
 
 def _strength(e: Evidence) -> tuple[int, ...]:
-    """First sentences come before names, which say what a field is for, not what it
-    is. Later sentences get cut off, so they count first only under Kubernetes' name.
+    """Orders the types that pass. First sentences outrank a field's name, which tells
+    its purpose and not its type. Whole descriptions, which generators often cut,
+    outrank the name only if Kubernetes uses that name for the type.
     """
     return (
         e.expected,
@@ -229,7 +230,7 @@ def _refuse(lookalikes: list[tuple[Evidence, str]]) -> BindingVerdict:
     why = "no built-in type has its fields"
     if names := ", ".join(list(likely.values())[:3]):
         why = f"it has the fields of {names}, but its name, text or rules say otherwise"
-    # What a trimmed copy holds is still likely to be what its original holds.
+    # The fields of a trimmed copy are still likely to be copies.
     trimmed = (
         e.original
         for e, rule in lookalikes
