@@ -5,8 +5,8 @@ from functools import cache
 
 from kubetypes.crd_checks import crd_problems
 from kubetypes.graph.schemas import schemas_of
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas.release import embedded_lock
 from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
 OPEN = {"x-kubernetes-preserve-unknown-fields": True}

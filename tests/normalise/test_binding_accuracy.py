@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from kubetypes.graph import Ref, innermost
+from kubetypes.lock import embedded_lock
 from kubetypes.normalise.binding import bind
 from kubetypes.normalise.binding.other_releases import unknown_to_releases
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.readers.built_in_types import built_in_id
 from kubetypes.readers.gather import Gatherer
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document, parse
 from tests.support.generating import REPO
 from tests.support.schemas import array, crd, obj

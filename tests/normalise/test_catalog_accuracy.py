@@ -9,10 +9,10 @@ import pytest
 from kubetypes.graph import struct_in
 from kubetypes.graph.description_fingerprints import fingerprint_of
 from kubetypes.graph.paths import keys_of
+from kubetypes.lock import embedded_lock
 from kubetypes.normalise.binding import bind
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.readers.gather import gather
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import parse
 from tests.support.generating import REPO
 from tests.support.upstream import SHARED

@@ -3,9 +3,9 @@
 import pytest
 
 from kubetypes.graph import ANY, Ref, Scalar
+from kubetypes.lock import embedded_lock
 from kubetypes.readers.built_in_types import BuiltInTypes, special_type
 from kubetypes.readers.gather import gather
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.readers.swaggers import generate_from, ref, resource, write_swagger
 from tests.support.generating import module_of, refuse, succeed

@@ -4,9 +4,9 @@ import pytest
 import yaml
 
 from kubetypes.graph import Ref
+from kubetypes.lock import embedded_lock
 from kubetypes.readers.inlining import inlined
 from kubetypes.readers.place import Place
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import parse
 from tests.support.generating import (
     generate,

@@ -8,8 +8,8 @@ import pytest
 
 from kubetypes.errors import UserError
 from kubetypes.graph import refs_in
+from kubetypes.lock import embedded_lock
 from kubetypes.readers.gather import gather
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.crd_checks.mistakes import slots
 from tests.readers.swaggers import list_of, ref, resource, returns

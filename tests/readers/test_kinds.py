@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kubetypes.lock import embedded_lock
 from kubetypes.readers.gather import gather
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.readers.swaggers import generate_from, list_of, ref, resource, returns
 from tests.support.generating import module_of, succeed

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from kubetypes.schemas.release import embedded_lock
+from kubetypes.lock import embedded_lock
 from tests.support.generating import generate, run
 from tests.support.schemas import crd, obj
 from tests.support.upstream import FIXTURES

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from kubetypes.schemas.release import embedded_lock, read_release
+from kubetypes.lock import embedded_lock
+from kubetypes.schemas.release import read_release
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.fetch import fetch
 from kubetypes.sources.source import kubernetes_source

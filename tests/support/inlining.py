@@ -1,7 +1,7 @@
 """Inlines built-in types into a schema, as a CRD's generator does."""
 
 from kubetypes.graph import ListOf, MapOf, Ref
-from kubetypes.schemas.release import embedded_lock
+from kubetypes.lock import embedded_lock
 from tests.support.schemas import array, obj
 
 _INT_OR_STRING = {"x-kubernetes-int-or-string": True}

@@ -3,10 +3,10 @@
 from functools import cache
 
 from kubetypes.graph import struct_in
+from kubetypes.lock import embedded_lock
 from kubetypes.normalise.binding import bind
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.readers.gather import gather
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 from tests.support.inlining import copy_of
 from tests.support.schemas import crd, obj

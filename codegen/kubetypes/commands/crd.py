@@ -11,7 +11,7 @@ from ..graph import Graph
 from ..graph.release_tables import with_unpublished_types
 from ..graph.schemas import schemas_of
 from ..graph.structs import without_descriptions
-from ..lock import read_lock
+from ..lock import embedded_lock, read_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
@@ -22,7 +22,7 @@ from ..runtime.model.text import dump_yaml_documents
 from ..runtime.validate.verdict import problems_in
 from ..schemas.core import types_to_bind
 from ..schemas.load import core_schemas
-from ..schemas.release import embedded_lock, read_spec
+from ..schemas.release import read_spec
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch

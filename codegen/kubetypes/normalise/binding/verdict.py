@@ -41,7 +41,7 @@ class BindingVerdict(NamedTuple):
 
     @property
     def needs_old_release(self) -> bool:
-        """Whether it is so small, cut and reworded that it could only be an old copy."""
+        """Whether it is so small, cut and reworded that only an old copy would be."""
         e = self.evidence
         if e is None or e.expected or e.shape.is_whole or e.is_verbatim:
             return False
