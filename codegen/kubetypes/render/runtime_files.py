@@ -25,20 +25,20 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     parts = parts_of_package(graph, options)
     has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
     tables = {t for s in graph.values() if not s.home for t in rule_tables(s.id)}
+
+    def is_wanted(path: str) -> bool:
+        match path.removesuffix(".py").split("/"):
+            case ["cel", *_] if not has_rules:
+                return False
+            case ["rules", folder, name] if name != "__init__":
+                return "validate" in parts and f"{folder}.{name}" in tables
+            case ["model", name] if name.startswith("with_"):
+                return name == f"with_{options.json_library}"
+        return part_of(path) in parts
+
     files = {}
     for file in sorted(RUNTIME.rglob("*.py")):
-        path = file.relative_to(RUNTIME).as_posix()
-        if part_of(path) not in parts or (path.startswith(_CEL) and not has_rules):
-            continue
-        is_table = path.count("/") == 2 and path.startswith("rules/")
-        if (
-            is_table
-            and file.stem != "__init__"
-            and f"{file.parent.name}.{file.stem}" not in tables
-            and (RUNTIME / "rules/updates.py").exists() is False
-        ):
-            continue
-        if path.startswith("model/with_") and file.stem[5:] != options.json_library:
+        if not is_wanted(path := file.relative_to(RUNTIME).as_posix()):
             continue
         if path.startswith(tuple(f"{stem}_" for stem in _SWAPPED)):
             path, _, library = path.removesuffix(".py").rpartition("_")
