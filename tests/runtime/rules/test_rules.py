@@ -8,6 +8,7 @@ import lzma
 import pkgutil
 import random
 import re
+from ipaddress import IPv4Address, IPv6Address
 from pathlib import Path
 
 import k8s_models as k8s
@@ -162,6 +163,28 @@ def test_an_unknown_release_may_add_a_value_but_not_in_another_case():
     edit = "spec.trafficDistribution "
     assert problems(edited("Service/shop", edit + "New").after, None, "") == []
     assert problems(edited("Service/shop", edit + "preferclose").after, None, "")
+
+
+def test_a_range_is_strict_only_if_it_starts_at_its_first_address():
+    chance = random.Random(0)
+    for size, address in [(32, IPv4Address), (128, IPv6Address)] * 50:
+        prefix = chance.randrange(1, size)
+        first = chance.getrandbits(prefix) << size - prefix
+        within = first + chance.randrange(1, 2 ** (size - prefix))
+        for start, count in (first, 0), (within, 1):
+            edit = _HOST_BITS.replace("10.0.0.1/24", f"'{address(start)}/{prefix}'")
+            manifest = edited("NetworkPolicy/shop", edit).after
+            assert len(problems(manifest, release="1.36")) == count, edit
+            assert problems(manifest, release="1.35") == [], edit
+
+
+def test_only_an_alpha_binding_may_leave_out_what_to_do_without_parameters():
+    edit = "spec.paramRef.parameterNotFoundAction DROP"
+    binding = edited("ValidatingAdmissionPolicyBinding/replicas", edit).after
+    schemas = node_of(binding).schemas
+    for version, count in ("v1alpha1", 0), ("v1beta1", 1):
+        node = schemas.struct(f"admissionregistration.{version}.ParamRef")
+        assert len(problems_in(binding["spec"]["paramRef"], node)) == count
 
 
 def test_an_update_may_keep_a_loose_address_but_not_add_one():

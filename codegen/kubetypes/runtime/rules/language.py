@@ -211,22 +211,21 @@ def _either(options: Iterable[object]) -> str:
 # When rules apply
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     holds: Callable[[Any], object]
     text: str
     field: str = ""
     """One without which it cannot hold."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _When:
     condition: Condition
     expected: bool
     rule: Rule
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Sometimes:
     applies: Callable[[Request], bool]
     rule: Rule
@@ -289,28 +288,28 @@ def in_part(*rules: Rule) -> Rule:
 # Traits say how a struct is checked. They stand at the top of its row.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Unchecked:
     """The server passes over the parts of these fields."""
 
     fields: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Defaulted:
     """The rules need these fields' defaults filled in."""
 
     fields: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class CheckedAs:
     """The server checks another value in this one's place."""
 
     convert: Callable[[Object], Object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stored:
     """What holds for a kind when it is the whole object of a request."""
 
@@ -326,8 +325,7 @@ class Stored:
 Trait: TypeAlias = Unchecked | Defaulted | CheckedAs | Stored
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(NamedTuple):
     """An update, with both objects as the server would store them."""
 
     new: Object

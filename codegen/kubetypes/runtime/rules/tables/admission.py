@@ -26,6 +26,7 @@ from ..language import (
     one_of,
     only,
     required,
+    since,
     unique,
     when,
 )
@@ -82,7 +83,7 @@ RULES: Rules = {
     "admissionregistration.*.ValidatingAdmissionPolicyBinding": _KIND,
     "admissionregistration.*.ValidatingAdmissionPolicyBindingSpec": [
         _BINDING,
-        required("validationActions"),
+        since("1.27", required("validationActions")),
         unique("validationActions[]"),
         {
             "validationActions": must(
@@ -122,8 +123,10 @@ RULES: Rules = {
             ),
         },
     ],
+    # Only v1alpha1 has a default for this.
+    "admissionregistration.v1.ParamRef": required("parameterNotFoundAction"),
+    "admissionregistration.v1beta1.ParamRef": required("parameterNotFoundAction"),
     "admissionregistration.*.ParamRef": [
-        required("parameterNotFoundAction"),
         exactly_one("name selector"),
         {"name": PATH_SEGMENT, "parameterNotFoundAction": one_of("Allow", "Deny")},
     ],

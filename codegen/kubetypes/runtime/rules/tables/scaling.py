@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from ...model.json_values import Object
@@ -26,6 +27,7 @@ from ..language import (
     since,
     unless_stored,
     when,
+    with_gate,
     without_gate,
 )
 
@@ -50,11 +52,13 @@ def _names_group(target: Object) -> Iterator[Problem]:
 
 
 def _replica_range(spec: Object) -> Iterator[Problem]:
-    least = spec.get("minReplicas", -1)
-    if spec.get("maxReplicas", least) < least:
+    if spec.get("maxReplicas", math.inf) < spec.get("minReplicas", 0):
         yield Problem(("maxReplicas",), "must not be less than minReplicas")
+
+
+def _wakes_from_zero(spec: Object) -> Iterator[Problem]:
     types = {metric.get("type") for metric in spec.get("metrics", ())}
-    if least == 0 and types.isdisjoint(("Object", "External")):
+    if spec.get("minReplicas") == 0 and types.isdisjoint(("Object", "External")):
         yield Problem(
             ("minReplicas",), "can be 0 only with an Object or External metric"
         )
@@ -68,6 +72,7 @@ _AUTOSCALER: Rule = [
         "scaleTargetRef": _REFERENCE,
     },
     _replica_range,
+    with_gate("HPAScaleToZero", _wakes_from_zero),
     since("1.34", on_create({"scaleTargetRef": _names_group})),
 ]
 

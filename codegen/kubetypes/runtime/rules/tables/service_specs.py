@@ -156,8 +156,9 @@ RULES: Rules = {
             {"sessionAffinityConfig.clientIP.timeoutSeconds": between(1, 86400)},
         ),
     ],
-    "core.v1.ServicePort": [
-        # The server fills in the port for a `targetPort` of zero.
-        {"port": PORT, "targetPort": lambda port: PORT_OR_NAME(port) if port else ()},
-    ],
+    "core.v1.ServicePort": {
+        "port": PORT,
+        # The server fills in the port for a zero.
+        "targetPort": lambda port: PORT_OR_NAME(port) if port else (),
+    },
 }
