@@ -221,7 +221,7 @@ def _places(new: Object, old: Object, node: Node) -> dict[Steps, Sort]:
         sort: Sort = "added" if was is None else "removed" if now is None else "altered"
         if sort != "altered" and isinstance(steps[-1], int):
             resized[steps[:-1]] = sort
-        elif sort == "altered" and part and part.form == "quantity":
+        elif was and now and part and part.form == "quantity":
             # `1Ki` and `1024` are stored as they were written, but are equal.
             if parse_quantity(was) != parse_quantity(now):
                 places[steps] = sort

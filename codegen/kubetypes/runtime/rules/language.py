@@ -211,7 +211,8 @@ def _either(options: Iterable[object]) -> str:
 # When rules apply
 
 
-class Condition(NamedTuple):
+@dataclass
+class Condition:
     holds: Callable[[Any], object]
     text: str
     field: str = ""
@@ -355,7 +356,7 @@ def applying(rule: Rule, request: Request) -> list[Rule]:
     """The single rules that apply to this request."""
     if isinstance(rule, _Sometimes):
         return applying(rule.rule, request) if rule.applies(request) else []
-    if isinstance(rule, Sequence):
+    if not callable(rule) and isinstance(rule, Sequence):
         return [single for part in rule for single in applying(part, request)]
     return [rule]
 
@@ -370,6 +371,8 @@ def _checks(rule: Rule, request: Request) -> list[tuple[str, Check]]:
     for single in applying(rule, request):
         if isinstance(single, NameForm):
             checks.append(("", must(single.test, single.message)))
+        elif callable(single):
+            checks.append(("", single))
         elif isinstance(single, _When):
             inner = _checks(single.rule, request)
             if inner and single.expected:
@@ -380,8 +383,6 @@ def _checks(rule: Rule, request: Request) -> list[tuple[str, Check]]:
                 if inner := _checks(part, request):
                     each = map(steps_of, paths.split())
                     checks += [(path[0], _at(path, _joined(inner))) for path in each]
-        elif callable(single):
-            checks.append(("", single))
     return checks
 
 

@@ -68,7 +68,7 @@ def _annotation_fault(key: str, text: str, spec: Object) -> str:
         return ""
     containers = select(spec, "containers[] initContainers[] ephemeralContainers[]")
     named = (each for _, each in containers if each.get("name") == key.split("/")[1])
-    holder = spec if key == _POD_SECCOMP else next(named, {})
+    holder = spec if key == _POD_SECCOMP else next(named, Object())
     if not key.startswith(_APPARMOR):
         text = "runtime/default" if text == "docker/default" else text
         return _profile_fault(text, get(holder, "securityContext.seccompProfile"))

@@ -74,7 +74,7 @@ def _controller_selector(spec: Object) -> Iterator[Problem]:
     selector = spec.get("selector") or get(spec, "template.metadata.labels")
     if "template" in spec and not selector:
         yield missing("selector")
-    labels = {"matchLabels": selector or {}}
+    labels: Object = {"matchLabels": selector or {}}
     yield from selects_template(spec | {"selector": labels})
 
 
