@@ -60,11 +60,11 @@ def with_go_facts(graph: Graph, release: str) -> Graph:
 
 def missing_facts_note(graph: Graph, release: str) -> str:
     """What to tell users if no facts could be had on a release. Else it is empty."""
-    effect = "so any value of a built-in enum passes, unless only its case is wrong"
+    effect = "so a built-in enum that the spec omits refuses only a wrong case"
     if not release:
         return (
             f"the spec fits no Kubernetes release up to {newest_release()}, {effect},"
-            " and no rule that depends on the release applies; give its version instead"
+            " and no rule that depends on the release applies; give a version instead"
         )
     fields = (field for struct in graph.values() for field in struct.fields)
     if is_beyond_tables(release) and not any(field.zero_is_unset for field in fields):
