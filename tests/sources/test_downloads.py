@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from kubetypes.errors import UserError
+from kubetypes.errors import NotFound, UserError
 from kubetypes.sources.downloads import Downloads
-from kubetypes.sources.mirror import GITHUB, NotFound, download
+from kubetypes.sources.mirror import GITHUB, download
 
 BUSY = (429, {"Retry-After": "7"})
 

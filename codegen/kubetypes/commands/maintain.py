@@ -28,11 +28,11 @@ from ..readers.gather import gather
 from ..readers.go_types import FieldFacts, GoTypes
 from ..readers.protobuf import go_packages
 from ..runtime.server.schema import release_of
-from ..schemas.release import KUBERNETES, read_release
+from ..schemas.release import read_release
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.release_files import fetch_go_types
-from ..sources.source import kubernetes_source
+from ..sources.source import KUBERNETES, kubernetes_source
 
 _Span = tuple[str, str]
 """The first and last release that have something."""

@@ -9,6 +9,8 @@ OPEN = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"
 INT_OR_STRING = "x-kubernetes-int-or-string"
 MAP_TYPE = "x-kubernetes-map-type"
+LIST_TYPE = "x-kubernetes-list-type"
+LIST_KEYS = "x-kubernetes-list-map-keys"
 PRUNES_ADDITIONAL = "prunes-additional"
 """Marks an OPEN struct in whose undeclared fields the server empties every object."""
 CEL = "x-kubernetes-validations"
@@ -46,8 +48,8 @@ KEYWORDS: dict[str, type | tuple[type, ...]] = {
     OPEN: bool,
     EMBEDDED: bool,
     MAP_TYPE: str,
-    "x-kubernetes-list-type": str,
-    "x-kubernetes-list-map-keys": list,
+    LIST_TYPE: str,
+    LIST_KEYS: list,
     "x-kubernetes-patch-strategy": str,
     "x-kubernetes-patch-merge-key": str,
 }

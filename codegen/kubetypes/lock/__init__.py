@@ -21,6 +21,7 @@ from ..locations import EMBEDDED_LOCK
 from ..normalise.revision import REVISION
 from ..sources.documents import digest_of
 from ..sources.files import read_file
+from ..sources.source import KUBERNETES
 
 FORMAT = 3
 MARK = "kubetypes-lock"
@@ -47,7 +48,7 @@ class Lock(NamedTuple):
     @property
     def release(self) -> str:
         """The version of Kubernetes that was asked for. Empty for a given spec."""
-        version = self.versions.get("Kubernetes", "")
+        version = self.versions.get(KUBERNETES, "")
         return version if version[:1].isdigit() else ""
 
     @property

@@ -23,9 +23,7 @@ from ..readers.protobuf_messages import compiling
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.release_files import fetch_go_types, fetch_protos
-from ..sources.source import Source
-
-KUBERNETES = "Kubernetes"
+from ..sources.source import KUBERNETES, Source
 
 
 def read_spec(

@@ -21,9 +21,8 @@ from urllib3.exceptions import (
 )
 
 from .. import __version__
-from ..errors import UserError
+from ..errors import NotFound, UserError
 from .files import read_limited
-from .mirror import NotFound
 from .urls import TOKEN_REMEDY, VARIABLE, Url
 
 _TIMEOUT_SECONDS = 30

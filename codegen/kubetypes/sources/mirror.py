@@ -3,15 +3,11 @@
 import os
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import NotFound, UserError
 from .files import read_limited
 from .urls import is_url, parse_url, public_form
 
 GITHUB = "https://raw.githubusercontent.com"
-
-
-class NotFound(UserError):
-    """The server or the mirror was reached, and has no such file."""
 
 
 def mirrored(url: str) -> str:

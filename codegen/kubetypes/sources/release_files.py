@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections.abc import Iterable
 
-from ..errors import UserError
+from ..errors import NotFound, UserError
 from .downloads import Downloads
-from .mirror import GITHUB, NotFound
+from .mirror import GITHUB
 
 _FILE = re.compile(
     r"k8s\.io/(api|apimachinery|apiextensions-apiserver|kube-aggregator)"
