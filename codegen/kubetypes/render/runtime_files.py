@@ -25,13 +25,14 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     parts = parts_of_package(graph, options)
     has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
     tables = {t for s in graph.values() if not s.home for t in rule_tables(s.id)}
+    tables |= {f"{table.partition('.')[0]}.__init__" for table in tables}
 
     def is_wanted(path: str) -> bool:
         match path.removesuffix(".py").split("/"):
             case ["cel", *_] if not has_rules:
                 return False
-            case ["rules", folder, name] if name != "__init__":
-                return "validate" in parts and f"{folder}.{name}" in tables
+            case ["rules", folder, name] if f"{folder}.{name}" not in tables:
+                return False
             case ["model", name] if name.startswith("with_"):
                 return name == f"with_{options.json_library}"
         return part_of(path) in parts
