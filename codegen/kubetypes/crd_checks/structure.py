@@ -4,8 +4,16 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ..graph.rules import CEL, EMBEDDED, INT_OR_STRING, MAP_TYPE, OPEN
-from ..readers.constraints import JUNCTORS, LIST_KEYS, LIST_TYPE
+from ..graph.rules import (
+    CEL,
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    OPEN,
+)
+from ..readers.constraints import JUNCTORS
 from ..runtime.model.errors import Steps
 from ..runtime.model.json_values import Object
 from ..runtime.rules import language as r

@@ -6,8 +6,6 @@ from typing import Any
 from ..graph.rules import CEL, KEYWORDS, NO_RULES, Rules, rules_of
 from .place import Place
 
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_KEYS = "x-kubernetes-list-map-keys"
 JUNCTORS = ("allOf", "anyOf", "oneOf")
 _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _NAMES = {"name", "generateName"}

@@ -4,10 +4,9 @@ from typing import Any
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
-from ..graph.rules import INT_OR_STRING, MAP_TYPE, OPEN
+from ..graph.rules import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, OPEN
 from ..graph.structs import EMBEDDED_METADATA
 from .built_in_types import KEY_DEFAULTS
-from .constraints import LIST_KEYS, LIST_TYPE
 from .place import Place
 
 _NUMBER = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..graph.rules import CEL, OPEN
+from ..graph.rules import CEL, LIST_KEYS, LIST_TYPE, OPEN
 from ..sources.documents import Document
-from .constraints import LIST_KEYS, LIST_TYPE
 from .crd import crd_document, place_of
 from .place import Place
 
