@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import cache
-from ..errors import UserError
+from ..errors import NotFound, UserError
 from ..progress import Progress
 from ..readers.crd import crd_of_json_schema
 from ..runtime.model.errors import DecodeError
@@ -15,7 +15,7 @@ from ..runtime.model.json_values import check_depth
 from ..runtime.model.text import load_yaml_documents
 from ..sources.documents import Document
 from ..sources.files import read_file
-from ..sources.mirror import NotFound, download, mirrored
+from ..sources.mirror import download, mirrored
 from ..sources.source import Source
 from ..sources.urls import is_url, public_form
 
