@@ -11,6 +11,7 @@ import pytest
 from kubetypes.graph.cel.passes import with_unknown_cel, without_cel
 from kubetypes.graph.rules import CEL
 from kubetypes.lock import dump_lock, read_lock
+from kubetypes.runtime.validate.verdict import problems_in
 from kubetypes.schemas.packages import read_package_schemas
 from tests.runtime.cel.evaluating import ruled, widget
 from tests.support.checkers import assert_black_and_mypy
@@ -25,6 +26,7 @@ from tests.support.generating import (
     write_yaml,
 )
 from tests.support.locks import CONFIG, LOCK, SETTINGS, go_offline, start_project
+from tests.support.nodes import node_of
 from tests.support.schemas import INTEGER, STRING, array, crd, obj
 
 SPEC = obj({"n": ruled(INTEGER, {"rule": "self % 2 == 0", "message": "is odd"})})
@@ -149,3 +151,10 @@ def test_a_malformed_list_of_rules_is_refused(tmp_path):
     source = write_yaml(tmp_path / "crd.yaml", crd(ruled(STRING, {"message": "a"})))
     message = refuse("generate", source, "-o", tmp_path / "models")
     assert "Widget.spec: `rule` is missing" in message
+
+
+def test_a_package_that_lacks_its_evaluator_is_told_the_feature():
+    node = node_of(crd(ruled(INTEGER, "self > 0")))
+    node.schemas.evaluator = "kubetypes._cel"
+    with pytest.raises(ImportError, match="add validate to its --features"):
+        problems_in(widget(1), node)
