@@ -91,6 +91,9 @@ def test_a_placeholder_adds_no_problem_and_hides_no_other(valid, draws):
         DEPLOYMENT.replace("memory: 2Gi", "a.b/gpu: 2").replace(
             "memory: 4Gi", 'a.b/gpu: "${GPUS}"'
         ),
+        DEPLOYMENT.replace(
+            "Labels: {app: web", 'Labels: {a: "${A}", b: "${B}"'
+        ).replace("labels: {app: web", 'labels: {a: web, b: "${B}"'),
         DEPLOYMENT.replace("false", "true").replace("80,", '"${PORT}",'),
     ],
 )

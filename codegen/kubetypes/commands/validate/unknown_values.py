@@ -147,15 +147,21 @@ def _choices(
     peers: defaultdict[object, dict[Any, None]] = defaultdict(dict)
     for steps, value, _ in known:
         peers[steps[-1]][value] = peers[steps[:-1]][value] = None
-    numbers: dict[str, int] = {}  # The same placeholder gets the same stand-in.
+    # Wherever a placeholder has the same type, it gets the same stand-ins.
+    uses: defaultdict[object, list[_Scalar]] = defaultdict(list)
+    for scalar in unknowns:
+        node = scalar.nodes[-1]
+        uses[scalar.value, node and (node.form, str(node.enum))].append(scalar)
     choices = {}
-    for steps, value, (*_, node) in unknowns:
-        number = numbers.setdefault(value, len(numbers) + 1)
+    for number, group in enumerate(uses.values(), 1):
+        _, value, (*_, node) = group[0]
         word = unknown.sub(f"x{number:03}", value)  # Valid as a name, and as base64.
-        near = islice(chain(peers[steps[-1]], peers[steps[:-1]]), _MOST_ROUNDS)
-        values = _stand_ins(node, number, word, near)
-        before = _value_at(old, steps)
-        choices[steps] = values if before is None else [before, *values]
+        sources = [use.steps[-1] for use in group], [use.steps[:-1] for use in group]
+        near = (peer for source in chain(*sources) for peer in peers[source])
+        values = _stand_ins(node, number, word, islice(near, _MOST_ROUNDS))
+        for use in group:
+            before = _value_at(old, use.steps)
+            choices[use.steps] = values if before is None else [before, *values]
     return choices
 
 
