@@ -33,6 +33,7 @@ def docstring(text: str, indent: int, line_length: int) -> str:
     return "\n".join([first, *[line and pad + line for line in rest], pad + _QUOTES])
 
 
+@cache
 def accessor_docstring(description: str, remark: str, line_length: int) -> str:
     """The description's first sentence, and a remark of ours. Either may be empty."""
     pad = " " * 8

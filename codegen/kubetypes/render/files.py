@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any
 
 from .moved_imports import with_moved_imports
@@ -103,10 +104,9 @@ def _marks(codes: set[str]) -> str:
 
 def _has_long_line(source: str, width: int) -> bool:
     lines = source.split("\n")
-    return max(map(len if source.isascii() else _columns, lines)) > width
+    wide = () if source.isascii() else filterfalse(str.isascii, lines)
+    return max(map(len, lines)) > width or any(_columns(line) > width for line in wide)
 
 
 def _columns(line: str) -> int:
-    if line.isascii():
-        return len(line)
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in line)
