@@ -5,7 +5,7 @@ from random import Random
 import k8s_models as k8s
 import pytest
 from hypothesis import given
-from k8s_models.apps.v1 import Deployment
+from k8s_models.apps.v1 import Deployment, StatefulSet
 from k8s_models.core.v1 import Container, Service
 from k8s_models.policy.v1 import PodDisruptionBudget
 
@@ -145,3 +145,23 @@ def test_the_server_cannot_test_text_that_go_escapes(server):
     send(server, "PATCH", path, annotations, TYPES["merge_patch"])
     test = [{"op": "test", "path": "/metadata/annotations/a", "value": "a && b"}]
     assert attempt(server, "PATCH", path, test, TYPES["json_patch"]) is None
+
+
+@pytest.mark.parametrize(
+    ("cls", "key", "kind"),
+    [(Deployment, "strategy", "Recreate"), (StatefulSet, "updateStrategy", "OnDelete")],
+)
+def test_a_patch_between_manifests_changes_a_defaulted_strategy(server, cls, key, kind):
+    labels, name = {"app": "a"}, new_name()
+    pod = {"containers": [{"name": "a", "image": "a"}]}
+    spec = {
+        "selector": {"matchLabels": labels},
+        "template": {"metadata": {"labels": labels}, "spec": pod},
+    }
+    old = cls.from_dict({"metadata": {"name": name}, "spec": spec})
+    new = k8s.overlay(old, {"spec": {key: {"type": kind}}})
+    send(server, "POST", path_of(cls), old.to_dict())
+    patch = k8s.strategic_merge_patch(old, new)
+    path = f"{path_of(cls, name)}?fieldValidation=Strict"
+    patched = send(server, "PATCH", path, patch, TYPES["strategic_merge_patch"])
+    assert patched["spec"][key] == {"type": kind}
