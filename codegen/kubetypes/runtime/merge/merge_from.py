@@ -41,7 +41,7 @@ Keyed = Sequence[tuple[Hashable, Any]]
 """A list's items, each after its identity."""
 
 _LISTS: Any = (list, tuple)
-_OBJECTS: Any = (Model, Mapping)
+_OBJECTS: Any = (Model, dict, Mapping)
 _ZERO_TIMES = [write_time(ZERO_TIME, unit) for unit in ("seconds", "microseconds")]
 
 
@@ -100,15 +100,17 @@ class _Merger:
         held, shape_at = parts_of(mine), part_shapes(mine, shape)
         for key, given in parts_of(theirs).items():
             old = held.get(key)
-            if given is old or given is None:
+            is_plain = given.__class__ in PLAIN_SCALARS
+            if given is None or (
+                is_plain and type(old) is type(given) and old == given
+            ):
                 continue
-            if old is None or not _is_placeholder(given, key, node):
-                if given.__class__ in PLAIN_SCALARS:
-                    new = old if type(old) is type(given) and old == given else given
-                else:
-                    new = self.merged(old, given, shape_at(key), member_node(node, key))
-                if new is not old:
-                    yield key, new
+            if old is not None and _is_placeholder(given, key, node):
+                continue
+            if not is_plain:
+                given = self.merged(old, given, shape_at(key), member_node(node, key))
+            if given is not old:
+                yield key, given
 
     def merged(self, mine: Any, theirs: Any, shape: Shape, node: Node | None) -> Any:
         mine, theirs = _of_this_package(mine), _of_this_package(theirs)
@@ -140,7 +142,7 @@ class _Merger:
         node: Node | None,
     ) -> list[Any]:
         def identified(item: Any) -> tuple[Hashable, Any]:
-            parts = parts_of(_of_this_package(item)) if keys else None
+            parts: Any = parts_of(_of_this_package(item)) if keys else None
             if parts.__class__ is not dict:
                 return identity_by((), encode_any(item, shape), node), item
             named = {key: parts.get(key) for key in keys}

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Literal, overload
+from typing import Any, Literal, cast, overload
 
 from ..model.arguments import M, require_object
 from ..model.encode import as_part, encode_any
@@ -168,7 +168,7 @@ def _identity_in(
     A key that it leaves out has its default. Any value matches if there is no default,
     or if a deletion would otherwise find nothing.
     """
-    exact: Any = identity_by(keys, item, node)
+    exact = cast("tuple[Hashable, ...]", identity_by(keys, item, node))
     if exact in places or len(keys) < 2:
         return exact
     is_deletion = _action(item) == "delete"
@@ -179,10 +179,10 @@ def _identity_in(
     ]
     if len(given) == len(keys):
         return exact
-    found = (
-        n for n in places if type(n) is tuple and all(n[i] == exact[i] for i in given)
-    )
-    return next(found, exact)
+    for name in places:
+        if name.__class__ is tuple and all(name[i] == exact[i] for i in given):
+            return cast("Hashable", name)
+    return exact
 
 
 def _names_several(order: list[Any] | None, keys: Sequence[str]) -> bool:

@@ -75,7 +75,7 @@ def _member_changes(old: Object, new: Object, node: Node, retains: bool) -> Obje
             after = list[Any]()  # A null would remove others' sidecars too.
         if member and key in node.server_defaults and _changes_type(before, after):
             # The server filled in the old type's settings, even if `old` lacks them.
-            patch[key] = strategic_difference(before or {}, after, member, True)
+            patch[key] = strategic_difference(before or {}, new[key], member, True)
         elif type(before) is not type(after) or not (
             is_object(after) or is_list(after)
         ):
