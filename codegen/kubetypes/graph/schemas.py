@@ -38,12 +38,13 @@ def schema_text(graph: Graph, structs: Iterable[Struct]) -> str:
 
 def schemas_of(graph: Graph, release: str) -> Schemas:
     """What a package of this graph would load, for commands that need no package."""
-    graph = with_cel_trees(with_go_facts(graph, release))
+    graph = with_cel_trees(graph)
     records: dict[str, Record] = {}
 
     def load(id_: str) -> Record:
         if id_ not in records:
-            records.update(json.loads(schema_text(graph, [graph[id_]])))
+            structs = with_go_facts({id_: graph[id_]}, release).values()
+            records.update(json.loads(schema_text(graph, structs)))
         return records[id_]
 
     return Schemas(load, release)

@@ -6,7 +6,7 @@ import json
 from functools import cache
 from importlib import import_module
 
-from ..model.package import ROOT, is_generated, package_of
+from ..model.package import ROOT, is_generated, is_own, package_of
 from .schema import UNSTRUCTURED, Node, Record, Schemas
 
 
@@ -17,7 +17,7 @@ def schema_of(cls: type) -> Node:
             package = package_of(base)
             module = base.__module__.removeprefix(f"{package}.")
             return _package_schemas(package).struct(f"{module}.{base.__name__}")
-        if base.__module__ == f"{ROOT}._runtime.model.unstructured":
+        if base.__name__ == "Unstructured" and is_own(base):
             return _package_schemas(ROOT).struct(UNSTRUCTURED)
     raise TypeError(f"{cls.__name__} is not a class of {ROOT}")
 

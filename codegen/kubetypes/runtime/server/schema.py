@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
 
 OBJECT_META = "meta.v1.ObjectMeta"
@@ -343,6 +343,7 @@ def _branch_record(branch: Record) -> Record:
     }
 
 
+@cache
 def release_of(version: str) -> tuple[int, ...]:
     """`(1, 36)` for `1.36.2`, and nothing for a version that is not known."""
     return tuple(map(int, re.findall("[0-9]+", version)[:2]))
