@@ -59,7 +59,8 @@ def plan_folder(folder: Path, files: Mapping[str, str], *, lenient: bool) -> Pla
                 continue
             raise UserError(f"{path} is a folder, where a file must go; move it away")
         twin = path.with_suffix("") / "__init__.py"
-        if name in files and name.endswith(".py") and twin.is_file():
+        is_module = name in files and name.endswith(".py")
+        if is_module and twin.is_file() and f"{name[:-3]}/__init__.py" not in owned:
             raise UserError(f"{twin} would hide the module {path}; move it away")
         found = current_content(path)
         if found == wanted:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 from warnings import warn
 
-from ..model.arguments import require_object, require_one_class
+from ..model.arguments import require_object
 from ..model.encode import (
     CONTAINS_ITSELF,
     as_part,
@@ -24,6 +24,7 @@ from ..model.secrets import follow
 from ..model.shapes import ANY, Shape
 from ..model.state import misspelt
 from ..server.class_schemas import schema_of
+from ..server.operands import require_one_class
 from ..server.problems import Problem, beyond
 from .verdict import missing_rules_warning, problems_in
 
