@@ -38,7 +38,7 @@ def containers_of(value):
         ),
         (
             ObjectMeta,
-            {"novel": {"a": [None, {}, []]}, "_unknown": 1, "owner_references": 2},
+            {"novel": {"a": [None, {}, []]}, "_unknown": 1, "owner_refs": 2},
         ),
         (ObjectMeta, {"creationTimestamp": "2027-01-02t03:04:05.123456789-00:00"}),
         (core.PodSpec, {"containers": None}),

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from k8s_models.apps.v1 import ControllerRevision, Deployment
 from k8s_models.core.v1 import ConfigMap
 
-from kubetypes.runtime.model import text as doors
+from kubetypes.runtime.model import kubectl_yaml, text as doors
 from kubetypes.runtime.model.errors import MAX_BYTES, MAX_DEPTH, DecodeError
-from kubetypes.runtime.model.yaml_text import reader, writer
 from tests.support.json_values import SCALARS, strings, typed, values
 
 read, write = doors.load_yaml_documents, doors.dump_yaml_documents
@@ -42,8 +41,8 @@ def test_any_json_survives_for_us_and_for_pyyaml(items):
 @given(values)
 def test_any_json_survives_without_libyaml(value):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "_Parser", yaml.BaseLoader)
-        patch.setattr(writer, "_Emitter", yaml.BaseDumper)
+        patch.setattr(kubectl_yaml, "_Parser", yaml.BaseLoader)
+        patch.setattr(kubectl_yaml, "_Emitter", yaml.BaseDumper)
         assert typed(read(write([{"v": value}]))) == typed([{"v": value}])
 
 

@@ -23,6 +23,7 @@ CONTAINER = [(1, "c"), (2, ""), (5, ""), (16, 0)]
         (Container, [(4, "")], {"args": [""]}),
         (Volume, [(2, [(19, [(1, [(1, "")])])])], {"configMap": {}}),
         (PodStatus, [(7, [])], {"startTime": None}),
+        (ObjectMeta, [(8, [])], {}),
         (JSONSchemaProps, [(8, [])], {"default": None}),
         (JSONSchemaProps, [(24, [(1, [(1, "")])])], {"items": {}}),
         (JSONSchemaProps, [(20, [(1, "1e0")]), (20, [])], {"enum": [1.0, None]}),

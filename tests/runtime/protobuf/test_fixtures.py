@@ -87,7 +87,7 @@ def numbers(location):
     if source.version:
         spec = read_release(source, documents, downloads)
     else:
-        spec = read_spec(source, documents)
+        spec = read_spec(source, documents, Downloads({}))
     return {
         (struct.id, field.wire): (field.numbers, field.boxed)
         for struct in spec.built_in.values()

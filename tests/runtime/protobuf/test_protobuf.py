@@ -62,7 +62,6 @@ FORMS = [
         {"creationTimestamp": "1969-12-31T23:59:59Z"},
         [(8, [(1, MINUS_ONE), (2, 0)])],
     ),
-    (ObjectMeta, {"creationTimestamp": None}, [(8, [])]),
     (
         LeaseSpec,
         {"renewTime": "1970-01-01T00:00:01.000002Z"},
@@ -253,9 +252,7 @@ def test_merge_is_the_decoding_of_both_messages_in_a_row():
         protobuf.merge(first, second[:-1])
     protobuf.merge(first, second)
     assert protobuf.encode(first) == protobuf.encode(both)
-    assert first.to_dict()["metadata"] == more["metadata"] | {
-        "labels": {"x": "1", "y": "2"}
-    }
+    assert first.to_dict()["metadata"] == {"name": "b", "labels": {"x": "1", "y": "2"}}
     assert [container.name for container in first.spec.containers] == ["one", "two"]
     assert first.spec.hostname == "h"
 

@@ -1,5 +1,10 @@
-"""The top layer: the base classes, their state, and reading and writing them.
+"""What every package has: the base classes, and reading, writing and copying them.
 
-A field may have any public name. So the members that these modules share are private
-ones, and they tell pyright so.
+    fields       what a class declares
+    state        what an object holds, and building it from JSON on first use
+    reading      checking JSON against a class
+    encode       objects to JSON values
+    model        the base classes, which join these
+
+A field may have any public name, so the members that these modules share are private.
 """

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from . import resource
-from .class_fields import json_field
+from . import model
+from .fields import json_field
 from .model import Model
 
 __all__ = ["NO_ENTRIES", "NO_ITEMS", "Model", "Resource", "json_field"]
 
-Resource: TypeAlias = resource.Resource[Any]
+Resource: TypeAlias = model.Resource[Any]
 """Each kind declares its own metadata, which for a list is no ObjectMeta."""
 
 

@@ -1,7 +1,7 @@
 """Objects to JSON values.
 
-Types are a type checker's work, or `validate`'s. The exception is a mix-up of text and
-bytes, which would give well-formed JSON that says something else.
+Types are a type checker's work, or `validate`'s. The exceptions would give well-formed
+JSON that says something else: a mix-up of text and bytes, and a Python name in a dict.
 """
 
 # pyright: reportPrivateUsage=false
@@ -11,26 +11,33 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .building import copy_checked
 from .errors import TOO_DEEP, DecodeError, EncodeError, suggest
-from .json_values import PLAIN_SCALARS, plain_key, plain_scalar
+from .fields import ANY, Shape
+from .reading import PLAIN_SCALARS, hide_secret_keys, plain_key, plain_scalar
 from .scalars import ZERO_TIME, write_bytes, write_time
-from .shapes import ANY, Shape
-from .state import Stateful, entries, fields_of, misspelt, plain_fields, untouched_json
+from .state import Stateful, copy_checked, entries, fields_of, misspelt, untouched_json
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _QUANTITY = (str, int, float)
+_DATETIME = type(ZERO_TIME)
+_TEXT_FOR_BYTES = (
+    "expected bytes, got a string; if it is base64 already, pass"
+    " base64.b64decode(text), and if it is the plain value, pass text.encode()"
+)
 
 
 def encode_any(value: object, shape: Shape = ANY, *, for_text: bool = False) -> Any:
     """The JSON of an object, or of plain values that may hold some.
 
-    It shares nothing with them, unless it is `for_text`: only for `dump_json`.
+    It shares nothing with them, unless it is `for_text`: only to be read, and at once.
     """
     try:
         return _encode(value, shape, for_text)
     except RecursionError:
         raise EncodeError(CONTAINS_ITSELF) from None
+    except EncodeError as error:
+        hide_secret_keys(error, shape.cls or value)
+        raise
 
 
 def as_part(cls: type) -> Shape:
@@ -39,60 +46,74 @@ def as_part(cls: type) -> Shape:
 
 
 def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
-    if isinstance(value, Stateful):
-        data = untouched_json(value)
-        if data is None:
-            data = _encode_fields(value, for_text)
-        elif not for_text:
-            data = copy_checked(data)
+    cls: type = value.__class__
+    if cls is list:
+        return _encode_items(value, shape.item, for_text)
+    if cls is dict:
+        if (shape.form == "any" or shape.item.plain is str) and _is_plain(value):
+            return value if for_text else copy_checked(value)
+    elif issubclass(cls, Stateful):
+        data = _encode_object(value, for_text)
         # Where no field gives its class, a kind has to name itself.
         return value._identified(data) if shape.form == "any" else data
-    cls = value.__class__
-    if cls in PLAIN_SCALARS and shape.form != "bytes":
+    elif cls in PLAIN_SCALARS and shape.form != "bytes":
         return value
-    if cls is list:
-        return _encode_items(value.copy(), shape.item, for_text)
-    if cls is dict and shape.form == "any" and _is_plain(value):
-        return value if for_text else copy_checked(value)
+    elif issubclass(cls, _DATETIME):
+        return write_time(value, shape.precision)
     parts = parts_of(value)
     if parts is None:
         return _encode_scalar(value, shape)
+    shape = shape.for_value(parts)
     if parts.__class__ is list:
         return _encode_items(parts, shape.item, for_text)
+    if shape.form == "model":
+        fields = fields_of(shape.cls)
+        for name in sorted(fields.python_names.intersection(parts)):
+            raise EncodeError(fields.wire_name_hint(name), name)
     return _encode_members(parts, part_shapes(value, shape), for_text)
 
 
-def _encode_fields(instance: Stateful, for_text: bool) -> Any:
-    values, fields = plain_fields(instance)
-    if fields is None:
-        for name in misspelt(instance):
-            raise no_such_field(instance, name)
+def _encode_object(instance: Stateful, for_text: bool) -> Any:
+    if instance._rest is not None and (source := untouched_json(instance)) is not None:
+        return source if for_text else copy_checked(source)
+    rest, values = instance._rest, instance._held
+    blank, steps, has_misspelt = instance._layout.plans[tuple(values)]
+    if has_misspelt:
+        raise no_such_field(instance, misspelt(instance)[0])
+    if rest is not None and (rest.source is not None or rest.unknown or rest.zeros):
         return _encode_members(entries(instance), part_shapes(instance, ANY), for_text)
-    data: dict[str, Any] = {}
-    for field in fields:
-        value = values[field.name]
-        if value is None:
+    data = blank.copy()
+    for name, wire, shape in steps:
+        value = values[name]
+        if type(value) is shape.plain:
+            data[wire] = value
             continue
-        if type(value) is not field.shape.plain:
-            try:
-                value = _encode(value, field.shape, for_text)
-            except EncodeError as error:
-                error.inside(field.wire)
-                raise
-        data[field.wire] = value
+        try:
+            if type(value) is shape.cls:
+                data[wire] = _encode_object(value, for_text)
+            elif value is not None:
+                data[wire] = _encode(value, shape, for_text)
+            elif not instance._layout.writes_none(name):
+                del data[wire]
+        except EncodeError as error:
+            error.inside(wire)
+            raise
     return data
 
 
 def _encode_items(items: list[Any], shape: Shape, for_text: bool) -> list[Any]:
-    """Encodes each item of a new list, in its place."""
-    for index, item in enumerate(items):
-        if type(item) is not shape.plain:
-            try:
-                items[index] = _encode(item, shape, for_text)
-            except EncodeError as error:
-                error.inside(index)
-                raise
-    return items
+    data: list[Any] = []
+    try:
+        for item in items:
+            if type(item) is shape.cls:
+                item = _encode_object(item, for_text)
+            elif type(item) is not shape.plain:
+                item = _encode(item, shape, for_text)
+            data.append(item)
+    except EncodeError as error:
+        error.inside(len(data))
+        raise
+    return data
 
 
 def _encode_members(
@@ -112,11 +133,15 @@ def _encode_members(
 
 
 def _is_plain(members: dict[Any, Any]) -> bool:
-    """Whether it holds only nested dicts, as managed fields do. Those are common."""
-    for key, value in members.items():
-        if type(key) is not str or value.__class__ is not dict:
+    """Whether it holds only text and such dicts, as labels and managed fields do."""
+    for key in members:
+        value = members[key]
+        if type(key) is not str:
             return False
-        if value and not _is_plain(value):
+        if value.__class__ is dict:
+            if value and not _is_plain(value):
+                return False
+        elif type(value) is not str:
             return False
     return True
 
@@ -160,13 +185,11 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
     if hasattr(value.__class__, "_blank"):
         return value.to_dict()  # It is from a package with a runtime of its own.
     if isinstance(value, str) and shape.form == "bytes":
-        raise EncodeError("expected bytes, got a string; call its encode()")
+        raise EncodeError(_TEXT_FOR_BYTES)
     if isinstance(value, bytes | bytearray):
         if shape.form not in ("bytes", "any"):
             raise EncodeError("this field takes no bytes; call their decode()")
         return write_bytes(value)
-    if isinstance(value, type(ZERO_TIME)):
-        return write_time(value, shape.precision)
     if not isinstance(value, str | int | float | None):
         return write_decimal(value, is_quantity=shape.json_types == _QUANTITY)
     return _as_written(plain_scalar, value)
@@ -176,12 +199,12 @@ def write_decimal(value: object, *, is_quantity: bool = True) -> str:
     """The last type that has a JSON form, so this refuses any other."""
     from decimal import Decimal
 
-    from .quantity import format_quantity
-
     if not isinstance(value, Decimal):
         raise EncodeError(f"a {type(value).__name__} has no JSON form")
     if not is_quantity:
         raise EncodeError("a Decimal has no JSON form outside a quantity field")
+    from .quantity import format_quantity  # A package with no such field lacks it.
+
     try:
         return format_quantity(value)
     except ValueError as error:
@@ -193,3 +216,9 @@ def _as_written(make_plain: Callable[[Any], Any], value: object) -> Any:
         return make_plain(value)
     except DecodeError as error:
         raise EncodeError(error.reason) from None
+
+
+def with_sorted_keys(value: Any) -> Any:
+    if issubclass(value.__class__, dict):
+        return {key: with_sorted_keys(value[key]) for key in sorted(value)}
+    return [*map(with_sorted_keys, value)] if value.__class__ is list else value

@@ -1,4 +1,4 @@
-"""Bounds on input, far above what real objects and schemas reach."""
+"""Errors and their wording, and limits far above what real input reaches."""
 
 from __future__ import annotations
 

@@ -1,26 +1,64 @@
-"""Reading and writing objects of any kind, picked by `apiVersion` and `kind`."""
+"""Kinds: the class and URL of each, and reading and writing objects of any kind."""
 
 # pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from .encode import as_part, encode_any
-from .errors import DecodeError, UnknownKind, suggest, wrong_type
-from .json_values import open_lists, plain_copy, with_sorted_keys
-from .model import Model, json_reader
-from .package import ROOT
-from .resource import Resource
-from .shapes import ANY, Shape
-from .text import dump_yaml_documents, load_yaml_documents
+from ..._classes import ObjectMeta
+from . import fields
+from .encode import as_part, encode_any, with_sorted_keys
+from .errors import MAX_DEPTH, DecodeError, Steps, UnknownKind, suggest, wrong_type
+from .fields import ANY, ROOT, is_generated, package_of
+from .model import Model, Resource
+from .text import dump_yaml_documents, load_json, load_yaml_documents
 
 Unknown = Literal["error", "keep"]
 """What to do with a kind that the package lacks. `keep` gives an `Unstructured`."""
 
-EVERY_GROUP = "*"
+
+class _OfInstance:
+    """A kind's constant, which here each object has for itself."""
+
+    def __init__(self, read: Callable[[Any], str]) -> None:
+        self.read = read
+
+    def __get__(self, instance: object, owner: type) -> str:
+        return "" if instance is None else self.read(instance)
+
+
+class Unstructured(Resource[Any]):
+    """Its metadata is typed. `unknown_fields` gives the rest, such as `spec`."""
+
+    api_version: str
+    kind: str
+    metadata: ObjectMeta | None = None
+
+    if not TYPE_CHECKING:
+        API_VERSION = _OfInstance(lambda self: self.api_version)
+        GROUP = _OfInstance(lambda self: self.api_version.rpartition("/")[0])
+        VERSION = _OfInstance(lambda self: self.api_version.rpartition("/")[2])
+        KIND = _OfInstance(lambda self: self.kind)
+
+    def get_api_version(self) -> str:
+        return self._get("api_version")
+
+    def get_kind(self) -> str:
+        return self._get("kind")
+
+    def get_metadata(self) -> ObjectMeta:
+        return self._get("metadata")
+
+    def ensure_metadata(self) -> ObjectMeta:
+        return self._ensure("metadata")
+
+
+# Pickles name it in the package's root, which does not know the annotation's text.
+Unstructured.__module__ = ROOT
+Unstructured.__annotations__["metadata"] = ObjectMeta | None
 
 
 class Kinds:
@@ -29,9 +67,18 @@ class Kinds:
     def __init__(self, *packages: str) -> None:
         self._packages = packages
 
+    def find(self, api_version: str, kind: str) -> type[Resource] | None:
+        for wanted in (api_version, fields.EVERY_GROUP):
+            for package in self._packages:
+                if location := _index(package).get(kind, {}).get(wanted):
+                    module, _, name = f"{package}.{location}".rpartition(".")
+                    found: type[Resource] = getattr(import_module(module), name)
+                    return found
+        return None
+
     def kind_class(self, api_version: str, kind: str) -> type[Resource]:
         """The class of a kind. Raises UnknownKind if the package has none."""
-        if cls := self._find(api_version, kind):
+        if cls := self.find(api_version, kind):
             return cls
         if kind == "List":
             raise UnknownKind("kubectl's List has no class; load_yaml gives its items")
@@ -50,20 +97,15 @@ class Kinds:
         unknown: Unknown = "error",
     ) -> Resource:
         """Read parsed JSON as the class that its `apiVersion` and `kind` name."""
-        keeps, data = keeps_unknown(unknown), plain_copy(data)
-        return self._class_for(data, keeps)._read(data, strict)
+        cls = self._class_for(data, keeps_unknown(unknown))
+        return cls._read(data, strict, is_callers=True)
 
     def from_json(
         self, text: str | bytes, *, strict: bool = False, unknown: Unknown = "error"
     ) -> Resource:
         """Read JSON as the class that its `apiVersion` and `kind` name."""
-        keeps = keeps_unknown(unknown)
-
-        def pick(data: Any) -> type[Resource]:
-            return self._class_for(data, keeps)
-
-        instance: Resource = json_reader()(text, strict, None, pick)
-        return instance
+        keeps, data = keeps_unknown(unknown), load_json(text, strict=strict)
+        return self._class_for(data, keeps)._read(data, strict)
 
     def load_yaml(
         self, text: str | bytes, *, strict: bool = False, unknown: Unknown = "error"
@@ -83,32 +125,50 @@ class Kinds:
                     raise
         return objects
 
-    def _class_for(self, data: Any, keeps: bool) -> type[Resource]:
+    def dump_yaml(
+        self, objects: Iterable[Model | Mapping[str, Any]], *, sort_keys: bool = False
+    ) -> str:
+        """Write one YAML document for each object or dict."""
+        given: Any = objects
+        if isinstance(objects, Model | Mapping | str):
+            raise TypeError("dump_yaml takes a list of objects; put this one in a list")
+        documents = [*map(self._document, given)]
+        return dump_yaml_documents(
+            with_sorted_keys(documents) if sort_keys else documents
+        )
+
+    def _document(self, item: Any) -> Any:
+        """A dict of a known kind is written like one that stands in for an object."""
+        match item:
+            case {"apiVersion": str(api_version), "kind": str(kind)}:
+                cls = self.find(api_version, kind)
+            case _:
+                cls = None
+        data = encode_any(item, as_part(cls) if cls else ANY)
         if data.__class__ is not dict:
+            found = type(item).__name__
+            raise TypeError(f"dump_yaml takes objects and dicts, not a {found}")
+        return data
+
+    def _class_for(self, data: Any, keeps: bool) -> type[Resource]:
+        if not issubclass(data.__class__, Mapping):
             raise wrong_type(data, dict)
         for key in ("apiVersion", "kind"):
             if not (isinstance(data.get(key), str) and data[key]):
                 raise DecodeError("a string is needed here to pick the class", key)
-        if not keeps:
-            return self.kind_class(data["apiVersion"], data["kind"])
-        from .unstructured import Unstructured
-
-        return self._find(data["apiVersion"], data["kind"]) or Unstructured
-
-    def _find(self, api_version: str, kind: str) -> type[Resource] | None:
-        for wanted in (api_version, EVERY_GROUP):
-            for package in self._packages:
-                if location := _index(package).get(kind, {}).get(wanted):
-                    module, _, name = location.rpartition(".")
-                    holder = import_module(f"{package}.{module}")
-                    found: type[Resource] = getattr(holder, name)
-                    return found
-        return None
+        if keeps:
+            return self.find(data["apiVersion"], data["kind"]) or Unstructured
+        return self.kind_class(data["apiVersion"], data["kind"])
 
 
 def _index(package: str) -> dict[str, dict[str, str]]:
     index: dict[str, dict[str, str]] = import_module(f"{package}._kinds").KINDS
     return index
+
+
+def kinds_of(cls: type) -> Kinds:
+    """The kinds of the package that a class is from, and then those of its core."""
+    return Kinds(*map(package_of, filter(is_generated, cls.__mro__)), ROOT)
 
 
 def keeps_unknown(unknown: str) -> bool:
@@ -117,34 +177,83 @@ def keeps_unknown(unknown: str) -> bool:
     return unknown == "keep"
 
 
-def dump_yaml(
-    objects: Iterable[Model | Mapping[str, Any]], *, sort_keys: bool = False
-) -> str:
-    """Write one YAML document for each object or dict."""
-    given: Any = objects
-    if isinstance(objects, Model | Mapping | str):
-        raise TypeError("dump_yaml takes a list of objects; put this one in a list")
-    documents: list[Any] = []
-    for item in given:
-        documents.append(encode_any(item, _shape_of_document(item)))
-        if documents[-1].__class__ is not dict:
-            found = type(item).__name__
-            raise TypeError(f"dump_yaml takes objects and dicts, not a {found}")
-    return dump_yaml_documents(with_sorted_keys(documents) if sort_keys else documents)
-
-
-def _shape_of_document(document: Any) -> Shape:
-    """A dict of a known kind is written like one that stands in for an object."""
-    match document:
-        case {"apiVersion": str(api_version), "kind": str(kind)}:
-            cls = OWN_KINDS._find(api_version, kind)
-            return as_part(cls) if cls else ANY
-        case _:
-            return ANY
-
-
 OWN_KINDS = Kinds(ROOT)
 kind_class = OWN_KINDS.kind_class
 from_dict = OWN_KINDS.from_dict
 from_json = OWN_KINDS.from_json
 load_yaml = OWN_KINDS.load_yaml
+dump_yaml = OWN_KINDS.dump_yaml
+
+
+def open_lists(document: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+    """Each object, with the steps that lead to it."""
+    if len(steps) >= MAX_DEPTH or not _is_list(document):
+        yield steps, document
+        return
+    kind = document["kind"].removesuffix("List")
+    identity = {"apiVersion": document.get("apiVersion"), "kind": kind}
+    items: list[Any] = document.get("items") or []
+    for index, item in enumerate(items):
+        # A server leaves these out of the items of a typed list, such as a PodList.
+        if kind and item.__class__ is dict and not any(map(item.get, identity)):
+            item = identity | item | identity
+        yield from open_lists(item, (*steps, "items", index))
+
+
+def _is_list(document: Any) -> bool:
+    if document.__class__ is not dict or not isinstance(document.get("kind"), str):
+        return False
+    kind, items = document["kind"], document.get("items")
+    if items is None:
+        return kind == "List" or (kind.endswith("List") and "items" in document)
+    if items.__class__ is not list:
+        return False
+    # kubectl goes by `items` alone, and fails on a kind that has them as its own data.
+    have_kinds = (item.__class__ is dict and "kind" in item for item in items)
+    return kind.endswith("List") or (bool(items) and all(have_kinds))
+
+
+def url_path(
+    subject: Any,
+    namespace: str | None = None,
+    name: str | None = None,
+    *,
+    subresource: str | None = None,
+) -> str:
+    """On a class, the path of its collection or of the object called `name`.
+
+    On an object, its own path. The arguments stand in for those in its metadata.
+    """
+    from urllib.parse import quote
+
+    kind = subject.KIND or "a Resource of no kind"
+    if not subject.PLURAL:
+        raise ValueError(f"{kind} has no URL that this package knows")
+    is_list = kind.endswith("List") and subject._item_class()
+    is_class = issubclass(subject.__class__, type)
+    if not is_class and not is_list:
+        metadata: dict[str, Any] = encode_any(subject.metadata) or {}
+        if namespace is None and subject.NAMESPACED:
+            namespace = metadata.get("namespace") or None
+        if name is None and not (name := metadata.get("name")):
+            raise ValueError(f"this {kind} has no name; its class gives the collection")
+
+    if namespace is not None and not subject.NAMESPACED:
+        raise ValueError(f"{kind} is not namespaced")
+    if name is not None and namespace is None and subject.NAMESPACED:
+        raise ValueError(f"the path of one {kind} needs its namespace")
+    if subresource is not None and name is None:
+        raise ValueError("a subresource belongs to one object; give its name")
+    below = [] if subresource is None else subresource.split("/")
+    if {namespace, name, *below} & {"", ".", ".."}:
+        raise ValueError(
+            "a namespace, name or subresource cannot be empty, '.' or '..'"
+        )
+
+    steps = ["apis" if subject.GROUP else "api", subject.API_VERSION]
+    if namespace is not None:
+        steps += ["namespaces", quote(namespace, safe="")]
+    steps.append(subject.PLURAL)
+    if name is not None:
+        steps += [quote(step, safe=":") for step in (name, *below)]
+    return "/" + "/".join(steps)

@@ -1,38 +1,56 @@
-"""The base class of every generated class."""
+"""The base classes of every generated class, and functions on any object's fields."""
+
+# pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
-
-from .checking import class_checker
-from .class_fields import json_field
-from .construction import construct
-from .encode import encode_any
-from .errors import DecodeError, UndefinedField
-from .json_values import plain_copy, with_sorted_keys
-from .package import is_own, register
-from .state import (
-    Stateful,
-    are_equal,
-    fields_of,
-    mutable_class,
-    pickled_values,
-    set_values,
-    shallow_values,
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import takewhile
+from types import MethodType
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    Self,
+    TypeVar,
+    dataclass_transform,
 )
-from .text import dump_json, dump_yaml_documents, load_yaml_documents
+
+from .encode import encode_any, parts_of, with_sorted_keys
+from .errors import CodecError, DecodeError, UndefinedField, suggest
+from .fields import REQUIRED, Shape, is_built_in, is_own, json_field, register
+from .reading import class_checker, hide_secret_keys, plain_copy, read_value
+from .state import (
+    Layout,
+    Stateful,
+    Values,
+    assigned,
+    built,
+    copy_into,
+    fields_of,
+    layout_of,
+    mutable_class,
+    set_entry,
+    set_state,
+    set_values,
+    unbuilt,
+    unknown_entries,
+    untouched_json,
+)
+from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
 
 T = TypeVar("T")
+M = TypeVar("M", bound="Model")
 
+ORIGINAL = "_original"
+"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object.
 
-@cache
-def json_reader() -> Callable[..., Any]:
-    from .json_reader import read_json  # It may import a JSON library.
-
-    return read_json
+It is the first field, so the arguments before it are the ones that the caller gave.
+"""
 
 
 class _DataclassAttribute:
@@ -40,7 +58,7 @@ class _DataclassAttribute:
         self.name = name
 
     def __get__(self, instance: object, owner: type) -> Any:
-        from .as_dataclass import dataclass_attributes
+        from .subclasses import dataclass_attributes
 
         if "fastapi.encoders" in sys.modules:
             from .pydantic_hook import avoid_asdict_in_fastapi
@@ -81,19 +99,18 @@ class Model(Stateful):
             return handler(described(cls))
 
         def __init__(self, /, **values):
-            fields = fields_of(type(self))
-            if fields.is_plain and fields.required <= values.keys() <= fields.names:
-                set_values(self, values)
+            if layout := _layout_for_keywords(type(self), *values):
+                self._held, self._layout, self._rest = values, layout, None
             else:
-                construct(self, values)
+                _construct(self, values)
 
         def __init_subclass__(cls, **options):
             super().__init_subclass__(**options)
             register(cls)
             if not is_own(cls):
-                from .subclass_methods import prepare_subclass
+                from .subclasses import prepare_subclass
 
-                prepare_subclass(cls, Model)
+                prepare_subclass(cls)
 
         def __replace__(self, /, **changes):
             """For `copy.replace`."""
@@ -104,13 +121,12 @@ class Model(Stateful):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, strict: bool = False) -> Self:
         """Read parsed JSON. `strict` also rejects unknown and missing fields."""
-        return cls._read(plain_copy(data), strict)
+        return cls._read(data, strict, is_callers=True)
 
     @classmethod
     def from_json(cls, text: str | bytes, *, strict: bool = False) -> Self:
         """Read JSON text. `strict` rejects unknown, missing and repeated fields."""
-        instance: Self = json_reader()(text, strict, cls._mutable_class or cls)
-        return instance
+        return cls._read(load_json(text, strict=strict), strict)
 
     @classmethod
     def from_yaml(cls, text: str | bytes, *, strict: bool = False) -> Self:
@@ -123,23 +139,35 @@ class Model(Stateful):
 
     def to_dict(self, *, sort_keys: bool = False) -> dict[str, Any]:
         """Plain JSON values under their wire names, shared with nothing."""
-        data: dict[str, Any] = encode_any(self)
+        data: Values = encode_any(self, for_text=sort_keys)
         return with_sorted_keys(data) if sort_keys else data
 
     def to_json(self, *, indent: int | None = None, sort_keys: bool = False) -> str:
         """JSON text, compact unless `indent` is given."""
-        data = encode_any(self, for_text=not sort_keys)
+        data = encode_any(self, for_text=True)
         return dump_json(with_sorted_keys(data) if sort_keys else data, indent)
 
     def to_yaml(self, *, sort_keys: bool = False) -> str:
         """One YAML document, which kubectl reads as the same values."""
-        data = encode_any(self)
+        data = encode_any(self, for_text=True)
         return dump_yaml_documents([with_sorted_keys(data) if sort_keys else data])
 
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, Model) and mutable_class(other) is mutable_class(self):
-            return are_equal(self, other)
-        return NotImplemented
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is not type(self) and not (
+            isinstance(other, Model) and mutable_class(other) is mutable_class(self)
+        ):
+            return NotImplemented
+        if self._rest is None and other._rest is None:
+            mine, theirs = self._held, other._held
+            if mine.keys() == theirs.keys() <= self._layout.fields.compared:
+                if mine == theirs:
+                    return True
+                # To compare again at each level would take exponential time.
+                if not (_holds_stand_in(self) or _holds_stand_in(other)):
+                    return False
+        elif (source := untouched_json(self)) and source == untouched_json(other):
+            return True
+        return compared_values(self) == compared_values(other)
 
     def __repr__(self) -> str:
         from .display import stand_in
@@ -159,33 +187,42 @@ class Model(Stateful):
 
     def __copy__(self) -> Self:
         copy = self._blank()
-        set_values(copy, shallow_values(self))
+        copy_into(copy, self, lambda value: value)
         return copy
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        from .copying import deep_copy
+        from .copies import deep_copy
 
         copy: Self = deep_copy(self, memo)
         return copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Unpickling may be the first use of the class, which `_blank` prepares.
-        return self._blank, (), pickled_values(self)
+        from .copies import pickled
 
-    def __setstate__(self, values: dict[str, Any]) -> None:
-        set_values(self, values.copy())
+        return pickled(self)
+
+    def __setstate__(self, state: object) -> None:
+        from .copies import unpickle
+
+        unpickle(self, state)
 
     @classmethod
-    def _read(cls, data: Any, strict: bool) -> Self:
-        """Checks plain JSON, and keeps it without a copy. The caller gives it up."""
+    def _read(cls, data: Any, strict: bool, *, is_callers: bool = False) -> Self:
+        """Checks plain JSON, and keeps it. A caller's own data is copied first."""
         mutable: Any = cls._mutable_class or cls
-        cls._check_identity(data)
-        class_checker(mutable)(data, 0)
+        try:
+            data = plain_copy(data) if is_callers else data
+            cls._check_identity(data)
+            # A custom resource may keep unknown fields, whatever they are called.
+            class_checker(mutable, is_callers and is_built_in(mutable))(data, 0)
+        except DecodeError as error:
+            hide_secret_keys(error, cls)
+            raise
         if strict:
             from .strict import check_fields
 
             check_fields(mutable, data)
-        instance: Self = mutable._unbuilt(data)
+        instance: Self = unbuilt(mutable, data)
         return instance
 
     @classmethod
@@ -202,11 +239,272 @@ class Model(Stateful):
 
     def _ensure(self, name: str) -> T:  # type: ignore[type-var]
         if getattr(self, name) is None:
-            setattr(self, name, fields_of(type(self)).by_name[name].shape.empty())
+            setattr(self, name, self._layout.fields.by_name[name].shape.empty())
         value: T = getattr(self, name)
         return value
 
     @property
     def _original(self) -> Self:
-        """What `dataclasses.replace` passes for `construction.ORIGINAL`."""
+        """What `dataclasses.replace` passes for `ORIGINAL`."""
         return self
+
+
+@lru_cache(4096)
+def _layout_for_keywords(cls: type, *names: str) -> Layout | None:
+    """None unless a constructor has nothing to do but keep its arguments."""
+    fields = fields_of(cls)
+    is_plain = is_own(cls) and not hasattr(cls, "__post_init__")
+    return (
+        layout_of(cls)
+        if is_plain and fields.required <= {*names} <= fields.names
+        else None
+    )
+
+
+def _construct(instance: Any, values: Values) -> None:
+    cls: type = instance.__class__
+    changed = [*takewhile(ORIGINAL.__ne__, values)]
+    fields, original = fields_of(cls), values.pop(ORIGINAL, None)
+    passed_on = {n: values.pop(n, var.default) for n, var in fields.init_vars.items()}
+    _refuse_unknown(cls, values)
+    missing = [name for name, value in passed_on.items() if value is REQUIRED]
+    if missing := sorted(fields.required - values.keys()) + missing:
+        names = ", ".join(map(repr, missing))
+        raise TypeError(f"{cls.__name__}() is missing the required argument(s) {names}")
+
+    if original is not None:
+        # `replace` passes every field. The absent ones must stay absent.
+        values = {
+            name: value
+            for name, value in values.items()
+            if name in changed
+            or name in built(original)
+            or value is not getattr(original, name)
+        }
+        held = instance._held
+        copy_into(instance, original, lambda value: value)
+        set_values(instance, held)
+    elif not hasattr(instance, "_layout"):
+        set_state(instance, layout_of(cls), None)
+    instance._held.update(values)
+    if original is None:
+        apply_defaults(instance)
+    if hasattr(instance, "__post_init__"):
+        instance.__post_init__(*passed_on.values())
+
+
+def apply_defaults(instance: M) -> M:
+    """Each object gets its own copy of a user's default, written like any value."""
+    for name, field in instance._layout.fields.by_name.items():
+        if field.make_default and name not in instance._held:
+            instance._held[name] = field.make_default()
+    return instance
+
+
+def _refuse_unknown(cls: type, given: Iterable[str]) -> None:
+    names = fields_of(cls).names
+    for name in sorted({*given} - names):
+        problem = f"got an unexpected keyword argument {name!r}{suggest(name, names)}"
+        raise TypeError(f"{cls.__name__}() {problem}")
+
+
+def compared_values(instance: Stateful) -> Values:
+    """The values that tell an object from one with nothing set."""
+    fields, found = instance._layout.fields, Values()
+    for name, value in assigned(instance).items():
+        if name not in fields.compared:
+            if value is not None and fields.is_misspelt(name):
+                found[name] = value
+        elif value is not None:
+            value = as_declared(value, fields.by_name[name].shape)
+            if fields.zeros[name] is None or value != fields.zeros[name]:
+                found[name] = value
+    # Protobuf's other extras change only the bytes, not the meaning.
+    if (rest := instance._rest) and (rest.unknown or rest.extras.unknown):
+        found["_unknown"] = rest.unknown or {}, rest.extras.unknown
+    return found
+
+
+def _holds_stand_in(instance: Stateful) -> bool:
+    fields, held = instance._layout.fields.by_name, instance._held
+    return any(as_declared(held[n], fields[n].shape) is not held[n] for n in held)
+
+
+def as_declared(value: Any, shape: Shape) -> Any:
+    """`value`, with an object for each dict in an object's place, if the dict fits."""
+    if not shape.holds_objects or isinstance(value, Stateful):
+        return value
+    parts = parts_of(value)
+    shape = shape.for_value(parts)
+    if type(parts) not in shape.json_types or not shape.is_container:
+        return value
+    if shape.form == "model":
+        with suppress(CodecError):
+            return read_value(encode_any(value, shape), shape)
+        return value
+    steps = parts if shape.form == "map" else range(len(parts))
+    for step in steps:
+        parts[step] = as_declared(parts[step], shape.item)
+    return value if all(parts[step] is value[step] for step in steps) else parts
+
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    from ..._classes import ObjectMeta
+
+    Meta = typing_extensions.TypeVar("Meta", default=ObjectMeta)
+
+    class _Kind(Generic[Meta]):
+        """A kind's members. In a dataclass they would be constructor arguments."""
+
+        API_VERSION: ClassVar[str]
+        GROUP: ClassVar[str]
+        VERSION: ClassVar[str]
+        KIND: ClassVar[str]
+        PLURAL: ClassVar[str]
+        """Empty for a kind with no URL of its own, such as Status."""
+        NAMESPACED: ClassVar[bool]
+
+        api_version: str
+        kind: str
+        metadata: Meta
+
+        @classmethod
+        def url_path(
+            cls,
+            namespace: str | None = None,
+            name: str | None = None,
+            *,
+            subresource: str | None = None,
+        ) -> str:
+            """On a class, the path of its collection or of the object called `name`.
+            On an object, its own path."""
+            ...
+
+else:
+    Meta = None
+
+    class _UrlPath:
+        def __get__(self, instance, owner):
+            from .kinds import url_path
+
+            return MethodType(url_path, owner if instance is None else instance)
+
+    class _Kind:
+        API_VERSION = GROUP = VERSION = KIND = PLURAL = ""
+        NAMESPACED = False
+        metadata = None
+        url_path = _UrlPath()
+
+        def __class_getitem__(cls, metadata):
+            return cls
+
+
+class Resource(Model, _Kind[Meta]):
+    """An object that the API server knows by its `apiVersion` and `kind`."""
+
+    _in_every_group = False
+
+    def get_metadata(self) -> Meta:
+        if self.metadata is None:
+            raise UndefinedField(f"{type(self).__name__}.metadata is not set")
+        return self.metadata
+
+    @classmethod
+    def _check_identity(cls, data: Any) -> None:
+        if data.__class__ is not dict or not cls.KIND:
+            return
+        kind, api_version = data.get("kind"), data.get("apiVersion")
+        if kind and kind != cls.KIND:
+            found = _status_text(data) if kind == "Status" else repr(kind)
+            raise DecodeError(f"expected {cls.KIND!r}, got {found}", "kind")
+        if api_version and api_version != cls.API_VERSION and not cls._in_every_group:
+            reason = f"expected {cls.API_VERSION!r}, got {api_version!r}"
+            raise DecodeError(reason, "apiVersion")
+        items = data.get("items")
+        if items.__class__ is list and (item_class := cls._item_class()):
+            for index, item in enumerate(items):
+                try:
+                    item_class._check_identity(item)
+                except DecodeError as error:
+                    error.steps[:0] = ["items", index]
+                    raise
+
+    @classmethod
+    def _item_class(cls) -> type[Model] | None:
+        """The class of a list kind's items."""
+        field = fields_of(cls).by_wire.get("items")
+        if field is None or field.shape.form != "list":
+            return None
+        item_class: type[Model] | None = field.shape.item.cls
+        return item_class
+
+    def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
+        if data.get("apiVersion") and data.get("kind"):
+            return data
+        if "kind" not in fields_of(type(self)).by_wire:
+            return data  # A WatchEvent's JSON has no `apiVersion` and `kind`.
+        identity = {
+            "apiVersion": data.get("apiVersion") or type(self).API_VERSION,
+            "kind": data.get("kind") or type(self).KIND,
+        }
+        return identity | data | identity
+
+
+def _status_text(status: dict[str, Any]) -> str:
+    """A server answers a failed request with a Status, whatever was asked for."""
+    head = " ".join(str(status[key]) for key in ("code", "reason") if status.get(key))
+    said = ": ".join(filter(None, (head, str(status.get("message") or ""))))
+    return f"the server's Status: {said}" if said else "'Status'"
+
+
+def require_object(function: str, value: object) -> None:
+    if not isinstance(value, Model):
+        found = "class" if isinstance(value, type) else type(value).__name__
+        raise TypeError(f"{function}() takes an object of this package, not a {found}")
+
+
+def require_class(function: str, value: object) -> None:
+    found = getattr(value, "__name__", f"a {type(value).__name__}")
+    if not (isinstance(value, type) and issubclass(value, Model)):
+        raise TypeError(f"{function}() takes a class of this package, not {found}")
+
+
+def default(cls: type[M]) -> M:
+    """An object with nothing set. Its required fields read as their zero values."""
+    require_class("default", cls)
+    return partial(cls)
+
+
+def partial(cls: type[M], /, **fields: Any) -> M:
+    """An object with only these fields set, even if others are required."""
+    require_class("partial", cls)
+    _refuse_unknown(cls, fields)
+    instance: M = (cls._mutable_class or cls)._blank()
+    set_values(instance, fields)
+    return instance
+
+
+def maybe(chain: Callable[[], T]) -> T | None:
+    """The result of a chain of `get_x()` calls, or None where a link is absent."""
+    try:
+        return chain()
+    except UndefinedField:
+        return None
+
+
+def unknown_fields(instance: Model) -> dict[str, Any]:
+    """The fields that the class does not declare, by wire name. Edits are written."""
+    require_object("unknown_fields", instance)
+    return unknown_entries(instance)
+
+
+def set_null(instance: Model, name: str) -> None:
+    """Write a field as an explicit null, until it is assigned again."""
+    require_object("set_null", instance)
+    wires = fields_of(type(instance)).wires
+    if name not in wires:
+        owner = type(instance).__name__
+        raise AttributeError(f"{owner} has no field {name!r}{suggest(name, wires)}")
+    set_entry(instance, wires[name], None)

@@ -39,10 +39,7 @@ class Timestamp(datetime):
     text: str
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
-        text = getattr(self, "text", None)
-        if text is None:
-            return datetime.fromisoformat, (self.isoformat(),)
-        return read_time, (text, type(self))
+        return datetime.fromisoformat, (self.isoformat(),)  # Names no runtime class.
 
     def __repr__(self) -> str:
         return repr(datetime.combine(self.date(), self.timetz()))
@@ -59,12 +56,15 @@ class OddlySpeltBytes(bytes):
 
     text: str
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return bytes, (self[:],)
+
 
 def timestamp_class(precision: str) -> type[Timestamp]:
     return MicroTimestamp if precision == "microseconds" else Timestamp
 
 
-def read_time(text: object, cls: type[Timestamp] = Timestamp) -> Timestamp:
+def check_time(text: object, cls: type[Any] = datetime) -> Any:
     if not isinstance(text, str):
         raise wrong_type(text, str)
     try:
@@ -73,6 +73,11 @@ def read_time(text: object, cls: type[Timestamp] = Timestamp) -> Timestamp:
         moment = None
     if moment is None or moment.tzinfo is None:
         raise DecodeError("expected an RFC 3339 time, such as 2027-01-02T03:04:05Z")
+    return moment
+
+
+def read_time(text: Any, cls: type[Timestamp] = Timestamp) -> Timestamp:
+    moment: Timestamp = check_time(text, cls)
     moment.text = text
     return moment
 

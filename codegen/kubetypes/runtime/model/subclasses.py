@@ -1,66 +1,119 @@
-"""The fields of a user's subclass, which may declare more than a generated one does.
+"""What makes the classes dataclasses, and what a user's subclass may declare.
 
-What an instance reads must be what it writes. So a default is a value that the
+This loads on first use: importing `dataclasses`, and running it on a module's classes,
+would take longer than all the rest of the import.
+
+What an object reads must be what it writes. So a default is a value that the
 constructor sets, and whatever would compute a field is refused.
 """
+
+# pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import sys
-from copy import deepcopy
-from functools import partial
+from copy import copy, deepcopy
+from functools import cache, partial
 from types import MemberDescriptorType
 from typing import Any
 
-from .class_fields import (
-    REQUIRED,
-    ClassFields,
-    Field,
-    class_body,
-    declared_fields,
-    is_field,
-    marker_of,
-)
-from .package import is_own
+from .fields import REQUIRED, Field, declared, declared_fields, is_own
+from .model import ORIGINAL, Model, apply_defaults
+from .state import fields_of
 
 _IDENTITY = {"api_version": "API_VERSION", "kind": "KIND"}
+_Missing = type(dataclasses.MISSING)
+"""cloudpickle gives a class's fields a copy of `MISSING`."""
 
 
-def subclass_fields(cls: Any) -> ClassFields:
+class _Fields(dict[str, Any]):
+    """msgspec refuses any but a plain dict. It would write Python's names."""
+
+
+@cache
+def dataclass_attributes(cls: type) -> dict[str, Any]:
+    fields, init_vars = fields_of(cls).by_name, fields_of(cls).init_vars
+    annotations: dict[str, Any] = {ORIGINAL: dataclasses.InitVar}
+    annotations |= {name: field.annotation for name, field in fields.items()}
+    annotations |= dict.fromkeys(init_vars, dataclasses.InitVar)
+    members = {name: _member(field) for name, field in (fields | init_vars).items()}
+    members |= {"__annotations__": annotations, "__module__": cls.__module__}
+    members[ORIGINAL] = None
+    twin: Any = dataclasses.dataclass(kw_only=True)(type(cls.__name__, (), members))
+    twin.__dataclass_fields__ = _Fields(twin.__dataclass_fields__)
+    signature = inspect.signature(twin)
+    public = [item for item in signature.parameters.values() if item.name != ORIGINAL]
+    return {**vars(twin), "__signature__": signature.replace(parameters=public)}
+
+
+def _member(field: Field) -> Any:
+    options: dict[str, Any] = {"repr": field.in_repr, "compare": field.is_compared}
+    # `dataclasses` takes a mutable default only from a factory.
+    if field.make_default and (field.default is REQUIRED or not field.default.__hash__):
+        options["default_factory"] = field.make_default
+    elif not field.is_required:
+        options["default"] = None if field.default is REQUIRED else field.default
+    return dataclasses.field(metadata={"json": field.wire}, **options)
+
+
+def prepare_subclass(cls: Any) -> None:
+    """Keeps `@dataclass` and mixins from replacing the methods of a user's class."""
+    if "__init__" in vars(cls) and cls.__new__ is object.__new__:
+        # A user's `__init__` may never call ours, so the defaults are set here.
+        cls.__new__ = _new_with_defaults
+    # `@dataclass` leaves these alone if the class has them. Its own would lose
+    # unknown fields, and print secrets.
+    for name in ("__init__", "__eq__", "__repr__"):
+        owner = next(base for base in cls.__mro__ if _spells_out(base, name))
+        setattr(cls, name, vars(owner)[name])
+    # A decorated parent's `__dataclass_fields__` would lack this class's fields.
+    holder = next(base for base in cls.__mro__ if "__dataclass_fields__" in vars(base))
+    if holder not in (cls, Model):
+        cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]
+
+
+def _spells_out(owner: type, name: str) -> bool:
+    """Whether a class has a method, and not just the one that `@dataclass` made."""
+    body = vars(owner)
+    if name not in body or "__dataclass_fields__" not in body or Model in owner.__mro__:
+        return name in body
+    code = getattr(inspect.unwrap(body[name]), "__code__", None)
+    return code is None or code.co_filename != "<string>"
+
+
+def _new_with_defaults(cls: Any, /, *arguments: object, **options: object) -> Any:
+    instance = cls._blank()
+    return instance if ORIGINAL in options else apply_defaults(instance)
+
+
+def subclass_fields(cls: Any) -> dict[str, Field]:
     fields: dict[str, Field] = {}
-    declared: dict[str, Field] = {}
+    generated: dict[str, Field] = {}
     for owner in reversed(cls.__mro__):
         if not is_own(owner):
             _extend(fields, owner)
-        elif hasattr(owner, "_blank"):
-            declared = declared_fields(owner)
-            fields |= declared
-    fields = declared | fields  # `apiVersion` stays ahead of a later mixin's fields.
+        elif issubclass(owner, Model):
+            generated = {n: copy(f) for n, f in fields_of(owner).by_name.items()}
+            fields |= generated
     if getattr(cls, "KIND", ""):
         for name in fields.keys() & _IDENTITY.keys():
             fields[name].when_absent = getattr(cls, _IDENTITY[name])
-    init_vars = {
-        name: fields.pop(name)
-        for name in [*fields]
-        if marker_of(fields[name].annotation) == "InitVar"
-    }
-    return ClassFields(cls, fields, init_vars)
+    return generated | fields  # `apiVersion` stays ahead of a later mixin's fields.
 
 
 def _extend(fields: dict[str, Field], owner: type) -> None:
-    body, annotations = class_body(owner), _annotations(owner)
+    annotations = _annotations(owner)
     # `@dataclass` moves each `field(...)` out of the class body, to here.
-    decorated = body.get("__dataclass_fields__")
-    if decorated or hasattr(owner, "_blank"):  # A plain mixin declares no fields.
-        for name, annotation in annotations.items():
-            if is_field(name, annotation):
-                field = Field(owner, name, annotation)
-                if name in fields:
-                    field.inherited, field.wire = fields[name], fields[name].wire
-                fields[name] = field
+    decorated: Any = vars(owner).get("__dataclass_fields__")
+    if decorated or issubclass(owner, Model):  # A plain mixin declares no fields.
+        for name, field in declared_fields(owner, annotations).items():
+            if name in fields:
+                field.inherited, field.wire = fields[name], fields[name].wire
+            fields[name] = field
     for name, field in fields.items():
-        member = body.get(name, REQUIRED)
+        member = declared(owner, name)
         if isinstance(member, MemberDescriptorType):
             raise TypeError(f"{owner.__name__} cannot keep its fields in __slots__")
         if hasattr(member, "__get__"):
@@ -68,8 +121,8 @@ def _extend(fields: dict[str, Field], owner: type) -> None:
                 f"{owner.__name__}.{name} hides a field, and would be read but never"
                 " written; rename it, or set the field in __post_init__"
             )
-        if name in annotations and isinstance(decorated, dict):
-            member = body["__dataclass_fields__"].get(name, member)
+        if name in annotations and decorated.__class__ is dict:
+            member = decorated.get(name, member)
         if isinstance(member, dataclasses.Field):
             _take_options(field, member)
         elif member is not REQUIRED:
@@ -79,9 +132,9 @@ def _extend(fields: dict[str, Field], owner: type) -> None:
 def _take_options(field: Field, options: Any) -> None:
     field.wire = options.metadata.get("json", field.wire)
     field.in_repr, field.is_compared = options.repr, options.compare
-    if options.default is not dataclasses.MISSING:
+    if not isinstance(options.default, _Missing):
         _take_default(field, options.default)
-    elif options.default_factory is not dataclasses.MISSING:
+    elif not isinstance(options.default_factory, _Missing):
         field.default, field.when_absent = REQUIRED, None
         field.make_default = options.default_factory
     else:
@@ -100,4 +153,4 @@ def _annotations(owner: type) -> dict[str, Any]:
 
         return get_annotations(owner, format=Format.FORWARDREF)
     else:
-        return dict(class_body(owner).get("__annotations__", {}))
+        return dict(vars(owner).get("__annotations__", {}))

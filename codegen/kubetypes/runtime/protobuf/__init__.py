@@ -6,20 +6,30 @@ A message is read into checked JSON, with what JSON cannot hold kept beside it a
 
 from __future__ import annotations
 
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any
 
-from ..model.arguments import require_class, require_object
+from ..model.copies import thawed
+from ..model.encode import as_part, encode_any
 from ..model.errors import DecodeError
 from ..model.kinds import OWN_KINDS, Kinds
-from ..model.model import Model
-from ..model.resource import Resource
-from ..model.state import editable, remove_all
-from .merging import absorb
+from ..model.model import M, Model, Resource, require_class, require_object
+from ..model.state import (
+    add_extras,
+    editable,
+    entries,
+    extras_of,
+    layout_of,
+    mutable_class,
+    remove_entry,
+    set_entry,
+    set_state,
+)
+from ..server.class_schemas import schema_of
+from .message_layout import wire_names
 from .reader import read_enveloped, read_message
 from .wire import TRUNCATED, Buffer, checked, delimited, read_varint
 from .writer import write_enveloped, write_message
-
-M = TypeVar("M", bound=Model)
 
 
 def encode(instance: Model) -> bytes:
@@ -46,13 +56,14 @@ def merge(instance: Model, data: Buffer) -> None:
     """
     require_object("merge", instance)
     editable(instance)
-    absorb(instance, decode(type(instance), data))
+    _absorb(instance, decode(type(instance), data))
 
 
 def clear(instance: Model) -> None:
     """Unset every field, the unknown ones too."""
     require_object("clear", instance)
-    remove_all(instance)
+    editable(instance).clear()
+    set_state(instance, layout_of(mutable_class(instance)), None)
 
 
 def encode_length_delimited(instance: Model) -> bytes:
@@ -95,3 +106,34 @@ def _first_message(data: Buffer) -> Buffer:
     if start + size > len(view):
         raise DecodeError(TRUNCATED)
     return view[start : start + size]
+
+
+def _absorb(target: Model, decoded: Model) -> None:
+    """Moves the values of a newly decoded object into `target`."""
+    struct, extras = schema_of(type(decoded)), extras_of(decoded)
+    for path in extras.zeros:  # Here a zero overwrites like any other value.
+        if wire := wire_names(struct)[path]:
+            remove_entry(target, wire)
+    held = entries(target)
+    for wire, new in entries(decoded).items():
+        # JSON text is one string on the wire, and so is replaced whole.
+        if struct.fields[wire].form not in ("any", "object"):
+            new = _merged(held.get(wire), new)
+        set_entry(target, wire, new)
+    add_extras(target, extras)
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(new, Model):
+        if issubclass(old.__class__, Mapping):
+            old = new.from_dict(encode_any(old, as_part(type(new))))
+        if not isinstance(old, Model) or schema_of(type(old)) != schema_of(type(new)):
+            return new
+        own: Model = old if type(old) is mutable_class(old) else thawed(old)
+        _absorb(own, new)
+        return own
+    if new.__class__ is list and issubclass(old.__class__, list | tuple):
+        return [*old, *new]
+    if new.__class__ is dict and issubclass(old.__class__, Mapping):
+        return {**old, **new}
+    return new

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import Any
 
 from ..model.errors import CodecError
-from ..model.message_extras import Numbers
+from ..model.state import Extras, Numbers
 from ..server.class_schemas import schema_of
 from ..server.schema import Node
 from .wire import DELIMITED, FIXED64, VARINT
@@ -14,6 +15,23 @@ IN_ENVELOPE = ("apiVersion", "kind")
 WATCH_EVENT = "meta.v1.WatchEvent"
 
 _WIRE_TYPES = {"integer": VARINT, "boolean": VARINT, "number": FIXED64}
+
+
+class Message(dict[str, Any]):
+    """A struct's JSON, as read. Any copy that is handed out is a plain dict."""
+
+    __slots__ = ("extras",)
+    extras: Extras
+
+    def keep(self, where: str, key: object, raw: bytes) -> None:
+        """Appends to `unknown` or `verbatim` in place, so reading takes linear time."""
+        kept: Any = getattr(self.extras, where) or {}  # An empty one may be shared.
+        kept.setdefault(key, bytearray()).extend(raw)
+        self.extras = Extras(**vars(self.extras) | {where: kept})
+
+    def __eq__(self, other: object) -> bool:
+        theirs = other.extras.unknown if isinstance(other, Message) else {}
+        return self.extras.unknown == theirs and super().__eq__(other)
 
 
 @cache

@@ -1,7 +1,8 @@
-"""Each kind of JSON scalar, to and from the bytes of a field's value."""
+"""Each kind of JSON scalar, and JSON of any shape, to and from a field's bytes."""
 
 from __future__ import annotations
 
+import json
 import re
 import struct
 from collections.abc import Callable
@@ -10,9 +11,10 @@ from functools import partial
 from typing import Any
 
 from ..model.encode import encode_any, write_decimal
-from ..model.errors import DecodeError, EncodeError
-from ..model.json_values import plain_scalar
+from ..model.errors import MAX_DEPTH, DecodeError, EncodeError
+from ..model.reading import check_depth, plain_scalar
 from ..model.scalars import ZERO_TIME, read_time, write_bytes
+from ..model.text import load_json
 from .wire import (
     DELIMITED,
     FIRST,
@@ -35,6 +37,28 @@ _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 _FIRST_NUMBER, _SECOND_NUMBER = tag_bytes(1, VARINT), tag_bytes(2, VARINT)
 _WHOLE_SECONDS = re.compile(rb"\x08[\x80-\xff]{4}[\0-\x7f]\x10\0").fullmatch
 """A varint of five bytes, as every time has from 1979 to 3058, and no nanoseconds."""
+_dumps = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), check_circular=False
+).encode
+_ESCAPED_BY_GO = "<>&\u2028\u2029"
+
+
+def read_json(body: bytes, depth: int) -> Any:
+    """Protobuf carries a RawExtension or a FieldsV1 as text."""
+    raw = sole_field(body)
+    value = load_json(read_text(raw)) if raw else None
+    if depth + raw.count(b"{") + raw.count(b"[") >= MAX_DEPTH:
+        check_depth(value, depth)
+    return value
+
+
+def write_json(value: object) -> bytes:
+    """The message that holds the text, spelt as Go spells it."""
+    text = _dumps(encode_any(value, for_text=True))
+    for character in _ESCAPED_BY_GO:
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    # The error handler turns a lone surrogate into JSON's own escape for it.
+    return delimited(FIRST, text.encode(errors="backslashreplace"))
 
 
 def _read_time(body: bytes, micro: bool = False) -> str | None:

@@ -1,42 +1,39 @@
-"""A struct's message to checked JSON. Nested messages are read as spans of the input.
-
-In a large input, equal small messages are read once, so parts of the result are shared.
-"""
+"""A struct's message to checked JSON. A nested one is read as a span of the input."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
 from ..model.errors import MAX_DEPTH, TOO_DEEP, DecodeError
-from ..model.message_extras import Extras, Json, JsonWithExtras, Numbers, with_extras
+from ..model.state import NO_EXTRAS, Extras, Numbers
 from ..server.schema import Node
-from .message_layout import wire_names
-from .tag_handlers import NESTED, TIMES, Step, step_for
-from .value_readers import Seen
-from .wire import FIXED64, NOT_UTF8, TRUNCATED, read_field, read_varint, signed
+from .message_layout import WATCH_EVENT, Message, integer_bits, wire_names, wire_type
+from .value_readers import Reader, packed_reader, value_reader
+from .wire import (
+    DELIMITED,
+    FIXED64,
+    MARK,
+    NOT_UTF8,
+    TRUNCATED,
+    VARINT,
+    read_field,
+    read_varint,
+    signed,
+    sole_field,
+    wrong_wire_type,
+)
 
-_MAX_SHARED_BYTES = 1024
-_LARGE_INPUT = 16 * 1024
+Step = tuple[str, str, int, Any]
+"""An action, the wire name, a bit if a zero is no value, and what the action needs."""
 
-
-class _SplitMessage(Exception):
-    """A message came in two parts, to be merged. The first may be shared by now."""
-
-
-def read_fields(struct: Node, data: bytes, values: Json, path: Numbers = ()) -> Json:
-    """`values`, with the fields of the struct's message, or of the one at `path`."""
-    read = _reader(struct, path) if path else _reader(struct)
-    if len(data) >= _LARGE_INPUT:
-        with suppress(_SplitMessage):
-            return read(data, 0, len(data), 0, {}, values.copy())
-    return read(data, 0, len(data), 0, None, values)
+_TIMES = ("time", "micro-time")
+_NESTED = ("struct", "list", "map")
 
 
 @cache
-def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
+def struct_reader(struct: Node, *path: int) -> Callable[..., Message]:
     """A `Reader`, which may also be given the JSON to add to.
 
     `path` leads to a message that JSON flattens into the struct, or is empty.
@@ -50,14 +47,13 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
         paths = (numbers for bit, numbers in enumerate(names) if zeros >> bit & 1)
         return Extras(frozenset(paths), {}, {})
 
-    def read(
-        data: bytes, at: int, end: int, depth: int, seen: Seen, values: Any = None
-    ) -> Any:
+    def read(data: bytes, at: int, end: int, depth: int, values: Any = None) -> Any:
         # A function call costs as much as reading a field, so common cases are inlined.
         if depth >= MAX_DEPTH:
             raise DecodeError(TOO_DEEP)
         if values is None:
-            values = {}
+            values = Message()
+            values.extras = NO_EXTRAS
         zeros, action, wire = 0, "", ""
         try:
             while at < end:
@@ -76,10 +72,9 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
                 except KeyError:
                     wire = ""
                     if (numbers := (*path, tag >> 3)) in names:
-                        steps[tag] = step_for(struct, numbers, tag, _reader)
+                        steps[tag] = _step_for(struct, numbers, tag)
                     else:
                         start, at = at, read_field(data, at, end)[2]
-                        values = with_extras(values)
                         values.keep("unknown", path, data[start:at])
                     continue
                 number = data[start - 1]  # A size, or else the value itself.
@@ -95,7 +90,8 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
                 if not number and bit:
                     at = start
                     zeros |= bit
-                    if action in TIMES:
+                    # A server's JSON has null for a zero time, but for this one.
+                    if action in _TIMES and wire != "creationTimestamp":
                         values[wire] = None
                     elif wire in values:
                         del values[wire]
@@ -109,31 +105,21 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
                     at = start
                     values[wire] = number != 0
                 elif action == "rare":
-                    values, at = part(data, at, end, depth, seen, values)
+                    at = part(data, at, end, depth, values)
                 elif (at := start + number) > end:
                     break
-                elif action in NESTED:
-                    inner = depth + (1 if action == "struct" else 2)
-                    if action == "struct" and wire in values:
-                        if seen is not None:
-                            raise _SplitMessage
-                        item = part(data, start, at, inner, seen, values[wire])
-                    elif seen is None or number > _MAX_SHARED_BYTES:
-                        item = part(data, start, at, inner, seen)
-                    else:
-                        body = data[start:at]
-                        if (item := seen.get(key := (part, inner, body))) is None:
-                            item = seen[key] = part(body, 0, number, inner, seen)
-                    if action == "struct":
-                        values[wire] = item
-                    elif action == "list":
-                        values.setdefault(wire, []).append(item)
-                    else:
-                        values.setdefault(wire, {})[item[0]] = item[1]
+                elif action == "struct":  # One that comes in two parts is merged.
+                    values[wire] = part(data, start, at, depth + 1, values.get(wire))
+                elif action == "list":
+                    item = part(data, start, at, depth + 2)
+                    values.setdefault(wire, []).append(item)
+                elif action == "map":
+                    key, item = part(data, start, at, depth + 2)
+                    values.setdefault(wire, {})[key] = item
                 elif action == "flattened":
-                    values = part(data, start, at, depth, seen, values)
+                    part(data, start, at, depth, values)
                 else:
-                    values[wire] = part(data, start, at, depth + 1, seen)
+                    values[wire] = part(data, start, at, depth + 1)
             if at > end:
                 raise DecodeError(TRUNCATED)
         except DecodeError as found:
@@ -142,12 +128,11 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
             is_cut = at > end or isinstance(found, IndexError)
             error = DecodeError(TRUNCATED if is_cut else NOT_UTF8)
         else:
-            if zeros and values.__class__ is dict:
-                values = JsonWithExtras(values)
-                values.extras = extras_with(zeros)
+            if zeros and (kept := values.extras) is not NO_EXTRAS:
+                both = kept.zeros | extras_with(zeros).zeros
+                values.extras = Extras(both, kept.unknown, kept.verbatim)
             elif zeros:
-                both = values.extras.zeros | extras_with(zeros).zeros
-                values.extras = values.extras.replaced(zeros=both)
+                values.extras = extras_with(zeros)
             return values
         if wire:
             if action == "list":
@@ -156,3 +141,57 @@ def _reader(struct: Node, path: Numbers = ()) -> Callable[..., Json]:
         raise error
 
     return read
+
+
+def _step_for(struct: Node, path: Numbers, tag: int) -> Step:
+    """How to read the declared field at `path`."""
+    names = wire_names(struct)
+    wire, bit = names[path], 1 << [*names].index(path)
+    if not wire:
+        if tag & 7 != DELIMITED:
+            raise wrong_wire_type(tag)
+        return "flattened", "", bit, struct_reader(struct, *path)
+    field = struct.fields[wire]
+    form, expected = field.form, wire_type(field, field.protobuf_boxed)
+    read = value_reader(field, struct_reader, field.protobuf_boxed)
+    if (form, expected, tag & 7) == ("list", VARINT, DELIMITED):
+        return "rare", wire, 0, _adder(struct, wire, "packed", packed_reader(read))
+    if tag & 7 != expected:
+        raise wrong_wire_type(tag, wire)
+    if form == "list" and field.protobuf_boxed:
+        return "rare", wire, 0, _adder(struct, wire, "boxed", read)
+    is_numbers = form == "number" or (form == "list" and expected != DELIMITED)
+    if is_numbers or _carries_json(field):
+        return "rare", wire, 0, _adder(struct, wire, form, read)
+    has_bit = form in _TIMES or (field.zero_is_unset and form not in _NESTED)
+    return form, wire, bit * has_bit, integer_bits(field) if form == "integer" else read
+
+
+def _carries_json(field: Node) -> bool:
+    held = field.item if field.form in ("list", "map") else field
+    return held.form in ("any", "object")
+
+
+def _adder(struct: Node, wire: str, form: str, read: Reader) -> Callable[..., Any]:
+    """Adds a field that is too rare for the loop to know. Gives where it ends."""
+    carries_json = _carries_json(struct.fields[wire])
+    levels = 2 if form in _NESTED else 1
+
+    def add(data: bytes, at: int, end: int, depth: int, found: Message) -> int:
+        _, start, stop = read_field(data, at, end)
+        raw = sole_field(data[start:stop]) if struct.id == WATCH_EVENT else b""
+        if raw.startswith(MARK):
+            value: Any = raw  # An envelope, which is opened once its kind is known.
+        else:
+            value = read(data, start, stop, depth + levels)
+        if form == "map":
+            found.setdefault(wire, {}).update([value])
+        elif form not in ("list", "boxed", "packed"):
+            found[wire] = value
+        elif value or form != "packed":
+            found.setdefault(wire, []).extend([value] if form == "list" else value)
+        if carries_json:
+            found.keep("verbatim", wire, data[at:stop])
+        return stop
+
+    return add

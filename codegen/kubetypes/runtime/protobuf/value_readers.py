@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, lru_cache
 from typing import Any
 
 from ..model.errors import DecodeError
 from ..server.schema import Node
 from .message_layout import integer_bits, union_fields, wire_type
-from .raw_json import read_json
-from .scalars import SCALARS
+from .scalars import SCALARS, read_json
 from .wire import (
     DELIMITED,
     FIRST,
@@ -20,16 +18,12 @@ from .wire import (
     read_text,
     read_varint,
     signed,
-    sole_field,
     spans,
 )
 
-Seen = dict[tuple[object, int, bytes], Any] | None
-"""What one input has given so far, by reader, depth and bytes. None shares nothing."""
-Reader = Callable[[bytes, int, int, int, Seen], Any]
-"""Takes the input, the start and end of a value in it, its depth, and what was seen."""
+Reader = Callable[[bytes, int, int, int], Any]
+"""Takes the input, the start and end of a value in it, and the value's depth."""
 
-_SHORT = 32
 _KEY, _ITEM = FIRST[0], SECOND[0]
 
 
@@ -50,44 +44,22 @@ def value_reader(
             parts = union_fields(node)
             return _union_reader(parts, [value_reader(p, struct_reader) for p in parts])
         case "any" | "object":
-            return _read_free_form
+            return lambda data, start, stop, depth: read_json(data[start:stop], depth)
         case "integer":
             bits = integer_bits(node)
-            return lambda data, at, _, __, ___: signed(read_varint(data, at)[0], bits)
-        case "string" | "bytes":
-            read = SCALARS[node.form][0]
-            return lambda data, start, stop, _, __: read(data[start:stop])
+            return lambda data, at, _, __: signed(read_varint(data, at)[0], bits)
         case form:
-            return _scalar_reader(SCALARS[form][0])
-
-
-@cache
-def _scalar_reader(parse: Callable[[bytes], Any]) -> Reader:
-    """The same few quantities, ports and times recur in object after object."""
-    recall = lru_cache(256)(parse)
-
-    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
-        return (recall if stop - start < _SHORT else parse)(data[start:stop])
-
-    return read
-
-
-def _read_free_form(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
-    raw = sole_field(data[start:stop])
-    if seen is None:
-        return read_json(raw, depth)
-    if (key := (read_json, depth, raw)) not in seen:
-        seen[key] = read_json(raw, depth)
-    return seen[key]
+            read = SCALARS[form][0]
+            return lambda data, start, stop, _: read(data[start:stop])
 
 
 def packed_reader(read_item: Reader) -> Reader:
     """Go never packs numbers, but other writers may."""
 
-    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+    def read(data: bytes, start: int, stop: int, depth: int) -> Any:
         items: list[Any] = []
         while start < stop:
-            items.append(read_item(data, start, stop, depth, seen))
+            items.append(read_item(data, start, stop, depth))
             _, start = read_varint(data, start)
         if start > stop:
             raise DecodeError(TRUNCATED)
@@ -97,9 +69,9 @@ def packed_reader(read_item: Reader) -> Reader:
 
 
 def _box_reader(read_item: Reader, item_type: int) -> Reader:
-    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+    def read(data: bytes, start: int, stop: int, depth: int) -> Any:
         found = spans(data, start, stop, item_type)
-        return [read_item(data, first, end, depth + 1, seen) for _, first, end in found]
+        return [read_item(data, first, end, depth + 1) for _, first, end in found]
 
     return read
 
@@ -108,7 +80,7 @@ def _entry_reader(read_item: Reader, item_type: int) -> Reader:
     usual = _ITEM if item_type == DELIMITED else None
     zero = b"" if usual else bytes(1 if item_type == VARINT else 8)
 
-    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+    def read(data: bytes, start: int, stop: int, depth: int) -> Any:
         # Nearly every entry is a short key and then a short item.
         if (
             stop - start > 3
@@ -127,7 +99,7 @@ def _entry_reader(read_item: Reader, item_type: int) -> Reader:
                     item = data, first, end
         name = read_text(key)
         try:
-            return name, read_item(item[0], item[1], item[2], depth, seen)
+            return name, read_item(item[0], item[1], item[2], depth)
         except DecodeError as error:
             error.inside(name)
             raise
@@ -139,15 +111,15 @@ def _union_reader(parts: tuple[Node, Node], readers: list[Reader]) -> Reader:
     """A schema, or else a boolean or a list. As in Go, a list with items wins."""
     forms, wire_types = [part.form for part in parts], [*map(wire_type, parts)]
 
-    def read(data: bytes, start: int, stop: int, depth: int, seen: Seen) -> Any:
+    def read(data: bytes, start: int, stop: int, depth: int) -> Any:
         found: dict[str, Any] = {"list": []} if "list" in forms else {"boolean": False}
         for number, first, end in spans(data, start, stop, *wire_types):
             form, read_part = forms[number - 1], readers[number - 1]
             if form != "list":
-                found[form] = read_part(data, first, end, depth, seen)
+                found[form] = read_part(data, first, end, depth)
                 continue
             try:
-                found[form].append(read_part(data, first, end, depth + 1, seen))
+                found[form].append(read_part(data, first, end, depth + 1))
             except DecodeError as error:
                 error.inside(len(found[form]))
                 raise

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..model.arguments import require_class
 from ..model.errors import MAX_BYTES, TOO_LARGE, DecodeError
-from ..model.resource import Resource
+from ..model.model import Resource, require_class
 from ..operator.watch import WatchBookmark, WatchChange, watch_event
-from .envelope import MARK
 from .reader import read_enveloped
-from .wire import DELIMITED, TRUNCATED, Buffer, read_text, unpack
+from .wire import DELIMITED, MARK, TRUNCATED, Buffer, read_text, unpack
 
 R = TypeVar("R", bound=Resource)
 

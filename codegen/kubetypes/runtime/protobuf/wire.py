@@ -19,6 +19,10 @@ Buffer = bytes | bytearray | memoryview
 
 VARINT, FIXED64, DELIMITED, GROUP, GROUP_END, FIXED32 = range(6)
 
+CONTENT_TYPE = "application/vnd.kubernetes.protobuf"
+MARK = b"k8s\0"
+"""Starts a request or reply. The envelope, a `runtime.Unknown`, follows."""
+
 TRUNCATED = "the data ends in the middle of a value"
 NOT_UTF8 = "the text is not UTF-8"
 

@@ -1,34 +1,65 @@
 """Objects to messages, laid out as Go does: fields by number, map entries by key."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache, partial
 from typing import Any, cast
 
-from ..model.building import copy_checked
 from ..model.encode import CONTAINS_ITSELF, no_such_field
 from ..model.errors import CodecError, DecodeError, EncodeError
-from ..model.message_extras import NO_EXTRAS, Extras, JsonWithExtras, Numbers
-from ..model.resource import Resource
+from ..model.model import Resource
+from ..model.scalars import read_bytes
 from ..model.state import (
+    NO_EXTRAS,
+    Extras,
+    Numbers,
     Stateful,
     entries,
     extras_of,
-    fields_of,
-    held_values,
     misspelt,
     untouched_json,
 )
 from ..server.schema import Node
-from .envelope import seal
-from .message_layout import IN_ENVELOPE, WATCH_EVENT, message_of, wire_names, wire_type
+from .message_layout import (
+    IN_ENVELOPE,
+    WATCH_EVENT,
+    Message,
+    integer_bits,
+    message_of,
+    union_fields,
+    wire_names,
+    wire_type,
+)
 from .reader import read_struct
-from .value_writers import FieldWriters, Writer
-from .wire import DELIMITED, FIRST, delimited, read_field, tag_bytes, unexpected
+from .scalars import SCALARS, write_json
+from .wire import (
+    DELIMITED,
+    FIRST,
+    FOURTH,
+    MARK,
+    ONE_BYTE,
+    SECOND,
+    THIRD,
+    delimited,
+    read_field,
+    tag_bytes,
+    unexpected,
+    varint,
+    write_integer,
+    write_text,
+)
 
-Step = tuple[str, int, Writer]
-"""A field's wire name, its place among the message's pieces, and its writer."""
+Writer = Callable[[Any], bytes]
+Step = tuple[int, Writer]
+"""A field's place among the message's pieces, and its writer."""
+
+_ZEROS = {"quantity": "0", "int-or-string": 0, "number": 0}
+"""Go writes any other zero as an empty message, or as the varint 0."""
+_TAIL = delimited(THIRD, b"") + delimited(FOURTH, b"")
+"""Go writes an envelope's encoding and content type even though they are empty."""
 
 
 def write_message(instance: object) -> bytes:
@@ -48,7 +79,10 @@ def write_enveloped(instance: object) -> bytes:
     if not isinstance(instance, Resource):
         name = type(instance).__name__
         raise EncodeError(f"{name} is not a kind, so it has no envelope; use encode")
-    return seal(cast(Any, instance), message)
+    named = instance._identified({"apiVersion": getattr(instance, "api_version", "")})
+    identity = delimited(FIRST, write_text(named["apiVersion"]))
+    identity += delimited(SECOND, write_text(named.get("kind", "")))
+    return MARK + delimited(FIRST, identity) + delimited(SECOND, message) + _TAIL
 
 
 @cache
@@ -69,40 +103,32 @@ class _StructWriter:
         self.blank = lru_cache(256)(self._blank)
         # Filled as fields turn up, which keeps a first call cheap and allows cycles.
         self.for_json: dict[str, Step] = {}
-        self.for_entries: dict[str, Step] = {}
-        self.by_class: dict[type, tuple[frozenset[str], dict[str, Step]]] = {}
+        self.for_objects: dict[str, Step] = {}
+        self.classes: set[type] = set()
 
     def write(self, value: Any) -> bytes:
         cls: type = value.__class__
-        if cls is dict or cls is JsonWithExtras:
+        if cls is Message or cls is dict:
             extras = NO_EXTRAS if cls is dict else value.extras
-            values, steps, nulls = value, self.for_json, None
-        elif cls not in self.by_class:
+            values, steps = value, self.for_json
+        elif cls not in self.classes:
             return self._write_first_of_class(value)
+        elif (source := untouched_json(value)) is not None:
+            return self.write(source)
         else:
-            names, steps = self.by_class[cls]
-            values, nulls, extras = held_values(value)
-            if not names.issuperset(values):
-                if (source := untouched_json(value)) is not None:
-                    return self.write(source)
-                for name in misspelt(value):
-                    raise no_such_field(value, name)
-                values, extras = entries(value), extras_of(value)
-                steps, nulls = self.for_entries, None
+            for name in misspelt(value):
+                raise no_such_field(value, name)
+            values, extras, steps = entries(value), extras_of(value), self.for_objects
 
         pieces = self.blank(extras.zeros).copy()
-        for key, item in values.items():
-            if item is not None:
-                wire, rank, write_field = steps.get(key) or self._learn(steps, cls, key)
+        for wire, item in values.items():
+            rank, write_field = steps.get(wire) or self._learn(steps, wire)
+            if item is not None or self._writes_null(wire):
                 try:
                     pieces[rank] = write_field(item)
                 except CodecError as error:
                     error.inside(wire)
                     raise
-            elif nulls is None:
-                self._write_null(pieces, steps.get(key) or self._learn(steps, cls, key))
-        for key in nulls or ():
-            self._write_null(pieces, steps.get(key) or self._learn(steps, cls, key))
         if extras.verbatim:
             self._respell(pieces, extras)
         if len(self.messages) == 1 and not extras.unknown:
@@ -117,7 +143,7 @@ class _StructWriter:
             message_of(cls, EncodeError).id != self.struct.id
         ):
             raise unexpected(value, self.name)
-        self.by_class.setdefault(cls, (fields_of(cls).names, {}))
+        self.classes.add(cls)
         return self.write(value)
 
     def _blank(self, zeros: frozenset[Numbers]) -> list[bytes]:
@@ -129,30 +155,25 @@ class _StructWriter:
             pieces[self.ranks[path]] = tag + b"\0"
         return pieces
 
-    def _learn(self, steps: dict[str, Step], cls: type, key: Any) -> Step:
-        is_name = steps is not self.for_json and steps is not self.for_entries
-        wire = fields_of(cls).wires[key] if is_name else key
+    def _learn(self, steps: dict[str, Step], wire: Any) -> Step:
         field = self.struct.fields.get(wire)
         if field is None:
             reason = f"{self.name} has no such field, so it has no protobuf number"
             raise EncodeError(f"{reason}; remove it, or use JSON", str(wire))
         if not field.protobuf_numbers:
-            return steps.setdefault(key, (wire, -1, partial(self._unnumbered, wire)))
+            return steps.setdefault(wire, (-1, partial(self._unnumbered, wire)))
         path = tuple(field.protobuf_numbers)
-        writers = FieldWriters(_struct_writer, is_json=steps is self.for_json)
-        write = writers.field(path[-1], field, field.protobuf_boxed)
+        write = _field_writer(
+            path[-1], field, steps is self.for_json, field.protobuf_boxed
+        )
         if (self.struct.id, wire) == (WATCH_EVENT, "object"):
             write = partial(_write_watched, tag_bytes(path[-1]), write)
-        return steps.setdefault(key, (wire, self.ranks[path], write))
+        return steps.setdefault(wire, (self.ranks[path], write))
 
-    def _write_null(self, pieces: list[bytes], step: Step) -> None:
+    def _writes_null(self, wire: str) -> bool:
         """Most times are pointers in Go, where an empty message would be the year 1."""
-        wire, rank, write_field = step
-        is_never_pointer = wire == "creationTimestamp" or self.name.endswith(
-            "Condition"
-        )
-        if is_never_pointer and self.struct.fields[wire].form == "time":
-            pieces[rank] = write_field(None)
+        is_by_value = wire == "creationTimestamp" or self.name.endswith("Condition")
+        return is_by_value and self.struct.fields[wire].form == "time"
 
     def _unnumbered(self, wire: str, value: object) -> bytes:
         """Only an `apiVersion` and `kind` that the class implies may go unwritten."""
@@ -168,13 +189,11 @@ class _StructWriter:
     def _respell(self, pieces: list[bytes], extras: Extras) -> None:
         """The server compares a ControllerRevision's data as bytes, not as JSON."""
         for wire, kept in extras.verbatim.items():
-            _, rank, write = self.for_json.get(wire) or self._learn(
-                self.for_json, dict, wire
-            )
+            rank, write = self.for_json.get(wire) or self._learn(self.for_json, wire)
             if pieces[rank] != (theirs := bytes(kept)):
                 path = tuple(self.struct.fields[wire].protobuf_numbers[:-1])
-                was = read_struct(self.struct, theirs, {}, path)[wire]
-                if pieces[rank] == (b"" if was is None else write(copy_checked(was))):
+                was = read_struct(self.struct, theirs, path)[wire]
+                if pieces[rank] == (b"" if was is None else write(was)):
                     pieces[rank] = theirs
 
     def _nested(self, pieces: list[bytes], extras: Extras) -> bytes:
@@ -189,10 +208,10 @@ class _StructWriter:
         return body
 
 
-def _write_watched(tag: bytes, write_json: Writer, value: object) -> bytes:
+def _write_watched(tag: bytes, as_json: Writer, value: object) -> bytes:
     """As a server does, this puts an event's object in an envelope."""
     if not isinstance(value, Resource):
-        return write_json(value)
+        return as_json(value)
     return delimited(tag, delimited(FIRST, write_enveloped(cast(Any, value))))
 
 
@@ -210,3 +229,110 @@ def _interleaved(
         yield unknown[start:stop] + field
         start = stop
     yield unknown[start:]
+
+
+def _field_writer(
+    number: int, node: Node, is_json: bool, is_boxed: bool = False
+) -> Writer:
+    """Writes a value with its tag. A list or map gives a field for each item.
+
+    `is_json` is for values in wire form, where bytes may be base64 text.
+    """
+    if node.form == "list" and not is_boxed:
+        return _list_writer(_field_writer(number, node.item, is_json))
+    tag = tag_bytes(number, wire_type(node, is_boxed))
+    if node.form == "map":
+        return _map_writer(tag, _field_writer(2, node.item, is_json, is_boxed))
+    if node.form == "string":
+        return _text_writer(tag)
+    write = _body_writer(node, is_json)
+    zero = write(_ZEROS[node.form]) if node.form in _ZEROS else b""
+    # The server stores a null item or map value as its zero.
+    if wire_type(node, is_boxed) != DELIMITED:
+        return lambda v: tag + ((zero or b"\0") if v is None else write(v))
+    return _delimited_writer(tag, write, zero)
+
+
+def _body_writer(node: Node, is_json: bool) -> Writer:
+    match node.form:
+        case "struct":
+            return _struct_writer(node.struct)
+        case "list":
+            return _field_writer(1, node, is_json)
+        case "union":
+            return _union_writer(*union_fields(node), is_json)
+        case "any" | "object":
+            return write_json
+        case "integer":
+            bits = integer_bits(node)
+            return lambda value: write_integer(value, bits)
+        case "bytes" if is_json:
+            write = SCALARS["bytes"][1]
+            return lambda v: write(read_bytes(v) if isinstance(v, str) else v)
+        case form:
+            return SCALARS[form][1]
+
+
+def _union_writer(one: Node, other: Node, is_json: bool) -> Writer:
+    first, second = _field_writer(1, one, is_json), _field_writer(2, other, is_json)
+    if one.form == "boolean":
+        allowed = first(True)  # A schema for additional properties also allows them.
+        return lambda v: first(v) if isinstance(v, bool) else allowed + second(v)
+    return lambda v: second(v) if isinstance(v, list | tuple) else first(v)
+
+
+def _delimited_writer(tag: bytes, write_body: Writer, zero: bytes) -> Writer:
+    def write(value: Any) -> bytes:
+        body = zero if value is None else write_body(value)
+        size = len(body)  # This is `delimited`, without the cost of calling it.
+        return tag + (ONE_BYTE[size] if size < 128 else varint(size)) + body
+
+    return write
+
+
+def _text_writer(tag: bytes) -> Writer:
+    """Most fields are text, so this makes no further call for one."""
+
+    def write(text: Any) -> bytes:
+        if type(text) is str and (size := len(text)) < 128 and text.isascii():
+            return tag + ONE_BYTE[size] + text.encode()
+        return delimited(tag, b"" if text is None else write_text(text))
+
+    return write
+
+
+def _list_writer(write_item: Writer) -> Writer:
+    def write(items: Any) -> bytes:
+        if type(items) is not list and not isinstance(items, list | tuple):
+            raise unexpected(items, "a list")
+        pieces: list[bytes] = []
+        try:
+            for item in cast("list[Any]", items):
+                pieces.append(write_item(item))
+        except CodecError as error:
+            error.inside(len(pieces))
+            raise
+        return b"".join(pieces)
+
+    return write
+
+
+def _map_writer(tag: bytes, write_item: Writer) -> Writer:
+    write_key = _text_writer(FIRST)
+
+    def write(entries: Any) -> bytes:
+        if type(entries) is not dict and not isinstance(entries, Mapping):
+            raise unexpected(entries, "a dict")
+        pieces: dict[str, bytes] = {}
+        for key, item in cast("Mapping[object, Any]", entries).items():
+            if not isinstance(key, str):
+                raise EncodeError(f"the key {key!r} is not a string")
+            try:
+                pieces[key] = delimited(tag, write_key(key) + write_item(item))
+            except CodecError as error:
+                error.inside(key)
+                raise
+        # UTF-8, by which Go sorts, keeps the order of code points.
+        return b"".join([pieces[key] for key in sorted(pieces)])
+
+    return write

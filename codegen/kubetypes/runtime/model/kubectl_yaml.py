@@ -1,30 +1,102 @@
-"""YAML text to JSON values, as kubectl reads it.
+"""YAML as kubectl reads it, which follows Go's YAML 1.1. Only this needs PyYAML.
 
-PyYAML only parses. Its loaders give dates, base-60 numbers and keys that are not
-strings, expand aliases without limit, and take several times as long.
+PyYAML only parses and emits. Its loaders give dates, base-60 numbers and keys that are
+not strings, expand aliases without limit, and take several times as long.
 """
 
 from __future__ import annotations
 
+import io
 import re
-from math import isfinite
+from array import array
+from collections.abc import Callable, Iterable
+from math import inf, isfinite, isinf, nan
 from typing import Any
 
 import yaml
-from yaml.events import (
-    AliasEvent,
-    DocumentStartEvent,
-    MappingEndEvent,
-    MappingStartEvent,
-    ScalarEvent,
-    SequenceEndEvent,
-)
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent
 
-from ..errors import MAX_ALIAS_NODES, MAX_DEPTH, TOO_DEEP, DecodeError
-from ..scalars import read_bytes
-from .scalars import NUMBER_STARTS, WORDS, as_json, as_key, resolve
+from .errors import MAX_ALIAS_NODES, MAX_DEPTH, TOO_DEEP, DecodeError, EncodeError
+from .scalars import read_bytes
+from .text import AliasBudget, as_json
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_Emitter = getattr(yaml, "CBaseDumper", yaml.BaseDumper)
+
+
+def _spellings(value: object, *words: str) -> dict[str, object]:
+    cases = (str.lower, str.capitalize, str.upper)
+    return {case(word): value for word in words for case in cases}
+
+
+_WORDS = {
+    **_spellings(True, "y", "yes", "true", "on"),
+    **_spellings(False, "n", "no", "false", "off"),
+    **_spellings(None, "", "~", "null"),
+    **dict.fromkeys((".nan", ".NaN", ".NAN"), nan),
+    **{
+        sign + word: -inf if sign == "-" else inf
+        for sign in ("", "+", "-")
+        for word in (".inf", ".Inf", ".INF")
+    },
+}
+_NUMBER_STARTS = "0123456789+-."
+_INTEGER = re.compile(
+    r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]*)|[1-9][0-9]{0,19})"
+)
+_SIGNED_BITS = re.compile(r"0b([-+][01]+)")
+_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_STRAY_UNDERSCORE = re.compile(r"[^0-9]_|_(?![0-9])")
+_INT64 = range(-(2**63), 2**63)
+
+
+def resolve(text: str) -> object:
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in _NUMBER_STARTS:
+        return text
+    if text[0] == "." and _STRAY_UNDERSCORE.search(text):
+        return text
+    digits = text.replace("_", "")
+    if match := _INTEGER.fullmatch(digits):
+        integer = int(digits, 8 if match[1] else 0)
+        if integer in _INT64:
+            return integer
+        if 0 < integer < 2**64 and digits[0] != "+":
+            return float(integer)
+    bits = _SIGNED_BITS.fullmatch(digits)
+    if bits and (integer := int(bits[1], 2)) in _INT64:
+        return integer
+    if _FLOAT.fullmatch(digits) and not isinf(number := float(digits)):
+        return number
+    return text
+
+
+def as_key(value: object) -> str | None:
+    """The JSON key that kubectl makes of a YAML key, or None if it refuses."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str | int):
+        return str(value)
+    return _float_key(value) if isinstance(value, float) else None
+
+
+def _float_key(number: float) -> str:
+    """Go's `%g` of the nearest 32-bit float, in the fewest digits that identify it."""
+    single = _single(number)
+    if not isfinite(single):
+        return str(single).replace("inf", ".inf").replace("nan", ".nan")
+    texts = (f"{single:.{decimals}e}" for decimals in range(9))
+    text = next(text for text in texts if _single(float(text)) == single)
+    if -4 <= int(text.partition("e")[2]) < 6:
+        return repr(float(text)).removesuffix(".0")
+    return text
+
+
+def _single(number: float) -> float:
+    return array("f", [number])[0]
+
+
 _TAG = "tag:yaml.org,2002:"
 _TAG_TYPES: dict[str, tuple[type, ...]] = {
     f"{_TAG}int": (int,),
@@ -39,9 +111,16 @@ _TAG_DIRECTIVE = re.compile("[\n\r\x85\u2028\u2029]%TAG[ \t]")
 _MAX_DIRECTIVES = 1000
 
 
-def read_documents(text: str, strict: bool = False) -> list[Any]:
+def read_documents(
+    text: str, strict: bool = False, aliases: AliasBudget | None = None
+) -> list[Any]:
+    text = _as_kubectl_splits(text)
     try:
-        return _Reader(_as_kubectl_splits(text), strict).documents()
+        documents = _Reader(text, strict, aliases or AliasBudget()).documents()
+        if "\\/" in text:
+            # Go lacks this escape. One that PyYAML lacks too finds where it is used.
+            _Reader(text.replace("\\/", "\\q"), False, AliasBudget()).documents()
+        return documents
     except yaml.MarkedYAMLError as error:
         reason = f"invalid YAML: {error.problem} {error.context or ''}".rstrip()
         if "nesting depth" in reason:  # libyaml looks ahead, and may notice first.
@@ -69,16 +148,15 @@ def _error(mark: Any, reason: str) -> DecodeError:
 
 
 class _Reader:
-    def __init__(self, text: str, strict: bool) -> None:
-        self.strict = strict
+    def __init__(self, text: str, strict: bool, aliases: AliasBudget) -> None:
+        self.strict, self.aliases = strict, aliases
         self.next_event = _Parser(text).get_event
         self.anchors: dict[str, Any] = {}
-        self.alias_budget = MAX_ALIAS_NODES
 
     def documents(self) -> list[Any]:
         documents: list[Any] = []
         for event in iter(self.next_event, None):
-            if type(event) is DocumentStartEvent:
+            if type(event) is yaml.DocumentStartEvent:
                 self.anchors.clear()
                 document = self.value(self.next_event(), 0)
                 if document is not None:
@@ -104,7 +182,7 @@ class _Reader:
             value = event.value
             if event.tag is not None:
                 value = _tagged(event)
-            elif not event.style and (value in WORDS or value[0] in NUMBER_STARTS):
+            elif not event.style and (value in _WORDS or value[0] in _NUMBER_STARTS):
                 value = resolve(value)
         elif kind is AliasEvent:
             if event.anchor not in self.anchors:
@@ -124,7 +202,7 @@ class _Reader:
 
     def sequence(self, depth: int) -> list[Any]:
         items: list[Any] = []
-        while type(event := self.next_event()) is not SequenceEndEvent:
+        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
             items.append(self.value(event, depth))
         return items
 
@@ -164,8 +242,8 @@ class _Reader:
 
     def spend(self, value: Any, alias: Any) -> Any:
         length = len(value) if isinstance(value, str) else 0
-        self.alias_budget -= 1 + length // _CHARACTERS_PER_NODE
-        if self.alias_budget < 0:
+        self.aliases.left -= 1 + length // _CHARACTERS_PER_NODE
+        if self.aliases.left < 0:
             reason = f"aliases expand past the limit of {MAX_ALIAS_NODES:,} values"
             raise _error(alias.start_mark, reason)
         return value
@@ -196,3 +274,73 @@ def _merge(entries: dict[str, Any], value: Any, key: Any) -> None:
         if source.__class__ is not dict:
             raise _error(key.start_mark, "<< needs a mapping or a list of mappings")
         entries.update(source)
+
+
+_UNFOLDED = 2**31 - 1
+# Starts like a number, but is one in no dialect: 500m, 1Gi, 10.0.0.1, --flag.
+_NEVER_A_NUMBER = re.compile(
+    r"[1-9][0-9.]*[g-zG-Z%]\w*|[0-9]+(\.[0-9]+){2,}|--?[a-z].*"
+)
+# kubectl drops or rewrites these as it splits a file into lines and documents.
+_ODD_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
+_MAPPING_START = MappingStartEvent(None, None, True, flow_style=False)
+_MAPPING_END = MappingEndEvent()
+_SEQUENCE_START = yaml.SequenceStartEvent(None, None, True, flow_style=False)
+_SEQUENCE_END = yaml.SequenceEndEvent()
+
+
+def write_documents(documents: Iterable[object]) -> str:
+    stream = io.StringIO()
+    emit = _Emitter(stream, allow_unicode=True, width=_UNFOLDED).emit
+    emit(yaml.StreamStartEvent())
+    try:
+        for document in documents:
+            emit(yaml.DocumentStartEvent(explicit=False))
+            _write(document, emit)
+            emit(yaml.DocumentEndEvent(explicit=False))
+    except UnicodeEncodeError:
+        raise EncodeError(
+            "a string holds a lone surrogate, which YAML cannot"
+        ) from None
+    emit(yaml.StreamEndEvent())
+    return stream.getvalue()
+
+
+def _write(value: Any, emit: Callable[[Any], None]) -> None:
+    if isinstance(value, str):
+        emit(ScalarEvent(None, None, (True, True), value, style=_style(value)))
+    elif issubclass(value.__class__, dict):
+        emit(_MAPPING_START)
+        for key, item in value.items():
+            _write(key, emit)
+            _write(item, emit)
+        emit(_MAPPING_END)
+    elif issubclass(value.__class__, list):
+        emit(_SEQUENCE_START)
+        for item in value:
+            _write(item, emit)
+        emit(_SEQUENCE_END)
+    else:
+        emit(ScalarEvent(None, None, (True, False), _spell(value)))
+
+
+def _style(text: str) -> str | None:
+    """Quotes text that a reader would take for something else. PyYAML does the rest."""
+    if text in _WORDS or text in ("=", "<<") or _ODD_LINE_BREAK.search(text):
+        return '"'
+    if "\n" in text:
+        # Go cannot read a block that starts with a tab.
+        return '"' if text[0].isspace() or text.endswith("\n\n") else "|"
+    if text[0] in _NUMBER_STARTS and not _NEVER_A_NUMBER.fullmatch(text):
+        return '"'
+    return None
+
+
+def _spell(value: object) -> str:
+    if value is None:
+        return "null"
+    text = repr(value).lower()
+    # YAML 1.1 wants a point in every float.
+    if isinstance(value, float) and "." not in text:
+        return text.replace("e", ".0e")
+    return text

@@ -1,4 +1,4 @@
-"""The JSON library that this package was generated for: msgspec.
+"""JSON text through msgspec.
 
 The standard library takes over where msgspec refuses, as it does a lone surrogate. So
 both accept the same, and errors are worded alike.
@@ -6,25 +6,23 @@ both accept the same, and errors are worded alike.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
-from . import standard_json
-from .json_text import parsed
+from .text import standard_dumps, standard_loads
 
 
 def loads(text: str | bytes) -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.MsgspecError, UnicodeError):
-        return standard_json.loads(text)
+        return standard_loads(text)
 
 
 def dumps(data: object, indent: int | None) -> str:
     if indent is None:
-        try:
-            return msgspec.json.encode(data, enc_hook=parsed).decode()
-        except UnicodeError:
-            pass
-    return standard_json.dumps(data, indent)
+        with suppress(UnicodeError):
+            return msgspec.json.encode(data).decode()
+    return standard_dumps(data, indent)

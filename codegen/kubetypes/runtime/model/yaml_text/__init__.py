@@ -1,1 +1,0 @@
-"""YAML as kubectl reads it. Only this needs PyYAML."""
