@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from kubetypes.runtime.model.yaml_text.reader import read_documents
+from kubetypes.runtime.model.kubectl_yaml import read_documents
 from tests.support.generating import import_package, module_of, succeed
 from tests.support.targets import (
     CODECS,

@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from ..runtime.model.errors import TOO_DEEP
-from ..runtime.model.json_values import Object
+from ..runtime.model.reading import Object
 from ..runtime.rules.language import Check, Request, compiled, get, select
 from ..runtime.server.decoding import decoded
 from ..runtime.server.problems import Problem, below, beyond

@@ -11,7 +11,7 @@ from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..graph.schemas import schemas_of
 from ..readers.schema import SchemaReader
 from ..runtime.model.errors import Steps
-from ..runtime.model.json_values import Object
+from ..runtime.model.reading import Object
 from ..runtime.rules.language import only
 from ..runtime.server.problems import Problem, inside
 from ..runtime.server.schema import Schemas

@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 
-from ..runtime.model.json_values import Object
+from ..runtime.model.reading import Object
 from ..runtime.rules import language as r
 from ..runtime.rules.forms import PORT
 from ..runtime.server.names import DNS_1035_LABEL, DNS_SUBDOMAIN

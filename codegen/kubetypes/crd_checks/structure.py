@@ -15,7 +15,7 @@ from ..graph.rules import (
 )
 from ..readers.constraints import JUNCTORS
 from ..runtime.model.errors import Steps
-from ..runtime.model.json_values import Object
+from ..runtime.model.reading import Object
 from ..runtime.rules import language as r
 from ..runtime.server.problems import Problem, below, inside, missing
 from ..runtime.server.schema import Schemas

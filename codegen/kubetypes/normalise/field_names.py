@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..graph import Field, Graph, Struct
 from ..graph.words import snake_case
-from ..runtime.model.class_fields import camel_case
+from ..runtime.model.fields import camel_case
 from .reserved import FIELD_NAMES
 
 

@@ -11,7 +11,7 @@ from ..errors import NotFound, UserError
 from ..progress import Progress
 from ..readers.crd import crd_of_json_schema
 from ..runtime.model.errors import DecodeError
-from ..runtime.model.json_values import check_depth
+from ..runtime.model.reading import check_depth
 from ..runtime.model.text import load_yaml_documents
 from ..sources.documents import Document
 from ..sources.files import read_file

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..errors import UserError
 from ..progress import notify
 from ..runtime.model.errors import DecodeError
-from ..runtime.model.json_values import check_depth
+from ..runtime.model.reading import check_depth
 from ..runtime.model.text import load_yaml_documents
 
 CRD_KIND = "CustomResourceDefinition"

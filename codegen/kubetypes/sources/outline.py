@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from ..runtime.model.errors import Steps
-from ..runtime.model.yaml_text.scalars import as_key, resolve
+from ..runtime.model.kubectl_yaml import as_key, resolve
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s{}\[\],:"]+')

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ...graph import Field, Graph, MapOf, Scalar, Struct
 from ...graph.cel.passes import with_cel_trees
-from ...runtime.model.class_fields import camel_case
+from ...runtime.model.fields import camel_case
 from ..layout import Expression, call
 from ..literals import literal
 from ..options import RenderOptions

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...graph import Field, Scalar, Type
 from ...locations import RUNTIME
-from ...runtime.model.class_fields import camel_case
+from ...runtime.model.fields import camel_case
 from ..moved_imports import with_moved_imports
 from ..scope import RUNTIME_PACKAGE
 from .target import STANDARD_IMPORTABLE, STANDARD_SCALARS, Target

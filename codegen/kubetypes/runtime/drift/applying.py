@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..merge.merge_from import interleave, sole_items
-from ..model.json_values import Object, is_list, is_object
+from ..model.reading import Object, is_list, is_object
 from ..server.pairing import identity_by, is_atomic, item_node, list_keys, member_node
 from ..server.schema import Node
 from .owners import Owners

@@ -6,11 +6,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any, overload
 
-from ..model.arguments import M, require_object
-from ..model.checking import class_checker
 from ..model.errors import Steps, format_path
-from ..model.json_values import Object
-from ..model.model import Model
+from ..model.model import M, Model, require_object
+from ..model.reading import Object, class_checker
 from ..model.secrets import follow, masked
 from ..model.state import mutable_class
 from ..server.class_schemas import schema_of

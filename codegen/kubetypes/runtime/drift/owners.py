@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from ..model.errors import DecodeError
-from ..model.json_values import Object, is_object
+from ..model.reading import Object, is_object
 
 Tree = dict[str, Any]
 """FieldsV1: `f:` a field, `k:` an item's keys, `v:` a set's value, `.` the whole."""

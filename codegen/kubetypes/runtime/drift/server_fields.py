@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..model.json_values import Object, is_list, is_object
+from ..model.reading import Object, is_list, is_object
 from ..model.secrets import LAST_APPLIED
 from ..server.edits import Edit, at, drop, objects, put, run
 from ..server.gates import dropped_fields

@@ -8,7 +8,7 @@ from copy import deepcopy
 from itertools import count
 from typing import Any
 
-from ..model.arguments import require_class
+from ..model.model import require_class
 from ..server.class_schemas import schema_of
 from ..server.decoding import is_pruned_empty
 from ..server.schema import Node

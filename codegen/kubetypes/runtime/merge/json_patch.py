@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ..model.json_values import is_list, is_object
+from ..model.reading import is_list, is_object
 from ..server.pairing import identity_by, item_node, list_keys, partners, same_json
 from ..server.schema import Node
 from .strategic import strategic_keys, strategic_member

@@ -9,14 +9,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, overload
 
-from ..model.arguments import M
+from ..model.copies import thawed
 from ..model.encode import CONTAINS_ITSELF, as_part, encode_any, part_shapes, parts_of
 from ..model.errors import DecodeError, EncodeError
-from ..model.frozen import thawed
-from ..model.json_values import PLAIN_SCALARS, Object
-from ..model.model import Model
+from ..model.fields import Shape
+from ..model.model import M, Model
+from ..model.reading import PLAIN_SCALARS, Object
 from ..model.scalars import ZERO_TIME, write_time
-from ..model.shapes import Shape
 from ..model.state import (
     editable,
     entries,

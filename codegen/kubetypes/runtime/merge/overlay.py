@@ -8,11 +8,10 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Literal, cast, overload
 
-from ..model.arguments import M, require_object
 from ..model.encode import as_part, encode_any
 from ..model.errors import DecodeError, wrong_type
-from ..model.json_values import Object, check_depth, is_list, is_object
-from ..model.model import Model
+from ..model.model import M, Model, require_object
+from ..model.reading import Object, check_depth, is_list, is_object
 from ..model.state import mutable_class
 from ..server.class_schemas import schema_of
 from ..server.operands import Manifest, as_object, in_form_of, require_one_class

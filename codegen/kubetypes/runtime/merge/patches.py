@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from ..model.arguments import M
-from ..model.json_values import Object, is_object
+from ..model.model import M
+from ..model.reading import Object, is_object
 from ..server.class_schemas import schema_of
 from ..server.operands import Exactly, Manifest, as_pair
 from ..server.pairing import same_json

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import Any
 
-from ..model.json_values import Object, is_list, is_object
+from ..model.reading import Object, is_list, is_object
 from ..server.pairing import (
     class_node,
     identity_by,

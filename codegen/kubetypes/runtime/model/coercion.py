@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from .encode import as_part, encode_any
 from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, suggest
+from .fields import ANY, Shape
 from .model import Model
 from .secrets import follow
-from .shapes import ANY, Shape
 from .state import fields_of
 from .strict import Outline, outline_at, outline_of
 

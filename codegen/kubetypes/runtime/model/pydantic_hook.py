@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from .errors import DecodeError
-from .shapes import Shape
+from .fields import Shape
 from .state import fields_of
 
 Schema = dict[str, Any]

@@ -17,9 +17,8 @@ from typing import Any
 
 from .encode import as_part
 from .errors import DecodeError, suggest
-from .package import is_generated, is_own, package_of
+from .fields import ANY, Shape, is_generated, is_own, package_of
 from .secrets import shown_key
-from .shapes import ANY, Shape
 from .state import fields_of
 
 Outline = dict[str, Any]

@@ -6,12 +6,10 @@ from collections.abc import Mapping, MutableMapping
 from datetime import UTC, datetime
 from typing import Any
 
-from ..model.built_in_classes import find_built_in_class
-from ..model.class_fields import camel_case
 from ..model.encode import as_part, encode_any
 from ..model.errors import suggest
+from ..model.fields import ANY, camel_case, find_built_in_class
 from ..model.model import Model
-from ..model.shapes import ANY
 from ..model.state import fields_of, mutable_class, unknown_entries
 from ..model.unstructured import Unstructured
 

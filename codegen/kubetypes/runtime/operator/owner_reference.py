@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..model.built_in_classes import built_in_class
 from ..model.encode import encode_any
+from ..model.fields import built_in_class
 from ..model.resource import Resource
 
 if TYPE_CHECKING:

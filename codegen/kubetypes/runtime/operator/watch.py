@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, cast
 
-from ..model.arguments import require_class
 from ..model.errors import DecodeError, wrong_type
-from ..model.json_values import plain_copy
 from ..model.kinds import OWN_KINDS, Kinds, Unknown, keeps_unknown
+from ..model.model import require_class
+from ..model.reading import plain_copy
 from ..model.resource import Resource
 from ..model.text import load_json
 

@@ -16,8 +16,8 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from ..model.errors import Steps
-from ..model.json_values import Object
 from ..model.quantity import parse_quantity
+from ..model.reading import Object
 from ..server.gates import dropped_fields
 from ..server.names import PATH_SEGMENT
 from ..server.pairing import changes

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from decimal import ROUND_UP, Context, Decimal
 from functools import lru_cache
 
-from ..model.json_values import Object
 from ..model.quantity import parse_quantity
+from ..model.reading import Object
 from ..model.scalars import IntOrString, Quantity
 from ..server.labels import selects_labels
 from ..server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME, NameForm

@@ -18,7 +18,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ..model.errors import Steps
-from ..model.json_values import Object
+from ..model.reading import Object
 from ..server.gates import is_off, is_on
 from ..server.names import DNS_SUBDOMAIN, NameForm
 from ..server.problems import Problem, below, inside, missing

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..model.encode import encode_any
 from ..model.errors import suggest
-from ..model.json_values import Object
+from ..model.fields import is_generated
 from ..model.model import Model
-from ..model.package import is_generated
+from ..model.reading import Object
 from ..model.state import fields_of, mutable_class
 from .members import member, object_at
 from .requirements import Requirement, Terms, field_text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeVar
 
 from ..model.errors import wrong_type
-from ..model.json_values import Object
+from ..model.reading import Object
 
 T = TypeVar("T")
 

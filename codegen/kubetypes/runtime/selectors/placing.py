@@ -10,13 +10,11 @@ from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..model.arguments import M, require_object
-from ..model.class_fields import Field
+from ..model.copies import thawed
 from ..model.encode import encode_any
-from ..model.frozen import thawed
-from ..model.json_values import Object
-from ..model.model import Model
-from ..model.package import is_generated
+from ..model.fields import Field, is_generated
+from ..model.model import M, Model, require_object
+from ..model.reading import Object
 from ..model.state import editable, entries, fields_of, set_entry
 from ..server.class_schemas import schema_of
 from ..server.schema import Node

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..model.encode import encode_any
-from ..model.json_values import Object
 from ..model.model import Model
+from ..model.reading import Object
 from .matches import selects
 from .members import items_at, member, object_at, texts_at
 from .queries import requirement_text

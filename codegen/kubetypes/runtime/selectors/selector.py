@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-from ..model.built_in_classes import built_in_class
 from ..model.encode import encode_any
+from ..model.fields import built_in_class
 from ..model.model import Model
 from ..model.state import fields_of
 from . import structured

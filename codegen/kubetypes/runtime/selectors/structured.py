@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.errors import suggest
-from ..model.json_values import Object
+from ..model.reading import Object
 from ..server.labels import SET_OPERATORS
 from ..server.names import DNS_SUBDOMAIN
 from .members import items_at, member, texts_at

@@ -6,7 +6,7 @@ import json
 from functools import cache
 from importlib import import_module
 
-from ..model.package import ROOT, is_generated, is_own, package_of
+from ..model.fields import ROOT, is_generated, is_own, package_of
 from .schema import UNSTRUCTURED, Node, Record, Schemas
 
 

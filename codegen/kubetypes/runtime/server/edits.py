@@ -12,8 +12,8 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from ..model.json_values import Object, is_list, is_object
 from ..model.quantity import canonical_quantity
+from ..model.reading import Object, is_list, is_object
 from ..model.scalars import write_bytes
 
 Condition = tuple[Sequence[Any], str, Any]

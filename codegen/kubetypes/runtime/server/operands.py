@@ -7,11 +7,10 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
-from ..model.arguments import M
 from ..model.encode import as_part, encode_any
+from ..model.fields import is_generated
 from ..model.kinds import OWN_KINDS, Kinds
-from ..model.model import Model
-from ..model.package import is_generated
+from ..model.model import M, Model
 from ..model.state import mutable_class
 from ..model.unstructured import Unstructured
 

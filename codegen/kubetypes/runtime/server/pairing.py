@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..model.errors import Steps
-from ..model.json_values import Object, is_list, is_object
+from ..model.reading import Object, is_list, is_object
 from .schema import OBJECT_META, Node
 
 

@@ -8,8 +8,8 @@ from copy import deepcopy
 from decimal import Decimal
 from typing import Any
 
-from ..model.json_values import Object, is_list, is_object
 from ..model.quantity import canonical_quantity
+from ..model.reading import Object, is_list, is_object
 from ..model.scalars import read_bytes, read_time, write_bytes, write_time
 from .decoding import decoded
 from .edits import run

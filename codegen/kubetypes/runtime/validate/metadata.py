@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..model.errors import wrong_type
-from ..model.json_values import Object
+from ..model.reading import Object
 from ..server.names import (
     DNS_LABEL,
     LABEL_VALUE,

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 from warnings import warn
 
-from ..model.arguments import require_object
 from ..model.encode import (
     CONTAINS_ITSELF,
     as_part,
@@ -19,9 +18,9 @@ from ..model.encode import (
     parts_of,
 )
 from ..model.errors import DecodeError, EncodeError, Steps
-from ..model.model import Model
+from ..model.fields import ANY, Shape
+from ..model.model import Model, require_object
 from ..model.secrets import follow
-from ..model.shapes import ANY, Shape
 from ..model.state import misspelt
 from ..server.class_schemas import schema_of
 from ..server.operands import require_one_class

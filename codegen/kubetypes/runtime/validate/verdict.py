@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..model.errors import TOO_DEEP
-from ..model.json_values import Object
+from ..model.reading import Object
 from ..server.decoding import decoded
 from ..server.names import DNS_SUBDOMAIN
 from ..server.problems import Problem, below, beyond, inside

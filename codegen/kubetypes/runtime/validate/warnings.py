@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..model.errors import Steps
-from ..model.json_values import Object
+from ..model.reading import Object
 from ..model.secrets import LAST_APPLIED
 from ..server.decoding import decoded
 from ..server.pairing import class_node

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL, LABEL_VALUE, QUALIFIED_NAME, NameForm
 from ...server.problems import Problem, inside
 from ..forms import CIDR, LABELS, NOT_NEGATIVE_AMOUNT, RESOURCE_NAME, amount

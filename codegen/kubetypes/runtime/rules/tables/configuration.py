@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...model.scalars import read_bytes
 from ...server.problems import Problem, inside, missing
 from ..forms import DATA_KEY

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from ipaddress import ip_network
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import (
     DNS_1035_LABEL,
     DNS_LABEL,

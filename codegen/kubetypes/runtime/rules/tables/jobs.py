@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.gates import is_off
 from ...server.names import DNS_LABEL, QUALIFIED_NAME, NameForm
 from ...server.problems import Problem

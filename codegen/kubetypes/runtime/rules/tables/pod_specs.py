@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Hashable, Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME
 from ...server.problems import Problem
 from ..forms import AMOUNTS, IP, LABELS, ROOTED_SUBDOMAIN, in_containers

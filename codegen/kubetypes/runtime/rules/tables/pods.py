@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from decimal import Decimal
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import NameForm
 from ...server.problems import Problem
 from ..forms import HUGE_PAGES, LABELS_AND_ANNOTATIONS, TRIMMED, amount, in_containers

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ...model.json_values import Object
 from ...model.quantity import parse_quantity
+from ...model.reading import Object
 from ...server.names import DNS_LABEL, PATH_SEGMENT
 from ...server.problems import Problem
 from ..forms import NOT_NEGATIVE, POSITIVE, POSITIVE_AMOUNT, RESOURCE_NAME, SHARE

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME
 from ...server.problems import Problem
 from ..forms import POSITIVE, REQUIREMENT

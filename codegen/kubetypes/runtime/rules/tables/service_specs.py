@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import QUALIFIED_NAME, NameForm
 from ...server.problems import Problem
 from ..forms import (

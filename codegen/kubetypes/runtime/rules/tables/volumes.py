@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL, DNS_SUBDOMAIN
 from ...server.problems import Problem
 from ..forms import DRIVER_NAME, FILES, NO_PARENT, NOT_NEGATIVE_AMOUNT

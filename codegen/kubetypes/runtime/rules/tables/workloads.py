@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL
 from ...server.problems import Problem, missing
 from ..forms import (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...model.json_values import Object
 from ...model.quantity import parse_quantity
+from ...model.reading import Object
 from ...server.problems import Problem
 from ..language import Check, Rule, get, must, since
 

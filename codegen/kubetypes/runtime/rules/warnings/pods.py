@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.json_values import Object
+from ...model.reading import Object
 from ...server.names import DNS_LABEL
 from ...server.problems import Problem
 from ..language import (
