@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from k8s_models.apps.v1 import ControllerRevision, Deployment
 from k8s_models.core.v1 import ConfigMap
 
-from kubetypes.runtime.model import kubectl_yaml, text as doors
+from kubetypes.runtime.model import kubectl_yaml
+from kubetypes.runtime.model import text as doors
 from kubetypes.runtime.model.errors import MAX_BYTES, MAX_DEPTH, DecodeError
 from tests.support.json_values import SCALARS, strings, typed, values
 
