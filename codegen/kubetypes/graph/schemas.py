@@ -16,6 +16,7 @@ from ..runtime.server.schema import Dialect, Record, Schemas
 from .cel.passes import with_cel_trees
 from .go_facts import with_go_facts
 from .records import dump_structs
+from .release_tables import go_fields
 from .server_defaults import DEFAULTS, ITEM_KEYS
 from .server_edits import EDITS
 from .server_gates import GATED_FIELDS
@@ -76,11 +77,15 @@ def _server_facts(struct: Struct) -> dict[str, Any]:
     def by_field(table: Mapping[str, Any]) -> dict[str, Any]:
         return {wire: fact for wire, fact in row(table).items() if struct.field(wire)}
 
+    known = go_fields().get(struct.id)
     facts = {
         "server_defaults": by_field(DEFAULTS),
         "server_edits": row(EDITS),
         "gates": by_field(GATED_FIELDS),
         "item_keys": row(ITEM_KEYS),
+        "newer_fields": [
+            f.wire for f in struct.fields if known and f.wire not in known
+        ],
         "rule_tables": rule_tables(struct.id),
     }
     return {name: fact for name, fact in facts.items() if fact}

@@ -18,11 +18,13 @@ from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core.v1 import Probe, Toleration
 from k8s_models.meta.v1 import OwnerReference
 
+from kubetypes.graph import Field, Scalar
+from kubetypes.graph.schemas import schemas_of
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.model.text import load_yaml_documents
 from kubetypes.runtime.rules import part_problems, tables
 from kubetypes.runtime.rules.tables import jobs
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas.release import embedded_lock
 from tests.runtime.rules.cases import MANIFESTS, edited, read_cases
 from tests.runtime.rules.mutating import Mutator, places
 from tests.runtime.rules.verdicts import (
@@ -163,6 +165,16 @@ def test_an_unknown_release_may_add_a_value_but_not_in_another_case():
     edit = "spec.trafficDistribution "
     assert problems(edited("Service/shop", edit + "New").after, None, "") == []
     assert problems(edited("Service/shop", edit + "preferclose").after, None, "")
+
+
+def test_a_later_releases_field_may_be_the_one_that_a_struct_needs():
+    graph = dict(embedded_lock().graph)
+    probe = graph["core.v1.Probe"]
+    added = Field("udp", Scalar("string"))
+    graph[probe.id] = probe._replace(fields=(*probe.fields, added))
+    node = schemas_of(graph, "1.99.0").struct(probe.id)
+    assert problems_in({"udp": "a"}, node) == []
+    assert [problem.reason for problem in problems_in({}, node)] == ["required"]
 
 
 def test_a_range_is_strict_only_if_it_starts_at_its_first_address():

@@ -137,7 +137,11 @@ class _Walk:
         for key, item in value.items():
             if key in parts:
                 self.visit(item, parts[key], (*steps, key))
-        if found := check(value):
+        found = check(value)
+        if found and not value.keys().isdisjoint(node.newer_fields):
+            # It may be one more of the fields of which the struct needs one.
+            found = [p for p in found if p.steps or p.reason != "required"]
+        if found:
             self.of_rules[start:start] = below(steps, found)
 
 

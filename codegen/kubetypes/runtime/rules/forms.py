@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import ROUND_UP, Context, Decimal
 from functools import lru_cache
+from typing import Any
 
 from ..model.quantity import parse_quantity
 from ..model.reading import Object
@@ -157,6 +159,24 @@ def _is_plain_range(text: str) -> bool:
     return not is_mapped and not re.search("/0.", text)
 
 
+def _address(text: str) -> Any:
+    """Of an address or a range, with the leading zeros that Go once took. Or None."""
+    from ipaddress import ip_interface
+
+    with suppress(ValueError):
+        return ip_interface(re.sub(r"(^|\.)0+(?=\d+(\.|$))", r"\1", text)).ip
+    return None
+
+
+def _is_routable(text: str) -> bool:
+    if (ip := _address(text)) is None:
+        return True
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    is_link_multicast = re.match(r"224\.0\.0\.|ff.2:", str(ip))
+    is_local = ip.is_unspecified or ip.is_loopback or ip.is_link_local
+    return not (is_local or is_link_multicast)
+
+
 STRICT_ADDRESSES = "StrictIPCIDRValidation"
 LOOSE_CIDR = NameForm(is_cidr, "must be a CIDR, such as 10.9.8.0/24")
 STRICT_CIDR = NameForm(
@@ -177,13 +197,11 @@ ONE_OF_EACH_FAMILY = must(
     lambda ips: len(ips) == len({":" in ip for ip in ips}),
     "must have at most one of each IP family",
 )
-_is_local = re.compile(
-    r"(?i)0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe[89ab].:|ff.2:"
-).match
-ROUTABLE_IP: Rule = [
-    IP,
-    must(lambda ip: not _is_local(ip), "must not be a local address"),
-]
+CANONICAL = must(
+    lambda text: ":" not in text or str(_address(text)) == text.partition("/")[0],
+    "must be in its shortest form, in lower case",
+)
+ROUTABLE_IP: Rule = [IP, must(_is_routable, "must not be a local address")]
 
 
 # Resources

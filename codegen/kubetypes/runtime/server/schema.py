@@ -168,6 +168,8 @@ class Node:
     """By wire name, the feature gate that a field needs."""
     item_keys: Sequence[str] = ()
     """The fields that tell it apart from the others in a list."""
+    newer_fields: Sequence[str] = ()
+    """Those that came after the last release that the rules know."""
     rule_tables: Sequence[str] = ()
     """The modules of `rules` that have a row for it."""
 

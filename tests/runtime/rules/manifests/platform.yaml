@@ -187,6 +187,12 @@ addressType: IPv4
 ports: [{name: sql, port: 5432, protocol: TCP}]
 endpoints: [{addresses: [192.0.2.9], conditions: {ready: true}, nodeName: node-1}]
 ---
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: six}
+addressType: IPv6
+endpoints: [{addresses: ["2001:db8::1"]}]
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: {name: docs, annotations: {kubernetes.io/ingress.class: traefik}}

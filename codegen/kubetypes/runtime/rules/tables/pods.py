@@ -10,7 +10,14 @@ from decimal import Decimal
 from ...model.reading import Object
 from ...server.names import NameForm
 from ...server.problems import Problem
-from ..forms import HUGE_PAGES, LABELS_AND_ANNOTATIONS, TRIMMED, amount, in_containers
+from ..forms import (
+    HUGE_PAGES,
+    LABELS_AND_ANNOTATIONS,
+    NO_PARENT,
+    TRIMMED,
+    amount,
+    in_containers,
+)
 from ..language import (
     Changes,
     CheckedAs,
@@ -30,6 +37,7 @@ from ..language import (
 )
 
 _APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
+_APPARMOR_FIELD = "securityContext.appArmorProfile"
 _SECCOMP = "container.seccomp.security.alpha.kubernetes.io/"
 _POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod"
 _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
@@ -59,7 +67,9 @@ def _profile_fault(text: str, field: Object | None) -> str:
     return "" if field in (None, profile) else "must match the securityContext"
 
 
-def _annotation_fault(key: str, text: str, spec: Object) -> str:
+def _annotation_fault(key: str, text: str, spec: Object, is_template: bool) -> str:
+    if key == "kubernetes.io/config.mirror" and not spec.get("nodeName"):
+        return "needs spec.nodeName"
     if key == _DELETION_COST:
         is_number = re.fullmatch("0|[1-9][0-9]{0,9}|-[0-9]{1,10}", text)
         fits = is_number and -(2**31) <= int(text) < 2**31
@@ -71,15 +81,21 @@ def _annotation_fault(key: str, text: str, spec: Object) -> str:
     holder = spec if key == _POD_SECCOMP else next(named, Object())
     if not key.startswith(_APPARMOR):
         text = "runtime/default" if text == "docker/default" else text
+        if text.startswith("localhost//") or not NO_PARENT.test(text):
+            return "must name a relative path with no '..'"
         return _profile_fault(text, get(holder, "securityContext.seccompProfile"))
     if not holder:
         return "names no container"
-    return text and _profile_fault(text, get(holder, "securityContext.appArmorProfile"))
+    # A Pod's annotation is copied to its container, but a template's is not.
+    profile = get(holder, _APPARMOR_FIELD, is_template and get(spec, _APPARMOR_FIELD))
+    if get(spec, "os.name") == "windows":
+        profile = None
+    return _profile_fault(text, profile or None) if text or profile else ""
 
 
-def _annotations(pod: Object) -> Iterator[Problem]:
+def _annotations(pod: Object, is_template: bool = False) -> Iterator[Problem]:
     for key, text in get(pod, "metadata.annotations", {}).items():
-        if fault := _annotation_fault(key, text, pod.get("spec", {})):
+        if fault := _annotation_fault(key, text, pod.get("spec", {}), is_template):
             yield Problem(("metadata", "annotations", key), fault)
 
 
@@ -185,7 +201,7 @@ RULES: Rules = {
     "core.v1.PodTemplate": [Stored(), required("template")],
     "core.v1.PodTemplateSpec": [
         required("spec"),
-        in_whole(_annotations),
+        in_whole(lambda template: _annotations(template, is_template=True)),
         {"metadata": LABELS_AND_ANNOTATIONS, "spec": forbidden("ephemeralContainers")},
     ],
     "core.v1.PodSpec": [

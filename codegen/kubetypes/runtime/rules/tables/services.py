@@ -15,6 +15,7 @@ from ...server.names import (
 from ...server.problems import Problem
 from ...validate.formats import is_ipv4, is_ipv6
 from ..forms import (
+    CANONICAL,
     LOOSE_CIDR,
     NAMED_PORTS,
     ONE_OF_EACH_FAMILY,
@@ -106,7 +107,7 @@ RULES: Rules = {
                 {
                     "endpoints[].addresses[]": [
                         must(test, f"must be {family}"),
-                        unless_stored(ROUTABLE_IP),
+                        unless_stored(ROUTABLE_IP, CANONICAL),
                     ]
                 },
             )
@@ -121,6 +122,6 @@ RULES: Rules = {
     "networking.*.ServiceCIDR": [Stored(), required("spec")],
     "networking.*.ServiceCIDRSpec": [
         required("cidrs"),
-        {"cidrs": ONE_OF_EACH_FAMILY, "cidrs[]": [LOOSE_CIDR, STRICT_CIDR]},
+        {"cidrs": ONE_OF_EACH_FAMILY, "cidrs[]": [LOOSE_CIDR, STRICT_CIDR, CANONICAL]},
     ],
 }
