@@ -12,6 +12,7 @@ from k8s_models.autoscaling.v1 import ScaleStatus
 from k8s_models.cnpg.v1 import Pooler
 from k8s_models.core.v1 import (
     ConfigMap,
+    ConfigMapList,
     Container,
     ContainerStatus,
     Pod,
@@ -377,3 +378,16 @@ def test_an_object_that_contains_itself_is_refused():
     k8s.unknown_fields(other)["loop"] = other
     with pytest.raises(k8s.EncodeError, match="contains itself"):
         k8s.merge_from(ObjectMeta(), other)
+
+
+def test_a_python_name_in_a_dict_is_refused():
+    with pytest.raises(k8s.EncodeError, match="'hostNetwork'"):
+        k8s.merge_from(
+            Pod(spec=PodSpec(containers=[])), Pod(spec={"host_network": True})
+        )
+
+
+def test_base64_in_a_dict_becomes_bytes_in_an_object():
+    target = ConfigMapList(items=[])
+    k8s.merge_from(target, ConfigMapList(items=[{"binaryData": {"a": "YQ=="}}]))
+    assert target.items[0].binary_data == {"a": b"a"}

@@ -1,5 +1,7 @@
 """`merge_patch`, against the algorithm of RFC 7386."""
 
+import k8s_models as k8s
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from k8s_models import merge_patch
@@ -56,3 +58,12 @@ def test_removals_are_nulls_and_lists_are_whole():
 def test_true_is_not_one():
     old, new = (ControllerRevision(revision=1, data=[{"a": v}]) for v in (1, True))
     assert typed(merge_patch(old, new)) == typed({"data": [{"a": True}]})
+
+
+@pytest.mark.parametrize("name", ["merge_patch", "json_patch", "strategic_merge_patch"])
+def test_a_patch_shares_nothing_with_its_objects(name):
+    cls, metadata = k8s.kind_class("v1", "Pod"), {"labels": {"a": "1"}}
+    new = cls.from_dict({"metadata": metadata})
+    patch = getattr(k8s, name)(cls(), new)
+    (patch[0]["value"] if name == "json_patch" else patch["metadata"])["labels"].clear()
+    assert new.to_dict()["metadata"] == metadata

@@ -314,3 +314,13 @@ def test_ports_in_a_custom_resource_are_told_apart_by_protocol():
 
     tcp, udp = {"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}
     assert k8s.overlay(pooler(tcp), pooler(udp)) == pooler(udp, tcp)
+
+
+@pytest.mark.parametrize("base", [Pod(), {"apiVersion": "v1", "kind": "Pod"}])
+@pytest.mark.parametrize(
+    "spec",
+    [{"security_context": {}}, {"containers": names("a", security_context={})}],
+)
+def test_a_python_name_in_a_layer_is_refused(base, spec):
+    with pytest.raises(ValueError, match="'securityContext'"):
+        k8s.overlay(base, {"spec": spec})

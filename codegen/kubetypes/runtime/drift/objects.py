@@ -1,5 +1,7 @@
 """`drift` and `without_server_fields`."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Set
@@ -75,7 +77,7 @@ def without_server_fields(obj: Any) -> Any:
     cls = mutable_class(live)
     data = _checked_json(live)
     clear(data, schema_of(cls))
-    return in_form_of(obj, cls.from_dict(data))
+    return in_form_of(obj, cls._read(data, False))
 
 
 def _checked_json(obj: Model) -> dict[str, Any]:

@@ -6,14 +6,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, overload
 
 from ..model.copies import thawed
 from ..model.encode import CONTAINS_ITSELF, as_part, encode_any, part_shapes, parts_of
-from ..model.errors import DecodeError, EncodeError
+from ..model.errors import EncodeError
 from ..model.fields import Shape
-from ..model.model import M, Model
+from ..model.model import M, Model, as_declared
 from ..model.reading import PLAIN_SCALARS, Object
 from ..model.scalars import ZERO_TIME, write_time
 from ..model.state import (
@@ -69,13 +68,6 @@ def merge_from(target: Any, other: Any) -> None:
         raise EncodeError(CONTAINS_ITSELF) from None
 
 
-def as_declared(value: Any, shape: Shape) -> Any:
-    if shape.form == "model" and isinstance(value, dict):
-        with suppress(DecodeError):
-            return shape.cls.from_dict(encode_any(value, shape))
-    return value
-
-
 class _Merger:
     """Edits the target's objects in place, and gives them new lists and dicts.
 
@@ -87,6 +79,8 @@ class _Merger:
 
     def edit(self, target: Model, other: Any, node: Node | None) -> None:
         shape = as_part(type(target))
+        if not isinstance(other, Model):
+            encode_any(other, shape)  # Else a Python name would become a new field.
         for key, value in self.changes(target, other, shape, node):
             set_entry(target, key, value)
         if isinstance(other, Model):

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any, overload
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
 
+from ..model.encode import encode_any
 from ..model.model import M
 from ..model.reading import Object, is_object
+from ..model.state import copy_checked
 from ..server.class_schemas import schema_of
 from ..server.operands import Exactly, Manifest, as_pair
 from ..server.pairing import same_json
+from ..server.schema import Node
 from .json_patch import json_difference
 from .strategic import strategic_difference
+
+T = TypeVar("T")
 
 
 @overload
@@ -23,7 +29,7 @@ def merge_patch(old: Any, new: Any) -> dict[str, Any]:
     What `new` lacks becomes a null, and a list that differs is given whole.
     """
     old, new = as_pair("merge_patch", old, new)
-    return _merge_difference(old.to_dict(), new.to_dict())
+    return _patch(_merge_difference, old, new)
 
 
 def _merge_difference(old: Object, new: Object) -> Object:
@@ -49,7 +55,7 @@ def json_patch(old: Any, new: Any) -> list[dict[str, Any]]:
     A `test` guards each list index, so the server refuses it if that item has moved.
     """
     old, new = as_pair("json_patch", old, new)
-    return json_difference(old.to_dict(), new.to_dict(), schema_of(old.__class__))
+    return _patch(json_difference, old, new, schema_of(old.__class__))
 
 
 @overload
@@ -71,4 +77,11 @@ def strategic_merge_patch(old: Any, new: Any) -> dict[str, Any]:
             f"the server takes no strategic merge patch for a custom resource such as"
             f" {node.kind.name}; use json_patch() or merge_patch()"
         )
-    return strategic_difference(old.to_dict(), new.to_dict(), node)
+    return _patch(strategic_difference, old, new, node)
+
+
+def _patch(difference: Callable[..., T], old: object, new: object, *node: Node) -> T:
+    """Copies only the patch. To copy two large objects keeps the collector busy."""
+    values = (encode_any(each, for_text=True) for each in (old, new))
+    patch: T = copy_checked(difference(*values, *node))
+    return patch

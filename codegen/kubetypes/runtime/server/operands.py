@@ -1,5 +1,7 @@
 """The arguments of operations. A dict or an `Unstructured` is read as its kind."""
 
+# pyright: reportPrivateUsage=false
+
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
@@ -83,7 +85,7 @@ def as_object(value: Any, like: object = None) -> Any:
     else:
         identity = {key: value.get(key) for key in ("apiVersion", "kind")}
         cls = type(_kinds.get().from_dict(identity, unknown="keep"))
-    return cls.from_dict(encode_any(value, as_part(cls)))
+    return cls._read(encode_any(value, as_part(cls)), False)
 
 
 def as_pair(function: str, first: object, second: object) -> tuple[Model, Model]:
