@@ -14,6 +14,8 @@ MAX_ALIAS_NODES = 1_000_000
 TOO_LARGE = f"the input is larger than the limit of {MAX_BYTES // 2**20} MiB"
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
 
+EVERY_GROUP = "*"
+"""In `_kinds.py`, the API version of a kind that every group serves."""
 
 Steps = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""

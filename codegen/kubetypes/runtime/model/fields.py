@@ -13,8 +13,6 @@ from .scalars import ZERO_TIME
 
 _RUNTIME = __name__.rsplit(".", 2)[0]
 ROOT = _RUNTIME.rpartition(".")[0]
-EVERY_GROUP = "*"
-"""In `_kinds.py`, the API version of a kind that every group serves."""
 
 _roots = {ROOT}
 _homes: dict[type, str] = {}
@@ -280,6 +278,8 @@ class Field:
 class FieldAttribute:
     """A descriptor, which Python calls for a field that an object's dict lacks."""
 
+    __slots__ = ("declared", "default", "name", "when_absent")
+
     def __init__(self, cls: type, field: Field) -> None:
         self.name, self.declared = field.name, declared(cls, field.name)
         self.default, self.when_absent = field.default, field.when_absent
@@ -305,7 +305,7 @@ class ClassFields:
     """The fields of one class, in the order in which they are written."""
 
     def __init__(self, cls: type, members: dict[str, Field]) -> None:
-        self.cls = cls
+        self.cls, self.is_own = cls, is_own(cls)
         self.init_vars = {
             name: member
             for name, member in members.items()

@@ -4,17 +4,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..._classes import ObjectMeta
-from . import fields
 from .encode import as_part, encode_any, with_sorted_keys
-from .errors import MAX_DEPTH, DecodeError, Steps, UnknownKind, suggest, wrong_type
+from .errors import EVERY_GROUP, DecodeError, UnknownKind, suggest, wrong_type
 from .fields import ANY, ROOT, is_generated, package_of
 from .model import Model, Resource
-from .text import dump_yaml_documents, load_json, load_yaml_documents
+from .text import dump_yaml_documents, load_json, load_yaml_documents, open_lists
 
 Unknown = Literal["error", "keep"]
 """What to do with a kind that the package lacks. `keep` gives an `Unstructured`."""
@@ -68,7 +67,7 @@ class Kinds:
         self._packages = packages
 
     def find(self, api_version: str, kind: str) -> type[Resource] | None:
-        for wanted in (api_version, fields.EVERY_GROUP):
+        for wanted in (api_version, EVERY_GROUP):
             for package in self._packages:
                 if location := _index(package).get(kind, {}).get(wanted):
                     module, _, name = f"{package}.{location}".rpartition(".")
@@ -183,34 +182,6 @@ from_dict = OWN_KINDS.from_dict
 from_json = OWN_KINDS.from_json
 load_yaml = OWN_KINDS.load_yaml
 dump_yaml = OWN_KINDS.dump_yaml
-
-
-def open_lists(document: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
-    """Each object, with the steps that lead to it."""
-    if len(steps) >= MAX_DEPTH or not _is_list(document):
-        yield steps, document
-        return
-    kind = document["kind"].removesuffix("List")
-    identity = {"apiVersion": document.get("apiVersion"), "kind": kind}
-    items: list[Any] = document.get("items") or []
-    for index, item in enumerate(items):
-        # A server leaves these out of the items of a typed list, such as a PodList.
-        if kind and item.__class__ is dict and not any(map(item.get, identity)):
-            item = identity | item | identity
-        yield from open_lists(item, (*steps, "items", index))
-
-
-def _is_list(document: Any) -> bool:
-    if document.__class__ is not dict or not isinstance(document.get("kind"), str):
-        return False
-    kind, items = document["kind"], document.get("items")
-    if items is None:
-        return kind == "List" or (kind.endswith("List") and "items" in document)
-    if items.__class__ is not list:
-        return False
-    # kubectl goes by `items` alone, and fails on a kind that has them as its own data.
-    have_kinds = (item.__class__ is dict and "kind" in item for item in items)
-    return kind.endswith("List") or (bool(items) and all(have_kinds))
 
 
 def url_path(

@@ -11,7 +11,7 @@ from typing import Any, TypeGuard
 from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, wrong_type
 from .fields import Shape
 from .scalars import check_time, read_bytes
-from .state import build_value, fields_of
+from .state import builder_of, fields_of
 
 Object = dict[str, Any]
 Checker = Callable[[Any, int], int | None]
@@ -31,8 +31,9 @@ def is_list(value: object) -> TypeGuard[list[Any]]:
 
 def read_value(data: Any, shape: Shape) -> Any:
     """A field's value, from plain JSON that is not null. The caller gives that up."""
-    whole = checker_of(shape)(data, 0)
-    return build_value(data if whole is None else whole, shape, False)
+    if (whole := checker_of(shape)(data, 0)) is not None:
+        return whole
+    return build(data) if (build := builder_of(shape, False)) else data
 
 
 @cache
@@ -53,8 +54,7 @@ def class_checker(cls: type, refuses_python_names: bool = False) -> Checker:
     def check(data: Any, depth: int) -> None:
         if type(data) is not dict or depth >= MAX_DEPTH:
             raise _refusal(data, dict)
-        for key in data:
-            value = data[key]
+        for key, value in data.items():
             try:
                 if type(value) is plain_types[key]:
                     continue
@@ -80,7 +80,7 @@ def checker_of(shape: Shape, refuses_python_names: bool = False) -> Checker:
             item = checker_of(shape.item, refuses_python_names)
             return _container_checker(shape, item)
         case "time":
-            return _check_time
+            return check_time
         case "bytes":
             return _check_bytes
         case "any":
@@ -124,10 +124,6 @@ def _choice_checker(shape: Shape, refuses_python_names: bool) -> Checker:
         raise wrong_type(value, *allowed)
 
     return check
-
-
-def _check_time(text: object, depth: int) -> None:
-    check_time(text)
 
 
 def _check_bytes(text: object, depth: int) -> None:

@@ -38,6 +38,12 @@ class Timestamp(datetime):
     __slots__ = ("text",)
     text: str
 
+    @classmethod
+    def of_checked(cls, text: str) -> Timestamp:
+        moment = cls.fromisoformat(text.upper())
+        moment.text = text
+        return moment
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return datetime.fromisoformat, (self.isoformat(),)  # Names no runtime class.
 
@@ -64,22 +70,20 @@ def timestamp_class(precision: str) -> type[Timestamp]:
     return MicroTimestamp if precision == "microseconds" else Timestamp
 
 
-def check_time(text: object, cls: type[Any] = datetime) -> Any:
+def check_time(text: object, depth: int = 0) -> None:
     if not isinstance(text, str):
         raise wrong_type(text, str)
     try:
-        moment = cls.fromisoformat(text.upper())
+        if datetime.fromisoformat(text.upper()).tzinfo is not None:
+            return
     except ValueError:
-        moment = None
-    if moment is None or moment.tzinfo is None:
-        raise DecodeError("expected an RFC 3339 time, such as 2027-01-02T03:04:05Z")
-    return moment
+        pass
+    raise DecodeError("expected an RFC 3339 time, such as 2027-01-02T03:04:05Z")
 
 
 def read_time(text: Any, cls: type[Timestamp] = Timestamp) -> Timestamp:
-    moment: Timestamp = check_time(text, cls)
-    moment.text = text
-    return moment
+    check_time(text)
+    return cls.of_checked(text)
 
 
 def write_time(moment: datetime, precision: str = "auto") -> str:

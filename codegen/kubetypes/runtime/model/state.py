@@ -13,19 +13,20 @@ from __future__ import annotations
 import os
 from _thread import RLock
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from .fields import ClassFields, FieldAttribute, Shape, declared_fields, is_own
-from .scalars import read_bytes, read_time, timestamp_class
+from .scalars import read_bytes, timestamp_class
 
 Values = dict[str, Any]
 Numbers = tuple[int, ...]
 """A path of protobuf field numbers. All but the last are of flattened messages."""
 Builder = Callable[..., Any]
-"""Takes JSON that is not null, and whether others share it, so it must be copied."""
+"""Makes a field's value of checked JSON that is not null."""
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_NONE = frozenset[str]()
 _MAX_CACHED = 1024
 _MAX_PARTS_BUILT_AT_ONCE = 3
 
@@ -54,21 +55,12 @@ class Layout:
     """What the objects of one class share, if they were read with the same keys."""
 
     def __init__(
-        self, fields: ClassFields, order: tuple[str, ...], nulls: frozenset[str]
+        self, cls: type, order: tuple[str, ...] = (), nulls: frozenset[str] = _NONE
     ) -> None:
-        self.fields, self.order = fields, order
+        self.fields, self.order = fields_of(cls), order
         self.nulls = nulls
         """The fields to write as null for as long as they are unassigned."""
         self.plans = _Memo(self._plan)
-        known = [fields.by_wire[key] for key in order if key in fields.by_wire]
-        self.unknown = [key for key in order if key not in fields.by_wire]
-        self.builders = [(f.wire, f.name, builder_of(f.shape)) for f in known]
-        # To put off building a small object would cost more than it can save.
-        self.waits = (
-            sum(f.shape.is_container for f in known) > _MAX_PARTS_BUILT_AT_ONCE
-            or any(f.shape.form == "any" for f in known)
-            or not is_own(fields.cls)
-        )
 
     def _plan(self, names: tuple[str, ...]) -> tuple[Values, list[Any], bool]:
         """For an object with these attributes: its JSON's keys, each with a null; the
@@ -84,17 +76,11 @@ class Layout:
         return {key: by_wire[key] for key in self.order if key in by_wire} | by_wire
 
     def writes_none(self, name: str) -> bool:
-        return (
-            name in self.fields.required
-            and self.fields.shape_at(self.fields.wires[name]).nullable
-        )
+        field = self.fields.by_name[name]
+        return field.is_required and field.shape.nullable
 
 
-@lru_cache(8 * _MAX_CACHED)
-def layout_of(
-    cls: type, order: tuple[str, ...] = (), nulls: frozenset[str] = frozenset()
-) -> Layout:
-    return Layout(fields_of(cls), order, nulls)
+layout_of: Callable[..., Layout] = lru_cache(8 * _MAX_CACHED)(Layout)
 
 
 class Extras:
@@ -236,7 +222,7 @@ def unbuilt(cls: Any, source: Any, is_shared: bool = False) -> Any:
     instance, rest = _new(cls), Rest()
     rest.source, rest.is_shared = source, is_shared
     set_state(instance, _watch_fields(cls), rest)
-    if not is_own(instance._layout.fields.cls):
+    if not instance._layout.fields.is_own:
         built(instance)  # A mixin may bring a `__dict__` that would not do it.
     return instance
 
@@ -245,7 +231,7 @@ def unbuilt(cls: Any, source: Any, is_shared: bool = False) -> Any:
 def _watch_fields(cls: type) -> Layout:
     """Makes any use of a field build the object. Classes that never wait are spared."""
     fields = fields_of(cls)
-    if is_own(fields.cls):
+    if fields.is_own:
         for name, field in fields.by_name.items():
             setattr(fields.cls, name, FieldAttribute(fields.cls, field))
         fields.cls.__delattr__ = _build_and_delete
@@ -263,8 +249,8 @@ def built(instance: Stateful) -> Values:
     if rest is not None and rest.source is not None:
         with _lock:
             if rest is instance._rest:  # Else another thread has built it.
-                build = _class_builder(instance._layout.fields.cls)
-                made = build(rest.source, rest.is_shared, False)
+                build = _class_builder(instance._layout.fields.cls, rest.is_shared)
+                made = build(rest.source, False)
                 if instance._mutable_class:
                     copy_into(made, made, type(instance)._frozen)
                 # A field may have been assigned before any was read.
@@ -283,74 +269,73 @@ def untouched_json(instance: Stateful, *, to_keep: bool = False) -> Values | Non
 
 
 @cache
-def _class_builder(cls: type) -> Builder:
-    layouts = _Memo(partial(layout_of, cls))
+def _class_builder(cls: type, is_shared: bool) -> Builder:
+    fields = fields_of(cls)
 
-    def build(source: Any, is_shared: bool, may_wait: bool = True) -> Any:
-        layout: Layout = layouts[tuple(source)]
-        if layout.waits and may_wait:
+    def plan(keys: tuple[str, ...]) -> tuple[Layout, bool, list[Any], list[str]]:
+        known = [fields.by_wire[key] for key in keys if key in fields.by_wire]
+        # To put off building a small object would cost more than it can save.
+        waits = sum(f.shape.is_container for f in known) > _MAX_PARTS_BUILT_AT_ONCE
+        waits = waits or any(f.shape.form == "any" for f in known)
+        steps = [(f.wire, f.name, builder_of(f.shape, is_shared)) for f in known]
+        unknown = [key for key in keys if key not in fields.by_wire]
+        return layout_of(cls, keys), waits or not fields.is_own, steps, unknown
+
+    plans = _Memo(plan)
+
+    def build(source: Any, may_wait: bool = True) -> Any:
+        layout, waits, steps, unknown = plans[tuple(source)]
+        if waits and may_wait:
             return unbuilt(cls, source, is_shared)
         # For an object that has waited, a bare one carries the state to `built`.
         instance: Any = _new(cls if may_wait else Stateful)
         values, rest = instance._held, None
-        for wire, name, build_part in layout.builders:
+        for wire, name, build_part in steps:
             value = source[wire]
             if value is None:
                 layout = layout_of(cls, layout.order, layout.nulls | {name})
             elif build_part is None:
                 values[name] = value
             else:
-                values[name] = build_part(value, is_shared)
+                values[name] = build_part(value)
         extras = NO_EXTRAS if type(source) is dict else source.extras
-        if layout.unknown or extras is not NO_EXTRAS:
+        if unknown or extras is not NO_EXTRAS:
             rest = Rest()
             rest.extras = extras
-            if layout.unknown:
-                rest.unknown = {k: copy_checked(source[k]) for k in layout.unknown}
+            if unknown:
+                rest.unknown = {key: copy_checked(source[key]) for key in unknown}
         instance._layout, instance._rest = layout, rest
         return instance
 
     return build
 
 
-def builder_of(shape: Shape) -> Builder | None:
-    """What makes a field's value of checked JSON. None if the JSON serves as it is."""
-    match shape.form:
-        case "scalar":
-            return None
-        case "model":
-            return _class_builder(shape.cls)
-        case "list" | "map":
-            return _container_builder(shape.form, builder_of(shape.item))
-        case "time":
-            cls = timestamp_class(shape.precision)
-            return lambda text, _: read_time(text, cls)
-        case "bytes":
-            return lambda text, _: read_bytes(text)
-        case "union":
-            return lambda value, shared: build_value(
-                value, shape.for_value(value), shared
-            )
-        case "any":
-            return lambda value, is_shared: copy_checked(value) if is_shared else value
+def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
+    """None if the JSON serves as it is. JSON that others share has to be copied."""
+    if shape.form == "model":
+        return _class_builder(shape.cls, is_shared)
+    if shape.form == "time":
+        return timestamp_class(shape.precision).of_checked
+    if shape.form == "bytes":
+        return read_bytes
+    if shape.form == "union":
+        options = {option: builder_of(option, is_shared) for option in shape.parts}
+        return lambda value: (options[shape.for_value(value)] or copy_checked)(value)
+    if not shape.parts or not (build_item := builder_of(shape.item, is_shared)):
+        return copy_checked if is_shared and shape.form != "scalar" else None
 
+    def build_list(items: list[Any]) -> list[Any]:
+        values = items.copy()
+        for index, item in enumerate(items):
+            if item is not None:
+                values[index] = build_item(item)
+        return values
 
-def build_value(data: Any, shape: Shape, is_shared: bool) -> Any:
-    build = builder_of(shape)
-    return build(data, is_shared) if build else data
-
-
-def _container_builder(form: str, build: Builder | None) -> Builder:
-    if build is None:
-        return lambda container, is_shared: container.copy() if is_shared else container
-    if form == "list":
-        return lambda items, is_shared: [
-            None if item is None else build(item, is_shared) for item in items
-        ]
-    return lambda entries, is_shared: {
-        key: None if item is None else build(item, is_shared)
-        for key, item in entries.items()
-    }
+    if shape.form == "list":
+        return build_list
+    return lambda members: dict(
+        zip(members, build_list([*members.values()]), strict=True)
+    )
 
 
 def copy_checked(value: Any) -> Any:
