@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..runtime.model.fields import EVERY_GROUP
+from ..runtime.model.errors import EVERY_GROUP
 from .structs import Graph, Struct
 
 
