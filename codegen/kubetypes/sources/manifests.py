@@ -13,7 +13,7 @@ from ..progress import Progress
 from ..runtime.model.errors import DecodeError, Steps
 from ..runtime.model.kinds import open_lists
 from ..runtime.model.reading import check_depth
-from ..runtime.model.text import load_yaml_documents, text_of
+from ..runtime.model.text import AliasBudget, load_yaml_documents, text_of
 from ..runtime.server.problems import Problem
 from .files import CHART_SUFFIXES, find_files, read_file, read_limited
 from .source import STDIN
@@ -62,13 +62,18 @@ class _Section:
         self.documents: list[Any] = []
         self.repeats_keys = False
 
-    def parse(self) -> None:
+    def parse(self, aliases: AliasBudget) -> None:
+        left = aliases.left
         try:
-            self.documents = load_yaml_documents(self.text, strict=True)
+            self.documents = load_yaml_documents(
+                self.text, strict=True, aliases=aliases
+            )
         except DecodeError:
-            self.repeats_keys = True
+            if aliases.left < 0:
+                raise
+            self.repeats_keys, aliases.left = True, left
         if self.repeats_keys:  # Any other fault is raised again.
-            self.documents = load_yaml_documents(self.text)
+            self.documents = load_yaml_documents(self.text, aliases=aliases)
         for document in self.documents:
             check_depth(document, 0)
 
@@ -171,14 +176,16 @@ def manifests_in(path: Path | None) -> Iterator[Manifest]:
 
 def manifests_of_text(text: str, file: str) -> Iterator[Manifest]:
     # As in kubectl, each section is parsed alone, so one fault hides no other.
-    line = 1
+    line, aliases = 1, AliasBudget()
     for part in _sections(text):
         section = _Section(part, line)
         line += part.count("\n")
         try:
-            section.parse()
+            section.parse(aliases)
         except DecodeError as error:
             yield _unreadable(file, section, error)
+            if aliases.left < 0:
+                return
             continue
         for number, document in enumerate(section.documents):
             for steps, data in open_lists(document):

@@ -451,7 +451,7 @@ def test_a_config_may_hold_only_sources():
 
 
 def test_the_limit_on_aliases_is_a_files(monkeypatch):
-    monkeypatch.setattr("kubetypes.runtime.model.errors.AliasBudget.left", 100)
+    monkeypatch.setattr("kubetypes.runtime.model.text.AliasBudget.left", 100)
     aliases = f"{GOOD}  labels: &a {{a: b, c: d}}\n  annotations: *a\n"
     succeed("validate", save("a.yaml", "---\n".join([aliases] * 20)))
     text = report(save("b.yaml", "---\n".join([aliases] * 200)), "a.yaml")

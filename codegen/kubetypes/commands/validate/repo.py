@@ -195,7 +195,7 @@ class _Layout:
     def _add_plugins(self, user: str, folder: str, holder: Any, field: str) -> None:
         """A path in a plugin's config starts from the folder that uses the plugin."""
         inline = (text for text in _values_at(holder, field) if isinstance(text, str))
-        configs = [config for text in inline for config in manifests_of_text(text, "")]
+        configs = [*manifests_of_text("\n---\n".join(inline), "")]
         for path in self._named(folder, holder, field):
             if os.path.isfile(path):
                 self._plugins.add(path)
