@@ -18,7 +18,14 @@ from .scope import RUNTIME_PACKAGE
 from .targets.target import Target
 
 _LAYOUT = Layout(DEFAULT_LINE_LENGTH)
-_READERS = ("from_dict", "from_json", "kind_class", "load_yaml", "watch_event")
+_READERS = (
+    "dump_yaml",
+    "from_dict",
+    "from_json",
+    "kind_class",
+    "load_yaml",
+    "watch_event",
+)
 """They pick a class by its kind, so a package with a core has its own."""
 _TAKE_DICTS = (
     "drift",

@@ -10,7 +10,6 @@ from .options import RenderOptions
 from .scope import RUNTIME_PACKAGE
 
 _CEL = "cel/"
-_SWAPPED = ("model/json_library", "model/json_reader")
 
 
 def parts_of_package(graph: Graph, options: RenderOptions) -> list[str]:
@@ -41,11 +40,6 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     for file in sorted(RUNTIME.rglob("*.py")):
         if not is_wanted(path := file.relative_to(RUNTIME).as_posix()):
             continue
-        if path.startswith(tuple(f"{stem}_" for stem in _SWAPPED)):
-            path, _, library = path.removesuffix(".py").rpartition("_")
-            if library != options.json_library:
-                continue
-            path += ".py"
         if not options.core:
             files[f"{RUNTIME_PACKAGE}/{path}"] = file.read_text("utf-8")
         elif path.startswith(_CEL):

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from .encode import as_part, encode_any
 from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, suggest
 from .fields import ANY, Shape
-from .model import Model
+from .model import Model, require_class
 from .secrets import follow
 from .state import fields_of
 from .strict import Outline, outline_at, outline_of
@@ -24,6 +24,7 @@ def coerce(cls: type[M], value: object) -> M:
 
     Raises DecodeError for a key that is no field, and for a value of the wrong type.
     """
+    require_class("coerce", cls)
     try:
         return cls._read(_json(value, as_part(cls), {}, 0), False)
     except CodecError as error:
