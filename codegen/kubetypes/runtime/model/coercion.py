@@ -37,7 +37,8 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
         raise DecodeError(TOO_DEEP)
     if isinstance(value, Model) and isinstance(value, shape.cls or Model):
         return encode_any(value, shape)
-    parts, is_list = _parts(value), isinstance(value, list | tuple)
+    source: type = value.__class__
+    parts, is_list = _parts(value), issubclass(source, list | tuple)
     if parts is None:
         # Text is in wire form already, so where bytes belong it is base64.
         return encode_any(value, ANY if isinstance(value, str) else shape)
@@ -46,11 +47,11 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
     if cls:
         outline, fields = outline_of(cls) | outline, fields_of(cls).by_wire
     # Another library's class of the same name may be from a later release.
-    is_namesake = cls and type(value).__name__.endswith(cls.__name__)
+    is_namesake = cls and source.__name__.endswith(cls.__name__)
     may_add = not cls or is_namesake or outline.get("open") or "unchecked" in outline
     data: dict[Any, Any] = {}
     for key, part in parts.items():
-        if cls and part is None and not hasattr(type(value), "_blank"):
+        if cls and part is None and not hasattr(source, "_blank"):
             continue  # Outside our classes, None means that a field is not set.
         wire = _wire_name(cls, key) if cls and key not in fields else key
         try:
@@ -74,7 +75,7 @@ def _parts(value: Any) -> Any:
     if issubclass(cls, Mapping):
         return value
     if issubclass(cls, list | tuple):
-        return dict(enumerate(value))
+        return {index: value[index] for index in range(len(value))}
     if hasattr(cls, "attribute_map"):  # The official client's.
         return {wire: getattr(value, name) for name, wire in cls.attribute_map.items()}
     if hasattr(cls, "__struct_fields__"):  # msgspec's, and so lightkube's.

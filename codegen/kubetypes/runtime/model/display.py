@@ -120,6 +120,10 @@ def _has_objects(value: Any) -> bool:
     return isinstance(value, Stateful) or any(isinstance(i, Stateful) for i in items)
 
 
+def _by_index(items: Any) -> Any:
+    return {index: items[index] for index in range(len(items))}
+
+
 def _differences(
     left: Any, right: Any, steps: Steps, place: Place, outline: Outline
 ) -> Iterator[str]:
@@ -131,7 +135,7 @@ def _differences(
         holder = theirs | ours if ours.__class__ is dict else ours
         here, whole = _entered(left, *_entered(right, place, outline))
         if ours.__class__ is list:
-            ours, theirs = dict(enumerate(ours)), dict(enumerate(theirs))
+            ours, theirs = _by_index(ours), _by_index(theirs)
         for step in ours | theirs:
             at = here.inside(holder, step)
             path, inner = (*steps, at.key(step)), outline_at(whole, step)

@@ -81,7 +81,7 @@ def avoid_asdict_in_fastapi(cls: Any, caller: Any) -> None:
     """FastAPI writes what a handler with no return type gives through `asdict`, with
     Python's names, and has no hook before that. So to that one caller, the class is no
     dataclass but a type with an encoder. `caller` is the frame of `is_dataclass`."""
-    scope = caller.f_back.f_globals if caller.f_back else {}
+    scope: Any = caller.f_back.f_globals if caller.f_back else Schema()
     if scope.get("__name__") == "fastapi.encoders":
         scope["ENCODERS_BY_TYPE"][cls] = cls.to_dict
         raise AttributeError("__dataclass_fields__")

@@ -31,15 +31,14 @@ class Place(NamedTuple):
     def inside(self, holder: Any, step: Any) -> Place:
         """The place of one of the parts of `holder`, the value that stands here."""
         node = self.node and self.node.for_value(holder)
-        if not isinstance(holder, dict):
+        if holder.__class__ is not dict:
             depth = self.depth + bool(self.depth)
             return self._replace(node=node and node.item, depth=depth)
-        parts: Any = holder
         kind = self.kind or (node and node.kind and node.kind.name)
         # A reference to a Secret names that kind too, but has no data or metadata.
-        if not kind and parts.get("kind") in ("Secret", "SecretList"):
+        if not kind and holder.get("kind") in ("Secret", "SecretList"):
             ends = ("data", "items")
-            kind = any(str(k).lower().endswith(ends) for k in parts) and parts["kind"]
+            kind = any(str(k).lower().endswith(ends) for k in holder) and holder["kind"]
         # An unknown field counts, as it may be a misspelt `stringData`.
         is_content = kind == "Secret" and step not in _PUBLIC_FIELDS
         is_copy = self.in_secret and step == LAST_APPLIED
@@ -72,7 +71,7 @@ def follow(root: Any, steps: Iterable[Any], node: Any = None) -> tuple[Steps, Pl
     """A path in `root` as it may be shown, and the place that it leads to."""
     place, shown = Place(node), list[Any]()
     for step in steps:
-        holder: Any = root if isinstance(root, dict | list) else {}
+        holder: Any = root if root.__class__ in (dict, list) else dict[str, Any]()
         place = place.inside([] if isinstance(step, int) else holder, step)
         shown.append(place.key(step))
         try:

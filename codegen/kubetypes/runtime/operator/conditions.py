@@ -9,9 +9,9 @@ from typing import Any
 from ..model.encode import as_part, encode_any
 from ..model.errors import suggest
 from ..model.fields import ANY, camel_case, find_built_in_class
+from ..model.kinds import Unstructured
 from ..model.model import Model
 from ..model.state import fields_of, mutable_class, unknown_entries
-from ..model.unstructured import Unstructured
 
 TRANSITION_TIME = "lastTransitionTime"
 _ZERO_TIME = "0001-01-01T00:00:00Z"

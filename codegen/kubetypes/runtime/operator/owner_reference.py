@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..model.encode import encode_any
 from ..model.fields import built_in_class
-from ..model.resource import Resource
+from ..model.model import Resource
 
 if TYPE_CHECKING:
     from ..._classes import OwnerReference

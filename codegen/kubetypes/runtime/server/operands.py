@@ -11,10 +11,9 @@ from typing import Any, Protocol, TypeVar, cast
 
 from ..model.encode import as_part, encode_any
 from ..model.fields import is_generated
-from ..model.kinds import OWN_KINDS, Kinds
+from ..model.kinds import OWN_KINDS, Kinds, Unstructured
 from ..model.model import M, Model
 from ..model.state import mutable_class
-from ..model.unstructured import Unstructured
 
 Manifest = Mapping[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])

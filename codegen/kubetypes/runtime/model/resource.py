@@ -1,5 +1,0 @@
-"""Moved to `model`."""
-
-from .model import Resource
-
-__all__ = ["Resource"]

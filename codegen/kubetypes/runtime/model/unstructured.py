@@ -1,5 +1,0 @@
-"""Moved to `kinds`."""
-
-from .kinds import Unstructured
-
-__all__ = ["Unstructured"]
