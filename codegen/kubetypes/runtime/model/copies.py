@@ -25,7 +25,6 @@ from .state import (
     Extras,
     Stateful,
     Values,
-    add_extras,
     built,
     copy_into,
     editable,
@@ -33,6 +32,7 @@ from .state import (
     extras_of,
     layout_of,
     mutable_class,
+    rest_of,
     set_entry,
     set_state,
     set_values,
@@ -140,7 +140,7 @@ class _FrozenDict(dict[Any, Any]):
 
 
 def _frozen(value: Any) -> Any:
-    cls: type = value.__class__
+    cls: Any = value.__class__
     if cls in _IMMUTABLE or cls is _FrozenList or cls is _FrozenDict:
         return value
     if issubclass(cls, Stateful):
@@ -274,7 +274,7 @@ def unpickle(instance: Model, stored: Any) -> None:
                 value = read_value(encode_any(value), shape_at(wire))
             set_entry(instance, wire, value)
         if "protobuf" in state:
-            add_extras(instance, Extras(**state["protobuf"]))
+            rest_of(instance).extras = Extras(**state["protobuf"])
     if "frozen" in state:
         object.__setattr__(instance, "__class__", _frozen_class(cls))
         if untouched_json(instance) is None:

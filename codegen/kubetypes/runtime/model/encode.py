@@ -15,7 +15,15 @@ from .errors import TOO_DEEP, DecodeError, EncodeError, suggest
 from .fields import ANY, Shape
 from .reading import PLAIN_SCALARS, hide_secret_keys, plain_key, plain_scalar
 from .scalars import ZERO_TIME, write_bytes, write_time
-from .state import Stateful, copy_checked, entries, fields_of, misspelt, untouched_json
+from .state import (
+    Stateful,
+    built,
+    copy_checked,
+    entries,
+    fields_of,
+    misspelt,
+    untouched_json,
+)
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _QUANTITY = (str, int, float)
@@ -47,8 +55,6 @@ def as_part(cls: type) -> Shape:
 
 def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
     cls: type = value.__class__
-    if cls is list:
-        return _encode_items(value, shape.item, for_text)
     if cls is dict:
         if (shape.form == "any" or shape.item.plain is str) and _is_plain(value):
             return value if for_text else copy_checked(value)
@@ -74,31 +80,47 @@ def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
 
 
 def _encode_object(instance: Stateful, for_text: bool) -> Any:
-    if instance._rest is not None and (source := untouched_json(instance)) is not None:
-        return source if for_text else copy_checked(source)
-    rest, values = instance._rest, instance._held
-    blank, steps, has_misspelt = instance._layout.plans[tuple(values)]
-    if has_misspelt:
-        raise no_such_field(instance, misspelt(instance)[0])
-    if rest is not None and (rest.source is not None or rest.unknown or rest.zeros):
-        return _encode_members(entries(instance), part_shapes(instance, ANY), for_text)
+    if (rest := instance._rest) and (
+        rest.source is not None or rest.unknown or rest.zeros
+    ):
+        if (source := untouched_json(instance)) is not None:
+            return source if for_text else copy_checked(source)
+        built(instance)
+        if instance._rest:
+            return _encode_entries(instance, for_text)
+    values = instance._held
+    blank, steps = instance._layout.usual
+    if len(values) != len(steps):
+        blank, steps = instance._layout.plans[tuple(values)]
+        if len(values) != len(steps):
+            return _encode_entries(instance, for_text)
     data = blank.copy()
-    for name, wire, shape in steps:
-        value = values[name]
-        if type(value) is shape.plain:
-            data[wire] = value
-            continue
-        try:
-            if type(value) is shape.cls:
+    try:
+        for name, wire, plain, shape in steps:
+            value = values[name]
+            if type(value) is plain:
+                data[wire] = value
+            elif type(value) is shape.cls:
                 data[wire] = _encode_object(value, for_text)
+            elif type(value) is list:
+                data[wire] = _encode_items(value, shape.item, for_text)
             elif value is not None:
                 data[wire] = _encode(value, shape, for_text)
             elif not instance._layout.writes_none(name):
                 del data[wire]
-        except EncodeError as error:
-            error.inside(wire)
-            raise
+    except KeyError:  # It has lost one attribute and gained another.
+        return _encode_entries(instance, for_text)
+    except EncodeError as error:
+        error.inside(wire)  # pyright: ignore[reportPossiblyUnboundVariable]
+        raise
     return data
+
+
+def _encode_entries(instance: Stateful, for_text: bool) -> Any:
+    """For an object that holds more than fields."""
+    for name in misspelt(instance):
+        raise no_such_field(instance, name)
+    return _encode_members(entries(instance), part_shapes(instance, ANY), for_text)
 
 
 def _encode_items(items: list[Any], shape: Shape, for_text: bool) -> list[Any]:
@@ -134,11 +156,10 @@ def _encode_members(
 
 def _is_plain(members: dict[Any, Any]) -> bool:
     """Whether it holds only text and such dicts, as labels and managed fields do."""
-    for key in members:
-        value = members[key]
+    for key, value in members.items():
         if type(key) is not str:
             return False
-        if value.__class__ is dict:
+        if type(value) is dict:
             if value and not _is_plain(value):
                 return False
         elif type(value) is not str:

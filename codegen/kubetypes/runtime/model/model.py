@@ -255,7 +255,7 @@ def _layout_for_keywords(cls: type, *names: str) -> Layout | None:
     fields = fields_of(cls)
     is_plain = is_own(cls) and not hasattr(cls, "__post_init__")
     return (
-        layout_of(cls)
+        Layout(cls, keywords=names)
         if is_plain and fields.required <= {*names} <= fields.names
         else None
     )
@@ -443,13 +443,13 @@ class Resource(Model, _Kind[Meta]):
     def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
         if data.get("apiVersion") and data.get("kind"):
             return data
-        if "kind" not in fields_of(type(self)).by_wire:
+        if "kind" not in self._layout.fields.by_wire:
             return data  # A WatchEvent's JSON has no `apiVersion` and `kind`.
         identity = {
             "apiVersion": data.get("apiVersion") or type(self).API_VERSION,
             "kind": data.get("kind") or type(self).KIND,
         }
-        return identity | data | identity
+        return {**identity, **data, **identity}
 
 
 def _status_text(status: dict[str, Any]) -> str:

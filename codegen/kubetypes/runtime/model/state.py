@@ -52,24 +52,31 @@ class _Memo(dict[Any, Any]):
 
 
 class Layout:
-    """What the objects of one class share, if they were read with the same keys."""
+    """What the objects of one class share, if they were made with the same keys."""
 
     def __init__(
-        self, cls: type, order: tuple[str, ...] = (), nulls: frozenset[str] = _NONE
+        self,
+        cls: type,
+        order: tuple[str, ...] = (),
+        nulls: frozenset[str] = _NONE,
+        keywords: tuple[str, ...] = (),
     ) -> None:
         self.fields, self.order = fields_of(cls), order
         self.nulls = nulls
         """The fields to write as null for as long as they are unassigned."""
         self.plans = _Memo(self._plan)
+        read = (field.name for key in order if (field := self.fields.by_wire.get(key)))
+        self.usual = self._plan((*keywords, *(n for n in read if n not in nulls)))
+        """The plan for an object that has gained and lost no attribute."""
 
-    def _plan(self, names: tuple[str, ...]) -> tuple[Values, list[Any], bool]:
-        """For an object with these attributes: its JSON's keys, each with a null; the
-        name, wire name and shape of each value; and whether it has a misspelt one."""
+    def _plan(self, names: tuple[str, ...]) -> tuple[Values, list[Any]]:
+        """For an object with these attributes: its JSON's keys, each with a null,
+        and the name, wire name, plain type and shape of each field among them."""
         fields, written = self.fields, self.nulls.union(names)
         blank = {wire: None for name, wire in fields.wires.items() if name in written}
         held = [fields.by_name[name] for name in names if name in fields.names]
-        steps = [(field.name, field.wire, field.shape) for field in held]
-        return self.in_order(blank), steps, any(map(fields.is_misspelt, names))
+        steps = [(f.name, f.wire, f.shape.plain, f.shape) for f in held]
+        return self.in_order(blank), steps
 
     def in_order(self, by_wire: Values) -> Values:
         """What was read comes first, as it came. The rest keeps the class's order."""
@@ -230,7 +237,7 @@ def unbuilt(cls: Any, source: Any, is_shared: bool = False) -> Any:
 @cache
 def _watch_fields(cls: type) -> Layout:
     """Makes any use of a field build the object. Classes that never wait are spared."""
-    fields = fields_of(cls)
+    fields: Any = fields_of(cls)
     if fields.is_own:
         for name, field in fields.by_name.items():
             setattr(fields.cls, name, FieldAttribute(fields.cls, field))
@@ -390,9 +397,9 @@ def entries(instance: Stateful) -> Values:
     """What the object writes, by wire name and in order. The values are its own."""
     values = instance._held if instance._rest is None else assigned(instance)
     layout, rest = instance._layout, instance._rest
-    blank, steps, _ = layout.plans[tuple(values)]
+    blank, steps = layout.plans[tuple(values)]
     found: Values = blank.copy()
-    for name, wire, _ in steps:
+    for name, wire, _, _ in steps:
         if (value := values[name]) is not None:
             found[wire] = value
         elif not layout.writes_none(name):

@@ -31,7 +31,9 @@ def read_enveloped(data: bytes, kinds: Kinds = OWN_KINDS) -> Resource:
     return instance
 
 
-def read_struct(struct: Node, data: bytes, path: Numbers = (), **known: str) -> Message:
+def read_struct(
+    struct: Node, data: bytes, path: Numbers = (), known: Any = ()
+) -> Message:
     """The fields of a struct's message, or of the flattened one at `path`."""
     values = Message(known)
     values.extras = NO_EXTRAS
@@ -87,7 +89,7 @@ def _opened(
     cls: Any = kinds.kind_class(api_version, kind)
     struct = message_of(cls, DecodeError)
     named = {"apiVersion": api_version, "kind": kind} if "kind" in struct.fields else {}
-    values = read_struct(struct, message, **named)
+    values = read_struct(struct, message, known=named)
     if "items" not in values and cls._item_class():
         values["items"] = []  # As in the server's JSON.
     return cls, values
