@@ -1,8 +1,10 @@
 """Nothing is lost, nothing is added, and nothing is coerced."""
 
+import copy
 import enum
 import gc
 import json
+import random
 from datetime import UTC, datetime, timedelta, timezone
 from itertools import permutations
 
@@ -10,12 +12,14 @@ import k8s_models as k8s
 import pytest
 from k8s_models.apiextensions.v1 import JSONSchemaProps
 from k8s_models.apps.v1 import ControllerRevision, StatefulSet
+from k8s_models.cnpg.v1 import Cluster
 from k8s_models.coordination.v1 import LeaseSpec
 from k8s_models.core import v1 as core
 from k8s_models.events.v1 import Event
 from k8s_models.meta.v1 import DeleteOptions, ObjectMeta
 
 from tests.support.checkers import assert_round_trips
+from tests.support.objects import POD, touched
 
 SERVICE = {"apiVersion": "v1", "kind": "Service"}
 
@@ -279,3 +283,75 @@ def test_a_time_that_utc_cannot_hold_is_an_encode_error():
     moment = datetime(1, 1, 1, tzinfo=timezone(timedelta(hours=1)))
     with pytest.raises(k8s.EncodeError, match="creationTimestamp"):
         ObjectMeta(creation_timestamp=moment).to_dict()
+
+
+def test_the_error_for_text_in_a_secret_names_both_cases():
+    with pytest.raises(k8s.EncodeError, match=r"base64\.b64decode.*text\.encode"):
+        core.Secret(data={"pw": "aHVudGVyMjI="}).to_dict()
+
+
+def test_a_secret_inside_free_form_json_takes_no_bytes_for_text():
+    secret = {"apiVersion": "v1", "kind": "Secret", "data": {"a": b"a"}}
+    revision = ControllerRevision(revision=1, data=[secret])
+    assert revision.to_dict()["data"][0]["data"] == {"a": "YQ=="}
+    secret["stringData"] = {"b": b"b"}
+    with pytest.raises(k8s.EncodeError, match=r"data\[0\]\.stringData\.b"):
+        revision.to_dict()
+
+
+def test_a_path_hides_a_key_that_is_a_slip():
+    for fail in (
+        lambda: core.Secret.from_dict({"data": {"pw:hunter22": "!"}}),
+        core.Secret(data={"pw:hunter22": ""}).to_dict,
+    ):
+        with pytest.raises(ValueError, match=r"^data\.<hidden>: "):
+            fail()
+
+
+def test_a_python_name_in_a_dict_is_refused():
+    spec = {"containers": [{"name": "a", "security_context": {}}]}
+    data = {"apiVersion": "v1", "kind": "Pod", "spec": spec}
+    message = r"^spec\.containers\[0\]\.security_context: .*mean 'securityContext'"
+    for read in core.Pod.from_dict, k8s.from_dict:
+        with pytest.raises(k8s.DecodeError, match=message):
+            read(data)
+    for write in core.Pod(spec=spec).to_json, lambda: k8s.dump_yaml([data]):
+        with pytest.raises(k8s.EncodeError, match=message):
+            write()
+    paths = [problem.path for problem in k8s.validate(core.Pod(spec=spec))]
+    assert "spec.containers[0].security_context" in paths
+
+
+def test_such_a_key_survives_where_it_may_be_meant():
+    labelled = {"labels": {"generate_name": "a"}}
+    assert ObjectMeta.from_dict(labelled).to_dict() == labelled
+    custom = {"apiVersion": Cluster.API_VERSION, "kind": "Cluster"}
+    assert_round_trips(Cluster, custom | {"spec": {"image_name": "a"}})
+    text = '{"generate_name":"a"}'
+    assert touched(ObjectMeta.from_json(text)).to_json() == text
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_edits_are_written_as_on_plain_json(seed):
+    chance, data = random.Random(seed), copy.deepcopy(POD)
+    pod = core.Pod.from_dict(data)
+    for _ in range(12):
+        pod = chance.choice([copy.deepcopy, k8s.thaw, touched, lambda same: same])(pod)
+        part, expected, names = pod.spec, data["spec"], ["hostname", "subdomain"]
+        if chance.random() < 0.5:
+            part, expected = part.containers[0], expected["containers"][0]
+            names = ["image"]
+        name, edit = chance.choice(names), chance.randrange(4)
+        if edit == 0:
+            setattr(part, name, "x")
+            expected[name] = "x"
+        elif edit == 1:
+            setattr(part, name, None)
+            expected.pop(name, None)
+        elif edit == 2:
+            k8s.set_null(part, name)
+            expected[name] = None
+        else:
+            k8s.unknown_fields(part)["novel"] = expected["novel"] = [seed]
+        assert pod.to_dict() == json.loads(pod.to_json()) == data
+        assert pod == core.Pod.from_dict(data)

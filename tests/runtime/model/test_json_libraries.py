@@ -1,22 +1,28 @@
 """Every `--json` choice gives the same classes and behaviour."""
 
 import copy
+import gc
 import json
 import random
+import tracemalloc
 
+import cattrs
 import k8s_models as k8s
+import msgspec
+import orjson
 import pytest
+from k8s_models.core.v1 import Pod
 
 from tests.support.checkers import passes
 from tests.support.generating import REPO, import_package, succeed
 from tests.support.objects import POD, touched
 
 CODEC_TESTS = [
-    "test_codecs",
-    "test_laziness",
-    "test_kinds",
-    "test_watch",
-    "test_frozen",
+    "model/test_codecs",
+    "model/test_laziness",
+    "model/test_kinds",
+    "model/test_frozen",
+    "operator/test_watch",
     "protobuf/test_extras",
 ]
 ODD_VALUES = [
@@ -43,7 +49,7 @@ def test_the_codec_tests_pass(folders, library):
     passes(
         *("pytest", "-q", "-p", "no:cacheprovider"),
         *("-o", f"pythonpath=. codegen {folders[library]}"),
-        *(f"tests/runtime/objects/{name}.py" for name in CODEC_TESTS),
+        *(f"tests/runtime/{name}.py" for name in CODEC_TESTS),
         cwd=REPO,
     )
 
@@ -78,8 +84,32 @@ def test_msgspec_reads_odd_input_as_the_standard_library_does(folders):
             assert outcome(package, text, use) == outcome(k8s, text, use), text
 
 
-def test_msgspec_takes_its_quick_path_for_a_servers_reply(folders, monkeypatch):
+def test_a_kept_pod_does_not_hold_its_list(folders):
     package = import_package(folders["msgspec"] / "k8s_models")
-    monkeypatch.setattr(package.Model, "_read", None)
-    text = json.dumps(POD, separators=(",", ":"), ensure_ascii=False)
-    assert package.from_json(text).to_json() == text
+    listing = {"apiVersion": "v1", "kind": "PodList", "items": [POD] * 500}
+    touched(package.from_json(json.dumps(listing | {"items": [POD]})))
+    tracemalloc.start()
+    kept = package.from_json(json.dumps(listing, separators=(",", ":"))).items[0]
+    gc.collect()
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert size < 100_000 and kept.to_dict() == POD
+
+
+@pytest.mark.parametrize("cls", [Pod, type("Mine", (Pod,), {})])
+def test_the_libraries_refuse_an_object_unless_given_the_hook(cls):
+    for pod in cls.from_dict(POD), touched(cls.from_dict(POD)):
+        for write in orjson.dumps, msgspec.json.encode, msgspec.to_builtins:
+            with pytest.raises((TypeError, RuntimeError)):
+                write([pod])
+        assert json.loads(orjson.dumps([pod], default=k8s.Model.to_dict)) == [POD]
+    with pytest.raises(TypeError):
+        msgspec.json.decode(json.dumps(POD), type=cls)
+
+
+def test_cattrs_gives_the_wire_form_with_two_hooks():
+    converter = cattrs.Converter()
+    converter.register_unstructure_hook(k8s.Model, k8s.Model.to_dict)
+    converter.register_structure_hook(k8s.Model, lambda data, cls: cls.from_dict(data))
+    pods = converter.structure([POD], list[Pod])
+    assert pods == [Pod.from_dict(POD)] and converter.unstructure(pods) == [POD]

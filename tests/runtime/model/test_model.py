@@ -10,13 +10,14 @@ from datetime import datetime
 
 import k8s_models as k8s
 import pytest
+from k8s_models.apiextensions.v1 import JSONSchemaProps
 from k8s_models.apps.v1 import Deployment, DeploymentSpec
 from k8s_models.cnpg.v1 import Cluster
 from k8s_models.core import v1 as core
 from k8s_models.meta.v1 import ObjectMeta, Status
 
 from tests.support.checkers import all_classes
-from tests.support.objects import in_new_process
+from tests.support.objects import in_new_process, touched
 
 POD = {
     "apiVersion": "v1",
@@ -230,3 +231,59 @@ def test_importing_a_module_loads_only_what_it_needs():
     assert not {"dataclasses", "json", "yaml", "k8s_models.core._v1_schema"} & set(
         loaded
     )
+
+
+@pytest.mark.parametrize("use", [lambda thing: thing, touched, k8s.freeze])
+def test_vars_shows_the_fields_that_are_set(use):
+    data = {"value": "b", "name": "a", "valueFrom": None, "novel": 1}
+    container = use(core.Container.from_dict({"env": [data]}))
+    for env in container.env[0], use(core.EnvVar.from_dict(data)):
+        assert vars(env) == {"name": "a", "value": "b"}
+        assert vars(core.EnvVar(**vars(env))) == vars(env)
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        core.Pod(metadata={"name": "a", "creationTimestamp": "2027-01-02T03:04:05Z"}),
+        core.PodSpec(containers=[{"name": "a", "ports": [{"containerPort": 1}]}]),
+        core.PodSpec(containers=[core.Container(name="a", resources={})], os=None),
+        JSONSchemaProps(properties={"a": {"type": "string"}}, items={"not": {}}),
+        k8s.partial(DeploymentSpec, selector={"matchLabels": {"a": "b"}}),
+    ],
+    ids=lambda holder: type(holder).__name__,
+)
+def test_a_dict_in_an_objects_place_equals_its_round_trip(holder):
+    for read in holder.from_dict(holder.to_dict()), holder.from_json(holder.to_json()):
+        assert holder == read and touched(read) == holder
+        assert hash(k8s.freeze(holder)) == hash(k8s.freeze(read))
+
+
+def test_a_dict_that_says_something_else_is_not_equal():
+    pod = core.Pod(metadata=ObjectMeta(name="a"))
+    for metadata in {"name": "b"}, {"name": 1}, {"name": "a", "novel": 1}, ["a"]:
+        assert core.Pod(metadata=metadata) != pod
+    assert pod.metadata != {"name": "a"}
+
+
+def test_deep_objects_that_differ_at_the_end_are_compared_once():
+    one, other = JSONSchemaProps(type="a"), JSONSchemaProps(type="b")
+    for _ in range(60):
+        one, other = (JSONSchemaProps(not_=x, title=None) for x in (one, other))
+    assert one != other
+
+
+def test_an_attribute_may_be_deleted_and_another_assigned():
+    meta = ObjectMeta(name="a", uid="b")
+    del meta.uid
+    meta.namespace = "c"
+    assert meta.to_dict() == {"name": "a", "namespace": "c"}
+
+
+def test_a_subclass_may_guard_its_attributes():
+    class Guarded(core.Container):
+        def __setattr__(self, name, value):
+            raise AttributeError(name)
+
+    for made in Guarded(name="a"), Guarded.from_dict({"name": "a"}):
+        assert copy.deepcopy(made).to_dict() == {"name": "a"}

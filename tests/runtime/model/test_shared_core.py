@@ -98,6 +98,16 @@ def test_merges_and_pickles_cross_the_packages(folder):
     assert python(script, folder) == "dev.example_com.v1 spot\n" * 2
 
 
+def test_a_dict_of_a_dependents_kind_is_written_by_its_class(folder):
+    script = """
+        try:
+            dev.dump_yaml([ours.to_dict() | {"spec": {"color": b"red"}}])
+        except dev.EncodeError as error:
+            print(error.path)
+    """
+    assert output(folder, script) == ["spec.color"]
+
+
 def test_mypy_sees_one_class(folder):
     script = """
         from typing import assert_type

@@ -154,3 +154,11 @@ def test_the_deepest_input_can_be_written_again():
     lists = MAX_DEPTH - 1
     revision = ControllerRevision.from_yaml("data: " + "[" * lists + "]" * lists)
     assert ControllerRevision.from_yaml(revision.to_yaml()).data == revision.data
+
+
+def test_a_slash_has_no_escape_in_yaml_as_in_kubectl():
+    with pytest.raises(DecodeError, match=r"line 2, .*unknown escape"):
+        read('a: b\nc: "x\\/y"')
+    (found,) = read("a: x\\/y\nb: 'x\\/y'\nc: \"x\\\\/y\"")
+    assert found == dict.fromkeys("abc", "x\\/y")
+    assert read('{"a": "x\\/y"}') == [{"a": "x/y"}]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from functools import cache
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from .encode import CONTAINS_ITSELF, encode_any
 from .errors import CodecError
@@ -73,7 +73,10 @@ def deep_copy(original: Stateful, memo: dict[int, Any]) -> Any:
 
 
 def _copy_as(
-    cls: type, original: Stateful, convert: Callable[[Any], Any], memo: Any = None
+    cls: type[Stateful],
+    original: Stateful,
+    convert: Callable[[Any], Any],
+    memo: Any = None,
 ) -> Any:
     source = untouched_json(original, to_keep=True)
     copy: Any = object.__new__(cls) if source is None else unbuilt(cls, source, True)
@@ -112,7 +115,7 @@ def _read_only_error() -> type[Exception]:
     return type("FrozenInstanceError", (FrozenInstanceError, TypeError), {})
 
 
-def _refuse(self: object, /, *arguments: object, **options: object) -> NoReturn:
+def _refuse(*arguments: Any, **options: Any) -> Any:
     reason = "this is part of a frozen object; thaw gives a mutable copy"
     raise _read_only_error()(reason)
 

@@ -27,6 +27,8 @@ from .state import (
 
 CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _QUANTITY = (str, int, float)
+_TEXT_FIELDS = ("Secret", "stringData"), ("ConfigMap", "data")
+_TEXTS = Shape("map", (dict,), Shape("scalar", (str,)))
 _DATETIME = type(ZERO_TIME)
 _TEXT_FOR_BYTES = (
     "expected bytes, got a string; if it is base64 already, pass"
@@ -80,13 +82,11 @@ def _encode(value: Any, shape: Shape, for_text: bool) -> Any:
 
 
 def _encode_object(instance: Stateful, for_text: bool) -> Any:
-    if (rest := instance._rest) and (
-        rest.source is not None or rest.unknown or rest.zeros
-    ):
+    if instance._rest is not None:
         if (source := untouched_json(instance)) is not None:
             return source if for_text else copy_checked(source)
         built(instance)
-        if instance._rest:
+        if (rest := instance._rest) and (rest.unknown or rest.zeros):
             return _encode_entries(instance, for_text)
     values = instance._held
     blank, steps = instance._layout.usual
@@ -94,15 +94,16 @@ def _encode_object(instance: Stateful, for_text: bool) -> Any:
         blank, steps = instance._layout.plans[tuple(values)]
         if len(values) != len(steps):
             return _encode_entries(instance, for_text)
-    data = blank.copy()
+    data, wire = blank.copy(), ""
     try:
         for name, wire, plain, shape in steps:
             value = values[name]
-            if type(value) is plain:
+            cls: object = type(value)
+            if cls is plain:
                 data[wire] = value
-            elif type(value) is shape.cls:
+            elif cls is shape.cls:
                 data[wire] = _encode_object(value, for_text)
-            elif type(value) is list:
+            elif cls is list:
                 data[wire] = _encode_items(value, shape.item, for_text)
             elif value is not None:
                 data[wire] = _encode(value, shape, for_text)
@@ -111,7 +112,7 @@ def _encode_object(instance: Stateful, for_text: bool) -> Any:
     except KeyError:  # It has lost one attribute and gained another.
         return _encode_entries(instance, for_text)
     except EncodeError as error:
-        error.inside(wire)  # pyright: ignore[reportPossiblyUnboundVariable]
+        error.inside(wire)
         raise
     return data
 
@@ -157,12 +158,10 @@ def _encode_members(
 def _is_plain(members: dict[Any, Any]) -> bool:
     """Whether it holds only text and such dicts, as labels and managed fields do."""
     for key, value in members.items():
-        if type(key) is not str:
+        cls: object = type(value)
+        if type(key) is not str or (cls is not dict and cls is not str):
             return False
-        if type(value) is dict:
-            if value and not _is_plain(value):
-                return False
-        elif type(value) is not str:
+        if value and cls is dict and not _is_plain(value):
             return False
     return True
 
@@ -179,13 +178,15 @@ def parts_of(value: Any) -> Any:
     return {**value} if issubclass(cls, Mapping) else None
 
 
-def part_shapes(value: object, shape: Shape) -> Callable[[Any], Shape]:
+def part_shapes(value: Any, shape: Shape) -> Callable[[Any], Shape]:
     """Gives the shape at each key or index of a value."""
     if isinstance(value, Stateful):
         return fields_of(type(value)).shape_at
     if shape.form != "model":
-        item = shape.item
-        return lambda _: item
+        # In a manifest inside free-form JSON, bytes here would be written as base64.
+        kind = value.get("kind") if issubclass(value.__class__, Mapping) else None
+        texts = [key for owner, key in _TEXT_FIELDS if owner == kind]
+        return lambda key: _TEXTS if key in texts else shape.item
 
     def in_place_of_object(key: Any) -> Shape:
         # A dict is in wire form, where bytes may already be base64 text.

@@ -39,6 +39,7 @@ def read_value(data: Any, shape: Shape) -> Any:
 @cache
 def class_checker(cls: type, refuses_python_names: bool = False) -> Checker:
     fields = fields_of(cls)
+    expected: Any = dict
     # Filled as keys turn up, which keeps the first call cheap and allows recursion.
     plain_types: dict[str, type | None] = {}
     checkers: dict[str, Checker] = {}
@@ -52,8 +53,8 @@ def class_checker(cls: type, refuses_python_names: bool = False) -> Checker:
         return checkers.get(key, check_depth)
 
     def check(data: Any, depth: int) -> None:
-        if type(data) is not dict or depth >= MAX_DEPTH:
-            raise _refusal(data, dict)
+        if type(data) is not expected or depth >= MAX_DEPTH:
+            raise _refusal(data, expected)
         for key, value in data.items():
             try:
                 if type(value) is plain_types[key]:

@@ -13,7 +13,7 @@ from __future__ import annotations
 import os
 from _thread import RLock
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from .fields import ClassFields, FieldAttribute, Shape, declared_fields, is_own
@@ -128,7 +128,7 @@ class _HasDict:
     pass
 
 
-_new = object.__new__
+_new: Callable[[type], Any] = object.__new__
 _DICT = vars(_HasDict)["__dict__"]
 
 
@@ -156,7 +156,7 @@ class Stateful(_HasDict):
     @classmethod
     def _blank(cls) -> Self:
         """An object with no field set, not even the required ones."""
-        instance = _new(cls)
+        instance: Self = _new(cls)
         set_state(instance, layout_of(cls), None)
         return instance
 
@@ -295,7 +295,7 @@ def _class_builder(cls: type, is_shared: bool) -> Builder:
         if waits and may_wait:
             return unbuilt(cls, source, is_shared)
         # For an object that has waited, a bare one carries the state to `built`.
-        instance: Any = _new(cls if may_wait else Stateful)
+        instance = _new(cls if may_wait else Stateful)
         values, rest = instance._held, None
         for wire, name, build_part in steps:
             value = source[wire]
@@ -326,8 +326,7 @@ def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
     if shape.form == "bytes":
         return read_bytes
     if shape.form == "union":
-        options = {option: builder_of(option, is_shared) for option in shape.parts}
-        return lambda value: (options[shape.for_value(value)] or copy_checked)(value)
+        return partial(_build_option, shape, is_shared)
     if not shape.parts or not (build_item := builder_of(shape.item, is_shared)):
         return copy_checked if is_shared and shape.form != "scalar" else None
 
@@ -338,11 +337,15 @@ def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
                 values[index] = build_item(item)
         return values
 
-    if shape.form == "list":
-        return build_list
-    return lambda members: dict(
-        zip(members, build_list([*members.values()]), strict=True)
-    )
+    def build_map(members: Values) -> Values:
+        return dict(zip(members, build_list([*members.values()]), strict=True))
+
+    return build_list if shape.form == "list" else build_map
+
+
+def _build_option(union: Shape, is_shared: bool, value: Any) -> Any:
+    build = builder_of(union.for_value(value), is_shared)
+    return build(value) if build else value
 
 
 def copy_checked(value: Any) -> Any:

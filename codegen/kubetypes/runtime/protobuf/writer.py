@@ -79,7 +79,8 @@ def write_enveloped(instance: object) -> bytes:
     if not isinstance(instance, Resource):
         name = type(instance).__name__
         raise EncodeError(f"{name} is not a kind, so it has no envelope; use encode")
-    named = instance._identified({"apiVersion": getattr(instance, "api_version", "")})
+    kind = cast(Any, instance)
+    named = kind._identified({"apiVersion": getattr(kind, "api_version", "")})
     identity = delimited(FIRST, write_text(named["apiVersion"]))
     identity += delimited(SECOND, write_text(named.get("kind", "")))
     return MARK + delimited(FIRST, identity) + delimited(SECOND, message) + _TAIL

@@ -1,5 +1,0 @@
-"""Moved to `fields`."""
-
-from .fields import add_dependent
-
-__all__ = ["add_dependent"]
