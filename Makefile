@@ -43,7 +43,7 @@ test: $(VENV)/.test ## The tests that need only this repo
 test-upstream: $(VENV)/.test ## Conformance with upstream's files, in ../shared
 	$(PYTEST) -m "upstream and not server"
 
-test-server: $(VENV)/.test ## Against the real kube-apiserver and helm, in KUBEBUILDER_ASSETS or PATH
+test-server: $(VENV)/.test ## Against the real kube-apiserver, helm and kustomize, in KUBEBUILDER_ASSETS or PATH
 	$(BIN)/python -m pytest -m server
 
 test-packaging: $(VENV)/.test ## Install it: with its oldest dependencies, on KUBETYPES_PYTHONS
