@@ -11,11 +11,10 @@ from ..errors import listing
 from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
-from ..report.verdicts import Finding, Verdict, Verdicts
+from ..report.verdicts import Finding, Verdict
 from ..runtime.server.problems import Problem
 from ..schemas.manifest_schemas import ManifestSchemas
 from ..schemas.removed import why_not_served
-from ..sources.documents import CRD_KIND
 from ..sources.manifests import Manifest
 from .validate import validate_manifests
 from .validate.repo import read_repo
@@ -39,12 +38,7 @@ def read_against(
     settings = validate_settings(find_config(config))._replace(
         ignore_unknown_kinds=True
     )
-    manifests = read_repo(paths, settings, progress).manifests
-    return Against(sorted(manifests, key=_is_crd), settings)
-
-
-def _is_crd(manifest: Manifest) -> bool:
-    return manifest.identity.kind == CRD_KIND
+    return Against(read_repo(paths, settings, progress).manifests, settings)
 
 
 def with_effects(
@@ -55,7 +49,10 @@ def with_effects(
     progress: Progress,
 ) -> Report:
     graphs = [found.graph for found in (*old.sets, *new.sets)]
-    before, after = (_verdicts(against, side, progress) for side in (old, new))
+    before, after = (
+        validate_manifests(against.manifests, side, progress, against.settings)
+        for side in (old, new)
+    )
     reworded = {
         change.difference.old: change.difference.new
         for change in report.changes
@@ -91,22 +88,6 @@ def with_effects(
     touched = [*touches(report.changes, checked, graphs)]
     effects = Effects(len(checked), introduced, existing, touched)
     return report._replace(gaps=gaps, effects=effects)
-
-
-def _verdicts(
-    against: Against, schemas: ManifestSchemas, progress: Progress
-) -> Verdicts:
-    # A CRD among the manifests would stand in for both releases, so they come last.
-    others, crds = (
-        validate_manifests(
-            [m for m in against.manifests if _is_crd(m) == are_crds],
-            schemas,
-            progress,
-            against.settings,
-        )
-        for are_crds in (False, True)
-    )
-    return others._replace(verdicts=[*others.verdicts, *crds.verdicts])
 
 
 def _new_and_existing(

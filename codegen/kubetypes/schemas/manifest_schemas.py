@@ -52,6 +52,7 @@ class ManifestSchemas:
         """For each kind, its CRDs by the position of their set."""
         self._applied: dict[_Key, dict[Path, str]] = {}
         """For each kind, the digest of the last CRD in or below each path."""
+        self._applied_versions: dict[tuple[str, str], dict[str, None]] = {}
         self._by_digest: dict[str, Document] = {}
         self._nodes: dict[tuple[_Key, str], Node] = {}
         self._bad_crds: dict[tuple[_Key, str], str] = {}
@@ -65,6 +66,8 @@ class ManifestSchemas:
             for key in crd.kinds_defined:
                 places = dict.fromkeys(_places(crd.origin), digest)
                 self._applied.setdefault(key, {}).update(places)
+                named = _group(key[0]), key[1]
+                self._applied_versions.setdefault(named, {})[key[0]] = None
 
     def node(self, api_version: str, kind: str, file: str = "") -> Node:
         """Of several applied CRDs for the kind, the one nearest to `file` counts.
@@ -74,6 +77,10 @@ class ManifestSchemas:
         key, digest = (api_version, kind), ""
         if applied := self._applied.get(key):
             digest = next(applied[place] for place in _places(file) if place in applied)
+        elif others := self._applied_versions.get((_group(api_version), kind)):
+            # Whatever else knows this version, applying the CRD ends it.
+            versions = ", ".join(others)
+            raise UnknownKind(f"its CRD has no {api_version!r} (it is in {versions})")
         if (key, digest) not in self._nodes:
             found = self._applied_node(key, digest) if digest else self._node(key)
             self._nodes[key, digest] = found

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(r"^(?:%.*\n){0,9}---(?=\s|#|$)", re.MULTILINE)
 _PLACE = re.compile(r"line (\d+)(?:, column \d+)?: ")
-_ALIAS_NAME = re.compile(r"the alias \*\S+")
 _HINTS = {
     r"\{\{": "if this is a Helm template, check what `helm template` prints",
     r"(?m)^ *\t": "indent with spaces, not tabs",
@@ -206,8 +205,6 @@ def _unreadable(file: str, section: _Section, error: DecodeError) -> Manifest:
         # The parser puts the end of the text on a line after the last.
         last = section.text.rstrip().count("\n") if section.text else int(place[1])
         message, line = message[place.end() :], line + min(int(place[1]) - 1, last)
-    # A password that starts with * is read as an alias.
-    message = _ALIAS_NAME.sub("an alias (quote text that starts with *)", message)
     hints = (hint for sign, hint in _HINTS.items() if re.search(sign, section.text))
     message = "; ".join([message, *islice(hints, 1)])
     rest = _Section(section.text, line)

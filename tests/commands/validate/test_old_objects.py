@@ -71,3 +71,12 @@ def test_an_old_object_of_another_version_is_pointed_out():
     save("old/a.yaml", widget("a.yaml").read_text().replace("/v1", "/v2"))
     text = succeed("validate", "a.yaml", *OPTIONS)
     assert "a.yaml:1: warning: Widget a: apiVersion: --old has this object as" in text
+
+
+def test_a_checkout_may_lack_an_environment_and_hold_a_broken_file():
+    for root in "old", "new":
+        widget(f"{root}/prod/a.yaml", zone="a")
+        widget(f"{root}/test/a.yaml", zone="b")
+    widget("new/dev/a.yaml", zone="c")
+    save("old/broken.yaml", "a: [")
+    assert "3 documents (2 updates)" in succeed("validate", "new", *OPTIONS)

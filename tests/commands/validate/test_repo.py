@@ -200,7 +200,7 @@ def edit(name, old, new):
 def test_the_repo_passes_with_no_option(repo):
     assert succeed("validate", ".", "--fail-on-warning") == (
         "No problems in 16 documents."
-        " Skipped 1 of unknown kinds: Deployment|StatefulSet (1)."
+        " Skipped 1 of unknown kinds: any (1)."
         " Left out 36 files of kustomize or Helm.\n"
     )
 
@@ -301,3 +301,32 @@ def test_exclude(glob, left, tmp_path):
 def test_an_excluded_kustomization_still_names_its_patches(repo):
     text = succeed("validate", ".", "--exclude=kustomization.yml")
     assert text.endswith("Excluded 1 file.\n")
+
+
+def test_a_glob_does_not_match_the_folders_above_a_repo(tmp_path_factory):
+    repo = tmp_path_factory.mktemp("elsewhere") / "docs/repo"
+    save(repo / "a.yaml", BAD)
+    save(repo / "docs/b.yaml", BAD)
+    assert as_json(repo, "--exclude=docs")["excludedFiles"] == 1
+
+
+def test_values_are_told_from_manifests_by_their_content(tmp_path):
+    save(tmp_path / "x/chart/Chart.yaml", "name: a")
+    save(tmp_path / "x/chart/ci/one.yaml", "kind: DaemonSet")
+    save(tmp_path / "x/values/prod.yaml", "replicas: 2")
+    save(tmp_path / "x/chart/values-map.yaml", BAD)
+    assert {*problems(tmp_path / "x", keys=["name"])} == {("a",)}
+
+
+def test_a_patch_whose_target_is_a_pattern_is_checked_as_its_own_kind(tmp_path):
+    patches = "patches: [{path: a.yaml, target: {kind: Deployment|StatefulSet}}]"
+    save(tmp_path / "x/kustomization.yaml", patches)
+    save(tmp_path / "x/a.yaml", WEB + "spec: {replcas: 3}")
+    assert problems(tmp_path / "x") == [(4, "spec.replcas")]
+
+
+def test_an_overlays_labels_reach_its_base(tmp_path):
+    save(tmp_path / "x/kustomization.yaml", "{resources: [b], commonLabels: {a: b}}")
+    save(tmp_path / "x/b/kustomization.yaml", "resources: [web.yaml, ..]")
+    save(tmp_path / "x/b/web.yaml", FILES["base/web.yaml"])
+    assert problems(tmp_path / "x") == []

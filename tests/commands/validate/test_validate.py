@@ -1,5 +1,6 @@
 """`kubetypes validate`"""
 
+import copy
 import json
 import os
 import re
@@ -498,3 +499,32 @@ def test_bad_usage():
     assert "does not exist" in refuse("validate", "missing.yaml")
     assert "holds no .yaml" in refuse("validate", "empty")
     assert "only once" in refuse("validate", "-", "--old=-", stdin=GOOD)
+
+
+def test_no_source_revives_a_version_that_an_applied_crd_drops():
+    newer = copy.deepcopy(WIDGET)
+    newer["spec"]["versions"][0]["name"] = "v2"
+    files = write_yaml(Path("new.yaml"), newer), widget("a.yaml")
+    text = report(*files, "--from", write_yaml(Path("old.yaml"), WIDGET))
+    assert "its CRD has no 'example.com/v1' (it is in example.com/v2)" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("{apiVersion: networking.k8.io/v1, kind: Ingress}", 1),
+        ("{apiversion: v1, Kind: ConfigMap}", 2),
+        ("{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup}", 0),
+    ],
+)
+def test_a_slip_in_a_built_in_identity_is_not_ignored(text, count):
+    assert len(problems(save("a", text), "--ignore-unknown-kinds")) == count
+
+
+def test_a_placeholder_may_stand_for_a_whole_list():
+    container = "{name: a, image: a, volumeMounts: [{name: v, mountPath: /v}]}"
+    spec = "{volumes: '${VOLUMES}', hostPid: true, containers: [" + container + "]}"
+    pod = save(
+        "a", f"{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {spec}}}"
+    )
+    assert problems(pod, "--placeholders") == [(1, "spec.hostPid")]

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from ...config.validate import ValidateSettings
+from ...config.validate import Exclusion, ValidateSettings
 from ...errors import UserError
 from ...progress import Progress
 from ...report.verdicts import UNKNOWN_KIND, Finding, Verdict, Verdicts
@@ -16,7 +17,7 @@ from ...runtime.server.problems import Problem, missing, warning
 from ...runtime.server.schema import Node
 from ...runtime.validate.verdict import missing_rules_warning, problems_in
 from ...schemas.manifest_schemas import BadCrd, ManifestSchemas
-from ...schemas.removed import why_not_served
+from ...schemas.removed import is_built_in_group, why_not_served
 from ...sources.documents import CRD_KIND, Document
 from ...sources.manifests import Identity, Manifest
 from .old_objects import Ambiguous, OldObjects
@@ -45,7 +46,9 @@ def validate_paths(
     progress: Progress,
 ) -> Verdicts:
     repo = read_repo(paths, settings, progress)
-    old = _old_objects(settings, progress) if settings.old else None
+    old = OldObjects(_old(settings, progress), repo.manifests) if settings.old else None
+    crds = (m for m in repo.manifests if m.identity[:2] == _CRD and not m.is_patch)
+    schemas.add_applied(Document(crd.data, crd.file) for crd in crds)
     found = validate_manifests(repo.manifests, schemas, progress, settings, old)
     links = (
         Verdict(str(link), Identity(), (), "that cannot be read", [_DANGLING])
@@ -59,17 +62,20 @@ def validate_paths(
     )
 
 
-def _old_objects(settings: ValidateSettings, progress: Progress) -> OldObjects:
+def _old(settings: ValidateSettings, progress: Progress) -> list[Manifest]:
     manifests = []
     for path in dict.fromkeys(settings.old):
-        found = read_repo([path], settings, progress).manifests
+        moved = tuple(Exclusion(glob, Path(path)) for glob, _ in settings.exclude)
+        found = read_repo([path], settings._replace(exclude=moved), progress).manifests
+        if Path(path).is_dir():  # The change may be what repairs a checkout's file.
+            found = [manifest for manifest in found if not manifest.syntax_error]
         if not any(m.identity.name or m.syntax_error for m in found):
             raise UserError(
                 f"--old {path} holds no object; did the command that wrote it fail?"
                 " If nothing exists yet, drop --old"
             )
         manifests += found
-    return OldObjects(manifests)
+    return manifests
 
 
 def validate_manifests(
@@ -80,8 +86,6 @@ def validate_manifests(
     old: OldObjects | None = None,
 ) -> Verdicts:
     """One verdict for each manifest, in order."""
-    crds = (m for m in manifests if m.identity[:2] == _CRD and not m.is_patch)
-    schemas.add_applied(Document(crd.data, crd.file) for crd in crds)
     judge = _Judge(schemas, settings, old)
     # Schemas are fetched as kinds are met, and no verdict may depend on their order.
     for manifest in {m.identity[:2]: m for m in manifests}.values():
@@ -159,7 +163,10 @@ class _Judge:
             is_mistake = schemas.is_built_in_group(group)
         else:
             is_mistake = schemas.is_built_in_group(api_version)  # It lacks a version.
-        # A CRD's group has a dot, so `app/v1` with a known kind is a typo.
+        # A CRD's group has a dot, so `app/v1` with a known kind is a typo. So is
+        # `networking.k8.io`, but `scheduling.x-k8s.io` is a group of its own.
+        groups = [v.rpartition("/")[0] for v in schemas.versions_of(None, kind)]
+        is_mistake |= any(map(is_built_in_group, _near(group, groups)))
         if is_mistake or schemas.versions_of(group if "." in group else None, kind):
             message = why_not_served(api_version, kind, schemas.release) or error.reason
         elif self._settings.ignore_unknown_kinds:
@@ -213,6 +220,12 @@ class _Judge:
         return old and _without_sops(old.data), []
 
 
+def _near(name: str, known: Sequence[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    return get_close_matches(name, known, cutoff=0.96) if name else []
+
+
 def _without_sops(data: Any) -> Any:
     return (
         {k: v for k, v in data.items() if k != "sops"} if is_encrypted(data) else data
@@ -242,7 +255,7 @@ def _identity_problems(data: Any) -> Iterator[Problem]:
 def _names_no_kind(manifest: Manifest) -> bool:
     """As a values file does. An item of a List must name one."""
     keys = manifest.data if isinstance(manifest.data, dict) else ()
-    return not (manifest.steps or "apiVersion" in keys or "kind" in keys)
+    return not (manifest.steps or {"apiversion", "kind"} & {*map(str.lower, keys)})
 
 
 def _skipped(manifest: Manifest, why: str) -> Verdict:

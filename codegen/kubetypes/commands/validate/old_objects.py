@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
 
@@ -19,7 +20,7 @@ class Ambiguous(Exception):
 
 
 class OldObjects:
-    def __init__(self, manifests: Sequence[Manifest]) -> None:
+    def __init__(self, manifests: Sequence[Manifest], new: Sequence[Manifest]) -> None:
         self._namesakes: dict[tuple[str, str, str], dict[str, _Copies]] = {}
         for manifest in manifests:
             if manifest.syntax_error:
@@ -30,6 +31,9 @@ class OldObjects:
                 key = identity.group, identity.kind, identity.name
                 by_namespace = self._namesakes.setdefault(key, defaultdict(_Copies))
                 by_namespace[identity.namespace].add(manifest)
+        for manifest in new:
+            with suppress(Ambiguous):
+                self.before(manifest)  # Each claims the copy that is nearest to it.
 
     def before(self, manifest: Manifest) -> Manifest | None:
         """None if the manifest creates its object. Raises Ambiguous."""
@@ -54,6 +58,8 @@ class _Copies:
 
     def __init__(self) -> None:
         self._by_tail: dict[_Tail, list[Manifest]] = {}
+        self._claims: dict[int, int] = {}
+        """For each copy, the length of the longest tail that has matched it alone."""
 
     def add(self, manifest: Manifest) -> None:
         for tail in _tails(manifest.file):
@@ -62,14 +68,21 @@ class _Copies:
             if len(rivals) == 1 and rivals[0].data != manifest.data:
                 rivals.append(manifest)
 
-    def nearest(self, manifest: Manifest) -> Manifest:
-        """The copy whose path ends most like the manifest's."""
-        rivals = next(filter(None, map(self._by_tail.get, _tails(manifest.file))))
+    def nearest(self, manifest: Manifest) -> Manifest | None:
+        """The copy whose path ends most like the manifest's.
+
+        None if other manifests fit those better, as when an environment is added.
+        """
+        tail = next(filter(self._by_tail.__contains__, _tails(manifest.file)))
+        rivals = self._by_tail[tail]
+        if all(self._claims.get(id(old), 0) > len(tail) for old in rivals):
+            return None
         if len(rivals) > 1:
             places = " and ".join(f"{old.file}:{old.line_of(())}" for old in rivals)
             raise Ambiguous(
                 f"--old has this object in different forms, at {places}; give only one"
             )
+        self._claims[id(rivals[0])] = len(tail)
         return rivals[0]
 
 

@@ -53,7 +53,8 @@ def read_repo(
     found, layout = manifest_files(paths), _Layout()
     for file in filter(None, found):
         layout.visit_folder_of(file)
-    files = [f for f in found if not (f and _is_excluded(f, settings.exclude))]
+    roots = [Path(path) for path in paths if os.path.isdir(path)]
+    files = [f for f in found if not (f and _is_excluded(f, settings.exclude, roots))]
     # A link that is named as a PATH must lead somewhere, so it is left to fail.
     missing = (f for f in files if f and not os.path.exists(f))
     dangling = dict.fromkeys(f for f in missing if str(f) not in paths)
@@ -67,7 +68,9 @@ def read_repo(
     return Repo(manifests, len(found) - len(files), others, [*dangling])
 
 
-def _is_excluded(file: Path, exclusions: Sequence[Exclusion]) -> bool:
+def _is_excluded(
+    file: Path, exclusions: Sequence[Exclusion], roots: list[Path]
+) -> bool:
     """A glob may fit the file or a folder above it, and may start in any folder."""
     for text, base in exclusions:
         glob = PurePath(text).parts
@@ -75,6 +78,9 @@ def _is_excluded(file: Path, exclusions: Sequence[Exclusion]) -> bool:
             glob = PurePath(os.path.relpath(base / text, base)).parts
         else:
             glob = "**", *glob
+            if os.path.relpath(file, base).startswith(".."):
+                # The folders above a repo that is elsewhere are no part of it.
+                base = next((r / ".." for r in roots if r in file.parents), base)
         if _starts_with(PurePath(os.path.relpath(file, base)).parts, glob):
             return True
     return False
@@ -134,10 +140,8 @@ class _Layout:
         if real in self._data or real in self._plugins:
             return True
         match self._path_in_chart(file):
-            case ["templates", _, *_] | ["Chart.yaml"]:
+            case ["templates", _, *_] | ["Chart.yaml" | "values.yaml"]:
                 return True
-            case [name]:
-                return "values" in name
         return False
 
     def applied(self, file: Path | None, found: list[Manifest]) -> Iterator[Manifest]:
@@ -157,7 +161,9 @@ class _Layout:
     def _may_be_of_helm(self, file: Path) -> bool:
         """Values are often kept apart from their chart."""
         in_chart = self._path_in_chart(file)
-        return in_chart[0] != "crds" if in_chart else "values" in file.name
+        return (
+            in_chart[0] != "crds" if in_chart else "values" in "".join(file.parts[-2:])
+        )
 
     def _key(self, file: Path) -> str:
         """Its real path, which is slow to find, and of no use with no kustomization."""
@@ -176,9 +182,7 @@ class _Layout:
                     yield self._real(os.path.join(folder, name.partition("=")[2]))
 
     def _add_kustomization(self, folder: str, kustomization: Any) -> None:
-        labels = _selector_labels(kustomization)
-        for file in self._named(folder, kustomization, "resources", "bases"):
-            self._resources[file] = labels | self._resources.get(file, {})
+        self._add_resources(folder, kustomization, {})
         self._data.update(self._named(folder, kustomization, *_DATA_FIELDS))
         # Before version 5, `patches` could also list paths.
         self._add_patches(folder, kustomization, "patchesStrategicMerge", "patches")
@@ -187,6 +191,15 @@ class _Layout:
                 self._add_patches(folder, patch, "path")
         for field in "generators", "transformers", "validators":
             self._add_plugins(folder, folder, kustomization, field)
+
+    def _add_resources(self, folder: str, holder: Any, above: dict[str, Any]) -> None:
+        labels = _selector_labels(holder) | above
+        for path in self._named(folder, holder, "resources", "bases"):
+            known = self._resources.get(path, {})
+            self._resources[path] = labels | known
+            if not labels.keys() <= known.keys():  # This also ends a cycle.
+                for kustomization in _kustomizations_in(path):
+                    self._add_resources(path, kustomization, labels)
 
     def _add_patches(self, folder: str, holder: Any, *fields: str) -> None:
         for file in self._named(folder, holder, *fields):
@@ -247,7 +260,8 @@ def _is_helm_data(manifest: Manifest) -> bool:
     """A chart may hold any file, for its templates or its tests to read."""
     if manifest.syntax_error:
         return "{{" in manifest.section.text
-    return not (manifest.identity.api_version or manifest.identity.kind)
+    api_version, kind, _, name = manifest.identity
+    return sum(map(bool, (api_version, kind, name))) < 2
 
 
 def _as_patch(manifest: Manifest, target: Any) -> Manifest:
@@ -258,7 +272,8 @@ def _as_patch(manifest: Manifest, target: Any) -> Manifest:
     if version := target.get("version"):
         group = target.get("group") or manifest.identity.group
         api_version = f"{group}/{version}".removeprefix("/")
-    stated = {"kind": target.get("kind") or manifest.identity.kind}
+    kind = str(target.get("kind") or "")  # It may be a pattern, such as `A|B`.
+    stated = {"kind": kind if kind.isalnum() else manifest.identity.kind}
     data = manifest.data | stated | {"apiVersion": api_version}
     return manifest._replace(
         data=data, identity=identity_of(data), is_patch=True, has_target=True

@@ -71,6 +71,9 @@ def certain_problems(
         (unknowns if is_unknown else known).append(scalar)
     places = {scalar.steps for scalar in unknowns}
     rules = {rule for scalar in unknowns for rule in _rules_that_read(scalar)}
+    # A whole list or object may hold what any other value needs.
+    nodes = (scalar.nodes[-1] for scalar in unknowns)
+    lacks_parts = any(n and n.form in ("struct", "list", "map") for n in nodes)
 
     def is_open(problem: Problem) -> bool:
         steps = problem.steps
@@ -80,6 +83,8 @@ def certain_problems(
             message = " ".join(problem.message.split())
             if any(at == steps and words in message for at, words in rules):
                 return True
+        if lacks_parts and problem.reason in ("required", "invalid"):
+            return not _is_about_key(problem)
         return steps in places and not _is_about_key(problem)
 
     choices = _choices(unknowns, known, old, unknown)
