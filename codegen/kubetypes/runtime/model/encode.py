@@ -29,6 +29,9 @@ CONTAINS_ITSELF = f"an object contains itself, or {TOO_DEEP}"
 _QUANTITY = (str, int, float)
 _TEXT_FIELDS = ("Secret", "stringData"), ("ConfigMap", "data")
 _TEXTS = Shape("map", (dict,), Shape("scalar", (str,)))
+_DICT: Any = dict
+_LIST: Any = list
+"""Against these, `type(value) is` does not make pyright narrow to unknown items."""
 _DATETIME = type(ZERO_TIME)
 _TEXT_FOR_BYTES = (
     "expected bytes, got a string; if it is base64 already, pass"
@@ -98,12 +101,11 @@ def _encode_object(instance: Stateful, for_text: bool) -> Any:
     try:
         for name, wire, plain, shape in steps:
             value = values[name]
-            cls: object = type(value)
-            if cls is plain:
+            if type(value) is plain:
                 data[wire] = value
-            elif cls is shape.cls:
+            elif type(value) is shape.cls:
                 data[wire] = _encode_object(value, for_text)
-            elif cls is list:
+            elif type(value) is _LIST:
                 data[wire] = _encode_items(value, shape.item, for_text)
             elif value is not None:
                 data[wire] = _encode(value, shape, for_text)
@@ -129,10 +131,11 @@ def _encode_items(items: list[Any], shape: Shape, for_text: bool) -> list[Any]:
     try:
         for item in items:
             if type(item) is shape.cls:
-                item = _encode_object(item, for_text)
-            elif type(item) is not shape.plain:
-                item = _encode(item, shape, for_text)
-            data.append(item)
+                data.append(_encode_object(item, for_text))
+            elif type(item) is shape.plain:
+                data.append(item)
+            else:
+                data.append(_encode(item, shape, for_text))
     except EncodeError as error:
         error.inside(len(data))
         raise
@@ -158,10 +161,12 @@ def _encode_members(
 def _is_plain(members: dict[Any, Any]) -> bool:
     """Whether it holds only text and such dicts, as labels and managed fields do."""
     for key, value in members.items():
-        cls: object = type(value)
-        if type(key) is not str or (cls is not dict and cls is not str):
+        if type(key) is not str:
             return False
-        if value and cls is dict and not _is_plain(value):
+        if type(value) is _DICT:
+            if value and not _is_plain(value):
+                return False
+        elif type(value) is not str:
             return False
     return True
 

@@ -100,6 +100,9 @@ class Shape:
         """The types that a value may have in parsed JSON, the usual one first."""
         self.parts = parts
         """The item of a list or map, or the options of a union."""
+        self.item: Shape = (
+            parts[0] if form in ("list", "map") else self if form == "any" else ANY
+        )
         self.cls = cls
         self.precision = "auto"
         self.nullable = False
@@ -110,10 +113,6 @@ class Shape:
         self.holds_objects: bool = form == "model" or any(
             p.holds_objects for p in parts
         )
-
-    @cached_property
-    def item(self) -> Shape:
-        return self.parts[0] if self.form in ("list", "map") else ANY
 
     def for_value(self, value: object) -> Shape:
         """Of a union, the option that a JSON value takes. Any other gives itself."""

@@ -7,7 +7,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from itertools import takewhile
 from types import MethodType
 from typing import (
@@ -26,6 +25,7 @@ from .fields import REQUIRED, Shape, is_built_in, is_own, json_field, register
 from .reading import class_checker, hide_secret_keys, plain_copy, read_value
 from .state import (
     Layout,
+    Memo,
     Stateful,
     Values,
     assigned,
@@ -99,7 +99,7 @@ class Model(Stateful):
             return handler(described(cls))
 
         def __init__(self, /, **values):
-            if layout := _layout_for_keywords(type(self), *values):
+            if layout := _layouts[type(self), tuple(values)]:
                 self._held, self._layout, self._rest = values, layout, None
             else:
                 _construct(self, values)
@@ -249,16 +249,16 @@ class Model(Stateful):
         return self
 
 
-@lru_cache(4096)
-def _layout_for_keywords(cls: type, *names: str) -> Layout | None:
+def _layout_for_call(call: tuple[type, tuple[str, ...]]) -> Layout | None:
     """None unless a constructor has nothing to do but keep its arguments."""
+    cls, names = call
     fields = fields_of(cls)
-    is_plain = is_own(cls) and not hasattr(cls, "__post_init__")
-    return (
-        Layout(cls, keywords=names)
-        if is_plain and fields.required <= {*names} <= fields.names
-        else None
-    )
+    if fields.is_own and fields.required <= {*names} <= fields.names:
+        return None if hasattr(cls, "__post_init__") else Layout(cls, keywords=names)
+    return None
+
+
+_layouts = Memo(_layout_for_call)
 
 
 def _construct(instance: Any, values: Values) -> None:
@@ -445,11 +445,10 @@ class Resource(Model, _Kind[Meta]):
             return data
         if "kind" not in self._layout.fields.by_wire:
             return data  # A WatchEvent's JSON has no `apiVersion` and `kind`.
-        identity = {
-            "apiVersion": data.get("apiVersion") or type(self).API_VERSION,
-            "kind": data.get("kind") or type(self).KIND,
-        }
-        return {**identity, **data, **identity}
+        named = {"apiVersion": None, "kind": None, **data}
+        named["apiVersion"] = named["apiVersion"] or type(self).API_VERSION
+        named["kind"] = named["kind"] or type(self).KIND
+        return named
 
 
 def _status_text(status: dict[str, Any]) -> str:

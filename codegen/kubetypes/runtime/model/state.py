@@ -27,7 +27,7 @@ Builder = Callable[..., Any]
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _NONE = frozenset[str]()
-_MAX_CACHED = 1024
+_MAX_CACHED = 4096
 _MAX_PARTS_BUILT_AT_ONCE = 3
 
 _lock = RLock()
@@ -39,7 +39,7 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-class _Memo(dict[Any, Any]):
+class Memo(dict[Any, Any]):
     """A bounded cache for the hottest loops, where `lru_cache` costs too much."""
 
     def __init__(self, compute: Callable[[Any], Any]) -> None:
@@ -64,7 +64,7 @@ class Layout:
         self.fields, self.order = fields_of(cls), order
         self.nulls = nulls
         """The fields to write as null for as long as they are unassigned."""
-        self.plans = _Memo(self._plan)
+        self.plans = Memo(self._plan)
         read = (field.name for key in order if (field := self.fields.by_wire.get(key)))
         self.usual = self._plan((*keywords, *(n for n in read if n not in nulls)))
         """The plan for an object that has gained and lost no attribute."""
@@ -87,7 +87,7 @@ class Layout:
         return field.is_required and field.shape.nullable
 
 
-layout_of: Callable[..., Layout] = lru_cache(8 * _MAX_CACHED)(Layout)
+layout_of: Callable[..., Layout] = lru_cache(_MAX_CACHED)(Layout)
 
 
 class Extras:
@@ -162,8 +162,8 @@ class Stateful(_HasDict):
 
     def _look_up(self, name: str) -> Any:
         """The value of a field that was not in the object's dict."""
-        if name in built(self):
-            return self._held[name]
+        if name in (values := built(self)):
+            return values[name]
         field = self._layout.fields.by_name[name]
         zero = field.zero()
         if zero is None or not field.is_required or not field.shape.is_container:
@@ -228,8 +228,8 @@ def unbuilt(cls: Any, source: Any, is_shared: bool = False) -> Any:
     """An object that keeps checked JSON, and builds its fields when one is used."""
     instance, rest = _new(cls), Rest()
     rest.source, rest.is_shared = source, is_shared
-    set_state(instance, _watch_fields(cls), rest)
-    if not instance._layout.fields.is_own:
+    set_state(instance, layout := _watch_fields(cls), rest)
+    if not layout.fields.is_own:
         built(instance)  # A mixin may bring a `__dict__` that would not do it.
     return instance
 
@@ -288,33 +288,32 @@ def _class_builder(cls: type, is_shared: bool) -> Builder:
         unknown = [key for key in keys if key not in fields.by_wire]
         return layout_of(cls, keys), waits or not fields.is_own, steps, unknown
 
-    plans = _Memo(plan)
+    plans = Memo(plan)
 
     def build(source: Any, may_wait: bool = True) -> Any:
         layout, waits, steps, unknown = plans[tuple(source)]
         if waits and may_wait:
             return unbuilt(cls, source, is_shared)
         # For an object that has waited, a bare one carries the state to `built`.
-        instance = _new(cls if may_wait else Stateful)
-        values, rest = instance._held, None
+        instance, rest = _new(cls if may_wait else Stateful), None
+        # With `setattr`, Python makes no dict until something asks for it.
         for wire, name, build_part in steps:
-            value = source[wire]
-            if value is None:
+            if (value := source[wire]) is None:
                 layout = layout_of(cls, layout.order, layout.nulls | {name})
-            elif build_part is None:
-                values[name] = value
             else:
-                values[name] = build_part(value)
-        extras = NO_EXTRAS if type(source) is dict else source.extras
-        if unknown or extras is not NO_EXTRAS:
+                setattr(instance, name, build_part(value) if build_part else value)
+        if unknown or (type(source) is not dict and source.extras is not NO_EXTRAS):
             rest = Rest()
-            rest.extras = extras
-            if unknown:
-                rest.unknown = {key: copy_checked(source[key]) for key in unknown}
+            rest.extras = getattr(source, "extras", NO_EXTRAS)
+            rest.unknown = _unknown_part(source, unknown)
         instance._layout, instance._rest = layout, rest
         return instance
 
     return build
+
+
+def _unknown_part(source: Values, keys: list[str]) -> Values | None:
+    return {key: copy_checked(source[key]) for key in keys} or None
 
 
 def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
