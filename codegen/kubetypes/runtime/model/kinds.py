@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..._classes import ObjectMeta
 from .encode import as_part, encode_any, with_sorted_keys
 from .errors import EVERY_GROUP, DecodeError, UnknownKind, suggest, wrong_type
-from .fields import ANY, ROOT, is_generated, package_of
+from .fields import ANY, ROOT
 from .model import Model, Resource
 from .text import dump_yaml_documents, load_json, load_yaml_documents, open_lists
 
@@ -163,11 +163,6 @@ class Kinds:
 def _index(package: str) -> dict[str, dict[str, str]]:
     index: dict[str, dict[str, str]] = import_module(f"{package}._kinds").KINDS
     return index
-
-
-def kinds_of(cls: type) -> Kinds:
-    """The kinds of the package that a class is from, and then those of its core."""
-    return Kinds(*map(package_of, filter(is_generated, cls.__mro__)), ROOT)
 
 
 def keeps_unknown(unknown: str) -> bool:
