@@ -176,3 +176,20 @@ def test_abstract_and_annotated_types_are_read_and_written_as_they_say():
     assert (read.data, read.sidecars) == ({"a": b"a"}, [Container(name="a")])
     with pytest.raises(k8s.EncodeError, match="expected bytes"):
         Typed(data={"pw": "hunter22"}).to_dict()
+
+
+def test_a_class_may_make_its_objects_without_our_constructor():
+    class Made(Container):
+        def __new__(cls, *arguments):
+            return super().__new__(cls)
+
+        def __init__(self, name):
+            self.name = name
+
+    class Copied(Container):
+        def __copy__(self):
+            twin = type(self).__new__(type(self))
+            vars(twin).update(vars(self))
+            return twin
+
+    assert Made("a").to_dict() == Copied(name="a").__copy__().to_dict() == {"name": "a"}

@@ -21,7 +21,7 @@ from typing import Any
 
 from .fields import REQUIRED, Field, declared, declared_fields, is_own
 from .model import ORIGINAL, Model, apply_defaults
-from .state import fields_of
+from .state import fields_of, layout_of, set_state
 
 _IDENTITY = {"api_version": "API_VERSION", "kind": "KIND"}
 _Missing = type(dataclasses.MISSING)
@@ -60,9 +60,7 @@ def _member(field: Field) -> Any:
 
 def prepare_subclass(cls: Any) -> None:
     """Keeps `@dataclass` and mixins from replacing the methods of a user's class."""
-    if "__init__" in vars(cls) and cls.__new__ is object.__new__:
-        # A user's `__init__` may never call ours, so the defaults are set here.
-        cls.__new__ = _new_with_defaults
+    cls.__new__ = staticmethod(partial(_new_with_state, cls.__new__))
     # `@dataclass` leaves these alone if the class has them. Its own would lose
     # unknown fields, and print secrets.
     for name in ("__init__", "__eq__", "__repr__"):
@@ -83,9 +81,14 @@ def _spells_out(owner: type, name: str) -> bool:
     return code is None or code.co_filename != "<string>"
 
 
-def _new_with_defaults(cls: Any, /, *arguments: object, **options: object) -> Any:
-    instance = cls._blank()
-    return instance if ORIGINAL in options else apply_defaults(instance)
+def _new_with_state(create: Any, cls: Any, /, *arguments: Any, **options: Any) -> Any:
+    """A user's `__init__` or `__deepcopy__` may never call our constructor."""
+    is_basic = create is object.__new__
+    instance = create(cls) if is_basic else create(cls, *arguments, **options)
+    if not hasattr(instance, "_layout"):
+        set_state(instance, layout_of(cls), None)
+    has_own_init = cls.__init__ is not Model.__init__ and ORIGINAL not in options
+    return apply_defaults(instance) if has_own_init else instance
 
 
 def subclass_fields(cls: Any) -> dict[str, Field]:

@@ -74,7 +74,9 @@ def _decoder(strict: bool, as_kubectl: bool = False) -> Any:
         return as_json(value) if as_kubectl else value
 
     def refuse(constant: str) -> None:
-        raise JSONDecodeError(f"{constant} is no JSON value", constant, 0)
+        # YAML's flow style may go on where JSON cannot.
+        reason = f"{constant} is no JSON value"
+        raise JSONDecodeError(reason, constant, 0) if as_kubectl else ValueError(reason)
 
     pairs = _without_repeats if strict else None
     return JSONDecoder(
