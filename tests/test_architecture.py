@@ -66,8 +66,7 @@ def test_a_part_of_the_runtime_imports_only_the_parts_that_it_needs():
         for target in targets
         if part(target) not in parts_for([part(module)])
     ]
-    # The writer needs it only for a field whose presence brings it along.
-    assert [pair for pair in crossings if not pair[1].endswith(".quantity")] == []
+    assert crossings == []
 
 
 def test_the_runtime_imports_nothing_of_the_generator():

@@ -64,7 +64,7 @@ def test_with_no_feature_the_classes_are_whole(small):
     affinity = cls.from_yaml(cls.from_dict(data).to_yaml())
     subclass = type("Mine", (cls,), {})
     copies = copy.deepcopy(affinity), pickle.loads(pickle.dumps(affinity))
-    for again in *copies, package.freeze(affinity), subclass.from_dict(data):
+    for again in *copies, subclass.from_dict(data):
         assert again.to_dict() == data
     assert "future" in repr(affinity.get_node_affinity())
     with pytest.raises(package.DecodeError, match=r"nodeAffinity\.future"):

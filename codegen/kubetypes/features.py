@@ -30,18 +30,8 @@ PARTS = {
                 "UndefinedField",
                 "UnknownKind",
             ),
-            "model.copies": ("freeze", "thaw"),
-            "model.kinds": (
-                "Unstructured",
-                "dump_yaml",
-                "from_dict",
-                "from_json",
-                "kind_class",
-                "load_yaml",
-            ),
             "model.model": (
                 "Model",
-                "Resource",
                 "default",
                 "maybe",
                 "partial",
@@ -51,16 +41,41 @@ PARTS = {
             "model.scalars": ("IntOrString", "Quantity"),
         },
     ),
-    # Any package in which a class has a quantity gets this one too.
+    # A package gets the next two, whatever its features, if its types use them.
     "quantities": Part(
         ("model/quantity.py", "model/quantity_maps.py"),
         needs=("model",),
         exports={"model.quantity": ("format_quantity", "parse_quantity")},
     ),
-    "server": Part(("server/",), needs=("quantities",)),
+    "kinds": Part(
+        (
+            "model/bases.py",
+            "model/frozen.py",
+            "model/kinds.py",
+            "model/lists.py",
+            "model/resource.py",
+        ),
+        needs=("quantities",),
+        exports={
+            "model.frozen": ("freeze", "thaw"),
+            "model.kinds": (
+                "Unstructured",
+                "dump_yaml",
+                "from_dict",
+                "from_json",
+                "kind_class",
+                "load_yaml",
+            ),
+            "model.resource": ("Resource",),
+        },
+    ),
+    "server": Part(("server/",), needs=("kinds",)),
+    # `validate` needs this one only for an update of a built-in kind.
+    "stored": Part(("server/edits.py", "server/stored_form.py"), needs=("server",)),
+    "extras": Part(("server/extras.py",), needs=("server",)),
     "watches": Part(
         ("operator/__init__.py", "operator/watch.py"),
-        needs=("model",),
+        needs=("kinds",),
         exports={"operator.watch": ("WatchBookmark", "WatchChange", "WatchError")},
     ),
     "validate": Part(
@@ -70,7 +85,7 @@ PARTS = {
     ),
     "merge": Part(
         ("merge/",),
-        needs=("server",),
+        needs=("stored", "extras"),
         exports={
             "merge.merge_from": ("merge_from",),
             "merge.overlay": ("overlay",),
@@ -83,10 +98,10 @@ PARTS = {
         exports={"drift.objects": ("Difference", "drift", "without_server_fields")},
     ),
     "selectors": Part(("selectors/",), needs=("server",), has_module=True),
-    "protobuf": Part(("protobuf/",), needs=("server", "watches"), has_module=True),
+    "protobuf": Part(("protobuf/",), needs=("extras", "watches"), has_module=True),
     "operator": Part(
         ("operator/",),
-        needs=("quantities", "watches"),
+        needs=("watches",),
         exports={
             "operator.conditions": ("set_condition",),
             "operator.owner_reference": ("owner_reference",),
@@ -100,8 +115,15 @@ PARTS = {
     ),
 }
 
-_IMPLIED = ("model", "quantities", "server", "watches")
-FEATURES = tuple(name for name in PARTS if name not in _IMPLIED)
+FEATURES = (
+    "validate",
+    "merge",
+    "drift",
+    "selectors",
+    "protobuf",
+    "operator",
+    "json-schema",
+)
 """The parts that a user asks for by name."""
 
 

@@ -86,7 +86,7 @@ def test_only_what_adds_something_is_documented(tmp_path):
     ]
     assert spec.get_zones.__doc__ == "Where it runs. Raises UndefinedField if unset."
     assert spec.zones_or_empty.__doc__.endswith("runs. Empty and read-only if unset.")
-    assert spec.ensure_zones.__doc__.endswith("first sets it to an empty one.")
+    assert spec.ensure_zones.__doc__.endswith("runs. Created empty if unset.")
     assert spec.get_bare.__doc__ == "Raises UndefinedField if unset."
 
 

@@ -12,7 +12,7 @@ from .targets.for_dataclass import may_be_none
 _READ_ONLY = {"list[": ("Sequence", "NO_ITEMS"), "dict[": ("Mapping", "NO_ENTRIES")}
 _GET = "Raises UndefinedField if unset."
 _OR_EMPTY = "Empty and read-only if unset."
-_ENSURE = "If unset, first sets it to an empty one."
+_ENSURE = "Created empty if unset."
 
 
 class Accessors(NamedTuple):

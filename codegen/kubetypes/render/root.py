@@ -69,14 +69,15 @@ def add_root(
         package.add("__init__.py", "\n\n".join(blocks) + "\n")
         return
     _add_exports(package, parts)
-    kinds = _kinds(graph, with_built_in=not options.core)
-    package.add_template("_kinds.py", "kinds.py.j2", kinds=kinds)
     found = outlines(graph, with_built_in=not options.core)
     package.add_template("_outlines.py", "outlines.py.j2", outlines=found)
-    if options.core:
-        package.add_root_template("_readers.py", "readers.py.j2", parts=parts)
-    else:
-        _add_annotated_classes(package, graph, parts)
+    if "kinds" in parts:
+        kinds = _kinds(graph, with_built_in=not options.core)
+        package.add_template("_kinds.py", "kinds.py.j2", kinds=kinds)
+        if options.core:
+            package.add_root_template("_readers.py", "readers.py.j2", parts=parts)
+        else:
+            _add_annotated_classes(package, graph, parts)
     _add_bundled(package)
 
 
@@ -121,19 +122,24 @@ def _add_exports(package: PackageFiles, parts: list[str]) -> None:
         modules=modules,
         names=sorted_exports(names),
         imports=_LAYOUT.import_block(import_statements(imported), "    ").split("\n"),
-        absent={
-            name: part if part in FEATURES else "operator"
-            for part in PARTS
-            if part not in parts
-            for name in root_names(part)
-        },
+        absent=_absent(parts),
     )
     for name in sorted(names.keys() - exports.keys()):
         package.add_root_template(f"{name}.py", f"{name}.py.j2")
 
 
+def _absent(parts: list[str]) -> dict[str, str]:
+    """From a feature to the root's names that it would add, between spaces."""
+    names: dict[str, list[str]] = {}
+    for part in (part for part in PARTS if part not in parts):
+        # `operator` is the smallest feature that brings each part which is not one.
+        feature = part if part in FEATURES else "operator"
+        names.setdefault(feature, []).extend(root_names(part))
+    return {feature: " ".join(names[feature]) for feature in names if names[feature]}
+
+
 def _add_operations(package: PackageFiles, modules: dict[str, str]) -> None:
-    operands = f"{package.options.core}.{RUNTIME_PACKAGE}.server.operands"
+    operands = f"{package.options.core}.{RUNTIME_PACKAGE}.merge.operands"
     imported = [(module, name, f"_{name}") for name, module in modules.items()]
     imported += [
         (operands, "with_kinds", "with_kinds"),
@@ -179,6 +185,8 @@ def _add_bundled(package: PackageFiles) -> None:
         ("." + ".".join(path.parent.parts), path.stem, path.stem)
         for path in map(PurePosixPath, package.files)
         if path.suffix == ".py" and path.stem != "__init__"
+        # A bundler finds the rest of the model by following imports.
+        if path.parent.name != "model" or path.stem.startswith(("with_", "quantity"))
     ]
     imports = _LAYOUT.import_block(import_statements(imported), "    ")
     package.add_template(

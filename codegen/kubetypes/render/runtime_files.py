@@ -1,34 +1,48 @@
 """Which of the runtime's files a package of dataclasses carries."""
 
-from ..features import PARTS, part_of, parts_for
-from ..graph import Graph, Scalar, innermost
+from ..features import PARTS, part_of, parts_for, with_needed
+from ..graph import OBJECT_META, Graph, Scalar, innermost
+from ..graph.cel.passes import calls_in
 from ..graph.rules import REACHES_CEL
 from ..graph.schemas import rule_tables
 from ..locations import RUNTIME
+from ..runtime.cel.functions import libraries_for
 from .moved_imports import with_moved_imports
 from .options import RenderOptions
 from .scope import RUNTIME_PACKAGE
 
 _CEL = "cel/"
+_RARE_LIBRARIES = {"formats", "network", "quantities", "regex", "semver"}
+"""Only a call of one of their own functions leads to these modules of CEL's."""
 
 
 def parts_of_package(graph: Graph, options: RenderOptions) -> list[str]:
     types = (innermost(f.type) for struct in graph.values() for f in struct.fields)
-    if any(isinstance(t, Scalar) and t.primitive == "quantity" for t in types):
-        return parts_for(["quantities", *options.features])
-    return parts_for(options.features)
+    kinds = [struct for struct in graph.values() if struct.kind]
+    has_built_in_kind = any(not struct.home for struct in kinds)
+    implied = {
+        "kinds": bool(kinds) or OBJECT_META in graph,  # A dependent may have kinds.
+        "quantities": any(
+            type(t) is Scalar and t.primitive == "quantity" for t in types
+        ),
+        "stored": has_built_in_kind and "validate" in with_needed(options.features),
+    }
+    return parts_for([*filter(implied.get, implied), *options.features])
 
 
 def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     """From each one's path in the package to its source."""
     parts = parts_of_package(graph, options)
     has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
+    libraries = {name for call in calls_in(graph) for name in libraries_for(call)}
     tables = {t for s in graph.values() if not s.home for t in rule_tables(s.id)}
     tables |= {f"{table.partition('.')[0]}.__init__" for table in tables}
 
     def is_wanted(path: str) -> bool:
         match path.removesuffix(".py").split("/"):
             case ["cel", *_] if not has_rules:
+                return False
+            case ["cel", "library", name] if name in _RARE_LIBRARIES - libraries:
                 return False
             case ["rules", folder, name] if f"{folder}.{name}" not in tables:
                 return False
@@ -54,6 +68,6 @@ def is_optional(path: str) -> bool:
     """Whether a package's file is one that `--features none` leaves out."""
     folder, _, inside = path.partition("/")
     if folder == RUNTIME_PACKAGE:
-        return part_of(inside) not in ("model", "quantities")
+        return part_of(inside) not in ("model", "kinds", "quantities")
     is_module = not inside and path.removesuffix(".py") in PARTS
     return is_module or folder == "_cel" or inside.endswith("_schema.py")

@@ -89,4 +89,4 @@ def test_each_function_is_found_from_a_cold_start():
     """By its name, or else by the library that made one of its arguments."""
     built_in = {"any", *(name for name in _VALUES if "(" not in _VALUES[name][:12])}
     for name, *types in signatures():
-        assert functions._libraries_for(name) or not built_in >= {*types}, name
+        assert functions.libraries_for(name) or not built_in >= {*types}, name

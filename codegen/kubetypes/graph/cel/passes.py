@@ -1,5 +1,6 @@
 """Prepares a graph's rules for the evaluator, or takes them out."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -25,6 +26,13 @@ def without_cel_trees(graph: Graph) -> Graph:
 def without_cel(graph: Graph) -> Graph:
     """For `cel = false`. Where there were rules, `validate` will warn."""
     return _rewritten(graph, lambda rule: None, {CEL_OMITTED: True})
+
+
+def calls_in(graph: Graph) -> set[str]:
+    """The functions in the rules' trees, such as `.matches()`."""
+    trees: list[object] = []
+    _rewritten(graph, lambda rule: trees.append(rule["parsed"]), {})
+    return {*re.findall(r"[\w.]+\(\)", repr(trees))}
 
 
 def constraints_of(rules: Rules) -> Rules:

@@ -66,7 +66,7 @@ def call(name: str, *arguments: Value) -> Value:
 
 
 def _choose(name: str, arguments: Sequence[Value]) -> Function:
-    for library in _libraries_for(name):
+    for library in libraries_for(name):
         import_module(f".library.{library}", __package__)
     if body := _overload(name, arguments):
         return body
@@ -77,7 +77,7 @@ def _choose(name: str, arguments: Sequence[Value]) -> Function:
     raise CelError(f"there is no {name.strip('.@()')} for ({types})")
 
 
-def _libraries_for(name: str) -> list[str]:
+def libraries_for(name: str) -> list[str]:
     word = name.strip(".()").partition(".")[0]
     return [library for library, words in _LIBRARIES.items() if word in words.split()]
 

@@ -4,17 +4,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import Any, overload
 
+from ..merge.operands import Manifest, as_object, as_pair, in_form_of
 from ..model.errors import Steps, format_path
 from ..model.model import M, Model, require_object
 from ..model.reading import Object, class_checker
 from ..model.secrets import follow, masked
 from ..model.state import mutable_class
 from ..server.class_schemas import schema_of
-from ..server.operands import Manifest, as_object, as_pair, in_form_of
 from ..server.pairing import Change, changes
 from ..server.schema import Node
 from ..server.stored_form import stored
@@ -135,5 +135,5 @@ def _ignores_status(node: Node, live: Object) -> bool:
     return "status" not in node.fields and not owners.field("status").trees
 
 
-def _without(value: Object, keys: Set[str]) -> Object:
+def _without(value: Object, keys: AbstractSet[str]) -> Object:
     return {key: part for key, part in value.items() if key not in keys}

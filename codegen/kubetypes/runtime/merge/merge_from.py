@@ -8,23 +8,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
-from ..model.copies import thawed
 from ..model.encode import CONTAINS_ITSELF, as_part, encode_any, part_shapes, parts_of
 from ..model.errors import EncodeError
 from ..model.fields import Shape
+from ..model.frozen import thawed
 from ..model.model import M, Model, as_declared
 from ..model.reading import PLAIN_SCALARS, Object
 from ..model.scalars import ZERO_TIME, write_time
-from ..model.state import (
-    editable,
-    entries,
-    remove_entry,
-    set_entry,
-    take_over_extras,
-    untouched_json,
-)
-from ..server.class_schemas import schema_of
-from ..server.operands import Exactly, require_one_class
+from ..model.state import editable, entries, remove_entry, set_entry, untouched_json
+from ..server.class_schemas import require_one_class, schema_of
+from ..server.extras import take_over_extras
 from ..server.pairing import (
     class_node,
     identity_by,
@@ -34,6 +27,7 @@ from ..server.pairing import (
     member_node,
 )
 from ..server.schema import Node
+from .operands import Exactly
 
 Keyed = Sequence[tuple[Hashable, Any]]
 """A list's items, each after its identity."""

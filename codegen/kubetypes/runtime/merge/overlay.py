@@ -13,10 +13,10 @@ from ..model.errors import DecodeError, wrong_type
 from ..model.model import M, Model, require_object
 from ..model.reading import Object, check_depth, is_list, is_object
 from ..model.state import mutable_class
-from ..server.class_schemas import schema_of
-from ..server.operands import Manifest, as_object, in_form_of, require_one_class
+from ..server.class_schemas import require_one_class, schema_of
 from ..server.pairing import hashable_json, identity_by, item_node, key_value
 from ..server.schema import Node
+from .operands import Manifest, as_object, in_form_of
 from .strategic import (
     DELETE_FROM,
     PATCH,

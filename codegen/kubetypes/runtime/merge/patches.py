@@ -10,10 +10,10 @@ from ..model.model import M
 from ..model.reading import Object, is_object
 from ..model.state import copy_checked
 from ..server.class_schemas import schema_of
-from ..server.operands import Exactly, Manifest, as_pair
 from ..server.pairing import same_json
 from ..server.schema import Node
 from .json_patch import json_difference
+from .operands import Exactly, Manifest, as_pair
 from .strategic import strategic_difference
 
 T = TypeVar("T")

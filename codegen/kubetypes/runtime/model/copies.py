@@ -1,4 +1,4 @@
-"""Deep copies, frozen copies and pickles.
+"""Deep copies and pickles.
 
 What is still as it was read is shared between copies, since nothing can change it.
 """
@@ -8,16 +8,15 @@ What is still as it was read is shared between copies, since nothing can change 
 from __future__ import annotations
 
 import copyreg
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
-from typing import Any, Self
+from importlib import import_module
+from typing import Any
 
-from .encode import CONTAINS_ITSELF, encode_any
+from .encode import encode_any
 from .errors import CodecError
 from .fields import Shape
-from .model import M, Model, compared_values, require_object
 from .reading import PLAIN_SCALARS, class_checker, read_value
 from .scalars import ZERO_TIME, MicroTimestamp, OddlySpeltBytes, Timestamp
 from .state import (
@@ -27,7 +26,6 @@ from .state import (
     Values,
     built,
     copy_into,
-    editable,
     entries,
     extras_of,
     layout_of,
@@ -40,7 +38,7 @@ from .state import (
     untouched_json,
 )
 
-_IMMUTABLE = PLAIN_SCALARS | {float, bytes, type(ZERO_TIME), Timestamp, MicroTimestamp}
+IMMUTABLE = PLAIN_SCALARS | {float, bytes, type(ZERO_TIME), Timestamp, MicroTimestamp}
 _PICKLE_FORMAT = 1
 
 
@@ -49,7 +47,7 @@ def deep_copy(original: Stateful, memo: dict[int, Any]) -> Any:
 
     def copy(value: Any) -> Any:
         cls = value.__class__
-        if cls in _IMMUTABLE:
+        if cls in IMMUTABLE:
             return value
         if id(value) in memo:
             return memo[id(value)]
@@ -66,13 +64,13 @@ def deep_copy(original: Stateful, memo: dict[int, Any]) -> Any:
             items += map(copy, value)
             return items
         if isinstance(value, Stateful) and not value._mutable_class:
-            return _copy_as(cls, value, copy, memo)
+            return copy_as(cls, value, copy, memo)
         return deepcopy(value, memo)
 
     return copy(original)
 
 
-def _copy_as(
+def copy_as(
     cls: type[Stateful],
     original: Stateful,
     convert: Callable[[Any], Any],
@@ -87,136 +85,7 @@ def _copy_as(
     return copy
 
 
-def freeze(obj: M) -> M:
-    """A read-only, hashable copy that equals `obj`. A frozen object gives itself."""
-    frozen: M = _converted("freeze", obj, _frozen)
-    return frozen
-
-
-def thaw(obj: M) -> M:
-    """A mutable copy, which shares nothing that can change with `obj`."""
-    mutable: M = _converted("thaw", obj, thawed)
-    return mutable
-
-
-def _converted(function: str, obj: Model, convert: Callable[[Any], Any]) -> Any:
-    require_object(function, obj)
-    try:
-        return convert(obj)
-    except RecursionError:
-        raise ValueError(CONTAINS_ITSELF) from None
-
-
-@cache
-def _read_only_error() -> type[Exception]:
-    """Also a TypeError, which is what Python's own read-only containers raise."""
-    from dataclasses import FrozenInstanceError
-
-    return type("FrozenInstanceError", (FrozenInstanceError, TypeError), {})
-
-
-def _refuse(*arguments: Any, **options: Any) -> Any:
-    reason = "this is part of a frozen object; thaw gives a mutable copy"
-    raise _read_only_error()(reason)
-
-
-class _FrozenList(list[Any]):
-    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
-    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(tuple(self))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, ([*self],)
-
-
-class _FrozenDict(dict[Any, Any]):
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, ({**self},)
-
-
-def _frozen(value: Any) -> Any:
-    cls: Any = value.__class__
-    if cls in _IMMUTABLE or cls is _FrozenList or cls is _FrozenDict:
-        return value
-    if issubclass(cls, Stateful):
-        return (
-            value
-            if cls._mutable_class
-            else _copy_as(_frozen_class(cls), value, _frozen)
-        )
-    if issubclass(cls, list):
-        return _FrozenList(map(_frozen, value))
-    if cls is dict or issubclass(cls, Mapping):
-        return _FrozenDict(
-            {key: _frozen(item) for key, item in value.items()} if value else ()
-        )
-    if hasattr(value, "_blank"):
-        raise TypeError(f"this {cls.__name__} is of another package; use its to_dict()")
-    if cls is tuple:
-        return tuple(map(_frozen, value))
-    return bytes(value) if cls is bytearray else value
-
-
-def thawed(value: Any) -> Any:
-    """Unlike `deepcopy`, this gives each use of a shared value a copy of its own."""
-    cls: type = value.__class__
-    if cls in _IMMUTABLE:
-        return value
-    if issubclass(cls, Stateful):
-        return _copy_as(cls._mutable_class or cls, value, thawed)
-    if issubclass(cls, list) or cls is tuple:
-        return (tuple if cls is tuple else list)(map(thawed, value))
-    if issubclass(cls, dict | Mapping):
-        return {key: thawed(item) for key, item in value.items()} if value else {}
-    return bytes(value) if cls is bytearray else value
-
-
-class _Frozen(Stateful):
-    """The first base of a frozen class. On `Model`, `__setattr__` would slow edits."""
-
-    def __init_subclass__(cls) -> None:
-        """A user's hook, which may keep a registry, must not see the frozen class."""
-
-    def __init__(self, /, *arguments: Any, **values: Any) -> None:
-        """For `dataclasses.replace`."""
-        cls: Any = self._mutable_class
-        copy_into(self, cls(*arguments, **values), _frozen)
-
-    def __setattr__(self, name: str, value: object = None) -> None:
-        editable(self)
-
-    __delattr__ = __setattr__
-
-    def __hash__(self) -> int:
-        return hash((type(self).__name__, _frozen(compared_values(self))))
-
-    def __deepcopy__(self, memo: object = None) -> Self:
-        return self
-
-    __copy__ = __deepcopy__
-
-
-@cache
-def _frozen_class(cls: Any) -> Any:
-    members = {
-        "__module__": cls.__module__,
-        "__qualname__": cls.__qualname__,
-        "__doc__": cls.__doc__,
-        "_mutable_class": cls,
-        "_frozen": staticmethod(_frozen),
-    }
-    return type(cls)(cls.__name__, (_Frozen, cls), members)
-
-
-def pickled(instance: Model) -> tuple[Any, ...]:
+def pickled(instance: Stateful) -> tuple[Any, ...]:
     """Holds the class, and the fields by wire name, so that it outlives upgrades."""
     state: Values = {"frozen": True} if instance._mutable_class else {}
     source = untouched_json(instance, to_keep=True)
@@ -249,7 +118,7 @@ def _spelling(value: Any, shape: Shape) -> Any:
     return None
 
 
-def unpickle(instance: Model, stored: Any) -> None:
+def unpickle(instance: Stateful, stored: Any) -> None:
     cls: type = type(instance)
     if stored.__class__ is not tuple or stored[0] != _PICKLE_FORMAT:
         from pickle import UnpicklingError
@@ -279,6 +148,5 @@ def unpickle(instance: Model, stored: Any) -> None:
         if "protobuf" in state:
             rest_of(instance).extras = Extras(**state["protobuf"])
     if "frozen" in state:
-        object.__setattr__(instance, "__class__", _frozen_class(cls))
-        if untouched_json(instance) is None:
-            copy_into(instance, instance, _frozen)
+        # By name, as the smallest packages lack the module.
+        import_module(".frozen", __package__).freeze_in_place(instance)

@@ -9,6 +9,7 @@ JSON that says something else: a mix-up of text and bytes, and a Python name in 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
 from .errors import TOO_DEEP, DecodeError, EncodeError, suggest
@@ -230,10 +231,9 @@ def write_decimal(value: object, *, is_quantity: bool = True) -> str:
         raise EncodeError(f"a {type(value).__name__} has no JSON form")
     if not is_quantity:
         raise EncodeError("a Decimal has no JSON form outside a quantity field")
-    from .quantity import format_quantity  # A package with no such field lacks it.
-
     try:
-        return format_quantity(value)
+        # By name, as a package with no such field lacks the module.
+        return str(import_module(".quantity", __package__).format_quantity(value))
     except ValueError as error:
         raise EncodeError(str(error)) from None
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
 from functools import cache, cached_property
 from importlib import import_module
-from types import NoneType, SimpleNamespace, UnionType
+from types import MappingProxyType, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, ForwardRef, Literal, Union, get_args, get_origin
 
 from .scalars import ZERO_TIME
@@ -64,26 +64,6 @@ def is_built_in(cls: type) -> bool:
     """Whether a class is one of Kubernetes' own types, or extends one."""
     names = {f"{ROOT}.{name}" for name in about()["CLASSES"].split()}
     return any(f"{base.__module__}.{base.__name__}" in names for base in cls.__mro__)
-
-
-def find_built_in_class(class_id: str) -> Any:
-    """Takes an id such as `meta.v1.Condition`. None if the package lacks the class."""
-    module, _, name = f"{ROOT}.{class_id}".rpartition(".")
-    try:
-        return getattr(import_module(module), name, None)
-    except ModuleNotFoundError as error:
-        if not f"{module}.".startswith(f"{error.name}."):
-            raise
-        return None
-
-
-def built_in_class(class_id: str) -> Any:
-    cls = find_built_in_class(class_id)
-    if cls is None:
-        raise LookupError(
-            f"{ROOT} has no {class_id}; generate it with --include {class_id} too"
-        )
-    return cls
 
 
 Form = Literal["scalar", "time", "bytes", "any", "list", "map", "model", "union"]
@@ -209,6 +189,11 @@ class _Required:
 
 
 REQUIRED: Any = _Required
+ORIGINAL = "_original"
+"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object.
+
+It is the first field, so the arguments before it are the ones that the caller gave.
+"""
 
 
 def camel_case(name: str) -> str:
@@ -352,3 +337,18 @@ def _marker(annotation: object) -> str:
     """The outermost name, such as `ClassVar`, also if the annotation is text."""
     text = getattr(annotation, "__forward_arg__", None) or str(annotation)
     return text.partition("[")[0].rpartition(".")[2].removesuffix("'>")
+
+
+class _NoItems(tuple[Any, ...]):
+    """An empty, read-only sequence that compares equal to `[]`."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and not other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+NO_ITEMS: Sequence[Any] = _NoItems()
+NO_ENTRIES: Mapping[str, Any] = MappingProxyType({})
+"""What `x_or_empty()` gives for an absent list or map."""

@@ -12,8 +12,10 @@ from ..._classes import ObjectMeta
 from .encode import as_part, encode_any, with_sorted_keys
 from .errors import EVERY_GROUP, DecodeError, UnknownKind, suggest, wrong_type
 from .fields import ANY, ROOT
-from .model import Model, Resource
-from .text import dump_yaml_documents, load_json, load_yaml_documents, open_lists
+from .lists import open_lists
+from .model import Model
+from .resource import Resource
+from .text import dump_yaml_documents, load_json, load_yaml_documents
 
 Unknown = Literal["error", "keep"]
 """What to do with a kind that the package lacks. `keep` gives an `Unstructured`."""
@@ -179,47 +181,21 @@ load_yaml = OWN_KINDS.load_yaml
 dump_yaml = OWN_KINDS.dump_yaml
 
 
-def url_path(
-    subject: Any,
-    namespace: str | None = None,
-    name: str | None = None,
-    *,
-    subresource: str | None = None,
-) -> str:
-    """On a class, the path of its collection or of the object called `name`.
+def find_built_in_class(class_id: str) -> Any:
+    """Takes an id such as `meta.v1.Condition`. None if the package lacks the class."""
+    module, _, name = f"{ROOT}.{class_id}".rpartition(".")
+    try:
+        return getattr(import_module(module), name, None)
+    except ModuleNotFoundError as error:
+        if not f"{module}.".startswith(f"{error.name}."):
+            raise
+        return None
 
-    On an object, its own path. The arguments stand in for those in its metadata.
-    """
-    from urllib.parse import quote
 
-    kind = subject.KIND or "a Resource of no kind"
-    if not subject.PLURAL:
-        raise ValueError(f"{kind} has no URL that this package knows")
-    is_list = kind.endswith("List") and subject._item_class()
-    is_class = issubclass(subject.__class__, type)
-    if not is_class and not is_list:
-        metadata: dict[str, Any] = encode_any(subject.metadata) or {}
-        if namespace is None and subject.NAMESPACED:
-            namespace = metadata.get("namespace") or None
-        if name is None and not (name := metadata.get("name")):
-            raise ValueError(f"this {kind} has no name; its class gives the collection")
-
-    if namespace is not None and not subject.NAMESPACED:
-        raise ValueError(f"{kind} is not namespaced")
-    if name is not None and namespace is None and subject.NAMESPACED:
-        raise ValueError(f"the path of one {kind} needs its namespace")
-    if subresource is not None and name is None:
-        raise ValueError("a subresource belongs to one object; give its name")
-    below = [] if subresource is None else subresource.split("/")
-    if {namespace, name, *below} & {"", ".", ".."}:
-        raise ValueError(
-            "a namespace, name or subresource cannot be empty, '.' or '..'"
+def built_in_class(class_id: str) -> Any:
+    cls = find_built_in_class(class_id)
+    if cls is None:
+        raise LookupError(
+            f"{ROOT} has no {class_id}; generate it with --include {class_id} too"
         )
-
-    steps = ["apis" if subject.GROUP else "api", subject.API_VERSION]
-    if namespace is not None:
-        steps += ["namespaces", quote(namespace, safe="")]
-    steps.append(subject.PLURAL)
-    if name is not None:
-        steps += [quote(step, safe=":") for step in (name, *below)]
-    return "/" + "/".join(steps)
+    return cls

@@ -1,27 +1,19 @@
-"""The base classes of every generated class, and functions on any object's fields."""
+"""The base class of every generated class, and functions on any object's fields."""
 
 # pyright: reportPrivateUsage=false
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import takewhile
-from types import MethodType
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    ClassVar,
-    Generic,
-    Self,
-    TypeVar,
-    dataclass_transform,
-)
+from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
 from .encode import encode_any, parts_of, with_sorted_keys
 from .errors import CodecError, DecodeError, UndefinedField, suggest
-from .fields import REQUIRED, Shape, is_built_in, is_own, json_field, register
+from .fields import ORIGINAL, REQUIRED, Shape, is_built_in, is_own, json_field, register
 from .reading import class_checker, hide_secret_keys, plain_copy, read_value
 from .state import (
     Layout,
@@ -46,12 +38,6 @@ from .text import dump_json, dump_yaml_documents, load_json, load_yaml_documents
 T = TypeVar("T")
 M = TypeVar("M", bound="Model")
 
-ORIGINAL = "_original"
-"""An InitVar. Through it `dataclasses.replace` hands `__init__` the old object.
-
-It is the first field, so the arguments before it are the ones that the caller gave.
-"""
-
 
 class _DataclassAttribute:
     def __init__(self, name: str) -> None:
@@ -64,7 +50,7 @@ class _DataclassAttribute:
             from .pydantic_hook import avoid_asdict_in_fastapi
 
             avoid_asdict_in_fastapi(owner, sys._getframe(1))
-        return dataclass_attributes(owner)[self.name]
+        return dataclass_attributes(fields_of(owner))[self.name]
 
 
 class _PydanticSerializer:
@@ -110,7 +96,9 @@ class Model(Stateful):
             if not is_own(cls):
                 from .subclasses import prepare_subclass
 
-                prepare_subclass(cls)
+                prepare_subclass(cls, Model)
+                new = functools.partial(_new_with_state, cls.__new__)
+                cls.__new__ = staticmethod(new)
 
         def __replace__(self, /, **changes):
             """For `copy.replace`."""
@@ -167,7 +155,23 @@ class Model(Stateful):
                     return False
         elif (source := untouched_json(self)) and source == untouched_json(other):
             return True
-        return compared_values(self) == compared_values(other)
+        return self._compared() == Model._compared(other)
+
+    def _compared(self) -> Values:
+        """The values that tell an object from one with nothing set."""
+        fields, found = self._layout.fields, Values()
+        for name, value in assigned(self).items():
+            if name not in fields.compared:
+                if value is not None and fields.is_misspelt(name):
+                    found[name] = value
+            elif value is not None:
+                value = as_declared(value, fields.by_name[name].shape)
+                if fields.zeros[name] is None or value != fields.zeros[name]:
+                    found[name] = value
+        # Protobuf's other extras change only the bytes, not the meaning.
+        if (rest := self._rest) and (rest.unknown or rest.extras.unknown):
+            found["_unknown"] = rest.unknown or {}, rest.extras.unknown
+        return found
 
     def __repr__(self) -> str:
         from .display import stand_in
@@ -288,12 +292,22 @@ def _construct(instance: Any, values: Values) -> None:
         set_state(instance, layout_of(cls), None)
     instance._held.update(values)
     if original is None:
-        apply_defaults(instance)
+        _apply_defaults(instance)
     if hasattr(instance, "__post_init__"):
         instance.__post_init__(*passed_on.values())
 
 
-def apply_defaults(instance: M) -> M:
+def _new_with_state(create: Any, cls: Any, /, *arguments: Any, **options: Any) -> Any:
+    """A user's `__init__` or `__deepcopy__` may never call our constructor."""
+    is_basic = create is object.__new__
+    instance = create(cls) if is_basic else create(cls, *arguments, **options)
+    if not hasattr(instance, "_layout"):
+        set_state(instance, layout_of(cls), None)
+    has_own_init = cls.__init__ is not Model.__init__ and ORIGINAL not in options
+    return _apply_defaults(instance) if has_own_init else instance
+
+
+def _apply_defaults(instance: M) -> M:
     """Each object gets its own copy of a user's default, written like any value."""
     for name, field in instance._layout.fields.by_name.items():
         if field.make_default and name not in instance._held:
@@ -306,23 +320,6 @@ def _refuse_unknown(cls: type, given: Iterable[str]) -> None:
     for name in sorted({*given} - names):
         problem = f"got an unexpected keyword argument {name!r}{suggest(name, names)}"
         raise TypeError(f"{cls.__name__}() {problem}")
-
-
-def compared_values(instance: Stateful) -> Values:
-    """The values that tell an object from one with nothing set."""
-    fields, found = instance._layout.fields, Values()
-    for name, value in assigned(instance).items():
-        if name not in fields.compared:
-            if value is not None and fields.is_misspelt(name):
-                found[name] = value
-        elif value is not None:
-            value = as_declared(value, fields.by_name[name].shape)
-            if fields.zeros[name] is None or value != fields.zeros[name]:
-                found[name] = value
-    # Protobuf's other extras change only the bytes, not the meaning.
-    if (rest := instance._rest) and (rest.unknown or rest.extras.unknown):
-        found["_unknown"] = rest.unknown or {}, rest.extras.unknown
-    return found
 
 
 def _holds_stand_in(instance: Stateful) -> bool:
@@ -346,116 +343,6 @@ def as_declared(value: Any, shape: Shape) -> Any:
     for step in steps:
         parts[step] = as_declared(parts[step], shape.item)
     return value if all(parts[step] is value[step] for step in steps) else parts
-
-
-if TYPE_CHECKING:
-    import typing_extensions
-
-    from ..._classes import ObjectMeta
-
-    Meta = typing_extensions.TypeVar("Meta", default=ObjectMeta)
-
-    class _Kind(Generic[Meta]):
-        """A kind's members. In a dataclass they would be constructor arguments."""
-
-        API_VERSION: ClassVar[str]
-        GROUP: ClassVar[str]
-        VERSION: ClassVar[str]
-        KIND: ClassVar[str]
-        PLURAL: ClassVar[str]
-        """Empty for a kind with no URL of its own, such as Status."""
-        NAMESPACED: ClassVar[bool]
-
-        api_version: str
-        kind: str
-        metadata: Meta
-
-        @classmethod
-        def url_path(
-            cls,
-            namespace: str | None = None,
-            name: str | None = None,
-            *,
-            subresource: str | None = None,
-        ) -> str:
-            """On a class, the path of its collection or of the object called `name`.
-            On an object, its own path."""
-            ...
-
-else:
-    Meta = None
-
-    class _UrlPath:
-        def __get__(self, instance, owner):
-            from .kinds import url_path
-
-            return MethodType(url_path, owner if instance is None else instance)
-
-    class _Kind:
-        API_VERSION = GROUP = VERSION = KIND = PLURAL = ""
-        NAMESPACED = False
-        metadata = None
-        url_path = _UrlPath()
-
-        def __class_getitem__(cls, metadata):
-            return cls
-
-
-class Resource(Model, _Kind[Meta]):
-    """An object that the API server knows by its `apiVersion` and `kind`."""
-
-    _in_every_group = False
-
-    def get_metadata(self) -> Meta:
-        if self.metadata is None:
-            raise UndefinedField(f"{type(self).__name__}.metadata is not set")
-        return self.metadata
-
-    @classmethod
-    def _check_identity(cls, data: Any) -> None:
-        if data.__class__ is not dict or not cls.KIND:
-            return
-        kind, api_version = data.get("kind"), data.get("apiVersion")
-        if kind and kind != cls.KIND:
-            found = _status_text(data) if kind == "Status" else repr(kind)
-            raise DecodeError(f"expected {cls.KIND!r}, got {found}", "kind")
-        if api_version and api_version != cls.API_VERSION and not cls._in_every_group:
-            reason = f"expected {cls.API_VERSION!r}, got {api_version!r}"
-            raise DecodeError(reason, "apiVersion")
-        items = data.get("items")
-        if items.__class__ is list and (item_class := cls._item_class()):
-            for index, item in enumerate(items):
-                try:
-                    item_class._check_identity(item)
-                except DecodeError as error:
-                    error.steps[:0] = ["items", index]
-                    raise
-
-    @classmethod
-    def _item_class(cls) -> type[Model] | None:
-        """The class of a list kind's items."""
-        field = fields_of(cls).by_wire.get("items")
-        if field is None or field.shape.form != "list":
-            return None
-        item_class: type[Model] | None = field.shape.item.cls
-        return item_class
-
-    def _identified(self, data: dict[str, Any]) -> dict[str, Any]:
-        if data.get("apiVersion") and data.get("kind"):
-            return data
-        if "kind" not in self._layout.fields.by_wire:
-            return data  # A WatchEvent's JSON has no `apiVersion` and `kind`.
-        named = {"apiVersion": None, "kind": None, **data}
-        named["apiVersion"] = named["apiVersion"] or type(self).API_VERSION
-        named["kind"] = named["kind"] or type(self).KIND
-        return named
-
-
-def _status_text(status: dict[str, Any]) -> str:
-    """A server answers a failed request with a Status, whatever was asked for."""
-    head = " ".join(str(status[key]) for key in ("code", "reason") if status.get(key))
-    said = ": ".join(filter(None, (head, str(status.get("message") or ""))))
-    return f"the server's Status: {said}" if said else "'Status'"
 
 
 def require_object(function: str, value: object) -> None:

@@ -468,27 +468,3 @@ def remove_entry(instance: Stateful, wire: str) -> None:
 def _set_nulls(instance: Stateful, nulls: frozenset[str]) -> None:
     layout = instance._layout
     _set_layout(instance, layout_of(layout.fields.cls, layout.order, nulls))
-
-
-def add_extras(instance: Stateful, later: Extras) -> None:
-    """Unknown protobuf fields have no schema, so they merge by appending."""
-    if later is not NO_EXTRAS:
-        old, unknown = extras_of(instance), extras_of(instance).unknown.copy()
-        for path, raw in later.unknown.items():
-            unknown[path] = unknown.get(path, bytearray()) + raw
-        both = Extras(old.zeros | later.zeros, unknown, old.verbatim | later.verbatim)
-        rest_of(instance).extras = both
-
-
-def take_over_extras(target: Stateful, other: Stateful) -> None:
-    """Gives `target` what `other` holds beyond its JSON."""
-    mine, theirs = editable(target), extras_of(other)
-    for name in misspelt(other):
-        mine[name] = other._held[name]
-    if theirs is not NO_EXTRAS:
-        kept = extras_of(target).unknown
-        # Merging the same object twice must add nothing.
-        new = {
-            p: b for p, b in theirs.unknown.items() if not kept.get(p, b"").endswith(b)
-        }
-        add_extras(target, Extras(frozenset(), new, theirs.verbatim))

@@ -14,14 +14,20 @@ from __future__ import annotations
 import dataclasses
 import inspect
 import sys
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import cache, partial
 from types import MemberDescriptorType
 from typing import Any
 
-from .fields import REQUIRED, Field, declared, declared_fields, is_own
-from .model import ORIGINAL, Model, apply_defaults
-from .state import fields_of, layout_of, set_state
+from .fields import (
+    ORIGINAL,
+    REQUIRED,
+    ClassFields,
+    Field,
+    declared,
+    declared_fields,
+    is_own,
+)
 
 _IDENTITY = {"api_version": "API_VERSION", "kind": "KIND"}
 _Missing = type(dataclasses.MISSING)
@@ -33,8 +39,8 @@ class _Fields(dict[str, Any]):
 
 
 @cache
-def dataclass_attributes(cls: type) -> dict[str, Any]:
-    fields, init_vars = fields_of(cls).by_name, fields_of(cls).init_vars
+def dataclass_attributes(of: ClassFields) -> dict[str, Any]:
+    cls, fields, init_vars = of.cls, of.by_name, of.init_vars
     annotations: dict[str, Any] = {ORIGINAL: dataclasses.InitVar}
     annotations |= {name: field.annotation for name, field in fields.items()}
     annotations |= dict.fromkeys(init_vars, dataclasses.InitVar)
@@ -58,9 +64,8 @@ def _member(field: Field) -> Any:
     return dataclasses.field(metadata={"json": field.wire}, **options)
 
 
-def prepare_subclass(cls: Any) -> None:
+def prepare_subclass(cls: Any, model: type) -> None:
     """Keeps `@dataclass` and mixins from replacing the methods of a user's class."""
-    cls.__new__ = staticmethod(partial(_new_with_state, cls.__new__))
     # `@dataclass` leaves these alone if the class has them. Its own would lose
     # unknown fields, and print secrets.
     for name in ("__init__", "__eq__", "__repr__"):
@@ -68,27 +73,21 @@ def prepare_subclass(cls: Any) -> None:
         setattr(cls, name, vars(owner)[name])
     # A decorated parent's `__dataclass_fields__` would lack this class's fields.
     holder = next(base for base in cls.__mro__ if "__dataclass_fields__" in vars(base))
-    if holder not in (cls, Model):
-        cls.__dataclass_fields__ = vars(Model)["__dataclass_fields__"]
+    if holder not in (cls, model):
+        cls.__dataclass_fields__ = vars(model)["__dataclass_fields__"]
 
 
 def _spells_out(owner: type, name: str) -> bool:
     """Whether a class has a method, and not just the one that `@dataclass` made."""
     body = vars(owner)
-    if name not in body or "__dataclass_fields__" not in body or Model in owner.__mro__:
+    if name not in body or "__dataclass_fields__" not in body or _is_model(owner):
         return name in body
     code = getattr(inspect.unwrap(body[name]), "__code__", None)
     return code is None or code.co_filename != "<string>"
 
 
-def _new_with_state(create: Any, cls: Any, /, *arguments: Any, **options: Any) -> Any:
-    """A user's `__init__` or `__deepcopy__` may never call our constructor."""
-    is_basic = create is object.__new__
-    instance = create(cls) if is_basic else create(cls, *arguments, **options)
-    if not hasattr(instance, "_layout"):
-        set_state(instance, layout_of(cls), None)
-    has_own_init = cls.__init__ is not Model.__init__ and ORIGINAL not in options
-    return apply_defaults(instance) if has_own_init else instance
+def _is_model(cls: type) -> bool:
+    return hasattr(cls, "_blank")
 
 
 def subclass_fields(cls: Any) -> dict[str, Field]:
@@ -97,8 +96,8 @@ def subclass_fields(cls: Any) -> dict[str, Field]:
     for owner in reversed(cls.__mro__):
         if not is_own(owner):
             _extend(fields, owner)
-        elif issubclass(owner, Model):
-            generated = {n: copy(f) for n, f in fields_of(owner).by_name.items()}
+        elif _is_model(owner):
+            generated = declared_fields(owner)
             fields |= generated
     if getattr(cls, "KIND", ""):
         for name in fields.keys() & _IDENTITY.keys():
@@ -110,7 +109,7 @@ def _extend(fields: dict[str, Field], owner: type) -> None:
     annotations = _annotations(owner)
     # `@dataclass` moves each `field(...)` out of the class body, to here.
     decorated: Any = vars(owner).get("__dataclass_fields__")
-    if decorated or issubclass(owner, Model):  # A plain mixin declares no fields.
+    if decorated or _is_model(owner):  # A plain mixin declares no fields.
         for name, field in declared_fields(owner, annotations).items():
             if name in fields:
                 field.inherited, field.wire = fields[name], fields[name].wire

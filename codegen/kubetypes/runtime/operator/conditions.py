@@ -8,8 +8,8 @@ from typing import Any
 
 from ..model.encode import as_part, encode_any
 from ..model.errors import suggest
-from ..model.fields import ANY, camel_case, find_built_in_class
-from ..model.kinds import Unstructured
+from ..model.fields import ANY, camel_case
+from ..model.kinds import Unstructured, find_built_in_class
 from ..model.model import Model
 from ..model.state import fields_of, mutable_class, unknown_entries
 

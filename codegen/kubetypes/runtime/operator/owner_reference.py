@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..model.encode import encode_any
-from ..model.fields import built_in_class
-from ..model.model import Resource
+from ..model.kinds import built_in_class
+from ..model.resource import Resource
 
 if TYPE_CHECKING:
     from ..._classes import OwnerReference

@@ -10,8 +10,9 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from ..model.errors import DecodeError, wrong_type
 from ..model.kinds import OWN_KINDS, Kinds, Unknown, keeps_unknown
-from ..model.model import Resource, require_class
+from ..model.model import require_class
 from ..model.reading import plain_copy
+from ..model.resource import Resource
 from ..model.text import load_json
 
 R = TypeVar("R", bound=Resource)

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..model.copies import thawed
 from ..model.encode import as_part, encode_any
 from ..model.errors import DecodeError
+from ..model.frozen import thawed
 from ..model.kinds import OWN_KINDS, Kinds
-from ..model.model import M, Model, Resource, require_class, require_object
+from ..model.model import M, Model, require_class, require_object
+from ..model.resource import Resource
 from ..model.state import (
-    add_extras,
     editable,
     entries,
     extras_of,
@@ -26,6 +26,7 @@ from ..model.state import (
     set_state,
 )
 from ..server.class_schemas import schema_of
+from ..server.extras import add_extras
 from .message_layout import wire_names
 from .reader import read_enveloped, read_message
 from .wire import TRUNCATED, Buffer, checked, delimited, read_varint

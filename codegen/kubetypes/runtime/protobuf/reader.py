@@ -10,8 +10,8 @@ from typing import Any
 from ..model.errors import DecodeError
 from ..model.fields import is_generated
 from ..model.kinds import OWN_KINDS, Kinds, kind_class
-from ..model.model import Resource
 from ..model.reading import class_checker
+from ..model.resource import Resource
 from ..model.state import NO_EXTRAS, Numbers, copy_checked, unbuilt
 from ..server.schema import Node
 from .message_layout import WATCH_EVENT, Message, message_of

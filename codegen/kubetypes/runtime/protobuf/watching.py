@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from ..model.errors import MAX_BYTES, TOO_LARGE, DecodeError
-from ..model.model import Resource, require_class
+from ..model.model import require_class
+from ..model.resource import Resource
 from ..operator.watch import WatchBookmark, WatchChange, watch_event
 from .reader import read_enveloped
 from .wire import DELIMITED, MARK, TRUNCATED, Buffer, read_text, unpack

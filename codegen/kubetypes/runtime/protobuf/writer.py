@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from ..model.encode import CONTAINS_ITSELF, no_such_field
 from ..model.errors import CodecError, DecodeError, EncodeError
-from ..model.model import Resource
+from ..model.resource import Resource
 from ..model.scalars import read_bytes
 from ..model.state import (
     NO_EXTRAS,

@@ -47,16 +47,16 @@ _OWN_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
     """Why the server would refuse `value`, which is left as the server checks it."""
     request = Request(release_of(node.schemas.release), is_update=old is not None)
-    if old is None:
+    if old is None or not node.kind:
         return _problems(value, node, request)
-    from ..server.stored_form import stored
-
-    old = stored(old, node)
-    changed = _forbidden_changes(stored(value, node), old, node, request)
+    # By name, as a package with no built-in kind lacks the module.
+    stored = import_module("..server.stored_form", __package__).stored
+    before = stored(old, node)
+    changed = _forbidden_changes(stored(value, node), before, node, request)
     if found := _problems(value, node, request):
         certain = _problems(value, node, request._replace(trusts_stored=True))
         doubtful = beyond(certain, found)
-        found = certain + [p for p in doubtful if not _is_in(old, value, p.steps)]
+        found = certain + [p for p in doubtful if not _is_in(before, value, p.steps)]
     return found + beyond(found, changed)
 
 

@@ -10,9 +10,9 @@ from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..model.copies import thawed
 from ..model.encode import encode_any
 from ..model.fields import Field, is_generated
+from ..model.frozen import thawed
 from ..model.model import M, Model, require_object
 from ..model.reading import Object
 from ..model.state import editable, entries, fields_of, set_entry

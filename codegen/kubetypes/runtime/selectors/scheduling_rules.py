@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ..model.fields import built_in_class
+from ..model.kinds import built_in_class
 from .requirements import label_key
 from .selector import AnySelector, terms_of
 from .structured import (

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from ..model.encode import encode_any
-from ..model.fields import built_in_class
+from ..model.kinds import built_in_class
 from ..model.model import Model
 from ..model.state import fields_of
 from . import structured

@@ -7,6 +7,8 @@ from functools import cache
 from importlib import import_module
 
 from ..model.fields import ROOT, is_generated, is_own, package_of
+from ..model.model import Model
+from ..model.state import mutable_class
 from .schema import UNSTRUCTURED, Node, Record, Schemas
 
 
@@ -50,3 +52,25 @@ def _records(package: str, module: str) -> dict[str, Record]:
         return {}
     records: dict[str, Record] = json.loads(text)
     return records
+
+
+def _origin(instance: object) -> object:
+    """Identifies the class by name, since `importlib.reload` makes each one anew."""
+    for base in type(instance).__mro__:
+        if is_generated(base):
+            return base.__module__, base.__name__
+    return mutable_class(instance) if isinstance(instance, Model) else None
+
+
+def require_one_class(function: str, first: object, second: object) -> None:
+    """Both must be of one generated class, or of a user's subclasses of it."""
+    if not (isinstance(first, Model) and _origin(first) == _origin(second)):
+        names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
+        found = " and ".join(name.removeprefix("builtins.") for name in names)
+        raise TypeError(f"{function}() needs two objects of one class, got {found}")
+    # One class, `Unstructured`, serves every kind that the package lacks.
+    if not getattr(type(first), "KIND", None):
+        kinds = [getattr(instance, "KIND", "") for instance in (first, second)]
+        if all(kinds) and kinds[0] != kinds[1]:
+            found = " and ".join(kinds)
+            raise TypeError(f"{function}() needs two objects of one kind, got {found}")

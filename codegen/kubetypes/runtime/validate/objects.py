@@ -22,8 +22,7 @@ from ..model.fields import ANY, Shape
 from ..model.model import Model, require_object
 from ..model.secrets import follow
 from ..model.state import misspelt
-from ..server.class_schemas import schema_of
-from ..server.operands import require_one_class
+from ..server.class_schemas import require_one_class, schema_of
 from ..server.problems import Problem, beyond
 from .verdict import missing_rules_warning, problems_in
 

@@ -10,10 +10,10 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
 from ..model.encode import as_part, encode_any
-from ..model.fields import is_generated
 from ..model.kinds import OWN_KINDS, Kinds, Unstructured
 from ..model.model import M, Model
 from ..model.state import mutable_class
+from ..server.class_schemas import require_one_class
 
 Manifest = Mapping[str, Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,28 +46,6 @@ class Exactly(Protocol[M]):
 
     @__class__.setter
     def __class__(self, cls: type[M], /) -> None: ...  # pyright: ignore
-
-
-def _origin(instance: object) -> object:
-    """Identifies the class by name, since `importlib.reload` makes each one anew."""
-    for base in type(instance).__mro__:
-        if is_generated(base):
-            return base.__module__, base.__name__
-    return mutable_class(instance) if isinstance(instance, Model) else None
-
-
-def require_one_class(function: str, first: object, second: object) -> None:
-    """Both must be of one generated class, or of a user's subclasses of it."""
-    if not (isinstance(first, Model) and _origin(first) == _origin(second)):
-        names = (f"{type(v).__module__}.{type(v).__name__}" for v in (first, second))
-        found = " and ".join(name.removeprefix("builtins.") for name in names)
-        raise TypeError(f"{function}() needs two objects of one class, got {found}")
-    # One class, `Unstructured`, serves every kind that the package lacks.
-    if not getattr(type(first), "KIND", None):
-        kinds = [getattr(instance, "KIND", "") for instance in (first, second)]
-        if all(kinds) and kinds[0] != kinds[1]:
-            found = " and ".join(kinds)
-            raise TypeError(f"{function}() needs two objects of one kind, got {found}")
 
 
 def as_object(value: Any, like: object = None) -> Any:
