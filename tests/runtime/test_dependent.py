@@ -1,5 +1,6 @@
 """Each function of a package with a core, on its own kind, as dicts and as objects."""
 
+import pickle
 import sys
 from importlib import import_module
 
@@ -118,3 +119,7 @@ def test_a_dependent_without_schemas_says_what_to_add(folder):
     bare = import_module("blend_bare").from_dict(runner("A"))
     with pytest.raises(LookupError, match=r"blend_bare has no schemas.*--features"):
         import_module("blend_core").overlay(bare, {})
+
+
+def test_its_functions_can_be_pickled(dependent):
+    assert pickle.loads(pickle.dumps(dependent.overlay)) is dependent.overlay

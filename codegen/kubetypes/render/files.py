@@ -70,7 +70,7 @@ class PackageFiles:
         codes = {code for code, sign in _SIGNS.items() if sign in source}
         if _MAP_OF_SEVERAL.search(source):
             codes.add("B912")
-        self.add(path, f"{HEADER}\n\n{source}".rstrip() + "\n", codes)
+        self.add(path, f"{HEADER}\n{source}".rstrip() + "\n", codes)
 
     def _render(self, path: str, template: str, context: dict[str, Any]) -> str:
         return self._templates.render(template, path, {"header": HEADER, **context})

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import UserError
 from ..progress import Progress
-from ..runtime.model.errors import DecodeError, Steps
+from ..runtime.model.errors import AliasBudget, DecodeError, Steps
 from ..runtime.model.lists import open_lists
 from ..runtime.model.reading import check_depth
-from ..runtime.model.text import AliasBudget, load_yaml_documents, text_of
+from ..runtime.model.text import load_yaml_documents, text_of
 from ..runtime.server.problems import Problem
 from .files import CHART_SUFFIXES, find_files, read_file, read_limited
 from .source import STDIN

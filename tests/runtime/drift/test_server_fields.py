@@ -2,6 +2,7 @@
 
 import k8s_models as k8s
 import pytest
+from k8s_models._runtime.drift.server_fields import drop_gated_fields
 from k8s_models.apps.v1 import Deployment, StatefulSet
 from k8s_models.batch.v1 import Job
 from k8s_models.cnpg.v1 import Cluster
@@ -12,6 +13,9 @@ from k8s_models.core.v1 import (
     Service,
     ServiceList,
 )
+
+from kubetypes.graph.schemas import schemas_of
+from kubetypes.lock import embedded_lock
 
 RECORDED = {
     "uid": "a",
@@ -116,3 +120,18 @@ def test_rules(case):
 def test_only_an_object_is_taken():
     with pytest.raises(TypeError, match="takes an object"):
         k8s.without_server_fields("a")
+
+
+def test_the_items_of_kubectls_list_are_cleared():
+    item = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}
+    live = item | {"metadata": {"name": "a", "uid": "1"}}
+    whole = {"apiVersion": "v1", "kind": "List", "items": [live]}
+    assert k8s.without_server_fields(whole)["items"] == [item]
+
+
+def test_an_image_volume_and_its_mounts_go_while_the_gate_is_off():
+    container = {"name": "a", "volumeMounts": [{"name": "v", "mountPath": "/v"}]}
+    spec = {"containers": [container], "volumes": [{"name": "v", "image": {}}]}
+    node = schemas_of(embedded_lock().graph, "1.34.0").struct("core.v1.PodSpec")
+    drop_gated_fields({}, spec, node)
+    assert spec == {"containers": [{"name": "a"}]}

@@ -324,3 +324,25 @@ def test_ports_in_a_custom_resource_are_told_apart_by_protocol():
 def test_a_python_name_in_a_layer_is_refused(base, spec):
     with pytest.raises(ValueError, match="'securityContext'"):
         k8s.overlay(base, {"spec": spec})
+
+
+def test_an_item_of_a_list_with_no_key_cannot_be_deleted():
+    pod = Pod.from_yaml("spec: {tolerations: [{key: a}, {key: b}]}")
+    layer = {"spec": {"tolerations": [{"key": "a", "$patch": "delete"}]}}
+    with pytest.raises(k8s.DecodeError, match=r"spec.tolerations: .* no key"):
+        k8s.overlay(pod, layer)
+
+
+def test_repeated_env_names_keep_their_places_and_each_is_patched():
+    def env(*layer):
+        base = [{"name": name, "value": "old"} for name in "ABA"]
+        container = Container.from_dict({"name": "a", "env": base})
+        return [(e.name, e.value) for e in k8s.overlay(container, {"env": layer}).env]
+
+    assert [name for name, _ in env({"name": "C"})] == [*"CABA"]
+    assert ("A", "old") not in env({"name": "A", "value": "new"})
+
+
+def test_to_replace_a_whole_object_keeps_its_kind():
+    base = {"apiVersion": "example.com/v1", "kind": "A", "spec": {"a": 1}}
+    assert k8s.overlay(base, {"$patch": "replace", "spec": {}}) == base | {"spec": {}}

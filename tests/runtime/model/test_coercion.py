@@ -8,7 +8,16 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from k8s_models.core.v1 import Container, Pod, PodStatus, Secret, Toleration
+from k8s_models.cnpg.v1 import Pooler
+from k8s_models.core.v1 import (
+    Container,
+    Pod,
+    PodSecurityContext,
+    PodStatus,
+    Secret,
+    SecurityContext,
+    Toleration,
+)
 from kubernetes import client
 from lightkube.models import core_v1, meta_v1
 
@@ -98,6 +107,17 @@ def test_text_in_a_secret_is_base64_and_bytes_are_content():
     assert secret.data == {"a": b"hi", "b": b"hi"}
 
 
+def test_one_of_our_objects_may_hold_another_librarys():
+    mixed = Container(name="a", env=[client.V1EnvVar(name="A")])
+    assert k8s.coerce(Container, mixed).to_dict()["env"] == [{"name": "A"}]
+
+
+def test_from_dict_refuses_a_python_name_in_a_custom_resources_built_in_part():
+    template = {"spec": {"host_network": True}}
+    with pytest.raises(k8s.DecodeError, match="hostNetwork"):
+        Pooler.from_dict({"spec": {"template": template}})
+
+
 def test_nothing_is_shared_with_the_input():
     inner = Container(name="a", args=["b"], resources={"limits": {"cpu": Decimal(2)}})
     pod = k8s.coerce(Pod, {"spec": {"containers": [inner]}})
@@ -116,6 +136,8 @@ def test_nothing_is_shared_with_the_input():
         (Pod, client.V1Service(kind="Service"), "expected 'Pod'"),
         (Pod, "spec: {}", "expected an object"),
         (Toleration, client.V1EnvVar(name="a"), "name: Toleration has no such field"),
+        (SecurityContext, client.V1PodSecurityContext(fs_group=1), "fsGroup: "),
+        (SecurityContext, PodSecurityContext(fs_group=1), "fsGroup: "),
         (Secret, {"pw:hunter2": "a"}, "^<hidden>: "),
     ],
 )

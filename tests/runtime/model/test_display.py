@@ -1,5 +1,6 @@
 """`repr` never shows what a Secret holds."""
 
+import dataclasses
 import json
 
 import k8s_models as k8s
@@ -130,3 +131,21 @@ def test_pytest_names_what_differs(tmp_path, monkeypatch, installed):
     assert " data.pw: <hidden> != <hidden>\n" in report
     assert " [0].metadata.name: 'a' != 'b'\n" in report
     assert "hunter2" not in report and "data.same" not in report
+
+
+@dataclasses.dataclass
+class WithToken(ConfigMap):
+    token: str = dataclasses.field(default="", repr=False)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (ConfigMap(data={"a": "b"}), Secret(string_data={"a": "hunter22"})),
+        (WithToken(token="hunter22"), WithToken(token="hunter23")),
+        ({"a": [Secret.from_dict(MANIFEST)]}, {"a": [Secret()]}),
+    ],
+)
+def test_a_comparison_hides_what_repr_does(pair):
+    text = "\n".join(k8s.pytest_assertrepr_compare("==", *pair))
+    assert "<hidden>" in text and "hunter2" not in text

@@ -95,3 +95,8 @@ def test_an_error_does_not_show_a_secret():
     with pytest.raises(pydantic.ValidationError) as caught:
         pydantic.TypeAdapter(Secret).validate_python({"data": {"pw": "hunter2"}})
     assert "data.pw" in str(caught.value) and "hunter2" not in str(caught.value)
+
+
+def test_exclude_takes_wire_names():
+    job = Job(either=Secret(string_data={"pw": "hunter2"}))
+    assert "hunter2" not in job.model_dump_json(exclude={"either": {"stringData"}})

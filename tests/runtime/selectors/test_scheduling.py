@@ -123,3 +123,16 @@ def test_daemon_pods_tolerate_a_nodes_conditions(condition, effect, host_network
     for given in (daemons, daemons.spec, daemons.to_dict()):
         assert (fits_node(given, node) == []) == fits
     assert len(fits_node(daemons.to_dict() | {"kind": "Deployment"}, node)) == 2
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"node_selector": {"a": "b"}},
+        {"affinity": {"node_affinity": {}}},
+        {"affinity": {"nodeAffinity": {"a": [{"match_expressions": []}]}}},
+    ],
+)
+def test_a_python_name_is_refused_at_any_depth(spec):
+    with pytest.raises(ValueError, match="manifest's names"):
+        fits_node({"spec": {"containers": [], **spec}}, {"metadata": {}})

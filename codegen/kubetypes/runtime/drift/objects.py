@@ -11,7 +11,7 @@ from typing import Any, overload
 from ..merge.operands import Manifest, as_object, as_pair, in_form_of
 from ..model.errors import Steps, format_path
 from ..model.model import M, Model, require_object
-from ..model.reading import Object, class_checker
+from ..model.reading import Object, class_checker, is_list
 from ..model.secrets import follow, masked
 from ..model.state import mutable_class
 from ..server.class_schemas import schema_of
@@ -77,6 +77,8 @@ def without_server_fields(obj: Any) -> Any:
     cls = mutable_class(live)
     data = _checked_json(live)
     clear(data, schema_of(cls))
+    if data.get("kind") == "List" and is_list(data.get("items")):  # kubectl's own.
+        data["items"] = [*map(without_server_fields, data["items"])]
     return in_form_of(obj, cls._read(data, False))
 
 

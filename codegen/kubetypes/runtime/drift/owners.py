@@ -52,7 +52,7 @@ class Owners(NamedTuple):
         return {name: Owners(*sides) for name, sides in found.items()}
 
     def is_mine_alone(self, by_its_parts: bool) -> bool:
-        """Whether only the applier owns it. With `by_its_parts`, a part counts too."""
+        """Whether only the applier owns it. `by_its_parts` counts owners of parts."""
         mine, others = (
             any(by_its_parts or not tree or "." in tree for tree in trees)
             for trees in self

@@ -48,11 +48,24 @@ def drop_gated_fields(live: Object, new: Object, node: Node) -> None:
     structs = [*_structs(new, node)]
     if found := [*_gated(structs)]:
         in_use = {gate for _, _, gate in _gated(_structs(live, node))}
+        if "ImageVolume" in {gate for _, _, gate in found} - in_use:
+            for value, _ in structs:
+                _drop_image_volumes(value)
         for holder, key, gate in found:
             if gate not in in_use:
                 del holder[key]
         for value, struct in structs:
             run(struct.server_edits.get("gated", ()), value)
+
+
+def _drop_image_volumes(spec: Object) -> None:
+    """Their mounts go with them."""
+    for volume in [v for v in objects(spec.get("volumes")) if "image" in v]:
+        named = [(("name",), "in", [volume.get("name")])]
+        drop(spec, ["volumes", named])
+        for key in ("containers", "initContainers", "ephemeralContainers"):
+            for container in objects(spec.get(key)):
+                drop(container, ["volumeMounts", named])
 
 
 def _structs(value: Any, node: Node | None) -> Iterator[tuple[Object, Node]]:

@@ -89,7 +89,7 @@ def _item_changes(
 
 
 def _kept_places(places: Sequence[int | None]) -> dict[int, int]:
-    """Of each old item's new index, those of the most items that keep their order."""
+    """Pairs the most items that are still in order, so that the fewest are moved."""
     # The longest increasing subsequence. Each run links to the run that it extends.
     runs: list[tuple[int, int, Any]] = []
     for index, place in enumerate(places):

@@ -32,6 +32,7 @@ def with_kinds(kinds: Kinds, function: F) -> F:
         finally:
             _kinds.reset(token)
 
+    bound.__module__ = kinds.packages[0]  # Where pickle will look for it.
     return cast("F", bound)
 
 
@@ -54,7 +55,7 @@ def as_object(value: Any, like: object = None) -> Any:
         data = value.to_dict()
         if data.get("apiVersion") and data.get("kind"):
             return _kinds.get().from_dict(data, unknown="keep")
-        return as_object(data, like) if isinstance(like, Model) else value  # A partial.
+        return as_object(data, like) if isinstance(like, Model) else value
     if not issubclass(value.__class__, Mapping):
         return value
     if isinstance(like, Model):

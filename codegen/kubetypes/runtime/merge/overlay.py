@@ -11,7 +11,7 @@ from typing import Any, Literal, cast, overload
 from ..model.encode import as_part, encode_any
 from ..model.errors import DecodeError, wrong_type
 from ..model.model import M, Model, require_object
-from ..model.reading import Object, check_depth, is_list, is_object
+from ..model.reading import Object, check_depth, hide_secret_keys, is_list, is_object
 from ..model.state import mutable_class
 from ..server.class_schemas import require_one_class, schema_of
 from ..server.pairing import hashable_json, identity_by, item_node, key_value
@@ -56,7 +56,14 @@ def overlay(base: Any, *layers: object, new_items: NewItems = "first") -> Any:
         check_depth(patch, 0)
         if _action(patch) == "delete":
             raise DecodeError("a layer cannot delete the whole object", PATCH)
-        data = _Patcher(new_items).patched(data, patch, schema_of(cls))
+        # A layer that replaces the whole object leaves it its kind.
+        identity = {key: data[key] for key in ("apiVersion", "kind") if key in data}
+        try:
+            data = _Patcher(new_items).patched(data, patch, schema_of(cls))
+        except DecodeError as error:
+            hide_secret_keys(error, start)
+            raise
+        data |= {k: v for k, v in identity.items() if k not in data and k not in patch}
     return in_form_of(base, cls._read(data, False))
 
 
@@ -96,6 +103,9 @@ class _Patcher:
             node = strategic_member(owner, key)
             keys = strategic_keys(node)
             if keys is None and key in patch:
+                if old and any(_action(i) == "delete" and len(i) > 1 for i in new):
+                    reason = "this list has no key to delete by; give the items to keep"
+                    raise DecodeError(reason)
                 result[key] = _verbatim(new)
             else:
                 result[key] = self._items(old, new, order, keys or (), item_node(node))
@@ -119,7 +129,7 @@ class _Patcher:
             patch = []
         order_keys = keys if _names_several(order, keys) else keys[:1]
         if order and len(_first_places(order, order_keys, node)) == len(order):
-            keys = order_keys  # kubectl writes such a patch, and goes by one key.
+            keys = order_keys  # kubectl's own patches name a port by its number alone.
         items, kept, named = self._merged_items(base, patch, keys, node)
         if not order:
             if self.appends:
@@ -128,7 +138,7 @@ class _Patcher:
         remaining = (identity_by(order_keys, item, node) for item in order)
         if not all(identity_by(order_keys, i, node) in remaining for i in named):
             raise DecodeError("$setElementOrder must name these items, in their order")
-        # kubectl counts new items as old ones where they fill the room of deleted ones.
+        # kubectl treats the first `len(base)` items as old, even after a deletion.
         return _in_order(items, order, len(base) if keys else kept, order_keys, node)
 
     def _merged_items(
@@ -147,14 +157,17 @@ class _Patcher:
         if patch and not keys:
             items = [*{hashable_json(item): item for item in items}.values()]
         kept, places, named = len(items), _first_places(items, keys, node), list[Any]()
+        repeats: dict[Hashable, list[int]] = {}  # Of two `env` items, the last counts.
+        for place, item in enumerate(items if len(places) < kept else ()):
+            repeats.setdefault(identity_by(keys, item, node), []).append(place)
         for index, item in enumerate(patch):
             if _is_data(item):
                 name = _identity_in(places, item, keys, node)
                 place = places.setdefault(name, len(items))
                 if place == len(items):
                     items.append(None if keys else _verbatim(item))
-                if keys:
-                    items[place] = _at(index, self.patched, items[place], item, node)
+                for at in repeats.get(name, [place]) if keys else ():
+                    items[at] = _at(index, self.patched, items[at], item, node)
                 named.append(items[place])
         return items, kept, named
 
@@ -164,8 +177,8 @@ def _identity_in(
 ) -> Hashable:
     """The identity of the item that a patch's item means.
 
-    A key that it leaves out has its default. Any value matches if there is no default,
-    or if a deletion would otherwise find nothing.
+    `{port: 53}` means 53/TCP, as TCP is the default. To delete, it also means 53/UDP
+    if there is no 53/TCP. A key that is left out and has no default matches any value.
     """
     exact = cast("tuple[Hashable, ...]", identity_by(keys, item, node))
     if exact in places or len(keys) < 2:
@@ -185,7 +198,7 @@ def _identity_in(
 
 
 def _names_several(order: list[Any] | None, keys: Sequence[str]) -> bool:
-    """Whether a `$setElementOrder` gives more than the first key, or there is none."""
+    """False if `$setElementOrder` names its items by their first key alone."""
     return not order or any(is_object(i) and i.keys() - keys[:1] for i in order)
 
 
@@ -201,8 +214,7 @@ def _in_order(
     rank = _first_places(named, keys, node)
     old_place = _first_places(items[:kept], keys, node)
     pairs = [(identity_by(keys, item, node), item) for item in items]
-    unnamed = [pair for pair in pairs if pair[0] not in rank]
-    others = deque(sorted(unnamed, key=lambda p: old_place.get(p[0], kept)))
+    others = deque(pair for pair in pairs if pair[0] not in rank)
     result: list[Any] = []
     ranked = sorted((p for p in pairs if p[0] in rank), key=lambda p: rank[p[0]])
     for identity, item in ranked:

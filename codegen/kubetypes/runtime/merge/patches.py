@@ -81,7 +81,7 @@ def strategic_merge_patch(old: Any, new: Any) -> dict[str, Any]:
 
 
 def _patch(difference: Callable[..., T], old: object, new: object, *node: Node) -> T:
-    """Copies only the patch. To copy two large objects keeps the collector busy."""
+    """Copies only the patch, since copying both objects would take far longer."""
     values = (encode_any(each, for_text=True) for each in (old, new))
     patch: T = copy_checked(difference(*values, *node))
     return patch

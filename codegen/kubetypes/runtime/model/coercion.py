@@ -5,18 +5,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
-from .encode import as_part, encode_any
-from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, suggest
+from .encode import as_part, by_step, encode_any, parts_of
+from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, EncodeError, suggest
 from .fields import ANY, Shape
-from .model import Model, require_class
+from .model import M, Model, require_class
 from .secrets import follow
-from .state import fields_of
+from .state import fields_of, misspelt
 from .strict import Outline, outline_at, outline_of
 
-M = TypeVar("M", bound=Model)
+_VERSION = re.compile(r"^\w*V\d+([a-z]+\d+)?")
+"""What the official client puts before a name, as in `CoreV1Event`."""
 
 
 def coerce(cls: type[M], value: object) -> M:
@@ -35,8 +35,13 @@ def coerce(cls: type[M], value: object) -> M:
 def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise DecodeError(TOO_DEEP)
-    if isinstance(value, Model) and isinstance(value, shape.cls or Model):
-        return encode_any(value, shape)
+    is_ours = isinstance(value, Model) and isinstance(value, shape.cls or Model)
+    try:
+        if is_ours:
+            return encode_any(value, shape)
+    except EncodeError:  # It may hold another library's objects.
+        if misspelt(value):
+            raise
     source: type = value.__class__
     parts, is_list = _parts(value), issubclass(source, list | tuple)
     if parts is None:
@@ -47,8 +52,9 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
     if cls:
         outline, fields = outline_of(cls) | outline, fields_of(cls).by_wire
     # Another library's class of the same name may be from a later release.
-    is_namesake = cls and source.__name__.endswith(cls.__name__)
-    may_add = not cls or is_namesake or outline.get("open") or "unchecked" in outline
+    is_namesake = cls and _VERSION.sub("", source.__name__) == cls.__name__
+    is_open = outline.get("open") or "unchecked" in outline
+    may_add = not cls or is_ours or is_namesake or is_open
     data: dict[Any, Any] = {}
     for key, part in parts.items():
         if cls and part is None and not hasattr(source, "_blank"):
@@ -72,16 +78,18 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
 def _parts(value: Any) -> Any:
     """What a value holds, by key or index. None for a scalar."""
     cls: Any = value.__class__
-    if issubclass(cls, Mapping):
-        return value
-    if issubclass(cls, list | tuple):
-        return {index: value[index] for index in range(len(value))}
-    if hasattr(cls, "attribute_map"):  # The official client's.
-        return {wire: getattr(value, name) for name, wire in cls.attribute_map.items()}
+    if (parts := parts_of(value)) is not None:
+        return by_step(parts)
+    wires: Any = getattr(cls, "attribute_map", None)  # The official client's.
     if hasattr(cls, "__struct_fields__"):  # msgspec's, and so lightkube's.
-        names = zip(cls.__struct_encode_fields__, cls.__struct_fields__, strict=True)
-        parts = ((wire, getattr(value, name)) for wire, name in names)
-        return {wire: v for wire, v in parts if type(v).__name__ != "UnsetType"}
+        wires = dict(
+            zip(cls.__struct_fields__, cls.__struct_encode_fields__, strict=True)
+        )
+    if wires is not None:
+        found = ((wire, getattr(value, name)) for name, wire in wires.items())
+        return {
+            k: v for k, v in found if type(v).__name__ not in ("NoneType", "UnsetType")
+        }
     if hasattr(cls, "model_dump"):
         return value.model_dump(mode="json", by_alias=True, exclude_unset=True)
     return value.to_dict() if hasattr(cls, "to_dict") else None

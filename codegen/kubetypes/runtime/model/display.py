@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from .encode import parts_of
+from .encode import by_step, parts_of
 from .errors import Steps, format_path
 from .secrets import HIDDEN, Place
 from .state import Stateful, fields_of, misspelt
@@ -114,14 +114,9 @@ def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | Non
     return [f"{type(left).__name__} == {type(right).__name__}, but:", *lines]
 
 
-def _has_objects(value: Any) -> bool:
-    parts: Any = parts_of(value) or {}
-    items: Any = parts.values() if parts.__class__ is dict else parts
-    return isinstance(value, Stateful) or any(isinstance(i, Stateful) for i in items)
-
-
-def _by_index(items: Any) -> Any:
-    return {index: items[index] for index in range(len(items))}
+def _has_objects(value: Any, depth: int = 0) -> bool:
+    items = by_step((depth < 4 and parts_of(value)) or {}).values()
+    return isinstance(value, Stateful) or any(_has_objects(i, depth + 1) for i in items)
 
 
 def _differences(
@@ -131,14 +126,18 @@ def _differences(
         return
     ours, theirs = parts_of(left), parts_of(right)
     lines: list[str] = []
-    if ours is not None and ours.__class__ is theirs.__class__:
+    # A frozen object's class has the name of its mutable one.
+    is_alike = type(left).__name__ == type(right).__name__ and not has_own_repr(left)
+    if ours is not None and is_alike:
         holder = theirs | ours if ours.__class__ is dict else ours
         here, whole = _entered(left, *_entered(right, place, outline))
-        if ours.__class__ is list:
-            ours, theirs = _by_index(ours), _by_index(theirs)
+        ours, theirs = by_step(ours), by_step(theirs)
+        fields = fields_of(left.__class__).by_wire if isinstance(left, Stateful) else {}
         for step in ours | theirs:
             at = here.inside(holder, step)
             path, inner = (*steps, at.key(step)), outline_at(whole, step)
+            if step in fields and not fields[step].in_repr:
+                at = at._replace(depth=2)  # As in a Secret.
             lines += _differences(ours.get(step), theirs.get(step), path, at, inner)
     if not lines:
         one, other = (_shown(side, place, outline, (0,)) for side in (left, right))

@@ -184,6 +184,10 @@ def parts_of(value: Any) -> Any:
     return {**value} if issubclass(cls, Mapping) else None
 
 
+def by_step(parts: Any) -> dict[Any, Any]:
+    return dict(enumerate(parts)) if parts.__class__ is list else parts
+
+
 def part_shapes(value: Any, shape: Shape) -> Callable[[Any], Shape]:
     """Gives the shape at each key or index of a value."""
     if isinstance(value, Stateful):

@@ -34,6 +34,12 @@ _JSON_NAMES: dict[type, str] = {
 }
 
 
+class AliasBudget:
+    """How many values YAML aliases may still add. The parts of one file share one."""
+
+    left = MAX_ALIAS_NODES
+
+
 class UndefinedField(LookupError):
     """`get_x()` was called on a field that is not set."""
 

@@ -66,11 +66,11 @@ class Kinds:
     """The kinds of some generated packages. The first that has a kind gives it."""
 
     def __init__(self, *packages: str) -> None:
-        self._packages = packages
+        self.packages = packages
 
     def find(self, api_version: str, kind: str) -> type[Resource] | None:
         for wanted in (api_version, EVERY_GROUP):
-            for package in self._packages:
+            for package in self.packages:
                 if location := _index(package).get(kind, {}).get(wanted):
                     module, _, name = f"{package}.{location}".rpartition(".")
                     found: type[Resource] = getattr(import_module(module), name)
@@ -83,7 +83,7 @@ class Kinds:
             return cls
         if kind == "List":
             raise UnknownKind("kubectl's List has no class; load_yaml gives its items")
-        indexes = [*map(_index, self._packages)]
+        indexes = [*map(_index, self.packages)]
         if versions := [v for index in indexes for v in index.get(kind, ())]:
             hint = f" (it has {', '.join(versions)})"
         else:

@@ -16,9 +16,15 @@ from typing import Any
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent
 
-from .errors import MAX_ALIAS_NODES, MAX_DEPTH, TOO_DEEP, DecodeError, EncodeError
-from .scalars import read_bytes
-from .text import AliasBudget, as_json
+from .errors import (
+    MAX_ALIAS_NODES,
+    MAX_DEPTH,
+    TOO_DEEP,
+    AliasBudget,
+    DecodeError,
+    EncodeError,
+)
+from .scalars import as_json, read_bytes
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _Emitter = getattr(yaml, "CBaseDumper", yaml.BaseDumper)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
 from .encode import encode_any, parts_of, with_sorted_keys
 from .errors import CodecError, DecodeError, UndefinedField, suggest
-from .fields import ORIGINAL, REQUIRED, Shape, is_built_in, is_own, json_field, register
+from .fields import ORIGINAL, REQUIRED, Shape, is_own, json_field, register
 from .reading import class_checker, hide_secret_keys, plain_copy, read_value
 from .state import (
     Layout,
@@ -217,8 +217,7 @@ class Model(Stateful):
         try:
             data = plain_copy(data) if is_callers else data
             cls._check_identity(data)
-            # A custom resource may keep unknown fields, whatever they are called.
-            class_checker(mutable, is_callers and is_built_in(mutable))(data, 0)
+            class_checker(mutable, is_callers)(data, 0)
         except DecodeError as error:
             hide_secret_keys(error, cls)
             raise

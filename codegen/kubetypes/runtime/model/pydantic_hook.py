@@ -10,6 +10,7 @@ from .fields import Shape
 from .state import fields_of
 
 Schema = dict[str, Any]
+_ANY = {"type": "any"}
 
 
 def core_schema(cls: Any) -> Schema:
@@ -23,14 +24,14 @@ def core_schema(cls: Any) -> Schema:
             details = {"type": problem, "loc": (*error.steps,), "input": None}
             raise core.ValidationError.from_exception_data("", [details]) from None
 
-    def write(value: Any) -> Any:
+    def write(value: Any, select: Any) -> Any:
         """A union offers it the values of its other members too."""
-        return value.to_dict() if hasattr(value, "_blank") else value
+        return select(value.to_dict() if hasattr(value, "_blank") else value)
 
     return {
         "type": "function-plain",
         "function": {"type": "no-info", "function": read},
-        "serialization": {"type": "function-plain", "function": write},
+        "serialization": {"type": "function-wrap", "function": write, "schema": _ANY},
     }
 
 
@@ -53,7 +54,7 @@ def described(cls: type) -> Schema:
         if shape.form == "map":
             return {"type": "dict", "values_schema": of(shape.item)}
         choices = [{"type": kind.__name__} for kind in shape.json_types]
-        return {"type": "union", "choices": choices} if choices else {"type": "any"}
+        return {"type": "union", "choices": choices} if choices else _ANY
 
     def reference(cls: type) -> Schema:
         ref = f"{cls.__module__}.{cls.__qualname__}"

@@ -9,7 +9,7 @@ from types import NoneType
 from typing import Any, TypeGuard
 
 from .errors import MAX_DEPTH, TOO_DEEP, CodecError, DecodeError, wrong_type
-from .fields import Shape
+from .fields import Shape, is_built_in
 from .scalars import check_time, read_bytes
 from .state import builder_of, fields_of
 
@@ -48,7 +48,8 @@ def class_checker(cls: type, refuses_python_names: bool = False) -> Checker:
         if field := fields.by_wire.get(key):
             checkers[key] = checker_of(field.shape, refuses_python_names)
             plain_types[key] = field.shape.plain
-        elif refuses_python_names and key in fields.python_names:
+        elif refuses_python_names and key in fields.python_names and is_built_in(cls):
+            # A CRD's own type may keep unknown fields, whatever they are called.
             raise DecodeError(fields.wire_name_hint(key), key) from None
         return checkers.get(key, check_depth)
 

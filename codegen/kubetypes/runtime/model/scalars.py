@@ -123,3 +123,12 @@ def write_bytes(data: bytes | bytearray) -> str:
     if isinstance(data, OddlySpeltBytes):
         return data.text
     return b2a_base64(data, newline=False).decode()
+
+
+def as_json(number: float) -> int | float:
+    """kubectl passes a manifest through JSON text, where 1.0 is written 1."""
+    if not number.is_integer() or abs(number) >= 2**63:
+        return number
+    digits, _, power = repr(number).partition("e")  # As Go does, in the fewest digits.
+    whole, _, fraction = digits.partition(".")
+    return int(whole + fraction.ljust(int(power), "0")) if power else int(number)

@@ -8,19 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from .errors import (
-    MAX_ALIAS_NODES,
-    MAX_BYTES,
-    TOO_DEEP,
-    TOO_LARGE,
-    DecodeError,
-)
-
-
-class AliasBudget:
-    """How many values YAML aliases may still add. The parts of one file share one."""
-
-    left = MAX_ALIAS_NODES
+from .errors import MAX_BYTES, TOO_DEEP, TOO_LARGE, AliasBudget, DecodeError
+from .scalars import as_json
 
 
 @cache
@@ -97,15 +86,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise DecodeError(f"the key {key!r} is repeated")
         members[key] = value
     return members
-
-
-def as_json(number: float) -> int | float:
-    """kubectl passes a manifest through JSON text, where 1.0 is written 1."""
-    if not number.is_integer() or abs(number) >= 2**63:
-        return number
-    digits, _, power = repr(number).partition("e")  # As Go does, in the fewest digits.
-    whole, _, fraction = digits.partition(".")
-    return int(whole + fraction.ljust(int(power), "0")) if power else int(number)
 
 
 def load_yaml_documents(

@@ -106,7 +106,7 @@ def _item_class(example: object) -> Any:
 
 
 def _is_whole_object(holder: Any) -> bool:
-    """As opposed to its status. An empty patch of kopf's shows it by an attribute."""
+    """False for a status. kopf's patch has a `status` attribute even while empty."""
     parts = [holder.get(key) for key in ("metadata", "spec", "status")]
     parts.append(getattr(holder, "status", None))
     is_object = any(isinstance(part, Mapping | Model) for part in parts)
@@ -127,6 +127,8 @@ def _given(cls: Any, condition: object, keywords: dict[str, Any]) -> dict[str, A
     shape = ANY if cls is None else as_part(cls)
     given: dict[str, Any] = encode_any(condition or {}, shape)
     given |= encode_any(named, shape)
+    for key in given.keys() & {"last_transition_time", "observed_generation"}:
+        raise ValueError(f"a dict takes the manifest's names: {camel_case(key)!r}")
     if isinstance(given.get("status"), bool):
         given["status"] = str(given["status"])
     for key in ("type", "status"):

@@ -64,7 +64,7 @@ def _label_requirement(tokens: list[str]) -> Requirement:
 
 
 def _closes(listed: list[str]) -> bool:
-    """The server takes commas in pairs, and refuses a bracket right after a pair."""
+    """The server takes `(a,)` and `(a,,,)`, but not an even run such as `(a,,)`."""
     text = "".join(listed)
     commas = len(text) - len(text.rstrip(","))
     return commas == 0 or commas % 2 == 1

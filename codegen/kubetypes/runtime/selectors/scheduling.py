@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..model.encode import encode_any
 from ..model.model import Model
-from ..model.reading import Object
+from ..model.reading import Object, is_list, is_object
 from .matches import selects
 from .members import items_at, member, object_at, texts_at
 from .queries import requirement_text
@@ -68,10 +68,22 @@ def _json(name: str, value: object) -> dict[str, Any]:
     if not issubclass(type(value), Model | Mapping):
         raise TypeError(f"{name} is an object or a dict, not {type(value).__name__}")
     data: dict[str, Any] = encode_any(value)
-    for key in data.keys() & {"api_version", "node_name", "node_selector"}:
-        # Taken as it is, the official client's `to_dict()` would seem to fit anywhere.
-        raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
+    _refuse_python_names(name, data.keys() & {"api_version"})
     return data
+
+
+def _refuse_python_names(name: str, keys: Iterable[str]) -> None:
+    """Taken as it is, the official client's `to_dict()` would seem to fit anywhere."""
+    for key in keys:
+        raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
+
+
+def _keys_with_underscores(value: Any) -> Iterator[str]:
+    if is_object(value):
+        yield from (key for key in value if "_" in key)
+        value = [*value.values()]
+    for part in value if is_list(value) else ():
+        yield from _keys_with_underscores(part)
 
 
 def _pod_spec(pod: Object) -> Object:
@@ -83,6 +95,10 @@ def _pod_spec(pod: Object) -> Object:
                 raise TypeError(f"fits_node() found no pod spec in this {kind}")
             break
         spec = object_at(spec, inner[0])
+    affinity = object_at(spec, "affinity")
+    names = {"host_network", "node_affinity", "node_name", "node_selector"}
+    _refuse_python_names("pod", names & (spec.keys() | affinity.keys()))
+    _refuse_python_names("pod", _keys_with_underscores(affinity.get("nodeAffinity")))
     return spec
 
 

@@ -1,7 +1,7 @@
 """Runs the edits that the server makes to a built-in value.
 
-One is a default that depends on another field. They are data in a struct's schema, so a
-package has only those of its own types.
+An example is `imagePullPolicy`, whose default depends on `image`. Edits are data in a
+struct's schema, so a package has only those of its own types.
 """
 
 from __future__ import annotations
@@ -99,7 +99,7 @@ def _fill(value: Object, edit: Edit) -> None:
 
 
 def _copy(value: Object, edit: Edit) -> None:
-    """`copy` and `merge` keep what is there. `merge` and `set` join two maps."""
+    """`copy` fills an unset field, `merge` a map's gaps, and `set` overwrites."""
     source, conversion = edit.argument
     old, new = at(value, edit.path), at(value, source)
     if conversion and new is not None:

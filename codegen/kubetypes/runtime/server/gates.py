@@ -67,7 +67,7 @@ def is_on(gate: str, release: tuple[int, ...]) -> bool:
 
 
 def is_off(gate: str, release: tuple[int, ...]) -> bool:
-    """For an empty `release`, only a gate that no release turns on."""
+    """Whether it is surely off. In an unknown release, only an unlisted gate is."""
     return gate not in ON_SINCE or () < release < release_of(ON_SINCE[gate])
 
 

@@ -97,7 +97,7 @@ def partners(
 
 
 class Change(NamedTuple):
-    """None stands for an absent value too, so a null that comes or goes has two."""
+    """An absent value is None. If a null is added or removed, both values are None."""
 
     steps: Steps
     """An index is the old item's, if there is one."""

@@ -197,7 +197,7 @@ class Node:
     """The required names that no field declares."""
     preserves_unknown = False
     prunes_additional = False
-    """It keeps a field that it does not declare, but no field of an object in that."""
+    """It keeps undeclared fields, but empties any object inside them."""
     is_embedded_resource = False
     is_int_or_string = False
     """Marks a CRD's quantity, which unlike a built-in one refuses floats."""
