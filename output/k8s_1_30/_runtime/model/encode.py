@@ -187,7 +187,7 @@ def parts_of(value: Any) -> Any:
 
 
 def by_step(parts: Any) -> dict[Any, Any]:
-    return dict(enumerate(parts)) if parts.__class__ is list else parts
+    return parts if type(parts) is _DICT else dict(enumerate(parts))
 
 
 def part_shapes(value: Any, shape: Shape) -> Callable[[Any], Shape]:
