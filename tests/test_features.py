@@ -52,7 +52,7 @@ def test_a_cluster_has_only_the_rules_for_its_types(tmp_path):
     options = "--package=k8s_models", "--include=Cluster", "--features=validate"
     succeed("generate", "--config", REPO / "kubetypes.toml", "-o", tmp_path, *options)
     runtime = b"".join(python_files(tmp_path / "_runtime").values())
-    assert b'"core.v1.Toleration"' in runtime
+    assert b'"core.v1.Toleration"' in runtime and runtime.count(b"\n") <= 10_500
     for absent in b"Ingress", b"batch.v1.", b"apps.v1.", b"autoscaling.v":
         assert absent not in runtime
 
@@ -83,6 +83,22 @@ def test_what_is_absent_names_its_feature(small, feature):
         if PARTS[feature].has_module:
             with pytest.raises(ImportError, match=f"add '{feature}'"):
                 importlib.import_module(f"{package.__name__}.{name}")
+
+
+def test_a_package_with_no_kind_says_how_to_get_the_readers(small):
+    with pytest.raises(AttributeError, match="add a kind to its --include"):
+        _ = import_package(small).load_yaml
+
+
+def test_a_cel_library_comes_only_with_a_rule_that_calls_it(tmp_path):
+    rules = {"x-kubernetes-validations": [{"rule": "isURL(self)"}]}
+    package = generate(tmp_path, crd(obj({"a": STRING | rules})))
+    shipped = {path.stem for path in tmp_path.rglob("cel/library/*.py")}
+    assert "network" in shipped and "semver" not in shipped
+    cls = package.kind_class("example.com/v1", "Widget")
+    data = {"metadata": {"name": "a"}, "spec": {"a": "no"}}
+    [problem] = package.validate(cls.from_dict(data))
+    assert problem.message == "failed rule: isURL(self)"
 
 
 def test_strict_follows_the_schema_without_its_records(tmp_path):

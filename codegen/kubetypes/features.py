@@ -41,7 +41,7 @@ PARTS = {
             "model.scalars": ("IntOrString", "Quantity"),
         },
     ),
-    # A package gets the next two, whatever its features, if its types use them.
+    # `quantities` and `kinds` also come whenever the package's types need them.
     "quantities": Part(
         ("model/quantity.py", "model/quantity_maps.py"),
         needs=("model",),
@@ -70,7 +70,7 @@ PARTS = {
         },
     ),
     "server": Part(("server/",), needs=("kinds",)),
-    # `validate` needs this one only for an update of a built-in kind.
+    # With `validate`, `stored` comes only to check updates of built-in kinds.
     "stored": Part(("server/edits.py", "server/stored_form.py"), needs=("server",)),
     "extras": Part(("server/extras.py",), needs=("server",)),
     "watches": Part(

@@ -3,7 +3,7 @@
 
 """Where the class of each kind and API version is."""
 
-KINDS = {
+KINDS: dict[str, dict[str, str]] = {
     "PodSchedulingContext": {
         "resource.k8s.io/v1alpha2": "resource.v1alpha2.PodSchedulingContext",
     },

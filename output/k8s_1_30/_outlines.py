@@ -3,4 +3,5 @@
 
 """Where a class's schema allows or hides other things than the class itself says."""
 
-OUTLINES: dict[str, object] = {}
+OUTLINES: dict[str, object] = {
+}

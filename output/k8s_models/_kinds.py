@@ -5,7 +5,7 @@
 
 """Where the class of each kind and API version is."""
 
-KINDS = {
+KINDS: dict[str, dict[str, str]] = {
     "APIGroup": {
         "v1": "meta.v1.APIGroup",
     },

@@ -1,6 +1,7 @@
 """The output is a good guest: formatters, linters and pyright leave it alone."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,9 @@ def awkward(tmp_path_factory):
         )
         dependent = "-o", output.with_name(f"on_{target}"), "--target", target
         succeed("generate", ruled, *dependent, "--core", core)
+    bare = "--include=core.v1.Affinity", "--features"
+    for features in "none", "operator":
+        succeed("generate", "-o", folder / f"only_{features}", *bare, features)
     return folder
 
 
@@ -91,11 +95,15 @@ def test_strict_pyright(awkward):
     assert_strict_pyright_passes(awkward)
 
 
-def test_the_committed_modules_need_no_exemption(tmp_path):
+def test_the_committed_modules_are_exempt_only_for_long_names(tmp_path):
     shutil.copytree(REPO / "output", tmp_path, dirs_exist_ok=True)
     assert_ruff_passes(tmp_path)
     for module in tmp_path.glob("*/[!_]*/v*.py"):
-        assert "noqa" not in module.read_text("utf-8")
+        # A few of Kubernetes' names are too long for one line.
+        assert {*re.findall(r"noqa: (.*)", module.read_text("utf-8"))} <= {
+            "E501",
+            "RUF100",
+        }
 
 
 @pytest.mark.upstream

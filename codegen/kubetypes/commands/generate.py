@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from ..config.package import Package
 from ..errors import DamagedFile
+from ..graph import OBJECT_META
 from ..lock import Lock, read_lock
 from ..normalise.revision import REVISION
 from ..progress import Progress, notify
+from ..render.options import ABOUT_MODULE
 from ..render.runtime_files import is_optional
 from ..report.wording import counted
 from ..schemas import SchemaSet
@@ -80,7 +82,8 @@ def _how_much_is_optional(built: Build) -> str:
     sizes = {
         p: text.count("\n") for p, text in built.files.items() if p.endswith(".py")
     }
-    optional = sum(size for path, size in sizes.items() if is_optional(path))
+    has_kinds = OBJECT_META in built.files[ABOUT_MODULE]
+    optional = sum(n for p, n in sizes.items() if is_optional(p, has_kinds=has_kinds))
     if not optional or package.target != "dataclass":
         return ""
     remedy = (

@@ -25,7 +25,7 @@ _IMMUTABLE = "spec.group spec.scope spec.names.kind spec.names.plural"
 
 
 def crd_problems(crd: Any, node: Node, old: Any = None) -> list[Problem]:
-    """Those that the schema of all CRDs, which is `node`, does not show."""
+    """The problems that checking against `node`, the schema of CRDs, would miss."""
     try:
         value, unreadable = decoded(crd, node)
         stored = decoded(old, node)[0] if isinstance(old, dict) else None

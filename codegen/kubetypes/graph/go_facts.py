@@ -23,7 +23,7 @@ from .structs import Field, Graph, Struct
 from .types import ListOf, MapOf, Scalar, Type, innermost
 
 _DATED_MODULE = "core.v1."
-"""Every release has added a field to it, and no server leaves any of it out."""
+"""It gains a field in every release, so its fields identify the release."""
 
 
 def with_go_facts(graph: Graph, release: str) -> Graph:

@@ -156,8 +156,8 @@ def _is_whole(head: dict[str, Any], records: object) -> bool:
 
 
 def _migrated(lock: Lock, format_: int) -> Lock:
-    """States what an earlier format lacks without saying so. It needs no network."""
-    # Every release has this struct and nothing refers to it, so `include` drops it.
+    """Fills in what older formats did not record. It needs no network."""
+    # Every release has this struct, so a lock that lacks it was cut by `include`.
     lock = lock._replace(is_cut="version.v1.Info" not in lock.graph)
     if format_ == 1:
         graph = lock.graph if lock.is_cut else with_unpublished_types(lock.graph)

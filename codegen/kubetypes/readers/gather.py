@@ -22,7 +22,7 @@ class Gathered(NamedTuple):
     """The definitions with a `$ref` to nothing, which reads as any value."""
 
     def refuse_broken(self, kept: Graph | None = None) -> None:
-        """Raises the error of one that is in `kept` or, by default, of any."""
+        """Raises the first broken schema's error, among those in `kept` if given."""
         origins = {(s.home, s.origin) for s in (kept or {}).values() if self.broken}
         for found in self.broken:
             is_kept = kept is None or (found.root.home, found.root.origin) in origins

@@ -193,7 +193,7 @@ class SchemaReader:
             special = name == "string" and rules.get("format") in _STRING_FORMATS
             primitive = _STRING_FORMATS[rules.pop("format")] if special else PLAIN[name]
             if primitive == "int-or-string" and self.is_crd:
-                # Its author meant either, so both are read. The server takes a string.
+                # The class takes an int or a string, but the server only a string.
                 rules["allOf"] = [*rules.get("allOf", ()), {"type": "string"}]
             return Scalar(primitive, rules_of(rules))
         if name == "array":

@@ -23,7 +23,7 @@ _AMBIGUOUS_NAMES = frozenset("lIO")
 _SIGNS = {
     "E302": "\n@overload\n",  # Black leaves no blank lines between these.
     "F811": "@__class__.setter",
-    # A repo that needs a newer Python is told to use its syntax, which 3.11 lacks.
+    # In a repo for a later Python, ruff asks for syntax that 3.11 lacks.
     "UP035": "from typing_extensions ",
     "UP036": "sys.version_info",
     "UP040": ": TypeAlias =",
@@ -58,7 +58,7 @@ class PackageFiles:
         self.add(path, self._render(path, template, context), exemptions)
 
     def add_root_template(self, path: str, template: str, **context: Any) -> None:
-        """For one that imports from `._runtime`, which a dependent has in its core."""
+        """In a dependent, its imports from `._runtime` are pointed at the core."""
         core = self.options.core
         text = self._render(path, template, {"core": core, **context})
         if core:

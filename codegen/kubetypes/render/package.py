@@ -45,9 +45,7 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
     for structs in _by_module(graph).values():
         if structs[0].home or not options.core:
             progress(f"rendering {structs[0].module}")
-            _add_module(package, graph, structs, target)
-            if "server" in parts:
-                _add_schema(package, graph, structs)
+            _add_module(package, graph, structs, target, "server" in parts)
     for path, source in target.runtime(graph, options).items():
         package.add_runtime(path, source)
     add_root(package, graph, target, parts)
@@ -55,21 +53,22 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
 
 
 def _add_module(
-    package: PackageFiles, graph: Graph, structs: list[Struct], target: Target
+    package: PackageFiles,
+    graph: Graph,
+    structs: list[Struct],
+    target: Target,
+    has_schema: bool,
 ) -> None:
     group, version = structs[0].module.split(".")
     if own := [struct for struct in structs if not struct.same_as]:
         view = module_view(graph, own, target, package.options)
         path, exemptions = f"{group}/{version}.py", module_exemptions(view)
         package.add_template(path, "module.py.j2", exemptions, module=view)
+    if has_schema:
+        path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
+        package.add_template(path, "schema.py.j2", ["E501"], structs=records)
+    if own or has_schema:
         package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
-
-
-def _add_schema(package: PackageFiles, graph: Graph, structs: list[Struct]) -> None:
-    group, version = structs[0].module.split(".")
-    package.add_template(f"{group}/__init__.py", "group.py.j2", group=group)
-    path, records = f"{group}/_{version}_schema.py", schema_text(graph, structs)
-    package.add_template(path, "schema.py.j2", ["E501"], structs=records)
 
 
 def _refuse_unused(options: RenderOptions) -> None:

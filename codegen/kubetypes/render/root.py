@@ -26,7 +26,7 @@ _READERS = (
     "load_yaml",
     "watch_event",
 )
-"""They pick a class by its kind, so a package with a core has its own."""
+"""These look up a class by its kind, so a dependent defines its own."""
 _TAKE_DICTS = (
     "drift",
     "json_patch",
@@ -35,7 +35,7 @@ _TAKE_DICTS = (
     "strategic_merge_patch",
     "without_server_fields",
 )
-"""They find a dict's schema by its kind, so the same holds for them."""
+"""These look up a dict's schema by its kind, so a dependent wraps them."""
 _ANNOTATED_CLASSES = {
     "operator": ("meta.v1.OwnerReference",),
     "selectors": (
@@ -49,7 +49,7 @@ _ANNOTATED_CLASSES = {
         "meta.v1.LabelSelector",
     ),
 }
-"""What a part's signatures name. Every package's name ObjectMeta too."""
+"""The classes in each part's signatures. ObjectMeta is always added."""
 
 
 def add_root(
@@ -129,13 +129,15 @@ def _add_exports(package: PackageFiles, parts: list[str]) -> None:
 
 
 def _absent(parts: list[str]) -> dict[str, str]:
-    """From a feature to the root's names that it would add, between spaces."""
+    """From a remedy to the root's names that it would add, between spaces."""
     names: dict[str, list[str]] = {}
     for part in (part for part in PARTS if part not in parts):
-        # `operator` is the smallest feature that brings each part which is not one.
-        feature = part if part in FEATURES else "operator"
-        names.setdefault(feature, []).extend(root_names(part))
-    return {feature: " ".join(names[feature]) for feature in names if names[feature]}
+        feature = "operator" if part == "watches" else part
+        remedy = f"add {feature!r} to its --features"
+        if feature not in FEATURES:
+            remedy = "add a kind to its --include"
+        names.setdefault(remedy, []).extend(root_names(part))
+    return {remedy: " ".join(names[remedy]) for remedy in names if names[remedy]}
 
 
 def _add_operations(package: PackageFiles, modules: dict[str, str]) -> None:

@@ -64,10 +64,10 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
     return files
 
 
-def is_optional(path: str) -> bool:
+def is_optional(path: str, *, has_kinds: bool) -> bool:
     """Whether a package's file is one that `--features none` leaves out."""
     folder, _, inside = path.partition("/")
     if folder == RUNTIME_PACKAGE:
-        return part_of(inside) not in ("model", "kinds", "quantities")
+        return part_of(inside) not in parts_for(["kinds"] * has_kinds)
     is_module = not inside and path.removesuffix(".py") in PARTS
     return is_module or folder == "_cel" or inside.endswith("_schema.py")

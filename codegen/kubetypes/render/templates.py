@@ -29,9 +29,6 @@ class Templates:
     def __init__(self) -> None:
         self._environment = _environment(jinja2.FileSystemLoader(TEMPLATES))
 
-    def overrides(self, name: str) -> bool:
-        return False
-
     def render(self, name: str, path: str, context: Mapping[str, object]) -> str:
         """The text of the file at `path`."""
         return self._environment.get_template(name).render(context)
@@ -53,11 +50,8 @@ class UserTemplates(Templates):
         except jinja2.TemplateError as error:
             raise self._folder.explain("", error) from None
 
-    def overrides(self, name: str) -> bool:
-        return name in self._folder.files
-
     def render(self, name: str, path: str, context: Mapping[str, object]) -> str:
-        if not self.overrides(name):
+        if name not in self._folder.files:
             return super().render(name, path, context)
         try:
             source = self._layered.get_template(name).render(context)

@@ -125,7 +125,7 @@ def _read(
 
 
 def _on_release(schemas: SchemaSet, release: SchemaSet) -> SchemaSet:
-    """Without built-in kinds of its own, so that only that release has them."""
+    """Drops its built-in kinds, so that they are taken from `release`."""
     graph = {
         id_: struct if struct.home else struct._replace(kind=None)
         for id_, struct in schemas.graph.items()

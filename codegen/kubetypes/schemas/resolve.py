@@ -151,7 +151,7 @@ class _Inputs:
                     self._local_digests.add(document.digest())
 
     def read_all(self, *, facts_suffice: bool) -> tuple[Gathered, Gathered]:
-        """What Kubernetes' spec holds, and what the other sources do."""
+        """Kubernetes' types, and the other sources' types."""
         kubernetes, others = self.package.kubernetes, self.package.sources
         if self._types_of_core is not None:
             spec = Gathered(dict(self._types_of_core), {})

@@ -105,7 +105,7 @@ class Manifest(NamedTuple):
         return self.section.documents[self.number] if self.steps else self.data
 
     def line_of(self, steps: Steps) -> int:
-        """Of a value or, if it is missing, of the nearest that would hold it."""
+        """The line of a value or, if it is missing, of its nearest parent."""
         if self.syntax_error or self.number >= len(self.section.outlines):
             return self.section.first_line
         return self.section.outlines[self.number].nearest((*self.steps, *steps)).line

@@ -18,7 +18,7 @@ class Plan(NamedTuple):
     conflicts: dict[Path, str]
     """Files that the plan would destroy and that are not ours to, with the reason."""
     interim_manifest: bytes
-    """Owns the old files and the new, so that a run may stop anywhere between them."""
+    """Lists both the old and the new files, so an interrupted run can be repeated."""
     manifest: bytes | None
     """None where the one on disk is right."""
 

@@ -237,3 +237,10 @@ def test_a_secret_that_a_slip_made_a_key_is_not_shown(text):
     problems = k8s.validate(secret, warnings=True)
     assert "<hidden>" in problems[-1].steps
     assert "hunter2" not in str([(p.steps, p.message) for p in problems])
+
+
+def test_an_unstructured_objects_metadata_is_checked():
+    metadata = {"name": "a/b", "labels": {"a b": "c"}}
+    data = {"apiVersion": "example.com/v1", "kind": "Other", "metadata": metadata}
+    problems = k8s.validate(k8s.from_dict(data, unknown="keep"))
+    assert [p.path for p in problems] == ["metadata.name", "metadata.labels.a b"]

@@ -156,7 +156,7 @@ class _Judge:
         return self._schemas.node(api_version, kind, manifest.file)
 
     def _unknown_kind(self, identity: Identity, error: UnknownKind) -> Problem | None:
-        """None if it is to be skipped. No option skips what no CRD could explain."""
+        """None if it is skipped. No option skips a wrong kind in a built-in group."""
         schemas, (api_version, kind, _, _) = self._schemas, identity
         group = identity.group
         if group or re.match(r"v\d", api_version, re.IGNORECASE):

@@ -71,7 +71,7 @@ def certain_problems(
         (unknowns if is_unknown else known).append(scalar)
     places = {scalar.steps for scalar in unknowns}
     rules = {rule for scalar in unknowns for rule in _rules_that_read(scalar)}
-    # A whole list or object may hold what any other value needs.
+    # A placeholder for a list or an object may supply what other fields refer to.
     nodes = (scalar.nodes[-1] for scalar in unknowns)
     lacks_parts = any(n and n.form in ("struct", "list", "map") for n in nodes)
 

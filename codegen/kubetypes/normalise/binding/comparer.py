@@ -65,7 +65,7 @@ class Comparison:
     """How many of those lie in nested core.v1 or meta.v1 types, which anybody holds."""
     missing: int = 0
     gaps: int = 0
-    """Missing fields as old as one that is there, so that no release lacked them."""
+    """Missing fields that are no newer than one that the copy has."""
     stricter: int = 0
     """Fields that only the copy requires."""
     is_whole: bool = False

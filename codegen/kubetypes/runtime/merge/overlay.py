@@ -56,7 +56,7 @@ def overlay(base: Any, *layers: object, new_items: NewItems = "first") -> Any:
         check_depth(patch, 0)
         if _action(patch) == "delete":
             raise DecodeError("a layer cannot delete the whole object", PATCH)
-        # A layer that replaces the whole object leaves it its kind.
+        # Keep `apiVersion` and `kind` when a layer replaces the whole object.
         identity = {key: data[key] for key in ("apiVersion", "kind") if key in data}
         try:
             data = _Patcher(new_items).patched(data, patch, schema_of(cls))

@@ -185,7 +185,7 @@ def parts_of(value: Any) -> Any:
 
 
 def by_step(parts: Any) -> dict[Any, Any]:
-    return parts if type(parts) is _DICT else dict(enumerate(parts))
+    return {i: parts[i] for i in range(len(parts))} if type(parts) is _LIST else parts
 
 
 def part_shapes(value: Any, shape: Shape) -> Callable[[Any], Shape]:
@@ -228,7 +228,7 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
 
 
 def write_decimal(value: object, *, is_quantity: bool = True) -> str:
-    """The last type that has a JSON form, so this refuses any other."""
+    """Writes a Decimal as a quantity. Any other type is an EncodeError."""
     from decimal import Decimal
 
     if not isinstance(value, Decimal):

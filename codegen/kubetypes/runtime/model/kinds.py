@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from ..._classes import ObjectMeta
 from .encode import as_part, encode_any, with_sorted_keys
@@ -22,7 +22,7 @@ Unknown = Literal["error", "keep"]
 
 
 class _OfInstance:
-    """A kind's constant, which here each object has for itself."""
+    """A class constant on other kinds, worked out for each `Unstructured`."""
 
     def __init__(self, read: Callable[[Any], str]) -> None:
         self.read = read
@@ -51,13 +51,15 @@ class Unstructured(Resource[Any]):
         return self._get("kind")
 
     def get_metadata(self) -> ObjectMeta:
-        return self._get("metadata")
+        value: object = self._get("metadata")
+        return cast("ObjectMeta", value)
 
     def ensure_metadata(self) -> ObjectMeta:
-        return self._ensure("metadata")
+        value: object = self._ensure("metadata")
+        return cast("ObjectMeta", value)
 
 
-# Pickles name it in the package's root, which does not know the annotation's text.
+# Pickles look it up in the root, where the name `ObjectMeta` would not resolve.
 Unstructured.__module__ = ROOT
 Unstructured.__annotations__["metadata"] = ObjectMeta | None
 

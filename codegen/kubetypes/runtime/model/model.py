@@ -140,9 +140,10 @@ class Model(Stateful):
         data = encode_any(self, for_text=True)
         return dump_yaml_documents([with_sorted_keys(data) if sort_keys else data])
 
-    def __eq__(self, other: Any) -> bool:
-        if type(other) is not type(self) and not (
-            isinstance(other, Model) and mutable_class(other) is mutable_class(self)
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model) or (
+            type(other) is not type(self)
+            and mutable_class(other) is not mutable_class(self)
         ):
             return NotImplemented
         if self._rest is None and other._rest is None:

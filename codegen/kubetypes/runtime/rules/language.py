@@ -216,7 +216,7 @@ class Condition:
     holds: Callable[[Any], object]
     text: str
     field: str = ""
-    """One without which it cannot hold."""
+    """The condition is false if this field is absent."""
 
 
 @dataclass
@@ -366,7 +366,7 @@ def compiled(rule: Rule, request: Request) -> Check:
 
 
 def _checks(rule: Rule, request: Request) -> list[tuple[str, Check]]:
-    """Each with the field without which it has nothing to find, if there is one."""
+    """Each check, with any field that must be present for it to run."""
     checks: list[tuple[str, Check]] = []
     for single in applying(rule, request):
         if isinstance(single, NameForm):

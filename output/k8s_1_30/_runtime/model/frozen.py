@@ -35,7 +35,7 @@ def _converted(function: str, obj: M, convert: Callable[[M], M]) -> M:
 
 
 def freeze_in_place(instance: Stateful) -> None:
-    """For one that is being unpickled."""
+    """Freezes an object while it is unpickled."""
     cls: type = type(instance)
     object.__setattr__(instance, "__class__", _frozen_class(cls))
     if untouched_json(instance) is None:

@@ -55,7 +55,7 @@ class Timestamp(datetime):
 
 
 class MicroTimestamp(Timestamp):
-    """Read from a MicroTime field. No other text is sure to be valid in one."""
+    """Its text has six decimals, and is reused only in another MicroTime field."""
 
     __slots__ = ()
 

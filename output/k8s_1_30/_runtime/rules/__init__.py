@@ -141,7 +141,7 @@ class _Walk:
                 self.visit(item, parts[key], (*steps, key))
         found = check(value)
         if found and not value.keys().isdisjoint(node.newer_fields):
-            # It may be one more of the fields of which the struct needs one.
+            # A newer field may satisfy a rule that asks for one of several.
             found = [p for p in found if p.steps or p.reason != "required"]
         if found:
             self.of_rules[start:start] = below(steps, found)

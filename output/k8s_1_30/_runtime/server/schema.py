@@ -109,7 +109,7 @@ class Kind(NamedTuple):
     in_every_group: bool = False
     unserved: bool = False
     status_subresource: bool = False
-    """Whether a CRD has one, so that writing the object leaves its status alone."""
+    """Whether the CRD has that subresource. If so, a write ignores `status`."""
 
     @property
     def api_version(self) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ..model.errors import Steps
 from ..server.problems import Problem, below, missing
-from ..server.schema import OBJECT_META, Node
+from ..server.schema import OBJECT_META, UNSTRUCTURED, Node
 from ..server.value_types import type_fault
 from .keywords import keyword_problems, repeated_items, required_fields
 from .metadata import embedded_problems
@@ -52,7 +52,7 @@ class Checked:
                 if plain.get(key) is not item.__class__ and (part := node.member(key)):
                     self._visit(item, part, (*steps, key))
             found += [missing(key) for key in required_fields(node) if key not in value]
-            if node.is_embedded_resource and steps:
+            if node.is_embedded_resource and (steps or node.id == UNSTRUCTURED):
                 self.problems += below(steps, embedded_problems(value, node))
         elif node.form == "list" and value:
             for index, item in enumerate(value):

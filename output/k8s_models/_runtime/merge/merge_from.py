@@ -167,7 +167,7 @@ def _is_placeholder(value: Any, key: str, owner: Node | None) -> bool:
 
 
 def sole_items(items: Keyed) -> dict[Hashable, Any]:
-    """Those that can be merged into. The server replaces items that share a key."""
+    """The items whose key is unique. The server replaces those that share one."""
     counts = Counter(name for name, _ in items)
     return {name: item for name, item in items if counts[name] == 1}
 

@@ -27,7 +27,7 @@ def core_schema(cls: Any) -> Schema:
             raise core.ValidationError.from_exception_data("", [details]) from None
 
     def write(value: Any, select: Any) -> Any:
-        """A union offers it the values of its other members too."""
+        """In a union, pydantic also passes values that are not ours."""
         return select(value.to_dict() if hasattr(value, "_blank") else value)
 
     return {

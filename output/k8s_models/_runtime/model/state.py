@@ -239,7 +239,7 @@ def unbuilt(cls: Any, source: Any, is_shared: bool = False) -> Any:
 
 @cache
 def _watch_fields(cls: type) -> Layout:
-    """Makes any use of a field build the object. Classes that never wait are spared."""
+    """Adds descriptors that build an object on first use. They slow other objects."""
     fields: Any = fields_of(cls)
     if fields.is_own:
         for name, field in fields.by_name.items():
@@ -297,7 +297,7 @@ def _class_builder(cls: type, is_shared: bool) -> Builder:
         layout, waits, steps, unknown = plans[tuple(source)]
         if waits and may_wait:
             return unbuilt(cls, source, is_shared)
-        # For an object that has waited, a bare one carries the state to `built`.
+        # To fill an unbuilt object, build a temporary one that `built` copies from.
         instance, rest = _new(cls if may_wait else Stateful), None
         # With `setattr`, Python makes no dict until something asks for it.
         for wire, name, build_part in steps:
@@ -308,15 +308,11 @@ def _class_builder(cls: type, is_shared: bool) -> Builder:
         if unknown or (type(source) is not dict and source.extras is not NO_EXTRAS):
             rest = Rest()
             rest.extras = getattr(source, "extras", NO_EXTRAS)
-            rest.unknown = _unknown_part(source, unknown)
+            rest.unknown = {key: copy_checked(source[key]) for key in unknown} or None
         instance._layout, instance._rest = layout, rest
         return instance
 
     return build
-
-
-def _unknown_part(source: Values, keys: list[str]) -> Values | None:
-    return {key: copy_checked(source[key]) for key in keys} or None
 
 
 def builder_of(shape: Shape, is_shared: bool) -> Builder | None:

@@ -42,7 +42,7 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 def run(edits: Iterable[Any], value: Object, verbs: Mapping[str, Verb] = {}) -> None:
-    """`verbs` adds those that need more than the value, such as its live twin."""
+    """`verbs` adds edits that need more than the value, such as the live object."""
     for edit in map(Edit._make, edits):
         if meets(value, edit.conditions):
             (verbs.get(edit.verb) or _VERBS[edit.verb])(value, edit)

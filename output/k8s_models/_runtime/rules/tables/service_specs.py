@@ -120,7 +120,7 @@ _BY_TYPE: Rule = [
     ),
     unless(_IS_BALANCED, forbidden("loadBalancerSourceRanges")),
     on_create(_first_cluster_ip),
-    # An update drops a field that the new type has no use for, unless it changes it.
+    # When the type changes, the server drops unchanged fields that no longer apply.
     unless_stored(_FITS_TYPE),
 ]
 
