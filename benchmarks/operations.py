@@ -1,7 +1,6 @@
 """Each function of a generated package, on small and large inputs."""
 
 import copy
-import gc
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,21 +16,18 @@ from benchmarks.workspace import Workspace
 
 def measure(workspace: Workspace) -> Iterator[Row]:
     k8s = workspace.module("ours")
-    inputs = {
-        "a Cluster": max(clusters(100), key=lambda cluster: len(str(cluster))),
-        "a Deployment": deployment(),
-        "with 100 containers": deployment(containers=100),
-        "with 1,000": deployment(containers=1000),
-        "200 pods": pods(),
-        "2,000 pods": pods(10),
+    inputs: dict[str, Callable[[], Any]] = {
+        "a Cluster": lambda: max(clusters(100), key=lambda cluster: len(str(cluster))),
+        "a Deployment": deployment,
+        "with 1,000 containers": lambda: deployment(containers=1000),
+        "200 pods": pods,
+        "2,000 pods": lambda: pods(10),
     }
-    calls = {name: _calls(k8s, data) for name, data in inputs.items()}
-    gc.freeze()  # Else collecting before each sample would scan all these inputs.
+    # One input at a time, as the collector's work depends on all that is alive.
+    columns = [time_calls(_calls(k8s, make()), rounds=3) for make in inputs.values()]
     yield "operation", *inputs
-    for operation in calls["a Deployment"]:
-        available = {n: own[operation] for n, own in calls.items() if operation in own}
-        seconds = time_calls(available, rounds=3)
-        yield operation, *(duration(seconds[n]) if n in seconds else "" for n in inputs)
+    for name in columns[1]:
+        yield name, *(duration(each[name]) if name in each else "" for each in columns)
 
 
 def _calls(k8s: Any, data: Any) -> dict[str, Callable[[], object]]:

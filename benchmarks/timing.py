@@ -103,4 +103,4 @@ def duration(seconds: float) -> str:
 
 
 def ratio(theirs: float, ours: float) -> str:
-    return f"{theirs / ours:.1f}x" if theirs >= ours else f"{theirs / ours:.2f}x"
+    return f"{theirs / ours:,.1f}x" if theirs >= ours else f"{theirs / ours:.2f}x"

@@ -21,11 +21,12 @@ OTHER_PYTHONS = [
     p for p in os.environ.get("KUBETYPES_PYTHONS", "").split(os.pathsep) if p
 ]
 RUNTIME_TESTS = (
-    "tests/runtime/objects/test_model.py",
-    "tests/runtime/objects/test_codecs.py",
-    "tests/runtime/objects/test_frozen.py",
-    "tests/runtime/objects/test_laziness.py",
-    "tests/runtime/objects/test_subclasses.py",
+    "tests/runtime/model/test_model.py",
+    "tests/runtime/model/test_codecs.py",
+    "tests/runtime/model/test_frozen.py",
+    "tests/runtime/model/test_laziness.py",
+    "tests/runtime/model/test_pickles.py",
+    "tests/runtime/model/test_subclasses.py",
     "tests/commands/test_vendoring.py",
 )
 
@@ -71,6 +72,7 @@ def test_generating_offline_after_installing(form, tmp_path):
 
 @pytest.mark.parametrize("python", OTHER_PYTHONS or [sys.executable])
 def test_another_python_writes_the_same_bytes_and_runs_them(python, tmp_path):
-    tools = install(python, tmp_path, REPO, "pytest", "hypothesis")
+    tools = install(python, tmp_path, REPO, "pytest", "hypothesis", "cloudpickle")
     assert_writes_the_same_bytes(tools, tmp_path)
     run_tests(tools, *RUNTIME_TESTS)
+    assert "kubetypes-" in call(tools / "pytest", "-VV", cwd=tmp_path)  # Its plugin.

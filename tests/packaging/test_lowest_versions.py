@@ -17,7 +17,7 @@ pytestmark = pytest.mark.packaging
 
 USERS_OF_DEPENDENCIES = """
     cli config sources write commands/test_bump.py commands/test_init.py
-    readers/test_protos.py runtime/values
+    readers/test_protos.py runtime/model/test_yaml.py
 """.split()  # noqa: SIM905
 
 
