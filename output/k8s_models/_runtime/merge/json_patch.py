@@ -53,7 +53,7 @@ def _item_changes(
     old_names, new_names = (
         [identity_by(keys, value, item) for value in items] for items in (old, new)
     )
-    kept = _kept_places(partners(new, old, keys, item))
+    kept = _kept_places(partners(new_names, old_names, keys=(), item=None))
     repeats = Counter(old_names) | Counter(new_names)
     steps: list[tuple[list[Operation], list[Operation]]] = []
 
