@@ -5,6 +5,7 @@ from typing import Any
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
 from ..graph.rules import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, OPEN
+from ..graph.server_defaults import DEFAULTS
 from ..graph.structs import EMBEDDED_METADATA
 from .built_in_types import KEY_DEFAULTS
 from .place import Place
@@ -16,26 +17,26 @@ _LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _QUALIFIED_NAME = (
     rf"^({_LABEL}(\.{_LABEL})*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
 )
-_ISCSI = {"iscsiInterface": "default"}
-_RBD = {"keyring": "/etc/ceph/keyring", "pool": "rbd", "user": "admin"}
-_SCALE_IO = {"fsType": "xfs", "storageMode": "ThinProvisioned"}
+_MARKED_AS_THE_SERVER_DEFAULTS = (
+    "core.v1.FileKeySelector",
+    "core.v1.GRPCAction",
+    "core.v1.ISCSIPersistentVolumeSource",
+    "core.v1.ISCSIVolumeSource",
+    "core.v1.RBDPersistentVolumeSource",
+    "core.v1.RBDVolumeSource",
+    "core.v1.ScaleIOPersistentVolumeSource",
+    "core.v1.ScaleIOVolumeSource",
+)
 
 # controller-gen reads these from markers in the Go types. swagger.json lacks them.
 _DEFAULTS: dict[str, Any] = {
     **KEY_DEFAULTS,
+    **{id_: DEFAULTS[id_] for id_ in _MARKED_AS_THE_SERVER_DEFAULTS},
     "core.v1.AzureDiskVolumeSource": {"fsType": "ext4", "readOnly": False},
     "core.v1.ConfigMapEnvSource": {"name": ""},
     "core.v1.ConfigMapKeySelector": {"name": ""},
     "core.v1.ConfigMapProjection": {"name": ""},
     "core.v1.ConfigMapVolumeSource": {"name": ""},
-    "core.v1.FileKeySelector": {"optional": False},
-    "core.v1.GRPCAction": {"service": ""},
-    "core.v1.ISCSIPersistentVolumeSource": _ISCSI,
-    "core.v1.ISCSIVolumeSource": _ISCSI,
-    "core.v1.RBDPersistentVolumeSource": _RBD,
-    "core.v1.RBDVolumeSource": _RBD,
-    "core.v1.ScaleIOPersistentVolumeSource": _SCALE_IO,
-    "core.v1.ScaleIOVolumeSource": _SCALE_IO,
     "core.v1.SecretEnvSource": {"name": ""},
     "core.v1.SecretKeySelector": {"name": ""},
     "core.v1.SecretProjection": {"name": ""},
