@@ -9,6 +9,18 @@ Progress = Callable[[str], None]
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.3
+_QUIET_UNTIL = time.monotonic() + _QUIET_SECONDS
+
+
+def progress(step: str) -> None:
+    """One line on a terminal, once a run has gone on for a moment."""
+    # A download may stall before any other step is reported.
+    is_due = time.monotonic() > _QUIET_UNTIL or step.startswith("fetching")
+    if is_due and sys.stderr.isatty():
+        from shutil import get_terminal_size
+
+        line = _CLEAR_LINE + step[: get_terminal_size().columns - 1]
+        print(line, end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
