@@ -6,7 +6,7 @@ import pytest
 
 from kubetypes.graph import class_of, struct_in
 from kubetypes.lock import dump_lock, read_lock
-from kubetypes.normalise.revision import REVISION
+from kubetypes.normalise import REVISION
 from tests.support.generating import succeed, write_yaml
 from tests.support.inlining import copy_of
 from tests.support.locks import (

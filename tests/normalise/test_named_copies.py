@@ -2,11 +2,9 @@
 
 import pytest
 
-from kubetypes.graph import Field, Ref, Struct, class_of, retarget
-from kubetypes.lock import check_references
+from kubetypes.graph import Field, Ref, Struct, class_of, reachable
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
-from kubetypes.normalise.prune import reachable
 from tests.support.invented_text import built_in, other_words
 
 HOME = "acme.io/v1"
@@ -18,6 +16,9 @@ def definitions(*ids, prefix=""):
     def own(id_):
         return f"{HOME}:{id_}"
 
+    def retargeted(type_):
+        return type_._replace(id=own(type_.id)) if isinstance(type_, Ref) else type_
+
     return {
         own(id_): struct._replace(
             id=own(id_),
@@ -25,8 +26,7 @@ def definitions(*ids, prefix=""):
             home=HOME,
             module="",
             name="",
-            fields=tuple(f._replace(type=retarget(f.type, own)) for f in struct.fields),
-        )
+        ).with_types(retargeted)
         for id_ in sorted(reachable(built_in(), ids))
         for struct in [built_in()[id_]]
     }
@@ -39,7 +39,7 @@ def changed(custom, id_, **attributes):
 
 def classes(custom, **overrides):
     graph = normalise(built_in(), custom, {}, Overrides(**overrides))
-    check_references(graph)
+    assert reachable(graph, graph) == graph.keys()
     return {s.origin: class_of(graph, s.id).id for s in graph.values() if s.home}
 
 

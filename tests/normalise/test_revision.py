@@ -5,9 +5,9 @@ import pytest
 from kubetypes.graph import class_of
 from kubetypes.graph.words import words_of
 from kubetypes.lock import read_lock
+from kubetypes.normalise import REVISION
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
-from kubetypes.normalise.revision import REVISION
 from kubetypes.readers.gather import gather
 from kubetypes.sources.documents import Document, digest_of
 from tests.normalise.rule_cases import CASES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..graph import Kind
 from ..graph.cel.parser import with_trees
-from ..graph.rules import CEL, INT_OR_STRING, OPEN
+from ..graph.rules import CEL, INT_OR_STRING, OPEN, with_subschemas
 from ..graph.schemas import schemas_of
 from ..readers.schema import SchemaReader
 from ..runtime.model.errors import Steps
@@ -107,13 +107,9 @@ def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Pro
 
 def _without_defaults(schema: Object) -> Object:
     """A default must be valid as it is written, before its own fields get theirs."""
-    result = {key: value for key, value in schema.items() if key != "default"}
+    result = with_subschemas(schema, _without_defaults)
+    result.pop("default", None)
     # The server holds a default only to the type that is spelt out beside this flag.
     if result.pop(INT_OR_STRING, False):
         result[OPEN] = True
-    for key in "items", "additionalProperties":
-        if isinstance(schema.get(key), dict):
-            result[key] = _without_defaults(schema[key])
-    if properties := schema.get("properties"):
-        result["properties"] = {k: _without_defaults(v) for k, v in properties.items()}
     return result

@@ -11,7 +11,7 @@ from enum import IntEnum
 from functools import cache
 from zlib import crc32
 
-from .structs import Field, Struct
+from . import Field, Struct
 
 _FIRST_SENTENCE_END = re.compile(r"\.(?:\s|$)|\n\n")
 _WORD = re.compile("[a-z0-9]+")

@@ -5,22 +5,17 @@ For a release in the tables they are added after the lock is read, so an old loc
 them offline. A later release's come from its own files, and its lock holds them.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from ..runtime.server.schema import release_of
+from . import Field, Graph, Scalar, Struct, Type, innermost, rewritten
 from .release_tables import (
-    GoField,
     ServedKind,
-    go_fields,
+    go_fields_of,
     is_beyond_tables,
     is_within,
     newest_release,
     served_kinds,
 )
-from .rules import KNOWN_VALUES, Rules, rules_of
-from .structs import Field, Graph, Struct
-from .types import ListOf, MapOf, Scalar, Type, innermost
+from .rules import KNOWN_VALUES, rules_of
 
 _DATED_MODULE = "core.v1."
 """It gains a field in every release, so its fields identify the release."""
@@ -31,31 +26,30 @@ def with_go_facts(graph: Graph, release: str) -> Graph:
 
     A fact that the graph has already stays, as a live server's enums do.
     """
-    known = go_fields()
-    is_listed = bool(release) and not is_beyond_tables(release)
+    return {
+        id_: struct if struct.home else _with_table_facts(struct, release)
+        for id_, struct in graph.items()
+    }
 
-    def field_with(field: Field, row: GoField | None) -> Field:
+
+def _with_table_facts(struct: Struct, release: str) -> Struct:
+    rows = go_fields_of(struct.id)
+
+    def with_facts(field: Field) -> Field:
+        row = rows.get(field.wire)
         if row and row.zero == "unset" and field.zero_is_unset is None:
             field = field._replace(zero_is_unset=True)
         if not (row and row.enum):
             return field
-        if is_listed:
+        if release and not is_beyond_tables(release):
             return with_values(field, "enum", row.values(release))
         return with_values(field, KNOWN_VALUES, [span[0] for span in row.spans()])
 
-    def struct_with(struct: Struct) -> Struct:
-        rows = known[struct.id]
-        fields = [field_with(field, rows.get(field.wire)) for field in struct.fields]
-        if kind := struct.kind:
-            row = served_kinds().get((kind.api_version, kind.name))
-            if row and release:
-                struct = with_deprecation(struct, row, _nearest_listed(release))
-        return struct._replace(fields=tuple(fields))
-
-    return {
-        id_: struct_with(struct) if id_ in known and not struct.home else struct
-        for id_, struct in graph.items()
-    }
+    kind = struct.kind
+    served = kind and served_kinds().get((kind.api_version, kind.name))
+    if rows and served and release:
+        struct = with_deprecation(struct, served, _nearest_listed(release))
+    return struct.with_fields(with_facts)
 
 
 def missing_facts_note(graph: Graph, release: str) -> str:
@@ -79,26 +73,19 @@ def with_values(field: Field, keyword: str, values: list[str]) -> Field:
     """Lists the values of a field's strings, unless they have an enum."""
     if not values or "enum" in innermost(field.type).rules:
         return field
-    return _with_string_rules(field, lambda own: rules_of({**own, keyword: values}))
+    return _relisted(field, {keyword: values})
 
 
-def _without_values(field: Field) -> Field:
-    def unlisted(own: Rules) -> Rules:
-        return rules_of({key: own[key] for key in own.keys() - {"enum", KNOWN_VALUES}})
+def _relisted(field: Field, listed: dict[str, list[str]]) -> Field:
+    """Replaces whatever lists the values of its strings."""
 
-    return _with_string_rules(field, unlisted)
-
-
-def _with_string_rules(field: Field, change: Callable[[Rules], Rules]) -> Field:
     def changed(type_: Type) -> Type:
-        match type_:
-            case ListOf() | MapOf():
-                return replace(type_, item=changed(type_.item))
-            case Scalar("string"):
-                return Scalar("string", change(type_.rules))
-        return type_
+        if not (isinstance(type_, Scalar) and type_.primitive == "string"):
+            return type_
+        kept = {k: v for k, v in type_.rules.items() if k not in ("enum", KNOWN_VALUES)}
+        return Scalar("string", rules_of(kept | listed))
 
-    return field._replace(type=changed(field.type))
+    return field._replace(type=rewritten(field.type, changed))
 
 
 def with_deprecation(struct: Struct, kind: ServedKind, release: str) -> Struct:
@@ -150,10 +137,8 @@ def without_go_facts(struct: Struct, release: str) -> Struct:
     """From a schema module's struct back to a lock's."""
     if is_beyond_tables(release):
         return struct
-    fields = (_without_values(f)._replace(zero_is_unset=None) for f in struct.fields)
-    return struct._replace(
-        fields=tuple(fields), deprecated=False, deprecation_warning=""
-    )
+    struct = struct._replace(deprecated=False, deprecation_warning="")
+    return struct.with_fields(lambda f: _relisted(f, {})._replace(zero_is_unset=None))
 
 
 def with_comparable_enums(old: Graph, new: Graph) -> tuple[Graph, Graph]:
@@ -165,23 +150,19 @@ def with_comparable_enums(old: Graph, new: Graph) -> tuple[Graph, Graph]:
         if KNOWN_VALUES in innermost(field.type).rules
     }
 
-    def comparable(graph: Graph) -> Graph:
-        changed = dict(graph)
-        for id_ in graph.keys() & {id_ for id_, _ in unknown}:
-            fields = (
-                _without_values(field) if (id_, field.wire) in unknown else field
-                for field in graph[id_].fields
-            )
-            changed[id_] = graph[id_]._replace(fields=tuple(fields))
-        return changed
+    def comparable(struct: Struct) -> Struct:
+        return struct.with_fields(
+            lambda f: _relisted(f, {}) if (struct.id, f.wire) in unknown else f
+        )
 
-    return comparable(old), comparable(new)
+    old, new = ({i: comparable(s) for i, s in graph.items()} for graph in (old, new))
+    return old, new
 
 
 def release_has(release: str, id_: str) -> bool:
     """Whether a release has a built-in struct. A later one is taken for the newest."""
     release = _nearest_listed(release)
-    rows = go_fields().get(id_, {}).values()
+    rows = go_fields_of(id_).values()
     return any(is_within(release, row.first, row.last) for row in rows)
 
 
@@ -192,7 +173,7 @@ def spec_release(built_in: Graph) -> str:
     """
     releases = {(1, minor) for minor in range(17, release_of(newest_release())[1] + 1)}
     for id_, struct in built_in.items():
-        known, wires = go_fields().get(id_, {}), {f.wire for f in struct.fields}
+        known, wires = go_fields_of(id_), {f.wire for f in struct.fields}
         is_dated = id_.startswith(_DATED_MODULE)
         if (known or is_dated) and not wires <= known.keys():
             return ""  # It is newer than the tables.

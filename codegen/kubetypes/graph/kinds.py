@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ..runtime.model.errors import EVERY_GROUP
-from .structs import Graph, Struct
+from . import Graph, Struct
+from .records import StoredGraph
 
 
 class KindIndex:
@@ -14,7 +15,10 @@ class KindIndex:
         """From an `apiVersion` and `kind` to the graph's position, and the struct."""
         for position, graph in enumerate(graphs):
             found = {}
-            for struct in sorted(graph.values(), key=lambda s: (bool(s.home), s.id)):
+            structs: Iterable[Struct] = graph.values()
+            if isinstance(graph, StoredGraph):
+                structs = graph.likely_kinds()
+            for struct in sorted(structs, key=lambda s: (bool(s.home), s.id)):
                 if kind := struct.kind:
                     version = EVERY_GROUP if kind.in_every_group else kind.api_version
                     found[version, kind.name] = position, struct

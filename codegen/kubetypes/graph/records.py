@@ -1,22 +1,19 @@
 """Structs as JSON, one field a line: the body of a lock, and of a schema module."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import Any, Literal, get_args
 
 from ..runtime.server.schema import read_kind
+from . import Field, Graph, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Struct, Type
 from .description_fingerprints import fingerprint_of
 from .rules import NO_RULES, rules_of
-from .structs import Field, Struct
-from .types import ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
 from .words import snake_case
 
 Record = dict[str, Any]
 Text = Literal["description", "fingerprint", "why"]
 
-_SCALARS = {primitive: Scalar(primitive) for primitive in get_args(Primitive)}
 _PLAIN_ATTRIBUTES = (
     "origin",
     "home",
@@ -25,7 +22,8 @@ _PLAIN_ATTRIBUTES = (
     "deprecated",
     "deprecation_warning",
 )
-_dumps = json.JSONEncoder(check_circular=False).encode
+_PRIMITIVES = frozenset(get_args(Primitive))
+_DECODER = json.JSONDecoder()
 
 
 def dump_structs(
@@ -39,7 +37,7 @@ def dump_structs(
         record = _struct_record(struct, text)
         if more:
             record |= more(struct)
-        head = _dumps(record)[:-1]
+        head = json.dumps(record)[:-1]
         fields = ",".join([_field_line(field, text) for field in struct.fields])
         entries.append(f'\n{_quoted(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
     return "{" + ",".join(entries) + "\n}"
@@ -54,51 +52,68 @@ def load_structs(records: Mapping[str, Record]) -> dict[str, Struct]:
     return {id_: _load_struct(id_, record) for id_, record in records.items()}
 
 
+class StoredGraph(Graph):
+    """Reads each struct on first use, from text just as `dump_structs` wrote it."""
+
+    def __init__(self, text: str) -> None:
+        entries = (entry.partition('": ') for entry in text.split('\n"')[1:])
+        self._texts = {id_: record for id_, _, record in entries}
+        self._structs: dict[str, Struct] = {}
+
+    def __getitem__(self, id_: str) -> Struct:
+        if id_ not in self._structs:
+            record, _ = _DECODER.raw_decode(self._texts[id_])
+            self._structs[id_] = _load_struct(id_, record)
+        return self._structs[id_]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def likely_kinds(self) -> Iterator[Struct]:
+        """Every kind, and few other structs."""
+        return (self[id_] for id_, text in self._texts.items() if '"kind": {' in text)
+
+
 def _struct_record(struct: Struct, text: Text) -> Record:
     record = {
         name: value for name in _PLAIN_ATTRIBUTES if (value := getattr(struct, name))
     }
     if struct.kind:
-        record["kind"] = _present(struct.kind._asdict())
+        record["kind"] = {
+            k: value for k, value in struct.kind._asdict().items() if value
+        }
     if struct.rules:
-        record["rules"] = dict(struct.rules.items())
+        record["rules"] = struct.rules
     if value := _text_of(struct, text):
         record[text] = value
     return record
 
 
-def _present(record: Record) -> Record:
-    return {key: value for key, value in record.items() if value}
-
-
 def _load_struct(id_: str, record: Record) -> Struct:
     group, version, name = id_.split(".", 2)
-    kind = record.get("kind")
+    plain = record.keys() & {*_PLAIN_ATTRIBUTES, "why", "fingerprint"}
     return Struct(
         id=id_,
         fields=tuple(_load_field(*entry) for entry in record["fields"].items()),
         rules=rules_of(record.get("rules", {})),
-        kind=kind and read_kind(kind),
+        kind=read_kind(record["kind"]) if "kind" in record else None,
         module=f"{group}.{version}",
         name="" if "same_as" in record else name,
-        **{
-            key: record[key]
-            for key in (*_PLAIN_ATTRIBUTES, "why", "fingerprint")
-            if key in record
-        },
+        **{key: record[key] for key in plain},
     )
 
 
 def _text_of(described: Field | Struct, text: Text) -> str:
-    return (
-        fingerprint_of(described)
-        if text == "fingerprint"
-        else getattr(described, text, "")
-    )
+    if text == "fingerprint":
+        return fingerprint_of(described)
+    return getattr(described, text, "")
 
 
 def _field_line(field: Field, text: Text) -> str:
-    # Joined by hand, as most fields share their type's text with many others.
+    # Joined by hand, which takes a fraction of the time of `json.dumps`.
     members = _type_members(field.type)
     if field.required:
         members += ', "required": true'
@@ -117,9 +132,18 @@ def _field_line(field: Field, text: Text) -> str:
     return f"\n  {_quoted(field.wire)}: {{{members}}}"
 
 
-@lru_cache(maxsize=4096)
 def _type_members(type_: Type) -> str:
-    return _dumps(_type_record(type_))[1:-1]
+    if isinstance(type_, Scalar):
+        members = f'"type": "{type_.primitive}"'
+    elif isinstance(type_, Ref):
+        members = f'"ref": {_quoted(type_.id)}'
+    elif isinstance(type_, OneOf):
+        options = ", ".join(f"{{{_type_members(o)}}}" for o in type_.options)
+        members = f'"options": [{options}]'
+    else:
+        key = "list" if isinstance(type_, ListOf) else "map"
+        members = f'"{key}": {{{_type_members(type_.item)}}}'
+    return f'{members}, "rules": {type_.rules.text}' if type_.rules else members
 
 
 def _load_field(wire: str, record: Record) -> Field:
@@ -136,28 +160,10 @@ def _load_field(wire: str, record: Record) -> Field:
     )
 
 
-def _type_record(type_: Type) -> Record:
-    record: Record
-    match type_:
-        case Scalar():
-            record = {"type": type_.primitive}
-        case Ref():
-            record = {"ref": type_.id}
-        case ListOf():
-            record = {"list": _type_record(type_.item)}
-        case MapOf():
-            record = {"map": _type_record(type_.item)}
-        case OneOf():
-            record = {"options": [_type_record(option) for option in type_.options]}
-    if type_.rules:
-        record["rules"] = dict(type_.rules)
-    return record
-
-
 def _load_type(record: Record) -> Type:
     rules = rules_of(record["rules"]) if "rules" in record else NO_RULES
-    if plain := _SCALARS.get(record.get("type")):
-        return plain if rules is NO_RULES else Scalar(plain.primitive, rules)
+    if record.get("type") in _PRIMITIVES:
+        return Scalar(record["type"], rules)
     if "ref" in record:
         return Ref(record["ref"], rules)
     if "list" in record:

@@ -4,6 +4,7 @@
 """
 
 import json
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,9 +12,8 @@ from typing import NamedTuple
 
 from ..locations import GO_FIELDS, KINDS, UNPUBLISHED_TYPES
 from ..runtime.server.schema import Kind, release_of
+from . import Graph, Struct
 from .records import load_structs
-from .structs import Graph, Struct
-from .types import refs_in
 
 EMPTY_VALUE = "<empty>"
 
@@ -70,24 +70,32 @@ def is_within(release: str, first: str, last: str) -> bool:
     return release_of(first) <= release_of(release) <= release_of(last)
 
 
-def _rows(path: Path) -> Iterator[list[str]]:
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return (line.split("\t") for line in lines[1:])
+@cache
+def _lines(path: Path) -> list[str]:
+    """Its rows, which are sorted."""
+    return path.read_text(encoding="utf-8").splitlines()[1:]
+
+
+@cache
+def go_fields_of(id_: str) -> Mapping[str, GoField]:
+    """Those of one built-in struct, by wire name."""
+    lines = _lines(GO_FIELDS)
+    own = lines[bisect(lines, f"{id_}\t") : bisect(lines, f"{id_}\n")]
+    return {row[1]: GoField(*row[2:]) for row in (line.split("\t") for line in own)}
 
 
 @cache
 def go_fields() -> Mapping[str, Mapping[str, GoField]]:
-    """By the id of a built-in struct, and then by wire name."""
-    table: dict[str, dict[str, GoField]] = {}
-    for id_, wire, *facts in _rows(GO_FIELDS):
-        table.setdefault(id_, {})[wire] = GoField(*facts)
-    return table
+    """The whole table, by the id of a built-in struct."""
+    ids = (line.partition("\t")[0] for line in _lines(GO_FIELDS))
+    return {id_: go_fields_of(id_) for id_ in ids}
 
 
 @cache
 def served_kinds() -> Mapping[tuple[str, str], ServedKind]:
     """Each resource that a release has served, by `apiVersion` and `kind`."""
-    return {(row[0], row[1]): ServedKind(*row) for row in _rows(KINDS)}
+    kinds = (ServedKind(*line.split("\t")) for line in _lines(KINDS))
+    return {(kind.api_version, kind.name): kind for kind in kinds}
 
 
 @cache
@@ -113,12 +121,6 @@ def with_unpublished_types(graph: Graph) -> Graph:
         for id_, struct in unpublished_types().items()
         if id_ not in graph and id_.partition(".")[0] not in taken
     }
-    while incomplete := {
-        id_
-        for id_, struct in added.items()
-        for field in struct.fields
-        for held in refs_in(field.type)
-        if held not in graph and held not in added
-    }:
-        added = {id_: added[id_] for id_ in added if id_ not in incomplete}
+    while lacking := {i for s in added.values() for i in s.held} - {*graph, *added}:
+        added = {id_: s for id_, s in added.items() if lacking.isdisjoint(s.held)}
     return {**graph, **added}

@@ -1,8 +1,7 @@
 """What a schema says of a value beyond its type."""
 
 import json
-from collections.abc import ItemsView, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from typing import Any
 
 OPEN = "x-kubernetes-preserve-unknown-fields"
@@ -56,56 +55,52 @@ KEYWORDS: dict[str, type | tuple[type, ...]] = {
 """The keywords that are kept, with the type of each one's value."""
 
 
-class Rules(Mapping[str, Any]):
-    """Constraints and merge hints under their OpenAPI keywords. Hashable.
+class Rules(dict[str, Any]):
+    """Constraints and merge hints under their OpenAPI keywords. Never change one.
 
     Besides KEYWORDS and CEL, `required` lists the required names that no field
     declares, and INT_OR_STRING marks a CRD's quantity, which unlike a built-in one
     refuses floats.
     """
 
-    __slots__ = ("_text", "_values")
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._values: dict[str, Any] = json.loads(text)
-
-    def __getitem__(self, keyword: str) -> Any:
-        return self._values[keyword]
-
-    def __contains__(self, keyword: object) -> bool:
-        return keyword in self._values
-
-    def get(self, keyword: str, default: Any = None) -> Any:
-        return self._values.get(keyword, default)
-
-    def items(self) -> ItemsView[str, Any]:
-        return self._values.items()
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.text = json.dumps(values, sort_keys=True)
+        """Rules are compared by this, as Python takes `1` for `true`."""
+        super().__init__(json.loads(self.text))
 
     def mentions(self, keyword: str) -> bool:
         """Whether it is here, or in a branch of a junctor."""
-        return keyword in self._text
+        return keyword in self.text
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def __hash__(self) -> int:
-        return hash(self._text)
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(self.text)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rules) and self._text == other._text
+        return isinstance(other, Rules) and self.text == other.text
 
-    def __repr__(self) -> str:
-        return self._text
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
-NO_RULES = Rules("{}")
-_canonical = json.JSONEncoder(sort_keys=True).encode
-_shared_rules = lru_cache(maxsize=4096)(Rules)
+NO_RULES = Rules({})
+_shared = {"{}": NO_RULES}
 
 
 def rules_of(values: Mapping[str, Any]) -> Rules:
-    return _shared_rules(_canonical(values)) if values else NO_RULES
+    """Most rules occur many times, and are built once."""
+    if (key := repr(values)) not in _shared:
+        _shared[key] = Rules(values)
+    return _shared[key]
+
+
+def with_subschemas(
+    schema: Mapping[str, Any], change: Callable[[dict[str, Any]], dict[str, Any]]
+) -> dict[str, Any]:
+    """A copy, in which the schema of each property, item and map value is changed."""
+    result = dict(schema)
+    if properties := schema.get("properties"):
+        result["properties"] = {key: change(part) for key, part in properties.items()}
+    for key in "items", "additionalProperties":
+        if isinstance(schema.get(key), dict):
+            result[key] = change(schema[key])
+    return result

@@ -13,14 +13,14 @@ from typing import Any
 
 from ..locations import RUNTIME
 from ..runtime.server.schema import Dialect, Record, Schemas
+from . import Graph, Struct
 from .cel.passes import with_cel_trees
 from .go_facts import with_go_facts
 from .records import dump_structs
-from .release_tables import go_fields
+from .release_tables import go_fields_of
 from .server_defaults import DEFAULTS, ITEM_KEYS
 from .server_edits import EDITS
 from .server_gates import GATED_FIELDS
-from .structs import Graph, Struct
 
 _RULE_ROW = re.compile(r'^    "(\w+\.(?:v\w+|\*)\.[A-Z]\w*)":', re.MULTILINE)
 
@@ -38,15 +38,13 @@ def schema_text(graph: Graph, structs: Iterable[Struct]) -> str:
 
 
 def schemas_of(graph: Graph, release: str) -> Schemas:
-    """What a package of this graph would load, for commands that need no package."""
-    graph = with_cel_trees(graph)
-    records: dict[str, Record] = {}
+    """What a package of this graph would load. Each struct is read on first use."""
 
+    @cache
     def load(id_: str) -> Record:
-        if id_ not in records:
-            structs = with_go_facts({id_: graph[id_]}, release).values()
-            records.update(json.loads(schema_text(graph, structs)))
-        return records[id_]
+        alone = with_go_facts(with_cel_trees({id_: graph[id_]}), release)
+        record: Record = json.loads(schema_text(graph, alone.values()))[id_]
+        return record
 
     return Schemas(load, release)
 
@@ -77,7 +75,7 @@ def _server_facts(struct: Struct) -> dict[str, Any]:
     def by_field(table: Mapping[str, Any]) -> dict[str, Any]:
         return {wire: fact for wire, fact in row(table).items() if struct.field(wire)}
 
-    known = go_fields().get(struct.id)
+    known = go_fields_of(struct.id)
     facts = {
         "server_defaults": by_field(DEFAULTS),
         "server_edits": row(EDITS),

@@ -4,7 +4,6 @@ It is JSON with one field a line. It holds facts only, and never a description. 
 whose CEL rules it lacks is marked CEL_OMITTED, and `Lock` states any other gap.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping
 from functools import cache
@@ -12,13 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import DamagedFile, UserError
-from ..graph import Graph, refs_in
+from ..graph import Graph, reachable
 from ..graph.cel.passes import with_unknown_cel
 from ..graph.go_facts import with_go_facts
-from ..graph.records import Text, dump_structs, load_structs, on_one_line
+from ..graph.records import StoredGraph, Text, dump_structs, load_structs, on_one_line
 from ..graph.release_tables import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
-from ..normalise.revision import REVISION
+from ..normalise import REVISION
 from ..sources.documents import digest_of
 from ..sources.files import read_file
 from ..sources.source import KUBERNETES
@@ -26,6 +25,7 @@ from ..sources.source import KUBERNETES
 FORMAT = 3
 MARK = "kubetypes-lock"
 _OPTIONAL = ("spec_release", "is_cut", "lacks_deprecations")
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class Lock(NamedTuple):
@@ -83,7 +83,13 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
 
 def _checksum(head: Mapping[str, Any], structs: str) -> str:
     """Of the JSON on one line, so that no line end, BOM or indentation changes it."""
+    import hashlib  # It is slow to import, and the embedded lock needs none.
+
     return "sha256:" + hashlib.sha256((json.dumps(head) + structs).encode()).hexdigest()
+
+
+def looks_like_lock(content: bytes) -> bool:
+    return MARK.encode() in content[:200]
 
 
 def is_lock(path: Path) -> bool:
@@ -102,35 +108,33 @@ def read_head(path: Path) -> Lock:
 @cache
 def embedded_lock() -> Lock:
     """The default release's types. It ships with us, so it is not checked."""
-    head = json.loads(EMBEDDED_LOCK.read_bytes())
-    return _lock(head, load_structs(head["types"]))
+    head, _, structs = EMBEDDED_LOCK.read_text("utf-8").partition(',\n "types": ')
+    return _lock(json.loads(head + "}"), StoredGraph(structs))
 
 
 def read_lock(path: Path) -> Lock:
+    return load_lock(read_file(path), str(path))
+
+
+def load_lock(content: bytes, origin: str) -> Lock:
     try:
-        head = json.loads(read_file(path))
+        head = json.loads(content)
         if head[MARK] not in range(1, FORMAT + 1):
             raise UserError(
-                f"{path} is a lock of format {head[MARK]}, and this kubetypes reads"
+                f"{origin} is a lock of format {head[MARK]}, and this kubetypes reads"
                 f" formats up to {FORMAT}; upgrade kubetypes"
             )
         records = head.pop("types")
         graph = load_structs(records)
-        check_references(graph)
+        reachable(graph, graph)  # It raises for a struct that is missing.
         if not _is_whole(head, records):
             raise ValueError("a line was lost or changed, as its checksum shows")
         lock = _lock(head, graph)
         return lock if head[MARK] == FORMAT else _migrated(lock, head[MARK])
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-    ) as error:
+    except _DAMAGE as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise DamagedFile(
-            f"{path} is not a whole lock ({cause}); restore it from version control,"
+            f"{origin} is not a whole lock ({cause}); restore it from version control,"
             " or generate with --force, which may rename classes"
         ) from None
 
@@ -163,12 +167,3 @@ def _migrated(lock: Lock, format_: int) -> Lock:
         graph = lock.graph if lock.is_cut else with_unpublished_types(lock.graph)
         return lock._replace(graph=with_unknown_cel(graph), lacks_deprecations=True)
     return lock
-
-
-def check_references(graph: Graph) -> None:
-    """Raises KeyError for an id that the graph lacks."""
-    for struct in graph.values():
-        held = [id_ for field in struct.fields for id_ in refs_in(field.type)]
-        for id_ in (*held, struct.same_as or struct.id):
-            if id_ not in graph:
-                raise KeyError(id_)

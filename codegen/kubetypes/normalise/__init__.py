@@ -12,3 +12,10 @@ of these takes a graph and returns a new one:
     compact          drop repeated structs, and give the rest their final ids
     prune            keep only what was asked for
 """
+
+REVISION = 3
+"""Raise it with any change that gives the same sources other classes.
+
+Each lock records it. One of another revision keeps its bindings until a bump or
+`--update-pins`.
+"""

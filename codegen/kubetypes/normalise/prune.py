@@ -1,11 +1,12 @@
 """Cuts a graph to the kinds or groups that were asked for, and what they need."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fnmatch import translate
 
 from ..errors import UserError
-from ..graph import Graph, Struct, classes, refs_in
+from ..graph import Graph, Struct, classes
+from ..graph import reachable as _reachable
 from ..runtime.model.errors import suggest
 
 
@@ -49,20 +50,8 @@ class IncludeIndex:
 
     def cut(self, patterns: Sequence[str]) -> Graph:
         roots = {id_ for pattern in patterns for id_ in self.roots(pattern)}
-        reached = reachable(self.graph, roots)
+        reached = _reachable(self.graph, roots)
         return {id_: struct for id_, struct in self.graph.items() if id_ in reached}
-
-
-def reachable(graph: Graph, roots: Iterable[str]) -> set[str]:
-    reached: set[str] = set()
-    pending = list(roots)
-    while pending:
-        struct = graph[pending.pop()]
-        if struct.id not in reached:
-            reached.add(struct.id)
-            pending += [id_ for field in struct.fields for id_ in refs_in(field.type)]
-            pending.append(struct.same_as or struct.id)
-    return reached
 
 
 def _spellings(struct: Struct) -> set[str]:

@@ -3,10 +3,19 @@
 from typing import Any
 
 from ..errors import UserError
-from ..graph import OBJECT_META, Graph, ListOf, MapOf, Ref, Scalar, Struct, Type
+from ..graph import (
+    EMBEDDED_METADATA,
+    OBJECT_META,
+    Graph,
+    ListOf,
+    MapOf,
+    Ref,
+    Scalar,
+    Struct,
+    Type,
+)
 from ..graph.rules import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, OPEN
 from ..graph.server_defaults import DEFAULTS
-from ..graph.structs import EMBEDDED_METADATA
 from .built_in_types import KEY_DEFAULTS
 from .place import Place
 

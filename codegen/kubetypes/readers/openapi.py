@@ -1,10 +1,9 @@
 """OpenAPI 2 and 3 documents: Kubernetes' own, a live server's, or anyone's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..errors import UserError, listing
-from ..graph import Field, Kind, Ref, Struct, Type, struct_in
+from ..graph import Field, Graph, Kind, Ref, Struct, Type, struct_in
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
@@ -14,7 +13,7 @@ from .kinds import looks_like_kind
 from .openapi_index import Index, home_of
 from .place import Place
 from .schema import Definition, SchemaReader
-from .spellings import Schema, pointed_at
+from .spellings import Schema, description_of, pointed_at
 
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 _NEVER_REQUIRED = "kubeflow.org/v1:RunPolicy"
@@ -32,6 +31,22 @@ def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition
     for name, id_ in sorted(index.guessed.items()):
         notify(f"{index.file} does not define {name}, so it is taken to be {id_}.")
     return definitions
+
+
+def with_descriptions(built_in: Graph, spec: Document) -> dict[str, Struct]:
+    """Adds to a lock's types the descriptions of the very spec that gave them."""
+
+    def described(struct: Struct) -> Struct:
+        schema = spec.data["definitions"].get(struct.origin)
+        if schema is None:
+            return struct  # It is one of the unpublished types.
+        return struct._replace(description=description_of(schema)).with_fields(
+            lambda f: f._replace(
+                description=description_of(schema["properties"][f.wire])
+            )
+        )
+
+    return {id_: described(struct) for id_, struct in built_in.items()}
 
 
 def _has_go_zeros(index: Index, *, is_version_2: bool) -> bool:
@@ -140,7 +155,7 @@ def _with_true_defaults(struct: Struct) -> Struct:
         elif rules["default"] in _GO_ZEROS:
             del rules["default"]
         return field._replace(
-            type=replace(field.type, rules=rules_of(rules)),
+            type=field.type._replace(rules=rules_of(rules)),
             required=field.required and struct_in(field.type) != _NEVER_REQUIRED,
         )
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple, NoReturn, Protocol
 
 from ..errors import UserError
 from ..graph import (
+    OBJECT_META,
     Field,
     ListOf,
     MapOf,
@@ -20,7 +20,6 @@ from ..graph import (
 )
 from ..graph.paths import child_path
 from ..graph.rules import EMBEDDED, OPEN, PRUNES_ADDITIONAL, rules_of
-from ..graph.structs import OBJECT_META
 from .built_in_types import BuiltInsNeeded, built_in_id
 from .constraints import (
     JUNCTORS,
@@ -207,7 +206,7 @@ class SchemaReader:
                 return Scalar("object", rules_of(rules))
             item = self.type(self._mapping(values, f"{path}{{}}"), f"{path}{{}}")
             return MapOf(item, rules_of(rules))
-        return replace(scalar_choice(schema), rules=rules_of(rules))
+        return scalar_choice(schema)._replace(rules=rules_of(rules))
 
     def flattened(self, schema: Schema, place: Place) -> Schema:
         """The schema, also declaring the fields that only its junctors declare."""
@@ -235,7 +234,7 @@ class SchemaReader:
                 type_ = self.type(target, place.path)
         rules = read_constraints(schema, place)
         return (
-            replace(type_, rules=rules_of({**type_.rules, **rules})) if rules else type_
+            type_._replace(rules=rules_of({**type_.rules, **rules})) if rules else type_
         )
 
     @contextmanager

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from .. import Container, Graph, OneOf, Ref, Type
 from ..paths import child_path
 from ..rules import CEL
-from ..structs import Graph
-from ..types import ListOf, MapOf, OneOf, Ref, Type
 
 
 class ListedRule(NamedTuple):
@@ -42,12 +41,10 @@ def cel_rules_of_type(
     """The rules of a value, of its items, and of the object that it holds."""
     if type_.rules:
         yield from cel_rules(type_.rules, below)
-    match type_:
-        case ListOf() | MapOf():
-            mark = "[]" if isinstance(type_, ListOf) else "{}"
-            yield from cel_rules_of_type(graph, type_.item, below + mark)
-        case OneOf():
-            for option in type_.options:
-                yield from cel_rules_of_type(graph, option, below)
-        case Ref() if type_.id in graph:
-            yield from cel_rules(graph[type_.id].rules, below)
+    if isinstance(type_, Container):
+        yield from cel_rules_of_type(graph, type_.item, below + type_.mark)
+    elif isinstance(type_, OneOf):
+        for option in type_.options:
+            yield from cel_rules_of_type(graph, option, below)
+    elif isinstance(type_, Ref) and type_.id in graph:
+        yield from cel_rules(graph[type_.id].rules, below)

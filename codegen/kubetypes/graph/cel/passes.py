@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from ..rules import CEL, CEL_OMITTED, REACHES_CEL, Rules, rules_of
-from ..structs import Graph, Struct
-from ..types import ListOf, MapOf, OneOf, Type, refs_in
+from .. import Graph, Struct, Type, parts_of
+from ..rules import CEL, CEL_OMITTED, REACHES_CEL, Rules, rules_of, with_subschemas
 
+_Holder = TypeVar("_Holder", Type, Struct)
 _Rule = Mapping[str, Any]
 _Change = Callable[[_Rule], _Rule | None]
 
@@ -31,13 +30,14 @@ def without_cel(graph: Graph) -> Graph:
 def calls_in(graph: Graph) -> set[str]:
     """The functions in the rules' trees, such as `.matches()`."""
     trees: list[object] = []
-    _rewritten(graph, lambda rule: trees.append(rule["parsed"]), {})
+    marked = {id_: s for id_, s in graph.items() if REACHES_CEL in s.rules}
+    _rewritten(marked, lambda rule: trees.append(rule["parsed"]), {})
     return {*re.findall(r"[\w.]+\(\)", repr(trees))}
 
 
 def constraints_of(rules: Rules) -> Rules:
     """All but the CEL rules."""
-    return _rules(rules, lambda rule: None) if rules.mentions(CEL) else rules
+    return rules_of(_keywords(rules, lambda rule: None))
 
 
 def with_unknown_cel(graph: Graph) -> Graph:
@@ -60,14 +60,20 @@ def _without_trees(rule: _Rule) -> _Rule:
 
 def _rewritten(graph: Graph, change: _Change, marks: Mapping[str, Any]) -> Graph:
     """Changes every rule, and marks the structs from which one can be reached."""
+
+    def changed(holder: _Holder) -> _Holder:
+        if not holder.rules.mentions(CEL):
+            return holder
+        return holder._replace(rules=rules_of(_keywords(holder.rules, change)))
+
     result, pending = dict(graph), []
     holders: dict[str, list[str]] = {}
     for struct in (struct for struct in graph.values() if struct.home):
-        types = [field.type for field in struct.fields]
-        for id_ in (id_ for type_ in types for id_ in refs_in(type_)):
+        for id_ in struct.held:
             holders.setdefault(id_, []).append(struct.id)
-        if struct.rules.mentions(CEL) or any(map(_has_cel, types)):
-            result[struct.id] = _struct(struct, change)
+        parts = (part for field in struct.fields for part in parts_of(field.type))
+        if struct.rules.mentions(CEL) or any(p.rules.mentions(CEL) for p in parts):
+            result[struct.id] = changed(struct).with_types(changed)
             pending.append(struct.id)
     while pending:
         id_ = pending.pop()
@@ -82,48 +88,11 @@ def _marked(struct: Struct, marks: Mapping[str, Any]) -> Struct:
     return struct._replace(rules=rules_of(kept | {k: v for k, v in marks.items() if v}))
 
 
-def _has_cel(type_: Type) -> bool:
-    if type_.rules.mentions(CEL):
-        return True
-    if isinstance(type_, OneOf):
-        return any(map(_has_cel, type_.options))
-    return isinstance(type_, ListOf | MapOf) and _has_cel(type_.item)
-
-
-def _struct(struct: Struct, change: _Change) -> Struct:
-    fields = (
-        (
-            field._replace(type=_type(field.type, change))
-            if _has_cel(field.type)
-            else field
-        )
-        for field in struct.fields
-    )
-    return struct._replace(fields=tuple(fields), rules=_rules(struct.rules, change))
-
-
-def _type(type_: Type, change: _Change) -> Type:
-    if isinstance(type_, ListOf | MapOf):
-        type_ = replace(type_, item=_type(type_.item, change))
-    elif isinstance(type_, OneOf):
-        type_ = replace(type_, options=tuple(_type(o, change) for o in type_.options))
-    return replace(type_, rules=_rules(type_.rules, change))
-
-
-def _rules(rules: Rules, change: _Change) -> Rules:
-    return rules_of(_keywords(rules, change))
-
-
 def _keywords(keywords: Mapping[str, Any], change: _Change) -> dict[str, Any]:
     """A resource's own `metadata` keeps its schema, rules and all, under `allOf`."""
-    result = dict(keywords)
+    result = with_subschemas(keywords, lambda part: _keywords(part, change))
     if rules := [*filter(None, map(change, result.pop(CEL, ())))]:
         result[CEL] = rules
     if "allOf" in result:
         result["allOf"] = [_keywords(branch, change) for branch in result["allOf"]]
-    if "properties" in result:
-        parts = result["properties"].items()
-        result["properties"] = {key: _keywords(part, change) for key, part in parts}
-    for key in result.keys() & {"items", "additionalProperties"}:
-        result[key] = _keywords(result[key], change)
     return result

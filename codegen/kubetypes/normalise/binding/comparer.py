@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...graph import (
+    EMBEDDED_METADATA,
     OBJECT_META,
     Graph,
     ListOf,
@@ -17,7 +18,6 @@ from ...graph import (
     struct_in,
 )
 from ...graph.paths import child_path
-from ...graph.structs import EMBEDDED_METADATA
 from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue, defined_name
 from .other_releases import NewField, count_gaps, known_fields
