@@ -7,10 +7,9 @@ from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import Package
 from ..crd_checks import crd_problems
 from ..errors import UserError
-from ..graph import Graph
+from ..graph import Graph, without_descriptions
 from ..graph.release_tables import with_unpublished_types
 from ..graph.schemas import schemas_of
-from ..graph.structs import without_descriptions
 from ..lock import embedded_lock, read_lock
 from ..progress import Progress, notify
 from ..readers.built_in_types import BuiltInTypes

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..errors import UserError
-from ..graph import Graph
+from ..graph import Graph, reachable
 from ..graph.go_facts import with_comparable_enums
-from ..normalise.prune import IncludeIndex, reachable
+from ..normalise.prune import IncludeIndex
 from ..progress import Progress
 from ..report.changes import Report, Sort, moves_between
 from ..report.compare import compare

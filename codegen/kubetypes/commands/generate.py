@@ -8,7 +8,7 @@ from ..config.package import Package
 from ..errors import DamagedFile
 from ..graph import OBJECT_META
 from ..lock import Lock, read_lock
-from ..normalise.revision import REVISION
+from ..normalise import REVISION
 from ..progress import Progress, notify
 from ..render.options import ABOUT_MODULE
 from ..render.runtime_files import is_optional

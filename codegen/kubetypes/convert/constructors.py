@@ -3,8 +3,18 @@
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, class_of
-from ..graph.types import innermost
+from ..graph import (
+    Graph,
+    ListOf,
+    MapOf,
+    OneOf,
+    Ref,
+    Scalar,
+    Struct,
+    Type,
+    class_of,
+    innermost,
+)
 from ..render.annotations import enum_values
 from ..render.targets.target import is_any, is_identity
 from ..runtime.model.errors import DecodeError, Steps, wrong_type

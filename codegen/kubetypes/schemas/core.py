@@ -7,10 +7,9 @@ from typing import NamedTuple
 from .. import __version__
 from ..config.package import Package
 from ..errors import UserError
-from ..graph import Graph, Struct, refs_in
+from ..graph import Graph, Struct, reachable, refs_in
 from ..graph.go_facts import release_has, without_go_facts
 from ..lock import embedded_lock
-from ..normalise.prune import reachable
 from ..sources.source import KUBERNETES, kubernetes_source
 from ..write import manifest
 from . import SchemaSet

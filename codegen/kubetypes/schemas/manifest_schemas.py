@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import UserError
-from ..graph import OBJECT_META
+from ..graph import OBJECT_META, reachable
 from ..graph.go_facts import missing_facts_note
 from ..graph.kinds import KindIndex
 from ..graph.schemas import schemas_of
-from ..normalise.prune import reachable
 from ..runtime.model.errors import UnknownKind, suggest
 from ..runtime.server.schema import Node
 from ..sources.documents import Document

@@ -9,11 +9,10 @@ from ..config.core import search_for_core
 from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
-from ..graph import Struct
+from ..graph import Struct, reachable
 from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
 from ..lock import is_lock, read_lock
-from ..normalise.prune import reachable
 from ..render.options import ABOUT_MODULE
 from ..sources.files import read_file
 from ..sources.source import kubernetes_source

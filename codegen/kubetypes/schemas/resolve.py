@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from ..config.package import Package
 from ..errors import listing
-from ..graph.structs import without_descriptions
+from ..graph import without_descriptions
 from ..locations import EMBEDDED_LOCK
 from ..lock import Lock, embedded_lock, read_head
+from ..normalise import REVISION
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
-from ..normalise.revision import REVISION
 from ..progress import Progress, notify
 from ..readers.gather import Gathered, Gatherer
 from ..sources.documents import Document, digest_of

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from ..errors import UserError
-from ..graph import OBJECT_META, Graph, Struct
+from ..graph import OBJECT_META, Graph, Struct, reachable
 from ..lock import Lock, embedded_lock
 from ..normalise.binding import bind
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
-from ..normalise.prune import reachable
 from ..normalise.reserved import ROOT_NAMES
 from ..progress import Progress
 from ..readers.crd import is_patch
