@@ -222,6 +222,33 @@ def test_an_object_that_contains_itself_is_refused():
         schema.to_dict()
 
 
+@pytest.mark.parametrize("copies", [1, 2, 50])
+def test_a_long_list_or_free_form_json_that_contains_itself_is_refused(copies):
+    schema, free = JSONSchemaProps(), {}
+    schema.all_of = [schema] * copies
+    free |= {f"key{number}": free for number in range(copies)}
+    for cyclic in schema, JSONSchemaProps(default=free):
+        with pytest.raises(k8s.EncodeError, match="contains itself"):
+            cyclic.to_json()
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_long_list_is_written_like_a_short_one(indent):
+    ports = [core.ServicePort(port=number) for number in range(100)]
+    spec = core.ServiceSpec(ports=[*ports, {"port": 100}, None])
+    written = [{"port": number} for number in range(101)]
+    assert json.loads(spec.to_json(indent=indent)) == {"ports": [*written, None]}
+    ports[70].name = b"dns"
+    with pytest.raises(k8s.EncodeError, match=r"^ports\[70\]\.name: "):
+        spec.to_json(indent=indent)
+
+
+@pytest.mark.parametrize("odd", [{1: {}}, {("a",): {}}, {"a": float("nan")}])
+def test_what_is_not_json_is_refused_deep_in_free_form_json(odd):
+    with pytest.raises(k8s.EncodeError, match=r"^default\.a\.b"):
+        JSONSchemaProps(default={"a": {"b": odd}, "c": {}}).to_json()
+
+
 def test_whole_floats_are_integers():
     port = core.ServicePort.from_json('{"port": 8e1, "targetPort": 80.0}')
     assert port.to_json() == '{"port":80,"targetPort":80}'

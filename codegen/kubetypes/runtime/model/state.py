@@ -27,7 +27,7 @@ Builder = Callable[..., Any]
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _NONE = frozenset[str]()
-_MAX_CACHED = 4096
+MAX_CACHED = 4096
 _MAX_PARTS_BUILT_AT_ONCE = 3
 
 _lock = RLock()
@@ -46,7 +46,7 @@ class Memo(dict[Any, Any]):
         self.compute = compute
 
     def __missing__(self, key: Any) -> Any:
-        if len(self) >= _MAX_CACHED:
+        if len(self) >= MAX_CACHED:
             self.clear()
         return self.setdefault(key, self.compute(key))
 
@@ -87,7 +87,7 @@ class Layout:
         return field.is_required and field.shape.nullable
 
 
-layout_of: Callable[..., Layout] = lru_cache(_MAX_CACHED)(Layout)
+layout_of: Callable[..., Layout] = lru_cache(MAX_CACHED)(Layout)
 
 
 class Extras:
@@ -326,10 +326,9 @@ def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
         return copy_checked if is_shared and shape.form != "scalar" else None
 
     def build_list(items: list[Any]) -> list[Any]:
-        values = items.copy()
-        for index, item in enumerate(items):
-            if item is not None:
-                values[index] = build_item(item)
+        values: list[Any] = []
+        for item in items:  # Before Python 3.12, a comprehension costs another call.
+            values.append(None if item is None else build_item(item))
         return values
 
     def build_map(members: Values) -> Values:

@@ -6,12 +6,14 @@ both accept the same, and errors are worded alike.
 
 from __future__ import annotations
 
-from contextlib import suppress
+from operator import call
 from typing import Any
 
 import msgspec
 
 from .text import standard_dumps, standard_loads
+
+_encode = msgspec.json.Encoder(enc_hook=call).encode
 
 
 def loads(text: str | bytes) -> Any:
@@ -22,7 +24,9 @@ def loads(text: str | bytes) -> Any:
 
 
 def dumps(data: object, indent: int | None) -> str:
-    if indent is None:
-        with suppress(UnicodeError):
-            return msgspec.json.encode(data).decode()
-    return standard_dumps(data, indent)
+    if indent is not None:
+        return standard_dumps(data, indent)
+    try:
+        return _encode(data).decode()
+    except UnicodeError:
+        return standard_dumps(data, indent)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import call
+
 import orjson
 
 from .errors import EncodeError
@@ -13,6 +15,6 @@ def dumps(data: object, indent: int | None) -> str:
     if indent not in (None, 2):
         raise ValueError("orjson indents by two spaces or not at all")
     try:
-        return orjson.dumps(data, option=indent and orjson.OPT_INDENT_2).decode()
+        return orjson.dumps(data, call, indent and orjson.OPT_INDENT_2).decode()
     except orjson.JSONEncodeError as error:
         raise EncodeError(str(error)) from None
