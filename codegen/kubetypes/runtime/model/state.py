@@ -379,9 +379,8 @@ def assigned(instance: Stateful) -> Values:
     held = built(instance)
     if instance._rest is None or not instance._rest.zeros:
         return held
-    return {
-        n: zero for n, zero in instance._rest.zeros.items() if _is_filled(zero)
-    } | held
+    zeros = instance._rest.zeros
+    return {name: zero for name, zero in zeros.items() if _is_filled(zero)} | held
 
 
 def _is_filled(value: object) -> bool:
@@ -409,11 +408,9 @@ def entries(instance: Stateful) -> Values:
 def misspelt(instance: Stateful) -> list[str]:
     """The attributes that were assigned, but are no fields."""
     fields, held = instance._layout.fields, instance._held
-    return (
-        []
-        if fields.names.issuperset(held)
-        else sorted(filter(fields.is_misspelt, held))
-    )
+    if fields.names.issuperset(held):
+        return []
+    return sorted(filter(fields.is_misspelt, held))
 
 
 def extras_of(instance: Stateful) -> Extras:
