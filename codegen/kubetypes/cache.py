@@ -7,12 +7,14 @@ from contextlib import suppress
 from math import inf
 from pathlib import Path
 
-from .locations import cache_folder
-
 
 def _path(section: str, key: str) -> Path:
+    if not (folder := os.environ.get("KUBETYPES_CACHE")):
+        from platformdirs import user_cache_dir
+
+        folder = user_cache_dir("kubetypes")
     name = hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()
-    return cache_folder() / section / name
+    return Path(folder, section, name)
 
 
 def recall(section: str, key: str, *, max_age: float = inf) -> bytes | None:

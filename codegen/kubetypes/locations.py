@@ -1,6 +1,5 @@
 """Where the generator keeps its own files."""
 
-import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -13,11 +12,3 @@ EMBEDDED_LOCK = _DATA / "specs" / "embedded.lock"
 UNPUBLISHED_TYPES = _DATA / "specs" / "unpublished-types.json"
 GO_FIELDS = _DATA / "specs" / "kubernetes-fields.tsv"
 KINDS = _DATA / "specs" / "kubernetes-kinds.tsv"
-
-
-def cache_folder() -> Path:
-    if folder := os.environ.get("KUBETYPES_CACHE"):
-        return Path(folder)
-    from platformdirs import user_cache_path
-
-    return user_cache_path("kubetypes")

@@ -2,14 +2,14 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
+T = TypeVar("T")
 Progress = Callable[[str], None]
 
 _CLEAR_LINE = "\r\x1b[K"
-_QUIET_SECONDS = 0.3
-_QUIET_UNTIL = time.monotonic() + _QUIET_SECONDS
+_QUIET_UNTIL = time.monotonic() + 0.3
 
 
 def progress(step: str) -> None:
@@ -19,33 +19,25 @@ def progress(step: str) -> None:
     if is_due and sys.stderr.isatty():
         from shutil import get_terminal_size
 
-        line = _CLEAR_LINE + step[: get_terminal_size().columns - 1]
+        shown = step if step.isprintable() else ascii(step)  # It may name any file.
+        line = _CLEAR_LINE + shown[: get_terminal_size().columns - 1]
         print(line, end="", file=sys.stderr, flush=True)
 
 
-@contextmanager
-def progress_line() -> Iterator[Progress]:
-    """One line on a terminal, once a run has gone on for a moment."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    import shutil
+def counting(step: str, items: Sequence[T]) -> Iterator[T]:
+    """Gives the items, and shows how far the step has come."""
+    for number, item in enumerate(items):
+        if number % 100 == 0:
+            progress(f"{step} {number:,}/{len(items):,}")
+        yield item
 
-    start, width = time.monotonic(), shutil.get_terminal_size().columns - 1
 
-    def show(step: str) -> None:
-        # A download may stall before any other step is reported.
-        if time.monotonic() - start > _QUIET_SECONDS or step.startswith("fetching"):
-            print(_CLEAR_LINE + step[:width], end="", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
+def clear_progress() -> None:
+    if sys.stderr.isatty():
         print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def notify(text: str) -> None:
     """Unlike progress, a note stays on the screen and reaches logs."""
-    print(
-        f"{_CLEAR_LINE * sys.stderr.isatty()}Note: {text}", file=sys.stderr, flush=True
-    )
+    clear_progress()
+    print(f"Note: {text}", file=sys.stderr, flush=True)

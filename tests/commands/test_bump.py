@@ -168,7 +168,7 @@ def test_a_setting_is_added_to_a_table_of_any_form(text):
 
 
 def test_an_edit_made_meanwhile_is_kept():
-    planned = plan_bump(CONFIG, {"shop": "2.0.0"}, None, lambda _: None)
+    planned = plan_bump(CONFIG, {"shop": "2.0.0"}, None)
     CONFIG.write_text(TEXT + "# mine\n")
     before = tree(Path())
     with pytest.raises(UserError, match="changed meanwhile"):

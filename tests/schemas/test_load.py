@@ -6,8 +6,7 @@ from pathlib import Path
 import k8s_models
 import pytest
 
-from kubetypes.runtime.model.errors import UnknownKind
-from kubetypes.schemas import SchemaSet, sources
+from kubetypes.schemas import sources
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
 from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
@@ -40,7 +39,12 @@ def problems(*manifests, options=()):
 
 
 def embedded():
-    return ManifestSchemas([SchemaSet.of(embedded_lock())])
+    return ManifestSchemas([embedded_lock()])
+
+
+def only_node(schemas, api_version, kind, file=""):
+    ((_, node),) = schemas.nodes(api_version, kind, file)
+    return node
 
 
 def test_include_turns_no_check_of_a_source_off():
@@ -125,19 +129,20 @@ def test_the_nearest_applied_crd_counts_and_equal_ones_are_read_once(monkeypatch
         Document(crd(NAMED if number % 2 else SIZED), f"apps/{number}/crds/a.yaml")
         for number in range(50)
     )
-    nodes = [
-        schemas.node("example.com/v1", "Widget", f"apps/{number}/a.yaml")
-        for number in range(50)
-    ]
+    files = (f"apps/{number}/a.yaml" for number in range(50))
+    nodes = [only_node(schemas, "example.com/v1", "Widget", file) for file in files]
     assert all(node is nodes[number % 2] for number, node in enumerate(nodes))
     assert nodes[0] is not nodes[1] and len(reads) == 2
-    assert schemas.node("example.com/v1", "Widget", "/elsewhere.yaml") is nodes[1]
+    assert schemas.nodes("example.com/v1", "Widget", "/elsewhere.yaml") == [
+        ("apps/0/crds/a.yaml", nodes[0]),
+        ("apps/1/crds/a.yaml", nodes[1]),
+    ]
 
 
 def test_a_crd_that_is_read_for_a_manifest_is_bound():
     schemas, spec = embedded(), obj({"affinity": copy_of("core.v1.Affinity")})
     schemas.add_applied([Document(crd(spec), "crd.yaml")])
-    node = schemas.node("example.com/v1", "Widget")
+    node = only_node(schemas, "example.com/v1", "Widget")
     assert node.fields["spec"].fields["affinity"].struct.class_id == "core.v1.Affinity"
 
 
@@ -147,8 +152,7 @@ def test_a_kind_is_found_where_the_runtime_finds_it(api_version, kind):
     try:
         expected = k8s_models.kind_class(api_version, kind)
     except k8s_models.UnknownKind:
-        with pytest.raises(UnknownKind):
-            embedded().node(api_version, kind)
+        assert embedded().nodes(api_version, kind, "") == []
     else:
-        found = embedded().node(api_version, kind).id
+        found = only_node(embedded(), api_version, kind).id
         assert f"k8s_models.{found}" == f"{expected.__module__}.{expected.__name__}"

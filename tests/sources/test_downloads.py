@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from kubetypes.errors import NotFound, UserError
-from kubetypes.sources.downloads import Downloads
-from kubetypes.sources.mirror import GITHUB, download
+from kubetypes.sources.downloads import Downloads, download
+from kubetypes.sources.source import GITHUB
 
 BUSY = (429, {"Retry-After": "7"})
 

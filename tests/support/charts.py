@@ -50,7 +50,7 @@ def write_chart(folder, files):
 def crd_names(location):
     """Empty where the source is refused."""
     try:
-        documents = list(fetch(Source(str(location)), Downloads({}), lambda _: None))
+        documents = list(fetch(Source(str(location)), Downloads({})))
     except UserError:
         return set()
     return {document.data["metadata"]["name"] for document in documents}

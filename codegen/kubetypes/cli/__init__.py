@@ -11,12 +11,11 @@ import click
 
 from .. import __version__
 from ..errors import UserError
+from ..progress import clear_progress
 from .changes import bump, diff
-from .convert import convert
-from .crd import crd
-from .generate import generate, init
+from .generate import crd, generate, init
 from .inspect import explain, graph
-from .validate import validate
+from .manifests import convert, validate
 
 # Status 1 means only that a check found something. These two are as a shell gives them.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -60,6 +59,8 @@ class _Commands(click.Group):
             raise _BadInput(_redacted(f"{subject}: {error.strerror}", words)) from None
         except MemoryError:
             pass  # Leaving this block frees what the run held.
+        finally:
+            clear_progress()
         gc.collect()
         raise _BadInput("out of memory; give fewer files at a time, or more memory")
 

@@ -1,21 +1,24 @@
 """`kubetypes bump` and `kubetypes diff`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ..progress import Progress, progress_line
-from .options import config_option
-
-if TYPE_CHECKING:
-    from ..commands.against import Against
+from .options import (
+    LOCATION,
+    config_option,
+    echo,
+    force_option,
+    include_option,
+    kubernetes_option,
+    package_option,
+)
 
 _against = click.option(
     "--against",
     multiple=True,
     metavar="PATH",
-    type=click.Path(readable=False),
+    type=LOCATION,
     help="Validate these manifests on the new release, and say which changes touch"
     " them. A new problem counts as breaking. May be repeated.",
 )
@@ -47,12 +50,8 @@ _format = click.option(
 )
 @click.option("--dry-run", is_flag=True, help="Print the report, and write nothing.")
 @config_option
-@click.option(
-    "--package",
-    metavar="NAME",
-    help="Set the Kubernetes release of this package alone.",
-)
-@click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
+@package_option(help="Set the Kubernetes release of this package alone.")
+@force_option
 def bump(
     pairs: tuple[str, ...],
     format_: str,
@@ -86,44 +85,38 @@ def bump(
     versions = dict(zip(pairs[::2], pairs[1::2], strict=False))
     if 2 * len(versions) != len(pairs):
         raise click.UsageError("give each NAME once, with its VERSION: cnpg 1.30.0")
-    with progress_line() as progress:
-        manifests = _manifests(against, fail_on_problems, config, progress)
-        plan = plan_bump(config or DEFAULT_FILE, versions, package, progress, manifests)
+    _check_against(against, fail_on_problems)
+    plan = plan_bump(config or DEFAULT_FILE, versions, package, against)
     failure = plan.report.failure(breaking=fail_on_breaking, problems=fail_on_problems)
     if failure or dry_run:
         summary = [f"Nothing was written{failure and ', as there are '}{failure}."]
     else:
         plan.write(force=force)
         summary = [f"{built.package.output}: {built.summary}" for built in plan.builds]
-    click.echo(REPORT_FORMATS[format_](plan.report))
+    echo(REPORT_FORMATS[format_](plan.report))
     for line in (*plan.warnings, *summary):
-        click.echo(line, err=True)
+        echo(line, err=True)
     if failure:
         raise SystemExit(1)
 
 
 @click.command(short_help="Report the changes between two locks or sources.")
-@click.argument("old", type=click.Path(readable=False))
-@click.argument("new", type=click.Path(readable=False))
+@click.argument("old", type=LOCATION)
+@click.argument("new", type=LOCATION)
 @_format
 @_against
 @_fail_on_problems
 @click.option(
     "--fail-on-breaking", is_flag=True, help="Exit 1 if any change is breaking."
 )
-@click.option(
-    "--kubernetes",
+@kubernetes_option(
     multiple=True,
-    metavar="VERSION|PATH",
     help="The Kubernetes that CRDs are bound to: once for both sides, or twice, old"
     " then new. The default is the other side's if that is a lock, or else the"
     " embedded release.",
 )
-@click.option(
-    "--include",
-    multiple=True,
-    metavar="PATTERN",
-    help="Compare only this kind or group, and what it needs. May be repeated.",
+@include_option(
+    help="Compare only this kind or group, and what it needs. May be repeated."
 )
 def diff(
     old: str,
@@ -149,23 +142,14 @@ def diff(
     """
     from ..commands.diff import diff
     from ..report.formats import REPORT_FORMATS
-    from ..sources.source import STDIN
 
-    if STDIN in against and STDIN in (old, new, *kubernetes):
-        raise click.UsageError("standard input can be read only once")
-    with progress_line() as progress:
-        manifests = _manifests(against, fail_on_problems, None, progress)
-        report = diff((old, new), kubernetes, include, progress, manifests)
-    click.echo(REPORT_FORMATS[format_](report))
+    _check_against(against, fail_on_problems)
+    report = diff((old, new), kubernetes, include, against)
+    echo(REPORT_FORMATS[format_](report))
     if report.failure(breaking=fail_on_breaking, problems=fail_on_problems):
         raise SystemExit(1)
 
 
-def _manifests(
-    paths: tuple[str, ...], are_needed: bool, config: Path | None, progress: Progress
-) -> "Against | None":
-    from ..commands.against import read_against
-
-    if are_needed and not paths:
+def _check_against(paths: tuple[str, ...], fail_on_problems: bool) -> None:
+    if fail_on_problems and not paths:
         raise click.UsageError("--fail-on-problems needs --against PATH")
-    return read_against(paths, config, progress) if paths else None

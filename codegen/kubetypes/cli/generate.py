@@ -1,5 +1,7 @@
-"""`kubetypes init` and `kubetypes generate`"""
+"""`kubetypes init`, `generate` and `crd`: the commands that take sources."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,21 +9,23 @@ import click
 
 from ..config.package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS
 from ..features import FEATURES
-from ..progress import progress_line
-from .options import config_option
+from .options import (
+    config_option,
+    echo,
+    force_option,
+    include_option,
+    kubernetes_option,
+    package_option,
+    sources_argument,
+)
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_output = partial(click.option, "-o", "--output", type=_FOLDER, metavar="DIR")
 
 
 @click.command(short_help="Write a starter kubetypes.toml.")
-@click.argument(
-    "sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False)
-)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The package's folder. The default is models, beside the config.",
-)
+@sources_argument
+@_output(help="The package's folder. The default is models, beside the config.")
 @config_option
 def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> None:
     """Write a short, commented config for Kubernetes and each SOURCE.
@@ -42,31 +46,18 @@ def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> 
 
     write_starter(config or DEFAULT_FILE, sources, output)
     option = f" --config {shlex.quote(str(config))}" if config else ""
-    click.echo(f"Wrote {config or DEFAULT_FILE}; now run `kubetypes generate{option}`.")
+    echo(f"Wrote {config or DEFAULT_FILE}; now run `kubetypes generate{option}`.")
 
 
 @click.command(short_help="Write a package of classes.")
-@click.argument(
-    "sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False)
-)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The package's folder. Without it, every package in the config is built.",
-)
-@click.option(
-    "--kubernetes",
-    metavar="VERSION|PATH",
+@sources_argument
+@_output(help="The package's folder. Without it, every package in the config is built.")
+@kubernetes_option(
     help="A release to download, a swagger.json, or cluster:. The default is the"
-    " embedded release, which needs no network and has no upstream docstrings.",
+    " embedded release, which needs no network and has no upstream docstrings."
 )
-@click.option(
-    "--include",
-    multiple=True,
-    metavar="PATTERN",
-    help="Keep only this kind or group, and what it needs. May be repeated.",
+@include_option(
+    help="Keep only this kind or group, and what it needs. May be repeated."
 )
 @click.option(
     "--features",
@@ -109,21 +100,16 @@ def init(sources: tuple[str, ...], output: Path | None, config: Path | None) -> 
 )
 @click.option(
     "--json",
-    "json_library",
     type=click.Choice(JSON_LIBRARIES),
     help="The JSON library that the package imports.",
 )
 @config_option
-@click.option(
-    "--package",
-    metavar="NAME",
-    help="Build only this package of the config; with -o, build it there.",
-)
+@package_option(help="Build only this package of the config; with -o, build it there.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if files are stale.")
 @click.option(
     "--tracked", is_flag=True, help="Exit 1 if git does not track a generated file."
 )
-@click.option("--force", is_flag=True, help="Replace edited files, and others' files.")
+@force_option
 @click.option(
     "--update-pins",
     is_flag=True,
@@ -146,24 +132,52 @@ def generate(
       kubetypes generate --check
     """
     from ..commands.generate import generate
-    from ..config.arguments import Arguments, packages_for
+    from ..config.arguments import packages_for
 
-    packages = packages_for(Arguments(**arguments))
-    with progress_line() as progress:
-        outcome = generate(
-            packages, progress, check=check, force=force, update_pins=update_pins
-        )
-    for line in outcome.summaries:
-        click.echo(line)
-    if outcome.stale:
-        click.echo("These files are stale; run the same command without --check:")
-        click.echo("\n".join(f"  {path}" for path in outcome.stale))
-        raise SystemExit(1)
+    packages = packages_for(**arguments)
+    lines, stale = generate(packages, check=check, force=force, update_pins=update_pins)
+    for line in lines:
+        echo(line)
+    _fail_for(stale, "These files are stale; run the same command without --check")
     if tracked:
         from ..write.untracked import untracked_files
 
         paths = [p for one in packages for p in untracked_files(one.output, one.lock)]
-        if paths:
-            click.echo("Git does not track these generated files; `git add` them:")
-            click.echo("\n".join(f"  {path}" for path in paths))
-            raise SystemExit(1)
+        _fail_for(paths, "Git does not track these generated files; `git add` them")
+
+
+def _fail_for(paths: Sequence[Path], problem: str) -> None:
+    if paths:
+        echo("\n  ".join([f"{problem}:", *map(str, paths)]))
+        raise SystemExit(1)
+
+
+@click.command(short_help="Print CRDs with their $refs to built-in types written out.")
+@sources_argument
+@kubernetes_option(
+    help="The release whose types are written: a version, a swagger.json, or cluster:."
+    " The default is the config's or, with no config, the embedded release."
+)
+@click.option(
+    "--descriptions/--no-descriptions",
+    default=None,
+    help="Whether the built-in types keep upstream's descriptions. The embedded release"
+    " has none. Your own are always kept.",
+)
+@config_option
+@package_option(help="Use the settings of this package of the config.")
+def crd(**arguments: Any) -> None:
+    """Print each SOURCE's CRDs, ready to install, with each $ref written out.
+
+    A CRD may say `$ref: core.v1.Affinity` wherever it wants one of Kubernetes' types.
+    Without a SOURCE, the config's sources are printed. If the API server would refuse
+    one, nothing is printed but the reasons.
+
+    \b
+    Examples:
+      kubetypes crd widgets.yaml | kubectl apply --server-side -f -
+      kubetypes crd crds/ --kubernetes 1.35.0 > chart/crds/all.yaml
+    """
+    from ..commands.crd import installable_crds
+
+    echo(installable_crds(**arguments), nl=False)

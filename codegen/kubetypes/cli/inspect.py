@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..progress import progress_line
-from .options import config_option, origins_option, package_option
+from .options import (
+    config_option,
+    echo,
+    origins_option,
+    package_option,
+)
 
 if TYPE_CHECKING:
     from ..report.lookup import Subject
@@ -25,17 +29,16 @@ def _subject(
         raise click.UsageError(
             "--from takes the config's place; drop --config and --package"
         )
-    with progress_line() as progress:
-        loaded = None if origins else find_config(config)
-        sets = schemas_to_inspect(origins, loaded, package, progress)
-        return look_up([found.full_graph for found in sets], query)
+    loaded = None if origins else find_config(config)
+    locks = schemas_to_inspect(origins, loaded, package)
+    return look_up([lock.full_graph for lock in locks], query)
 
 
 @click.command(short_help="Print a type's fields, classes and bindings.")
 @_query
 @origins_option
 @config_option
-@package_option
+@package_option(help="Look only in this package of the config.")
 def explain(**arguments: Any) -> None:
     """Print each field's wire name, Python name and class, and why it is bound or not.
 
@@ -50,7 +53,7 @@ def explain(**arguments: Any) -> None:
     """
     from ..report.explanation import explain
 
-    click.echo(explain(_subject(**arguments)))
+    echo(explain(_subject(**arguments)))
 
 
 @click.command(short_help="Draw a type's classes as Mermaid or DOT.")
@@ -70,7 +73,7 @@ def explain(**arguments: Any) -> None:
 )
 @origins_option
 @config_option
-@package_option
+@package_option(help="Look only in this package of the config.")
 def graph(format_: str, depth: int | None, **arguments: Any) -> None:
     """Draw the classes that TYPE[.PATH] holds, each once.
 
@@ -84,4 +87,4 @@ def graph(format_: str, depth: int | None, **arguments: Any) -> None:
     """
     from ..report.diagram import FORMATS, diagram_of
 
-    click.echo(FORMATS[format_](diagram_of(_subject(**arguments), depth)))
+    echo(FORMATS[format_](diagram_of(_subject(**arguments), depth)))

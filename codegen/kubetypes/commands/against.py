@@ -2,20 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
-from ..config.load import find_config
-from ..config.validate import ValidateSettings, validate_settings
+from ..config.load import Config
+from ..config.validate import validate_settings
 from ..errors import listing
-from ..progress import Progress
 from ..report.changes import Effects, Report, Sort
 from ..report.touched_manifests import touches
 from ..report.verdicts import Finding, Verdict
 from ..runtime.server.problems import Problem
 from ..schemas.manifest_schemas import ManifestSchemas
 from ..schemas.removed import why_not_served
-from ..sources.manifests import Manifest
 from .validate import validate_manifests
 from .validate.repo import read_repo
 
@@ -26,40 +22,27 @@ _RULES_UNKNOWN = (
 )
 
 
-class Against(NamedTuple):
-    manifests: list[Manifest]
-    settings: ValidateSettings
-
-
-def read_against(
-    paths: Sequence[str], config: Path | None, progress: Progress
-) -> Against:
-    """Reads the files that `validate` would."""
-    settings = validate_settings(find_config(config))._replace(
-        ignore_unknown_kinds=True
-    )
-    return Against(read_repo(paths, settings, progress).manifests, settings)
-
-
 def with_effects(
     report: Report,
-    against: Against,
+    paths: Sequence[str],
+    config: Config | None,
     old: ManifestSchemas,
     new: ManifestSchemas,
-    progress: Progress,
 ) -> Report:
-    graphs = [found.graph for found in (*old.sets, *new.sets)]
-    before, after = (
-        validate_manifests(against.manifests, side, progress, against.settings)
-        for side in (old, new)
-    )
+    """Reads the files that `validate` would, and checks them on each side."""
+    settings = validate_settings(config, ignore_unknown_kinds=True)
+    repo = read_repo(paths, settings)
+    repo.refuse_empty(paths)
+    manifests = repo.manifests
+    graphs = [lock.graph for lock in (*old.locks, *new.locks)]
+    before, after = (validate_manifests(manifests, s, settings) for s in (old, new))
     reworded = {
         change.difference.old: change.difference.new
         for change in report.changes
         if change.difference.sort is Sort.RULE_REWORDED
     }
     introduced, existing, unknown, checked = [], [], set(), []
-    rows = zip(against.manifests, before.verdicts, after.verdicts, strict=True)
+    rows = zip(manifests, before.verdicts, after.verdicts, strict=True)
     for manifest, was, is_ in rows:
         api_version, kind, _, _ = is_.identity
         if is_.is_unknown_kind and not was.is_unknown_kind:

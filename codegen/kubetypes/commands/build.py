@@ -14,12 +14,11 @@ from ..graph.cel.passes import without_cel
 from ..graph.go_facts import missing_facts_note
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
-from ..progress import Progress, notify
+from ..progress import notify, progress
 from ..render.files import Files
 from ..render.options import ABOUT_MODULE, RenderOptions
 from ..render.package import render_package
 from ..report.wording import counted
-from ..schemas import SchemaSet
 from ..schemas.core import (
     Core,
     reached_from_sources,
@@ -49,14 +48,14 @@ def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
     if folder.resolve() == package.output.resolve():
         raise UserError(f"{folder} cannot be its own core; name another package")
     if found := built.get(folder.resolve()):
-        core = Core(constants_in(found.files[ABOUT_MODULE]), SchemaSet.of(found.lock))
+        core = Core(constants_in(found.files[ABOUT_MODULE]), found.lock)
     else:
         core = read_core(package.core, folder)
     refuse_mismatch(package, core)
     return core
 
 
-def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -> Build:
+def build(package: Package, lock: Lock, core: Core | None, _: object = None) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
     rendered = lock if package.cel_in_output else stored
     graph = prune(rendered.full_graph, package.output_include)
@@ -72,7 +71,7 @@ def build(package: Package, lock: Lock, core: Core | None, progress: Progress) -
         command=package.command,
         line_length=package.line_length,
         target=package.target,
-        json_library=package.json_library,
+        json_library=package.json,
         templates=package.templates,
         core=package.core,
         features=available if package.features is None else package.features,

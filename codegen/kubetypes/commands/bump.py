@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,19 +10,17 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import String
 
-from ..config.load import Config, config_text, parse_config, read_config_bytes
+from ..config.load import BOM, Config, config_text, parse_config
 from ..config.table import Table
 from ..errors import UserError, listing
-from ..lock import embedded_lock
-from ..progress import Progress
+from ..lock import Lock, embedded_lock
 from ..report.changes import Report, combine
 from ..runtime.model.errors import suggest
-from ..schemas import SchemaSet
-from ..schemas.load import completed, last_lock, not_in_locks
+from ..schemas.load import last_lock, not_in_locks
 from ..schemas.manifest_schemas import ManifestSchemas
 from ..schemas.resolve import resolve
 from ..sources.source import kubernetes_source
-from .against import Against, with_effects
+from .against import with_effects
 from .build import Build, Edit, build, find_core, write
 from .diff import changes_between
 
@@ -46,24 +43,20 @@ def plan_bump(
     file: Path,
     versions: Mapping[str, str],
     package: str | None,
-    progress: Progress,
-    against: Against | None = None,
+    against: Sequence[str] = (),
 ) -> Bump:
     """`versions` maps a source's name, or `kubernetes`, to its new version."""
-    saved = read_config_bytes(file)
-    text = config_text(saved, file)
-    bom = BOM_UTF8 if saved.startswith(BOM_UTF8) else b""
-    before = parse_config(text, file)
+    saved = config_text(file)
+    before, text = parse_config(saved, file), saved.removeprefix(BOM)
     before.select(package)
-    top = Table(tomllib.loads(text), file)
     moved: set[str] = set()
     for name, version in versions.items():
         if name.lower() == _RELEASE_KEY:
-            moved.update([package] if package else _following_top_level(top, before))
+            moved.update([package] if package else _following_top_level(before))
             tables = ("packages", package) if package else ()
             text = with_setting(text, tables, _RELEASE_KEY, _release(version))
         else:
-            version = _source_version(top, name, version)
+            version = _source_version(before.top, name, version)
             moved.update(_using(before, name, package))
             text = with_setting(text, ("sources", name), "version", version)
     after = parse_config(text, file)
@@ -71,43 +64,37 @@ def plan_bump(
     moved_folders = {after.packages[key].output for key in moved}
     moved |= {k for k, p in after.packages.items() if p.core_folder in moved_folders}
 
-    reports, warnings = {}, []
+    olds, news, warnings = {}, {}, []
     builds: list[Build] = []
-    olds, news = {}, {}
     for key in sorted(moved, key=lambda key: (bool(after.packages[key].core), key)):
         try:
-            old = last_lock(before.packages[key], progress)
+            olds[key] = last_lock(before.packages[key])
         except UserError as error:
             if before.packages[key].lock.is_file():
                 raise
             # The old version may be a typo that this bump corrects, so go on.
-            old, cause = None, f"it has no lock, and its old sources fail: {error}"
+            cause = f"it has no lock, and its old sources fail: {error}"
             warnings.append(f"{key} is not in the report: {cause}")
-        core = find_core(after.packages[key], builds)
-        base = core.schemas if core else None
-        new = resolve(old, after.packages[key], progress, core=base, rebind=True)
-        builds.append(build(after.packages[key], new, core, progress))
-        news[key] = SchemaSet.of(new)
-        if old:
-            olds[key] = SchemaSet.of(old)
-            reports[key] = changes_between(olds[key], news[key])
-    report = combine(reports)
-    if against is not None:
-        sides = _schemas(before, olds, progress), _schemas(after, news, progress)
-        report = with_effects(report, against, *sides, progress)
-    edit = Edit(file, saved, bom + text.encode())
-    return Bump(report, builds, edit, warnings)
+        settings = after.packages[key]
+        core = find_core(settings, builds)
+        base = core and core.lock
+        news[key] = resolve(olds.get(key), settings, core=base, rebind=True)
+        builds.append(build(settings, news[key], core))
+    report = combine({key: changes_between(olds[key], news[key]) for key in olds})
+    if against:
+        sides = _schemas(before, olds), _schemas(after, news)
+        report = with_effects(report, against, before, *sides)
+    text = BOM * saved.startswith(BOM) + text
+    return Bump(report, builds, Edit(file, saved.encode(), text.encode()), warnings)
 
 
-def _schemas(
-    config: Config, sets: Mapping[str, SchemaSet], progress: Progress
-) -> ManifestSchemas:
+def _schemas(config: Config, locks: Mapping[str, Lock]) -> ManifestSchemas:
     """Those of some packages, and whatever `include` left out of them."""
-    if not sets:
-        return ManifestSchemas([SchemaSet.of(embedded_lock())])
-    packages = [config.packages[name] for name in sets]
+    if not locks:
+        return ManifestSchemas([embedded_lock()])
+    packages = [config.packages[name] for name in locks]
     rest = not_in_locks(dict.fromkeys(s for p in packages for s in p.sources), packages)
-    return completed([*sets.values()], packages[0].kubernetes, rest, progress)
+    return ManifestSchemas(locks.values(), packages[0].kubernetes, rest)
 
 
 def _release(version: str) -> str:
@@ -116,15 +103,15 @@ def _release(version: str) -> str:
     raise UserError(f"{version!r} is not a Kubernetes version; give one such as 1.36.0")
 
 
-def _following_top_level(top: Table, config: Config) -> list[str]:
-    packages = top.table("packages")
+def _following_top_level(config: Config) -> list[str]:
+    file, packages = config.top.file, config.top.table("packages")
     whole = [key for key, package in config.packages.items() if not package.core]
     if not whole:
-        raise UserError(f"{top.file}: the core decides the release; bump it there")
+        raise UserError(f"{file}: the core decides the release; bump it there")
     names = [key for key in whole if _RELEASE_KEY not in packages.table(key)]
     if not names:
         raise UserError(
-            f"{top.file}: each package sets its own kubernetes; choose one of"
+            f"{file}: each package sets its own kubernetes; choose one of"
             f" {listing(whole)} with --package"
         )
     return names

@@ -8,7 +8,7 @@ from ..convert.constructors import Library
 from ..convert.module import Module
 from ..errors import UserError
 from ..graph import Graph
-from ..progress import Progress, notify
+from ..progress import notify, progress
 from ..render.options import ABOUT_MODULE
 from ..report.wording import printable
 from ..schemas.packages import (
@@ -20,9 +20,7 @@ from ..schemas.packages import (
 from ..sources.manifests import read_manifests
 
 
-def converted(
-    paths: Sequence[str], package: str, import_as: str | None, progress: Progress
-) -> str:
+def converted(paths: Sequence[str], package: str, import_as: str | None) -> str:
     folder = Path(package)
     if not folder.exists() and is_import_path(package):
         folder = Path(*package.split("."))
@@ -36,7 +34,7 @@ def converted(
     if core_folder:
         libraries.append(Library(core, _types(core_folder), ""))
     module = Module(libraries)
-    text = module.text(read_manifests(paths, progress), progress)
+    text = module.text(read_manifests(paths), progress)
     for note in module.notes:
         notify(printable(note))
     return text

@@ -11,7 +11,7 @@ from ..graph import Graph, without_descriptions
 from ..graph.release_tables import with_unpublished_types
 from ..graph.schemas import schemas_of
 from ..lock import embedded_lock, read_lock
-from ..progress import Progress, notify
+from ..progress import notify
 from ..readers.built_in_types import BuiltInTypes
 from ..readers.crd import crd_name, is_patch
 from ..readers.crd_references import expanded
@@ -31,17 +31,17 @@ _CRD = "apiextensions.v1.CustomResourceDefinition"
 
 
 def installable_crds(
-    locations: Sequence[str],
+    sources: Sequence[str],
     kubernetes: str | None,
     descriptions: bool | None,
     config: Path | None,
     package: str | None,
-    progress: Progress,
 ) -> str:
     """As YAML. The config gives whatever the other arguments do not."""
     settings = _settings(config, package)
-    sources = [*map(Source, locations)] or settings.sources
-    if not sources:
+    if sources:
+        settings = settings._replace(sources=tuple(map(Source, sources)))
+    if not settings.sources:
         raise UserError("give a SOURCE, such as crd.yaml, or list one in the config")
     pins = dict(embedded_lock().pins)
     if settings.lock.is_file():
@@ -51,11 +51,11 @@ def installable_crds(
         settings = settings._replace(descriptions=descriptions)
     if kubernetes:
         settings = settings._replace(kubernetes=kubernetes_source(kubernetes), core="")
-    built_in = _built_in_types(settings, downloads, progress)
+    built_in = _built_in_types(settings, downloads)
 
     crds = []
-    for source in sources:
-        for document in fetch(source, downloads, progress):
+    for source in settings.sources:
+        for document in fetch(source, downloads):
             if document.is_openapi or is_patch(document):
                 what = f"the patch of {crd_name(document)}"
                 what = "an OpenAPI document" if document.is_openapi else what
@@ -63,7 +63,9 @@ def installable_crds(
             else:
                 crds.append(expanded(document, BuiltInTypes(built_in), to_print=True))
     if not crds:
-        raise UserError(f"{sources[0].shown} holds no CustomResourceDefinition")
+        raise UserError(
+            f"{settings.sources[0].shown} holds no CustomResourceDefinition"
+        )
     if problems := [*_problems(crds)]:
         raise UserError("\n  ".join(["the server would refuse these CRDs:", *problems]))
     gather(crds, built_in)  # Nor is anything printed that `generate` would refuse.
@@ -85,25 +87,23 @@ def _problems(crds: list[Document]) -> Iterator[str]:
 
 def _settings(config: Path | None, name: str | None) -> Package:
     if not (config or name or DEFAULT_FILE.exists()):
-        return Package(Path(), Path())
+        return Package()
     loaded = load_config(config or DEFAULT_FILE)
     packages = loaded.select(name) if name or len(loaded.packages) == 1 else []
     return packages[0] if packages else loaded.defaults
 
 
-def _built_in_types(
-    settings: Package, downloads: Downloads, progress: Progress
-) -> Graph:
+def _built_in_types(settings: Package, downloads: Downloads) -> Graph:
     """Those of the release that `generate` would use."""
     source, descriptions = settings.kubernetes, settings.descriptions
     embedded = embedded_lock()
-    if core := core_schemas(settings, progress):
-        if not core.release:
+    if core := core_schemas(settings):
+        if not core.server_release:
             return types_to_bind(core)
-        if core.release != embedded.release:
-            source = kubernetes_source(core.release)
+        if core.server_release != embedded.release:
+            source = kubernetes_source(core.server_release)
     if source is None or (source.version == embedded.release and not descriptions):
         return embedded.graph
-    spec = read_spec(source, [*fetch(source, downloads, progress)], downloads)
+    spec = read_spec(source, [*fetch(source, downloads)], downloads)
     graph = with_unpublished_types(spec.built_in)
     return graph if descriptions else without_descriptions(graph)

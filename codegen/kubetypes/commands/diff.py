@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
+from ..config.load import find_config
 from ..errors import UserError
 from ..graph import Graph, reachable
 from ..graph.go_facts import with_comparable_enums
+from ..lock import Lock
 from ..normalise.prune import IncludeIndex
-from ..progress import Progress
 from ..report.changes import Report, Sort, moves_between
 from ..report.compare import compare
-from ..schemas import SchemaSet
-from ..schemas.load import completed, opened
-from ..schemas.sources import normalised, read_sources
+from ..schemas.load import open_origin
+from ..schemas.manifest_schemas import ManifestSchemas
+from ..schemas.sources import normalised
 from ..sources.source import KUBERNETES, STDIN, Source, kubernetes_source
-from .against import Against, with_effects
+from .against import with_effects
 
 _DEPRECATIONS = Sort.VERSION_DEPRECATED, Sort.FIELD_DEPRECATED
 _REMEDY = "To compare them, give both releases' sources to kubetypes diff."
@@ -27,8 +28,7 @@ def diff(
     sides: tuple[str, str],
     kubernetes: Sequence[str],
     include: Sequence[str],
-    progress: Progress,
-    against: Against | None = None,
+    against: Sequence[str],
 ) -> Report:
     """`kubernetes` holds nothing, one release for both sides, or one for each."""
     if len(kubernetes) > 2:
@@ -37,41 +37,37 @@ def diff(
         )
     if sides == (STDIN, STDIN):
         raise UserError("only one side can be standard input; save the other to a file")
+    if STDIN in against and STDIN in (*sides, *kubernetes):
+        raise UserError("standard input can be read only once")
     releases: list[Source | None] = [*map(kubernetes_source, kubernetes)] or [None]
-    with opened(sides) as (old, new):
-        if kubernetes and all(
-            isinstance(s, SchemaSet) or s.version for s in (old, new)
-        ):
-            raise UserError("both sides have their own Kubernetes; drop --kubernetes")
-        if isinstance(old, Source):
-            if isinstance(new, Source):
-                old = _read(old, releases[0], None, progress)
-                new = _read(new, releases[-1], old, progress)
-            else:
-                new, old = _comparable(new, old, releases[0], progress)
-        elif isinstance(new, Source):
-            old, new = _comparable(old, new, releases[-1], progress)
+    old, new = map(open_origin, sides)
+    if kubernetes and all(isinstance(s, Lock) or s.version for s in (old, new)):
+        raise UserError("both sides have their own Kubernetes; drop --kubernetes")
+    if isinstance(old, Source):
+        if isinstance(new, Source):
+            old = normalised([old], releases[0])
+            new = normalised([new], releases[-1], like=old)
+        else:
+            new, old = _comparable(new, old, releases[0])
+    elif isinstance(new, Source):
+        old, new = _comparable(old, new, releases[-1])
     report = changes_between(old, new, include)
-    if against is None:
+    if not against:
         return report
-    before, after = (completed([side], None, [], progress) for side in (old, new))
-    return with_effects(report, against, before, after, progress)
-
-
-def _read(
-    source: Source, release: Source | None, like: SchemaSet | None, progress: Progress
-) -> SchemaSet:
-    return normalised(read_sources([source], release, progress, like=like), like)
+    before, after = ManifestSchemas([old]), ManifestSchemas([new])
+    return with_effects(report, against, find_config(None), before, after)
 
 
 def _comparable(
-    stored: SchemaSet, source: Source, kubernetes: Source | None, progress: Progress
-) -> tuple[SchemaSet, SchemaSet]:
+    stored: Lock, source: Source, kubernetes: Source | None
+) -> tuple[Lock, Lock]:
     """Cuts a lock and a source to the types that both could have."""
-    own_release = kubernetes_source(stored.versions.get(KUBERNETES, stored.release))
+    own_release = kubernetes_source(
+        stored.versions.get(KUBERNETES, stored.server_release)
+    )
     if kubernetes is None and own_release.version:
         kubernetes = own_release
-    other = _read(source, kubernetes, stored, progress)
+    other = normalised([source], kubernetes, like=stored)
     roots = [id_ for id_, struct in other.graph.items() if struct.home]
     if not roots:
         # Kubernetes alone says nothing of the lock's CRDs.
@@ -81,19 +77,15 @@ def _comparable(
         # What the lock lacks of its own release was left out, and is not new.
         kept = reachable(other.graph, [*roots, *stored.graph.keys() & other.graph])
         graph = {id_: other.graph[id_] for id_ in kept}
-        other = other._replace(
-            graph=graph, lacks=other.lacks | stored.lacks & {"kinds"}
-        )
+        other = other._replace(graph=graph, is_cut=stored.is_cut)
     return stored, other
 
 
-def changes_between(
-    old: SchemaSet, new: SchemaSet, include: Sequence[str] = ()
-) -> Report:
+def changes_between(old: Lock, new: Lock, include: Sequence[str] = ()) -> Report:
     graphs = _included(*with_comparable_enums(old.full_graph, new.full_graph), include)
     changes, skipped_rules = compare(*graphs)
     gaps = [_NO_RULES] * skipped_rules
-    if "deprecations" in old.lacks | new.lacks:
+    if old.lacks_deprecations or new.lacks_deprecations:
         changes = [c for c in changes if c.difference.sort not in _DEPRECATIONS]
         gaps.append(_NO_DEPRECATIONS)
     moves = moves_between(old.versions, new.versions)

@@ -2,35 +2,28 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ..config.package import Package
 from ..errors import DamagedFile
 from ..graph import OBJECT_META
 from ..lock import Lock, read_lock
 from ..normalise import REVISION
-from ..progress import Progress, notify
+from ..progress import notify
 from ..render.options import ABOUT_MODULE
 from ..render.runtime_files import is_optional
 from ..report.wording import counted
-from ..schemas import SchemaSet
 from ..schemas.resolve import resolve
 from .build import Build, build, find_core, stale_files, write
 
 
-class Outcome(NamedTuple):
-    summaries: list[str]
-    stale: list[Path]
-
-
 def generate(
     packages: Sequence[Package],
-    progress: Progress,
     *,
     check: bool = False,
     force: bool = False,
     update_pins: bool = False,
-) -> Outcome:
+) -> tuple[list[str], list[Path]]:
+    """The lines to print, and the files that `check` finds stale."""
     builds: list[Build] = []
     notes: list[str] = []
     hints: list[str] = []
@@ -40,19 +33,12 @@ def generate(
             old = read_lock(package.lock) if package.lock.is_file() else None
         except DamagedFile as error:
             if check:
-                return Outcome([str(error)], [package.lock])
+                return [str(error)], [package.lock]
             if not force:
                 raise
             old = None
-        new = resolve(
-            old,
-            package,
-            progress,
-            core=core.schemas if core else None,
-            update_pins=update_pins,
-            rebind=update_pins,
-        )
-        builds.append(build(package, new, core, progress))
+        new = resolve(old, package, core=core and core.lock, update_pins=update_pins)
+        builds.append(build(package, new, core))
         hints += filter(None, [_how_to_get_docstrings(package, new)])
         if old and (note := _about_bindings(package, old, new, rebound=update_pins)):
             notes.append(note)
@@ -64,14 +50,14 @@ def generate(
             notify(note)
         changes = [_changes(len(plan.writes), len(plan.removals)) for plan in plans]
     elif stale := stale_files(builds):
-        return Outcome([], stale)
+        return [], stale
     else:
         changes = ["up to date"] * len(builds)
     lines = [
         f"{built.package.output}: {built.summary}; {change}"
         for built, change in zip(builds, changes, strict=True)
     ]
-    return Outcome([*notes, *lines], [])
+    return [*notes, *lines], []
 
 
 def _how_much_is_optional(built: Build) -> str:
@@ -133,7 +119,7 @@ def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) ->
     from ..report.formats import as_text
     from .diff import changes_between
 
-    report = changes_between(SchemaSet.of(old), SchemaSet.of(new))
+    report = changes_between(old, new)
     sorts = {change.difference.sort for change in report.changes}
     if is_current and Sort.BINDING_CHANGED not in sorts:
         return ""

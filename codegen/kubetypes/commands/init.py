@@ -11,8 +11,7 @@ import tomlkit
 from ..config.load import FORMAT, OWN_FOLDER
 from ..errors import UserError
 from ..features import FEATURES
-from ..locations import EMBEDDED_LOCK
-from ..lock import read_head
+from ..lock import embedded_lock
 from ..sources.files import find_files
 from ..sources.source import CLUSTER, STDIN
 from ..sources.urls import TOKEN_REMEDY, is_url, parse_url
@@ -55,7 +54,7 @@ def write_starter(file: Path, locations: Sequence[str], output: Path | None) -> 
         raise UserError(f"-o {output}: {OWN_FOLDER}")
     text = _TEXT.format(
         format=FORMAT,
-        kubernetes=read_head(EMBEDDED_LOCK).release,
+        kubernetes=embedded_lock().release,
         sources="".join(_source_tables(locations, folder)),
         example=_EXAMPLE,
         features=", ".join(map(_quoted, FEATURES)),

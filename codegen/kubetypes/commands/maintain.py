@@ -41,7 +41,7 @@ _Span = tuple[str, str]
 def embedded_text(version: str) -> str:
     downloads = Downloads({}, refresh=True)
     source = kubernetes_source(version)
-    documents = [*fetch(source, downloads, lambda _: None)]
+    documents = [*fetch(source, downloads)]
     spec = read_release(source, documents, downloads, always_compile=True)
     graph = normalise(with_unpublished_types(spec.built_in), {}, {}, Overrides())
     lock = Lock(graph, {KUBERNETES: source.version}, downloads.pins)
@@ -54,7 +54,7 @@ def tables_with(version: str) -> dict[Path, str]:
     release = ".".join(source.version.split(".")[:2])
     if not release or newest_release() not in (release, _before(release)):
         raise UserError(f"the tables end at {newest_release()}; add the next release")
-    graph = gather(fetch(source, downloads, lambda _: None)).built_in
+    graph = gather(fetch(source, downloads)).built_in
     packages = go_packages(struct.origin for struct in graph.values())
     if not (files := fetch_go_types(source.version, packages, downloads)):
         raise UserError(f"a types.go of Kubernetes {source.version} is not published")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,22 +10,18 @@ from ..errors import UserError, listing
 from ..features import FEATURES, with_needed
 from ..runtime.model.errors import suggest
 from ..sources.files import read_file
-from ..sources.source import Source, kubernetes_source
+from ..sources.source import Source
 from .core import with_core
 from .package import JSON_LIBRARIES, LINE_LENGTHS, TARGETS, Package
-from .table import Table
+from .table import Readers, Table
 
 DEFAULT_FILE = Path("kubetypes.toml")
 FORMAT = 1
+BOM = "\ufeff"
 OWN_FOLDER = (
     "that folder holds the config; give the package one of its own, such as models"
 )
 
-_SHARED_KEYS = (
-    *("kubernetes", "include", "descriptions", "target", "json", "line-length"),
-    *("features", "cel", "core", "templates", "aliases", "bind", "rename"),
-)
-"""A package's settings. At the top level they are the defaults of every package."""
 _NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -32,12 +29,12 @@ class Config(NamedTuple):
     defaults: Package
     """The top level's settings, with every source."""
     packages: dict[str, Package]
-    validate: Table
+    top: Table
     catalogs: tuple[Source, ...]
     """The sources that only `validate` can use. No package has them by default."""
 
     def select(self, name: str | None) -> list[Package]:
-        file = self.defaults.config
+        file = self.top.file
         if not self.packages:
             remedy = 'add [packages.models] with output = "models", or pass -o DIR'
             raise UserError(f"{file} has no package; {remedy}")
@@ -50,24 +47,21 @@ class Config(NamedTuple):
         return [self.packages[name]]
 
 
-def read_config_bytes(file: Path) -> bytes:
+def config_text(file: Path) -> str:
+    """As it was saved, with any byte order mark."""
     if not file.exists():
         raise UserError(
             f"{file} does not exist; run `kubetypes init` to write one,"
             " or `kubetypes generate SOURCE -o DIR` to do without"
         )
-    return read_file(file)
-
-
-def config_text(content: bytes, file: Path) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return read_file(file).decode()
     except UnicodeDecodeError as error:
         raise UserError(f"{file}: {error}; save it as UTF-8") from None
 
 
 def load_config(file: Path) -> Config:
-    return parse_config(config_text(read_config_bytes(file), file), file)
+    return parse_config(config_text(file), file)
 
 
 def find_config(file: Path | None) -> Config | None:
@@ -79,7 +73,7 @@ def parse_config(text: str, file: Path) -> Config:
     import tomllib  # Imported late, as many runs have no config.
 
     try:
-        top = Table(tomllib.loads(text), file)
+        top = Table(tomllib.loads(text.removeprefix(BOM)), file)
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file}: invalid TOML: {error}") from None
     if "format" in top and top.get("format", int) != FORMAT:
@@ -93,8 +87,6 @@ def parse_config(text: str, file: Path) -> Config:
     locks = top.local_path("locks") if "locks" in top else file.parent / "specs"
     option = "" if file.name == DEFAULT_FILE.name else f" --config {file.name}"
     defaults = Package(
-        output=Path(),
-        lock=Path(),
         command=f"`kubetypes generate{option}`, in the folder of {file.name}",
         sources=tuple(source for source in every if not source.is_catalog),
         config=file,
@@ -128,7 +120,7 @@ def parse_config(text: str, file: Path) -> Config:
     if "core" in top:
         defaults = with_core(defaults, top.text("core"), file.parent, packages)
     catalogs = tuple(source for source in every if source.is_catalog)
-    return Config(defaults, packages, top.table("validate"), catalogs)
+    return Config(defaults, packages, top, catalogs)
 
 
 def _named(top: Table, key: str) -> list[tuple[str, Table]]:
@@ -143,19 +135,18 @@ def _named(top: Table, key: str) -> list[tuple[str, Table]]:
 
 def _sources(name: str, table: Table) -> list[Source]:
     table.allow_only(("from", "version", "group"))
-    version = table.text("version") if "version" in table else ""
     locations = table.strings("from")
     if not locations:
         raise table.error("from", "the list is empty; name a file, folder or URL")
-    group, base = table.text("group") if "group" in table else "", table.file.parent
-    sources = [Source(location, name, version, base, group) for location in locations]
-    for number, source in enumerate(sources):
+    settings = table.read({"version": Table.text, "group": Table.text})
+    sources = []
+    for location in locations:
         # In a catalog's pattern, {version} is each manifest's own.
-        if "{version}" in source.location and not source.is_catalog:
-            if not version:
+        if "{version}" in location and not Source(location).is_catalog:
+            if "version" not in settings:
                 raise table.error("version", "`from` uses {version}; add this setting")
-            location = source.location.replace("{version}", version)
-            sources[number] = source._replace(location=location)
+            location = location.replace("{version}", settings["version"])
+        sources.append(Source(location, name, base=table.file.parent, **settings))
     return sources
 
 
@@ -171,35 +162,40 @@ def _chosen_sources(
 
 
 def _with_settings(package: Package, table: Table) -> Package:
-    found: dict[str, Any] = {
-        key: {**getattr(package, key), **table.text_entries(key)}
-        for key in ("aliases", "bind", "rename")
+    merged: dict[str, Any] = {
+        key: {**getattr(package, key), **table.text_entries(key)} for key in _OVERRIDES
     }
-    if "kubernetes" in table:
-        base = table.file.parent
-        found["kubernetes"] = kubernetes_source(table.text("kubernetes"), base)
-    if "include" in table:
-        found["include"] = table.strings("include")
-    if "features" in table:
-        try:
-            found["features"] = chosen_features(table.strings("features"))
-        except UserError as error:
-            raise table.error("features", str(error)) from None
-    for key in ("descriptions", "cel"):
-        if key in table:
-            found[key] = table.get(key, bool)
-    if "target" in table:
-        found["target"] = table.choice("target", TARGETS)
-    if "json" in table:
-        found["json_library"] = table.choice("json", JSON_LIBRARIES)
-    if "templates" in table:
-        found["templates"] = table.local_path("templates")
-    if "line-length" in table:
-        found["line_length"] = table.get("line-length", int)
-        if found["line_length"] not in LINE_LENGTHS:
-            limits = f"{LINE_LENGTHS[0]} to {LINE_LENGTHS[-1]}"
-            raise table.error("line-length", f"must be from {limits}")
-    return package._replace(**found)
+    return package._replace(**merged, **table.read(_SETTINGS))
+
+
+def _line_length(table: Table, key: str) -> int:
+    if table.get(key, int) not in LINE_LENGTHS:
+        raise table.error(key, f"must be from {LINE_LENGTHS[0]} to {LINE_LENGTHS[-1]}")
+    return table.get(key, int)
+
+
+def _features(table: Table, key: str) -> tuple[str, ...]:
+    names = table.strings(key)
+    try:
+        return chosen_features(names)
+    except UserError as error:
+        raise table.error(key, str(error)) from None
+
+
+_SETTINGS: Readers = {
+    "kubernetes": Table.release,
+    "include": Table.strings,
+    "features": _features,
+    "descriptions": Table.flag,
+    "cel": Table.flag,
+    "target": partial(Table.choice, options=TARGETS),
+    "json": partial(Table.choice, options=JSON_LIBRARIES),
+    "templates": Table.local_path,
+    "line-length": _line_length,
+}
+_OVERRIDES = "aliases", "bind", "rename"
+_SHARED_KEYS = *_SETTINGS, *_OVERRIDES, "core"
+"""A package's settings. At the top level they are the defaults of every package."""
 
 
 def chosen_features(lists: Iterable[str]) -> tuple[str, ...]:

@@ -18,8 +18,8 @@ OWN_LOCK = "kubetypes.lock"
 
 
 class Package(NamedTuple):
-    output: Path
-    lock: Path
+    output: Path = Path()
+    lock: Path = Path()
     command: str = "kubetypes generate"
     kubernetes: Source | None = None
     """None for the embedded lock."""
@@ -34,7 +34,7 @@ class Package(NamedTuple):
     cel_in_output: bool = False
     """Puts the rules in the output though `cel` keeps them out of the lock."""
     target: str = "dataclass"
-    json_library: str = "json"
+    json: str = "json"
     line_length: int = 88
     templates: Path | None = None
     core: str = ""

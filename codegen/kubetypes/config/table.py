@@ -1,12 +1,13 @@
 """A table of a config file, read with checks."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import UserError
 from ..runtime.model.errors import suggest
+from ..sources.source import Source, kubernetes_source
 
 T = TypeVar("T")
 
@@ -37,6 +38,14 @@ class Table:
             )
             raise self.error(key, f"there is no such setting{hint}")
 
+    def read(self, readers: "Readers") -> dict[str, Any]:
+        """The settings that are present, each under its Python name."""
+        return {
+            key.replace("-", "_"): reader(self, key)
+            for key, reader in readers.items()
+            if key in self
+        }
+
     def get(self, key: str, expected: type[T]) -> T:
         if key not in self.values:
             raise self.error(key, "this setting is missing; add it")
@@ -44,6 +53,9 @@ class Table:
         if type(value) is not expected:
             raise self.error(key, f"must be {_NOUNS[expected]}")
         return value
+
+    def flag(self, key: str) -> bool:
+        return self.get(key, bool)
 
     def text(self, key: str) -> str:
         """A string that is not empty."""
@@ -85,3 +97,10 @@ class Table:
     def local_path(self, key: str) -> Path:
         """Relative to the config, so that it means the same from any folder."""
         return self.file.parent / os.path.expanduser(self.text(key))
+
+    def release(self, key: str) -> Source:
+        return kubernetes_source(self.text(key), self.file.parent)
+
+
+Readers = Mapping[str, Callable[[Table, str], object]]
+"""How the value of each key is read."""

@@ -1,16 +1,13 @@
 """The options of `kubetypes validate`, and the `[validate]` table that holds them."""
 
 import os
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..sources.source import STDIN, Source, kubernetes_source
 from .load import Config
-
-_FORMATS = "text", "json", "junit", "github"
-_FLAGS = "placeholders", "ignore-unknown-kinds", "fail-on-warning"
-_OTHER_KEYS = "from", "kubernetes", "package", "old", "exclude", "skip", "format"
+from .table import Readers, Table
 
 
 class Exclusion(NamedTuple):
@@ -32,49 +29,49 @@ class ValidateSettings(NamedTuple):
     format: str = "text"
 
 
-def validate_settings(config: Config | None) -> ValidateSettings:
-    if config is None:
-        return ValidateSettings()
-    table = config.validate
-    table.allow_only((*_FLAGS, *_OTHER_KEYS))
-    base = table.file.parent
-
-    def strings(key: str) -> tuple[str, ...]:
-        return table.strings(key) if key in table else ()
-
-    found: dict[str, Any] = {
-        key.replace("-", "_"): table.get(key, bool) for key in _FLAGS if key in table
-    }
-    if "kubernetes" in table:
-        found["kubernetes"] = kubernetes_source(table.text("kubernetes"), base)
-    if "package" in table:
-        found["package"] = table.text("package")
-    if "format" in table:
-        found["format"] = table.choice("format", _FORMATS)
-    return ValidateSettings(
-        origins=tuple(_under(base, origin) for origin in strings("from")),
-        old=tuple(_under(base, path) for path in strings("old")),
-        exclude=tuple(Exclusion(glob, base) for glob in strings("exclude")),
-        skip=strings("skip"),
-        **found,
-    )
-
-
-def with_options(
-    settings: ValidateSettings, options: Mapping[str, Any]
-) -> ValidateSettings:
+def validate_settings(config: Config | None, **options: Any) -> ValidateSettings:
     """--exclude and --skip add to their keys. Any other option replaces its key."""
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    given["exclude"] = (*settings.exclude, *map(Exclusion, options["exclude"]))
-    given["skip"] = (*settings.skip, *options["skip"])
-    if "kubernetes" in given:
-        given["kubernetes"] = kubernetes_source(given["kubernetes"])
-    return settings._replace(**given)
+    settings: dict[str, Any] = {}
+    if config:
+        table = config.top.table("validate")
+        table.allow_only(_SETTINGS)
+        settings = table.read(_SETTINGS)
+        settings["origins"] = settings.pop("from", ())
+    for name, value in options.items():
+        if name == "exclude":
+            value = tuple(map(Exclusion, value))
+        if name in ("exclude", "skip"):
+            settings[name] = settings.get(name, ()) + value
+        elif value not in (None, ()):
+            settings[name] = kubernetes_source(value) if name == "kubernetes" else value
+    return ValidateSettings(**settings)
 
 
-def _under(base: Path, location: str) -> str:
+def _locations(table: Table, key: str) -> tuple[str, ...]:
     """Only a path is relative to the config. A URL, cluster or release is not."""
-    source = kubernetes_source(location)
-    if location == STDIN or source.is_download or source.is_cluster:
-        return location
-    return str(base / os.path.expanduser(location))
+
+    def resolved(location: str) -> str:
+        source = kubernetes_source(location)
+        if location == STDIN or source.is_download or source.is_cluster:
+            return location
+        return str(table.file.parent / os.path.expanduser(location))
+
+    return tuple(map(resolved, table.strings(key)))
+
+
+def _exclusions(table: Table, key: str) -> tuple[Exclusion, ...]:
+    return tuple(Exclusion(glob, table.file.parent) for glob in table.strings(key))
+
+
+_SETTINGS: Readers = {
+    "from": _locations,
+    "kubernetes": Table.release,
+    "package": Table.text,
+    "old": _locations,
+    "exclude": _exclusions,
+    "skip": Table.strings,
+    "placeholders": Table.flag,
+    "ignore-unknown-kinds": Table.flag,
+    "fail-on-warning": Table.flag,
+    "format": partial(Table.choice, options=("text", "json", "junit", "github")),
+}

@@ -1,5 +1,7 @@
 """Finds the schemas that a command works with, wherever they are kept.
 
+Whatever its origin, a set of schemas is held as a `Lock`.
+
 load              takes any origin that a user names, and picks among these:
 packages          a generated package, or a lock
 sources           CRDs and OpenAPI documents, as they are
@@ -10,42 +12,17 @@ core              the package that `--core` names
 manifest_schemas  finds the schema of each manifest in what was loaded
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Any
 
-from ..graph import Graph
-from ..graph.go_facts import with_go_facts
 from ..lock import Lock
-from ..sources.documents import Document
-
-Lack = Literal["kinds", "bindings", "deprecations"]
-"""Kinds that `include` left out, a source's bindings, or what is deprecated.
-
-CEL rules are not among these, as a struct that lacks its rules is marked itself.
-"""
 
 
-class SchemaSet(NamedTuple):
-    graph: Graph
-    release: str
-    """The release of Kubernetes whose enums and rules apply. Empty if it is unknown."""
-    versions: Mapping[str, str]
-    """From each source's name to its version."""
-    pins: Mapping[str, str]
-    lacks: frozenset[Lack] = frozenset()
-    unread: Sequence[Document] = ()
-    """CRDs that are left out of the graph until a manifest needs them."""
-
+class SchemaSet(Lock):
     @classmethod
-    def of(cls, lock: Lock) -> Self:
-        lacks: dict[Lack, bool] = {
-            "kinds": lock.is_cut,
-            "deprecations": lock.lacks_deprecations,
-        }
-        lacking = frozenset(name for name in lacks if lacks[name])
-        return cls(lock.graph, lock.server_release, lock.versions, lock.pins, lacking)
+    def of(cls, lock: Lock) -> Any:
+        return cls(*lock)
 
-    @property
-    def full_graph(self) -> Graph:
-        """With the enums and other facts of Go's types."""
-        return with_go_facts(self.graph, self.release)
+    def _replace(self, **changes: Any) -> Any:
+        if "release" in changes:
+            changes["spec_release"] = changes.pop("release")
+        return super()._replace(**changes)

@@ -8,14 +8,14 @@ from typing import Any
 
 from .. import cache
 from ..errors import NotFound, UserError
-from ..progress import Progress
+from ..progress import progress
 from ..readers.crd import crd_of_json_schema
 from ..runtime.model.errors import DecodeError
 from ..runtime.model.reading import check_depth
 from ..runtime.model.text import load_yaml_documents
 from ..sources.documents import Document
+from ..sources.downloads import download, mirrored
 from ..sources.files import read_file
-from ..sources.mirror import download, mirrored
 from ..sources.source import Source
 from ..sources.urls import is_url, public_form
 
@@ -26,8 +26,8 @@ _IDENTITY = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z0-9-]+ [A-Z][A-Za-z0-9-]*
 
 
 class Catalog:
-    def __init__(self, source: Source, progress: Progress) -> None:
-        self._pattern, self._progress = source.location, progress
+    def __init__(self, source: Source) -> None:
+        self._pattern = source.location
         if source.is_download:
             return
         self._pattern = str(source.base / Path(source.location).expanduser())
@@ -72,7 +72,7 @@ class Catalog:
         fresh = cache.recall("catalogs", key, max_age=_FRESH_SECONDS)
         if fresh and fresh != _MISSING:
             return read(fresh)
-        self._progress(f"fetching {public_form(url)}")
+        progress(f"fetching {public_form(url)}")
         try:
             content = download(url)
         except NotFound:

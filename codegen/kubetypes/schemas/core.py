@@ -9,10 +9,9 @@ from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph, Struct, reachable, refs_in
 from ..graph.go_facts import release_has, without_go_facts
-from ..lock import embedded_lock
+from ..lock import Lock, embedded_lock
 from ..sources.source import KUBERNETES, kubernetes_source
 from ..write import manifest
-from . import SchemaSet
 from .packages import read_about, stored_schemas
 
 _ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
@@ -21,7 +20,7 @@ _ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
 class Core(NamedTuple):
     about: Mapping[str, str]
     """The constants of its `_about.py`."""
-    schemas: SchemaSet
+    lock: Lock
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -38,21 +37,21 @@ def read_core(name: str, folder: Path) -> Core:
             f" ({about.get('KUBETYPES', 'unknown')}, not {__version__});"
             " generate both packages with one version"
         )
-    if not (schemas := stored_schemas(folder)):
+    if not (lock := stored_schemas(folder)):
         raise UserError(f"the core {folder} lacks {manifest.NAME}; generate it again")
-    return Core(about, schemas)
+    return Core(about, lock)
 
 
 def refuse_mismatch(package: Package, core: Core) -> None:
     about, wanted = core.about, package.kubernetes
-    release = core.schemas.versions.get(KUBERNETES, "")
+    release = core.lock.versions.get(KUBERNETES, "")
     lacking = [name for name in package.features or () if name not in core.features]
     if about["CORE"]:
         problem = f"has a core itself; name that one, {about['CORE']}"
     elif about["TARGET"] != package.target:
         problem = f"is for the {about['TARGET']} target; give both packages one target"
-    elif package.json_library not in ("json", about["JSON"]):
-        problem = f"has the runtime; choose --json {package.json_library} for the core"
+    elif package.json not in ("json", about["JSON"]):
+        problem = f"has the runtime; choose --json {package.json} for the core"
     elif lacking and package.target == "dataclass":
         problem = (
             f"lacks features that it needs; add {','.join(lacking)} to the core's"
@@ -68,18 +67,20 @@ def refuse_mismatch(package: Package, core: Core) -> None:
     raise UserError(f"{package.output}: its core {package.core} {problem}")
 
 
-def types_to_bind(core: SchemaSet) -> Graph:
+def types_to_bind(core: Lock) -> Graph:
     """The core's built-in types, and those of its release that `include` left out.
 
     So a copy of a class that the core lacks is an error, and not a second class.
     """
     embedded = embedded_lock().graph
     own = {
-        id_: _as_evidence(without_go_facts(struct, core.release), embedded.get(id_))
+        id_: _as_evidence(
+            without_go_facts(struct, core.server_release), embedded.get(id_)
+        )
         for id_, struct in core.graph.items()
         if not struct.home
     }
-    left_out = {id_ for id_ in embedded.keys() - own if _has(core.release, id_)}
+    left_out = {id_ for id_ in embedded.keys() - own if _has(core.server_release, id_)}
     known = left_out | own.keys()
     for id_ in left_out:
         fields = (f for f in embedded[id_].fields if known.issuperset(refs_in(f.type)))

@@ -3,20 +3,19 @@
 Many runs meet no CRD, so `sources` and the readers are imported only where one is read.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import UserError
-from ..graph import OBJECT_META, reachable
 from ..graph.go_facts import missing_facts_note
 from ..graph.kinds import KindIndex
 from ..graph.schemas import schemas_of
-from ..runtime.model.errors import UnknownKind, suggest
-from ..runtime.server.schema import Node
+from ..lock import Lock, embedded_lock
+from ..runtime.model.errors import suggest
+from ..runtime.server.schema import Node, Schemas
 from ..sources.documents import Document
-from . import SchemaSet
+from ..sources.source import KUBERNETES, Source, kubernetes_source
 from .removed import is_built_in_group
 
 if TYPE_CHECKING:
@@ -31,62 +30,100 @@ class BadCrd(UserError):
 
 
 class ManifestSchemas:
-    """Looks in the CRDs that are about to be applied, and then in each set.
+    """Looks in the CRDs that are about to be applied, and then in each lock.
 
-    `the_rest` gives the sets that only some runs need. It is asked once for built-in
-    kinds and once for custom ones, when one is first missing. `catalogs` come last.
+    A kind that those lack may have been cut by `include`. Only then are `kubernetes`
+    (or else the first lock's release) and `sources` read. `catalogs` come last.
     """
 
     def __init__(
         self,
-        sets: Sequence[SchemaSet],
-        the_rest: Callable[[bool], Iterable[SchemaSet]] = lambda built_in: (),
-        catalogs: Sequence["Catalog"] = (),
+        locks: Iterable[Lock],
+        kubernetes: Source | None = None,
+        sources: Sequence[Source] = (),
+        catalogs: Sequence[Source] = (),
     ) -> None:
-        self.release = sets[0].release
-        self._the_rest, self._catalogs = the_rest, catalogs
-        self._asked: set[bool] = set()
-        self.sets: list[SchemaSet] = []
-        self._unread: dict[_Key, dict[int, list[Document]]] = {}
-        """For each kind, its CRDs by the position of their set."""
-        self._applied: dict[_Key, dict[Path, str]] = {}
-        """For each kind, the digest of the last CRD in or below each path."""
-        self._applied_versions: dict[tuple[str, str], dict[str, None]] = {}
-        self._by_digest: dict[str, Document] = {}
-        self._nodes: dict[tuple[_Key, str], Node] = {}
-        self._bad_crds: dict[tuple[_Key, str], str] = {}
-        self._missing: set[_Key] = set()
-        self._why_unknown = cache(self._explain)
-        self._add(sets)
+        self.locks: list[Lock] = []
+        self._kubernetes, self._sources = kubernetes, sources
+        self._catalogs: list[Catalog] = []
+        if catalogs:
+            from . import catalog
+
+            self._catalogs += map(catalog.Catalog, catalogs)
+        self._schemas: list[Schemas] = []
+        """Those of each lock."""
+        self._index = KindIndex()
+        self._unread: dict[_Key, list[Document]] = {}
+        self._applied: dict[_Key, dict[Path, dict[str, Document]]] = {}
+        """For each kind, the CRDs in or below each path, by their digests."""
+        self._nodes: dict[_Key, Node | None] = {}
+        self._applied_nodes: dict[tuple[_Key, str], Node | str] = {}
+        """By the CRD's digest. A string says why it cannot be read."""
+        self._has_read_rest: set[bool] = set()
+        for lock in locks:
+            self.add(lock)
+
+    def add(
+        self, lock: Lock, crds: Iterable[Document] = (), on: Lock | None = None
+    ) -> None:
+        """`crds` come before the lock, and are read once a manifest needs them.
+
+        With `on`, the release and the built-in kinds are taken from that lock instead.
+        """
+        if on:
+            graph = {
+                id_: struct if struct.home else struct._replace(kind=None)
+                for id_, struct in lock.graph.items()
+            }
+            lock = lock._replace(
+                graph=graph, spec_release=on.server_release, is_cut=False
+            )
+        known = {*self._unread}
+        for crd in crds:
+            for key in crd.kinds_defined:
+                if key not in known and not self._index.find(*key):
+                    self._unread.setdefault(key, []).append(crd)
+        self.locks.append(lock)
+        self._schemas.append(schemas_of(lock.graph, lock.server_release))
+        self._index = KindIndex(lock.graph for lock in self.locks)
 
     def add_applied(self, crds: Iterable[Document]) -> None:
         for crd in crds:
-            self._by_digest.setdefault(digest := crd.digest(), crd)
+            digest, places = crd.digest(), _places(crd.origin)
             for key in crd.kinds_defined:
-                places = dict.fromkeys(_places(crd.origin), digest)
-                self._applied.setdefault(key, {}).update(places)
-                named = _group(key[0]), key[1]
-                self._applied_versions.setdefault(named, {})[key[0]] = None
+                by_place = self._applied.setdefault(key, {})
+                for place in places:
+                    by_place.setdefault(place, {}).setdefault(digest, crd)
 
-    def node(self, api_version: str, kind: str, file: str = "") -> Node:
-        """Of several applied CRDs for the kind, the one nearest to `file` counts.
+    @property
+    def release(self) -> str:
+        return self.locks[0].server_release
 
-        Raises UnknownKind, BadCrd, or a UserError if a source cannot be read.
+    def nodes(self, api_version: str, kind: str, file: str) -> list[tuple[str, Node]]:
+        """The schemas for a manifest in `file`, each with its applied CRD's file.
+
+        There are several if different CRDs are equally near to it, and none if the
+        kind is unknown. Raises BadCrd, or a UserError if a source cannot be read.
         """
-        key, digest = (api_version, kind), ""
-        if applied := self._applied.get(key):
-            digest = next(applied[place] for place in _places(file) if place in applied)
-        elif others := self._applied_versions.get((_group(api_version), kind)):
-            # Whatever else knows this version, applying the CRD ends it.
-            versions = ", ".join(others)
-            raise UnknownKind(f"its CRD has no {api_version!r} (it is in {versions})")
-        if (key, digest) not in self._nodes:
-            found = self._applied_node(key, digest) if digest else self._node(key)
-            self._nodes[key, digest] = found
-        return self._nodes[key, digest]
+        key = api_version, kind
+        if by_place := self._applied.get(key):
+            nearest = next(filter(None, map(by_place.get, _places(file))))
+            return [
+                (crd.origin, self._applied_node(key, digest, crd))
+                for digest, crd in nearest.items()
+            ]
+        if key not in self._nodes:
+            # Whatever else knows this version, applying a CRD without it ends it.
+            is_ended = self._applied_versions(*key)
+            self._nodes[key] = None if is_ended else self._find(key)
+        return [("", node)] if (node := self._nodes[key]) else []
 
-    def used(self) -> Iterable[Node]:
-        return self._nodes.values()
+    def node(self, api_version: str, kind: str, file: str = "") -> Any:
+        return self.nodes(api_version, kind, file)[0][1]
+
+    def used(self) -> list[Node]:
+        found = *self._nodes.values(), *self._applied_nodes.values()
+        return [node for node in found if isinstance(node, Node)]
 
     def versions_of(self, group: str | None, kind: str) -> list[str]:
         """The `apiVersion`s that have the kind, in the group or in any."""
@@ -95,89 +132,100 @@ class ManifestSchemas:
             found.update(catalog.versions_of(group or "", kind))
         return sorted(version for version in found if group in (None, _group(version)))
 
-    def is_built_in_group(self, group: str) -> bool:
-        return is_built_in_group(group) or group in self._built_in_groups
-
-    @property
-    def notes(self) -> list[str]:
-        """What users should know of the sets that gave built-in kinds."""
-        givers = {n for n, struct in self._index.entries.values() if not struct.home}
-        sets = (self.sets[position] for position in sorted(givers))
-        notes = (missing_facts_note(found.graph, found.release) for found in sets)
-        return [*dict.fromkeys(filter(None, notes))]
-
-    def _add(self, sets: Iterable[SchemaSet]) -> None:
-        for found in sets:
-            position = len(self.sets)
-            self.sets.append(found)
-            for crd in found.unread:
-                for key in crd.kinds_defined:
-                    by_set = self._unread.setdefault(key, {})
-                    by_set.setdefault(position, []).append(crd)
-        self._index = KindIndex(found.graph for found in self.sets)
-        structs = (struct for _, struct in self._index.entries.values())
-        self._built_in_groups = {s.kind.group for s in structs if s.kind and not s.home}
-
-    def _node(self, key: _Key) -> Node:
-        if key in self._missing:
-            raise UnknownKind(self._why_unknown(*key))
-        found, unread = self._index.find(*key), self._unread.get(key)
-        if unread and not (found and found[0] < min(unread)):
-            return self._read(unread[min(unread)], key)
-        if found:
-            return _node(self.sets[found[0]], found[1].id)
-        self._why_unknown.cache_clear()  # More kinds may be known from here on.
-        group = _group(key[0])
-        # The group of a CRD must have a dot.
-        built_in = self.is_built_in_group(group) or "." not in group
-        if built_in not in self._asked:
-            self._asked.add(built_in)
-            self._add(self._the_rest(built_in))
-            return self._node(key)
-        for catalog in () if built_in else self._catalogs:
-            if crd := catalog.crd(*key):
-                return self._read([crd], key)
-        self._missing.add(key)
-        return self._node(key)
-
-    def _applied_node(self, key: _Key, digest: str) -> Node:
-        if (key, digest) not in self._bad_crds:
-            try:
-                return self._read([self._by_digest[digest]], key)
-            except UserError as error:
-                self._bad_crds[key, digest] = str(error)
-        raise BadCrd(self._bad_crds[key, digest])
-
-    def _read(self, crds: Iterable[Document], key: _Key) -> Node:
-        from .sources import read_version
-
-        found = read_version(crds, key[0], self.sets[0])
-        return _node(found, KindIndex([found.graph]).entries[key][1].id)
-
-    def _known(self) -> list[_Key]:
-        met = (key for key, _ in self._nodes)  # A site cannot be listed.
-        return sorted({*self._index.entries, *self._unread, *self._applied, *met})
-
-    def _explain(self, api_version: str, kind: str) -> str:
+    def why_unknown(self, api_version: str, kind: str) -> str:
+        if versions := self._applied_versions(api_version, kind):
+            return f"its CRD has no {api_version!r} (it is in {', '.join(versions)})"
         versions = self.versions_of(_group(api_version), kind)
         if versions := versions or self.versions_of(None, kind):
             hint = f" (it is in {', '.join(versions)})"
         else:
-            hint = suggest(
-                kind, (name for v, name in self._known() if v == api_version)
-            )
+            names = sorted(name for v, name in self._known() if v == api_version)
+            hint = suggest(kind, names)
         return f"no schema has {kind!r} in {api_version!r}{hint}"
 
+    def is_built_in_group(self, group: str) -> bool:
+        structs = (struct for _, struct in self._index.entries.values())
+        groups = (s.kind.group for s in structs if s.kind and not s.home)
+        return is_built_in_group(group) or group in groups
 
-def _node(schemas: SchemaSet, id_: str) -> Node:
-    graph = schemas.graph
-    if "bindings" in schemas.lacks and graph[id_].home:
-        from .sources import bound
+    @property
+    def notes(self) -> list[str]:
+        """What users should know of the locks that gave built-in kinds."""
+        givers = {n for n, struct in self._index.entries.values() if not struct.home}
+        locks = (self.locks[position] for position in sorted(givers))
+        notes = (missing_facts_note(lock.graph, lock.server_release) for lock in locks)
+        return [*dict.fromkeys(filter(None, notes))]
 
-        graph = bound(graph, id_)
-    # An embedded resource has an ObjectMeta that no field names.
-    needed = reachable(graph, graph.keys() & {id_, OBJECT_META})
-    return schemas_of({i: graph[i] for i in needed}, schemas.release).struct(id_)
+    def _find(self, key: _Key) -> Node | None:
+        if key in self._unread:
+            return self._read(self._unread[key], key)
+        if found := self._index.find(*key):
+            position, struct = found
+            if not struct.module:  # It was read from a source, and not normalised.
+                return _bound_node(self.locks[position], struct.id)
+            return self._schemas[position].struct(struct.id)
+        group = _group(key[0])
+        # The group of a CRD must have a dot.
+        is_built_in = "." not in group or self.is_built_in_group(group)
+        if is_built_in not in self._has_read_rest:
+            self._read_rest(is_built_in)
+            return self._find(key)
+        for catalog in () if is_built_in else self._catalogs:
+            if crd := catalog.crd(*key):
+                return self._read([crd], key)
+        return None
+
+    def _read_rest(self, for_built_in: bool) -> None:
+        self._has_read_rest.add(for_built_in)
+        first, given = self.locks[0], self._kubernetes
+        sources_hold_spec = not given and self.release != first.versions.get(KUBERNETES)
+        if self._sources and (sources_hold_spec or not for_built_in):
+            read = read_for_manifests(self._sources, None, first)
+            self.add(*read, on=None if for_built_in else first)
+        spec = given or kubernetes_source(self.release)
+        # A spec that is no release, such as a cluster's, may have custom kinds too.
+        if first.is_cut and spec.location and (for_built_in or not spec.version):
+            self.add(*read_for_manifests([], spec, first))
+
+    def _applied_node(self, key: _Key, digest: str, crd: Document) -> Node:
+        if (key, digest) not in self._applied_nodes:
+            try:
+                self._applied_nodes[key, digest] = self._read([crd], key)
+            except UserError as error:
+                self._applied_nodes[key, digest] = str(error)
+        if isinstance(found := self._applied_nodes[key, digest], str):
+            raise BadCrd(found)
+        return found
+
+    def _applied_versions(self, api_version: str, kind: str) -> list[str]:
+        group = _group(api_version)
+        return [v for v, name in self._applied if name == kind and _group(v) == group]
+
+    def _read(self, crds: Iterable[Document], key: _Key) -> Node:
+        from .sources import read_version
+
+        lock = read_version(crds, key[0], self.locks[0])
+        return _bound_node(lock, KindIndex([lock.graph]).entries[key][1].id)
+
+    def _known(self) -> set[_Key]:
+        met = (key for key, node in self._nodes.items() if node)  # Sites list nothing.
+        return {*self._index.entries, *self._unread, *self._applied, *met}
+
+
+def read_for_manifests(
+    sources: Sequence[Source], release: Source | None, like: Lock | None = None
+) -> tuple[Lock, list[Document]]:
+    if not sources and (release is None or release.version == embedded_lock().release):
+        return embedded_lock(), []
+    from .sources import read_sources
+
+    return read_sources(sources, release, like=like, for_manifests=True)
+
+
+def _bound_node(lock: Lock, id_: str) -> Node:
+    from .sources import bound
+
+    return schemas_of(bound(lock.graph, id_), lock.server_release).struct(id_)
 
 
 def _places(file: str) -> list[Path]:

@@ -12,28 +12,26 @@ from ..errors import UserError
 from ..graph import Struct, reachable
 from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
-from ..lock import is_lock, read_lock
+from ..lock import Lock, read_lock
 from ..render.options import ABOUT_MODULE
 from ..sources.files import read_file
 from ..sources.source import kubernetes_source
 from ..write import manifest
-from . import SchemaSet
 
 
-def stored_schemas(path: Path) -> SchemaSet | None:
-    """Those of a lock or a generated package. None for anything else."""
-    for file in (path, path / OWN_LOCK):
-        if is_lock(file) or (file.suffix == ".lock" and file.is_file()):
-            return SchemaSet.of(read_lock(file))
-    if not (path / manifest.NAME).is_file():
+def stored_schemas(folder: Path) -> Lock | None:
+    """Those of a generated package. None for any other folder."""
+    if (folder / OWN_LOCK).is_file():
+        return read_lock(folder / OWN_LOCK)
+    if not (folder / manifest.NAME).is_file():
         return None
-    package = configured_at(path)
+    package = configured_at(folder)
     if package and package.lock.is_file():
-        return SchemaSet.of(read_lock(package.lock))
-    return read_package_schemas(path, package.core_folder if package else None)
+        return read_lock(package.lock)
+    return read_package_schemas(folder, package.core_folder if package else None)
 
 
-def read_package_schemas(folder: Path, core_folder: Path | None = None) -> SchemaSet:
+def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Lock:
     """From its schema modules, which lack only the reasons for bindings."""
     if not (about := read_about(folder)):
         raise _without_lock(folder, f"its {ABOUT_MODULE} is missing or damaged")
@@ -48,12 +46,10 @@ def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Schem
         raise _without_lock(folder, f"no schema module has {error}") from None
     sources = constants_in(read_file(folder / "__init__.py")).get("__sources__", "")
     entries = (entry.partition(" ") for entry in sources.split(", "))
-    return SchemaSet(
-        without_cel_trees(graph),
-        kubernetes_source(about.get("KUBERNETES", "")).version,
-        {name: version for name, _, version in entries if version},
-        pins={},
-        lacks=frozenset(["kinds"]),
+    versions = {name: version for name, _, version in entries if version}
+    release = kubernetes_source(about.get("KUBERNETES", "")).version
+    return Lock(
+        without_cel_trees(graph), versions, pins={}, spec_release=release, is_cut=True
     )
 
 

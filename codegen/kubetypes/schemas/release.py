@@ -1,25 +1,22 @@
 """Kubernetes' own types: from the embedded lock, a release, or any other spec."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct
 from ..graph.go_facts import spec_release, with_deprecation, with_values
 from ..graph.release_tables import (
     ServedKind,
-    go_fields,
+    go_fields_of,
     is_beyond_tables,
     newest_release,
     resource_of,
     with_unpublished_types,
 )
-from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, embedded_lock, read_head
+from ..lock import Lock, embedded_lock
 from ..readers.gather import Gathered, gather
-from ..readers.go_types import FieldFacts, GoTypes, Lifecycle
-from ..readers.protobuf import borrow_numbers, copy_numbers, go_packages, number_fields
-from ..readers.protobuf_messages import compiling
+from ..readers.openapi import with_descriptions
+from ..readers.protobuf import borrow_numbers, go_packages, number_fields
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.release_files import fetch_go_types, fetch_protos
@@ -27,10 +24,10 @@ from ..sources.source import KUBERNETES, Source
 
 
 def read_spec(
-    source: Source, documents: list[Document], downloads: Downloads | None = None
+    source: Source, documents: list[Document], downloads: Downloads
 ) -> Gathered:
     """A spec without its protos. It borrows the embedded lock's field numbers."""
-    spec = _gather(source, documents, downloads or Downloads({}))
+    spec = _gather(source, documents, downloads)
     return spec._replace(built_in=borrow_numbers(spec.built_in, embedded_lock().graph))
 
 
@@ -42,16 +39,16 @@ def read_release(
     always_compile: bool = False,
 ) -> Gathered:
     """A spec with its protos."""
-    origin = f"{KUBERNETES} {source.version}"
     definitions = (found.data.get("definitions") for found in documents)
     names = [name for table in definitions if isinstance(table, dict) for name in table]
     files = fetch_protos(source.version, go_packages(names), downloads)
-    embedded_pins = read_head(EMBEDDED_LOCK).pins
+    embedded_pins = embedded_lock().pins
     if not always_compile and embedded_pins.items() <= downloads.pins.items():
         # The embedded lock was made from these very files, so it has the result.
-        spec = _gather(source, documents, downloads)
-        records = json.loads(EMBEDDED_LOCK.read_bytes())["types"]
-        return spec._replace(built_in=copy_numbers(spec.built_in, records))
+        return Gathered(with_descriptions(embedded_lock().graph, documents[0]), {})
+    from ..readers.protobuf_messages import compiling
+
+    origin = f"{KUBERNETES} {source.version}"
     with compiling(files, origin) as messages:
         spec = _gather(source, documents, downloads)
         return spec._replace(built_in=number_fields(spec.built_in, messages(), origin))
@@ -68,38 +65,33 @@ def _gather(
         )
     if not is_beyond_tables(source.version):
         return gathered
-    graph = gathered.built_in
-    packages = go_packages(struct.origin for struct in graph.values())
-    types = GoTypes(fetch_go_types(source.version, packages, downloads))
-    structs = types.structs()
-    return gathered._replace(
-        built_in={
-            id_: _with_own_facts(
-                struct, structs.get(id_, {}), types.lifecycle(id_), source.version
-            )
-            for id_, struct in graph.items()
-        }
-    )
+    graph = _with_own_facts(gathered.built_in, source.version, downloads)
+    return gathered._replace(built_in=dict(graph))
 
 
 def _with_own_facts(
-    struct: Struct, facts: Mapping[str, FieldFacts], lifecycle: Lifecycle, release: str
-) -> Struct:
+    graph: Graph, release: str, downloads: Downloads
+) -> Iterator[tuple[str, Struct]]:
     """A release beyond the tables has its facts in its graph, and so in its lock."""
-    rows, fields = go_fields().get(struct.id, {}), []
-    for field in struct.fields:
-        if own := facts.get(field.wire):
-            field = with_values(field, "enum", own.values)
-            row = rows.get(field.wire)
-            if own.zero_is_unset or (row and row.zero == "unset"):
-                field = field._replace(zero_is_unset=own.zero_is_unset)
-        fields.append(field)
-    if kind := resource_of(struct):
-        served = ServedKind(
-            kind.api_version, kind.name, "", newest_release(), *lifecycle
-        )
-        struct = with_deprecation(struct, served, release)
-    return struct._replace(fields=tuple(fields))
+    from ..readers.go_types import GoTypes
+
+    packages = go_packages(struct.origin for struct in graph.values())
+    types = GoTypes(fetch_go_types(release, packages, downloads))
+    facts = types.structs()
+    for id_, struct in graph.items():
+        fields = []
+        for field in struct.fields:
+            if own := facts.get(id_, {}).get(field.wire):
+                field = with_values(field, "enum", own.values)
+                row = go_fields_of(id_).get(field.wire)
+                if own.zero_is_unset or (row and row.zero == "unset"):
+                    field = field._replace(zero_is_unset=own.zero_is_unset)
+            fields.append(field)
+        if kind := resource_of(struct):
+            row_start = kind.api_version, kind.name, "", newest_release()
+            served = ServedKind(*row_start, *types.lifecycle(id_))
+            struct = with_deprecation(struct, served, release)
+        yield id_, struct._replace(fields=tuple(fields))
 
 
 def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:

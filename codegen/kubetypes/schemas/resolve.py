@@ -5,26 +5,19 @@ from collections.abc import Iterable, Mapping
 from ..config.package import Package
 from ..errors import listing
 from ..graph import without_descriptions
-from ..locations import EMBEDDED_LOCK
-from ..lock import Lock, embedded_lock, read_head
+from ..lock import Lock, embedded_lock
 from ..normalise import REVISION
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
-from ..progress import Progress, notify
+from ..progress import notify, progress
 from ..readers.gather import Gathered, Gatherer
 from ..sources.documents import Document, digest_of
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import KUBERNETES, Source
 from ..sources.urls import parse_url, public_form
-from . import SchemaSet
 from .core import reached_from_sources, types_to_bind
-from .release import (
-    combine_built_ins,
-    read_release,
-    read_spec,
-    with_spec_release,
-)
+from .release import combine_built_ins, read_release, read_spec, with_spec_release
 from .sources import api_versions, needs_of, with_installed
 
 _GIVEN_SPEC = "(from a given spec)"
@@ -33,23 +26,23 @@ _GIVEN_SPEC = "(from a given spec)"
 def resolve(
     previous: Lock | None,
     package: Package,
-    progress: Progress,
     *,
-    core: SchemaSet | None = None,
+    core: Lock | None = None,
     update_pins: bool = False,
     rebind: bool = False,
 ) -> Lock:
     """`previous` gives the names to keep and the pins to check.
 
     If another normaliser made it, its bindings stay too, until a version moves or
-    `rebind` is set. The graph has descriptions if the package wants them. `core` has
-    the types of the package's core.
+    `rebind` or `update_pins` is set. The graph has descriptions if the package wants
+    them. `core` has the types of the package's core.
     """
     package = package._replace(kubernetes=None) if core else package
-    inputs = _Inputs(package, core, previous, progress, update_pins)
+    inputs = _Inputs(package, core, previous, update_pins)
     facts_suffice = not (package.descriptions or package.cel_in_output or update_pins)
     revision = REVISION
-    if previous and not rebind and not _moved(previous.versions, inputs.versions):
+    keeps_bindings = not (rebind or update_pins)
+    if previous and keeps_bindings and not _moved(previous.versions, inputs.versions):
         revision = previous.revision
     # Reading the sources again may fill a lock's gaps, but is not worth a download.
     has_gaps = previous and (previous.lacks_deprecations or not previous.server_release)
@@ -84,9 +77,10 @@ def resolve(
     is_cut = bool(package.include or core)
     lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision, is_cut=is_cut)
     if core:
+        release = core.server_release
         return lock._replace(
-            spec_release=None if core.release == lock.release else core.release,
-            lacks_deprecations="deprecations" in core.lacks,
+            spec_release=None if release == lock.release else release,
+            lacks_deprecations=core.lacks_deprecations,
         )
     return with_spec_release(lock, spec.built_in, found.built_in)
 
@@ -99,15 +93,10 @@ class _Inputs:
     """Reads each of a package's sources once, and keeps track of what they held."""
 
     def __init__(
-        self,
-        package: Package,
-        core: SchemaSet | None,
-        previous: Lock | None,
-        progress: Progress,
-        refresh: bool,
+        self, package: Package, core: Lock | None, previous: Lock | None, refresh: bool
     ) -> None:
-        self.package, self.progress = package, progress
-        self.embedded = read_head(EMBEDDED_LOCK)
+        self.package = package
+        self.embedded = embedded_lock()
         expected = {**self.embedded.pins, **(previous.pins if previous else {})}
         self.downloads = Downloads(expected, refresh=refresh)
         self.versions = dict(self.embedded.versions)
@@ -145,7 +134,7 @@ class _Inputs:
         for source in filter(self._unread.__contains__, sources):
             self._unread.remove(source)
             is_spec = source == self.package.kubernetes
-            for document in fetch(source, self.downloads, self.progress, self._needs):
+            for document in fetch(source, self.downloads, self._needs):
                 (self._spec.append if is_spec else self._gatherer.add)(document)
                 if not source.is_download:
                     self._local_digests.add(document.digest())
@@ -157,10 +146,10 @@ class _Inputs:
             spec = Gathered(dict(self._types_of_core), {})
         elif kubernetes is None or (self.is_embedded and facts_suffice):
             self.downloads.pins |= self.embedded.pins
-            spec = Gathered(dict(embedded_lock().graph), {})
+            spec = Gathered(dict(self.embedded.graph), {})
         elif kubernetes.version:
             self.read([kubernetes])
-            self.progress(f"fetching the protos of {KUBERNETES} {kubernetes.version}")
+            progress(f"fetching the protos of {KUBERNETES} {kubernetes.version}")
             spec = read_release(kubernetes, self._spec, self.downloads)
         else:
             self.read([kubernetes])

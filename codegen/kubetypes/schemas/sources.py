@@ -10,7 +10,6 @@ from ..normalise.binding import bind
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..normalise.reserved import ROOT_NAMES
-from ..progress import Progress
 from ..readers.crd import is_patch
 from ..readers.gather import Gatherer, gather
 from ..readers.xrd import crds_of
@@ -18,27 +17,21 @@ from ..sources.documents import Document
 from ..sources.downloads import Downloads
 from ..sources.fetch import fetch
 from ..sources.source import KUBERNETES, Source
-from . import SchemaSet
-from .release import (
-    combine_built_ins,
-    read_spec,
-    serves_built_ins,
-    with_spec_release,
-)
+from .release import combine_built_ins, read_spec, serves_built_ins, with_spec_release
 
 
 def read_sources(
     sources: Sequence[Source],
     kubernetes: Source | None,
-    progress: Progress,
     *,
-    like: SchemaSet | None = None,
+    like: Lock | None = None,
     for_manifests: bool = False,
-) -> SchemaSet:
+) -> tuple[Lock, list[Document]]:
     """Without names or bindings. A spec among the sources replaces `kubernetes`.
 
-    `for_manifests` leaves each CRD unread, and holds each download to its pin in
-    `like`. Otherwise only the release is, as `diff` is asked how a source has changed.
+    `for_manifests` gives the CRDs back unread, and checks every download against the
+    pins of `like`. Otherwise only the release is checked, since `diff` is meant to
+    show how a source has changed.
     """
     releases = [source for source in sources if source.is_release]
     if len(releases) > 1:
@@ -48,7 +41,7 @@ def read_sources(
     pins = like.pins if like else {}
     downloads = Downloads(pins if for_manifests else {})
     for source in (source for source in sources if not source.is_release):
-        for document in fetch(source, downloads, progress, needs):
+        for document in fetch(source, downloads, needs):
             if not for_manifests or document.is_openapi:
                 gatherer.add(document)
             elif document.is_xrd:
@@ -65,20 +58,18 @@ def read_sources(
         base = embedded_lock()
     else:
         downloads = Downloads(pins)
-        spec = read_spec(release, [*fetch(release, downloads, progress)], downloads)
+        spec = read_spec(release, [*fetch(release, downloads)], downloads)
         base = Lock(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
         installed = spec.custom if for_manifests else {}
     found = gatherer.finish(combine_built_ins(base.graph, gatherer.built_in))
     found.refuse_broken()
-    schemas = SchemaSet.of(with_spec_release(base, base.graph, found.built_in))
+    lock = with_spec_release(base, base.graph, found.built_in)
     custom = with_installed(found.custom, installed)
     graph = {**combine_built_ins(base.graph, found.built_in), **custom}
-    return schemas._replace(graph=graph, lacks=frozenset(["bindings"]), unread=unread)
+    return lock._replace(graph=graph), unread
 
 
-def read_version(
-    crds: Iterable[Document], api_version: str, base: SchemaSet
-) -> SchemaSet:
+def read_version(crds: Iterable[Document], api_version: str, base: Lock) -> Lock:
     """One version of a CRD, whose copies must agree, and the built-in types."""
     name, distinct = api_version.rpartition("/")[2], {}
     for crd in crds:
@@ -90,7 +81,7 @@ def read_version(
     # It may have a `$ref` to a built-in type that `include` cut from `base`.
     built_in = {**embedded_lock().graph, **_built_in(base.graph)}
     graph = built_in | gather(distinct.values(), built_in).custom
-    return base._replace(graph=graph, lacks=frozenset(["bindings"]))
+    return base._replace(graph=graph)
 
 
 def bound(graph: Graph, id_: str) -> Graph:
@@ -141,10 +132,15 @@ def api_versions(graph: Graph) -> set[str]:
     }
 
 
-def normalised(schemas: SchemaSet, like: SchemaSet | None = None) -> SchemaSet:
+def normalised(
+    sources: Sequence[Source],
+    kubernetes: Source | None = None,
+    like: Lock | None = None,
+) -> Lock:
     """With the classes that `generate` would write. `like` gives the names to keep."""
-    built_in = _built_in(schemas.graph)
-    custom = {id_: s for id_, s in schemas.graph.items() if s.home}
+    lock, _ = read_sources(sources, kubernetes, like=like)
+    built_in = _built_in(lock.graph)
+    custom = {id_: s for id_, s in lock.graph.items() if s.home}
     previous = like.graph if like else {}
     # A config may have given the groups of `previous` other modules.
     groups, taken = {*map(_group, custom.values())}, {*map(_top, built_in.values())}
@@ -154,7 +150,7 @@ def normalised(schemas: SchemaSet, like: SchemaSet | None = None) -> SchemaSet:
         if s.home and _group(s) in groups and _top(s) not in taken | ROOT_NAMES
     }
     graph = normalise(built_in, custom, previous, Overrides(aliases=aliases))
-    return schemas._replace(graph=graph, lacks=schemas.lacks - {"bindings"})
+    return lock._replace(graph=graph)
 
 
 def _top(struct: Struct) -> str:

@@ -1,6 +1,5 @@
 """Bytes to parsed documents, and digests of what was parsed."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from ..errors import UserError
 from ..progress import notify
 from ..runtime.model.errors import DecodeError
+from ..runtime.model.lists import open_lists
 from ..runtime.model.reading import check_depth
 from ..runtime.model.text import load_yaml_documents
 
@@ -82,8 +82,11 @@ def parse(content: bytes, origin: str) -> list[Document]:
     for document in (Document(value, origin) for value in _unlisted(values)):
         if document.is_crd or document.is_xrd or document.is_openapi:
             schemas.append(document)
-        else:
-            _note_if_schema(document.data, origin)
+        elif what := _what_it_seems(document.data):
+            notify(
+                f"{origin}: passed over {what}. Only CRDs, Crossplane's XRDs, and"
+                " OpenAPI 2 and 3 documents are read."
+            )
     return schemas
 
 
@@ -103,27 +106,12 @@ def _unlisted(values: Iterable[object]) -> Iterator[dict[str, Any]]:
         if isinstance(value, list):
             yield from _unlisted(value)
         elif isinstance(value, dict):
-            kind, items = str(value.get("kind")), value.get("items")
-            if not (kind.endswith("List") and isinstance(items, list)):
-                yield value
-            elif kind == f"{CRD_KIND}List":
-                # The server leaves the identity of a list's items to the list.
-                identity = {"apiVersion": value.get("apiVersion"), "kind": CRD_KIND}
-                yield from (identity | item for item in _unlisted(items))
-            else:
-                yield from _unlisted(items)
-
-
-def _note_if_schema(data: dict[str, Any], origin: str) -> None:
-    """Tells of a document that seems to be a schema, but is of no form that we read."""
-    if what := _what_it_seems(data):
-        notify(
-            f"{origin}: passed over {what}. Only CRDs, Crossplane's XRDs, and OpenAPI 2"
-            " and 3 documents are read."
-        )
+            objects = (data for _, data in open_lists(value))
+            yield from (data for data in objects if isinstance(data, dict))
 
 
 def _what_it_seems(data: dict[str, Any]) -> str:
+    """Empty unless it seems to be a schema, in a form that we do not read."""
     kind = data.get("kind")
     if isinstance(kind, str) and "apiVersion" in data:
         defines = kind.endswith(("ResourceDefinition", "GraphDefinition", "Schema"))
@@ -158,5 +146,7 @@ def digest(documents: Iterable[Document]) -> str:
 
 
 def digest_of(value: object) -> str:
+    import hashlib  # It is slow to import, and `validate` seldom needs it.
+
     text = json.dumps(value, sort_keys=True, check_circular=False)
     return "sha256:" + hashlib.sha256(text.encode()).hexdigest()

@@ -1,14 +1,19 @@
-"""Downloads that are checked against their pins, and cached."""
+"""Downloads that are checked against their pins, and cached.
+
+A mirror, which is a folder or a URL, may stand in for GitHub.
+"""
 
 import hashlib
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from .. import cache
-from ..errors import UserError
-from .mirror import download, mirrored
+from ..errors import NotFound, UserError
+from .files import read_limited
+from .source import GITHUB
 from .urls import Url, is_url, parse_url, public_form
 
 T = TypeVar("T")
@@ -48,8 +53,10 @@ class Downloads:
         # A mirror folder is as quick to read as the cache, and may have changed.
         location = mirrored(url)
         origin = public_form(location).encode() if is_url(location) else b""
-        cached_origin, cached = (None, b"") if self._refresh else _recall(address)
-        if origin == cached_origin != b"":
+        entry = None if self._refresh else cache.recall("downloads", address.public)
+        # Its first line says where it came from, as two mirrors may differ.
+        cached_origin, _, cached = (entry or b"").partition(b"\n")
+        if origin and origin == cached_origin:
             with suppress(UserError):
                 return checked(cached)
         try:
@@ -122,8 +129,34 @@ class Downloads:
         return marks.get(mark) or " ".join(marks.values() if only_credentials else ())
 
 
-def _recall(url: Url) -> tuple[bytes | None, bytes]:
-    """Where a cached file came from, as two mirrors may differ, and its content."""
-    entry = cache.recall("downloads", url.public) or b""
-    origin, found, content = entry.partition(b"\n")
-    return (origin if found else None), content
+def mirrored(url: str) -> str:
+    """The URL or path that a file really comes from."""
+    mirror = os.environ.get("KUBETYPES_MIRROR")
+    if not (mirror and url.startswith(f"{GITHUB}/")):
+        return url
+    path, _, query = url.removeprefix(GITHUB).partition("?")
+    if not is_url(mirror):
+        return mirror.removeprefix("file://").rstrip("/") + path
+    query = "&".join(filter(None, (parse_url(mirror).query, query)))
+    return mirror.partition("?")[0].rstrip("/") + path + (f"?{query}" if query else "")
+
+
+def download(url: str) -> bytes:
+    location, remedy = mirrored(url), "check the address and the network"
+    if url.startswith(f"{GITHUB}/"):
+        remedy = (
+            "check that the version exists and the network works,"
+            " or point KUBETYPES_MIRROR at a folder or URL that has the file"
+        )
+    if is_url(location):
+        from .http import get
+
+        return get(parse_url(location), remedy)
+    shown = public_form(location)
+    try:
+        with open(location, "rb") as stream:
+            return read_limited(stream, shown)
+    except OSError as error:
+        problem = f"cannot download {shown}: {error.strerror}"
+        failure = NotFound if isinstance(error, FileNotFoundError) else UserError
+        raise failure(f"{problem}; {remedy}") from None

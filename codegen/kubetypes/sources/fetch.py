@@ -1,14 +1,13 @@
 """From a source of any sort to its documents."""
 
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..errors import UserError
-from ..progress import Progress
+from ..progress import progress
 from .documents import CRD_KIND, Document, digest, parse
 from .downloads import Downloads
-from .files import find_files, read_file, read_limited
+from .files import STDIN_NAME, find_files, read_file, read_standard_input
 from .source import CLUSTER, STDIN, Source
 
 _GZIP = b"\x1f\x8b"
@@ -18,7 +17,6 @@ _SCHEMA_MARKS = (b"ResourceDefinition", b"swagger", b"openapi")
 def fetch(
     source: Source,
     downloads: Downloads,
-    progress: Progress,
     why_needed: Callable[[str], str] = lambda _: "",
 ) -> Iterator[Document]:
     """Yields file by file, so that a large folder is never in memory at once.
@@ -28,7 +26,7 @@ def fetch(
     if source.is_catalog:
         raise UserError(f"{source.shown} is a catalog, which only `validate` can use")
     found = False
-    for document in _documents(source, downloads, progress, why_needed):
+    for document in _documents(source, downloads, why_needed):
         found = True
         yield document._replace(group=source.group)
     if not found:
@@ -40,14 +38,13 @@ def fetch(
 
 
 def _documents(
-    source: Source,
-    downloads: Downloads,
-    progress: Progress,
-    why_needed: Callable[[str], str],
+    source: Source, downloads: Downloads, why_needed: Callable[[str], str]
 ) -> Iterator[Document]:
     location = source.location
-    if location == STDIN:
-        yield from _unpack(read_limited(sys.stdin.buffer, "<stdin>"), "<stdin>")
+    if source.content is not None:
+        yield from _unpack(source.content, location)
+    elif location == STDIN:
+        yield from _unpack(read_standard_input(), STDIN_NAME)
     elif source.is_cluster:
         from .cluster import cluster_documents
 
@@ -65,10 +62,7 @@ def _documents(
 
 def _file_documents(path: Path, *, among_others: bool) -> list[Document]:
     if path.is_dir():
-        from .chart_files import folder_files
-        from .charts import chart_documents
-
-        return chart_documents(folder_files(path), str(path))
+        return _unpack(path, str(path))
     content = read_file(path)
     try:
         return _unpack(content, str(path))
@@ -80,10 +74,10 @@ def _file_documents(path: Path, *, among_others: bool) -> list[Document]:
         return []
 
 
-def _unpack(content: bytes, origin: str) -> list[Document]:
-    if content.startswith(_GZIP):
-        from .chart_files import archive_files
-        from .charts import chart_documents
+def _unpack(content: bytes | Path, origin: str) -> list[Document]:
+    """A path is that of a chart's folder."""
+    if isinstance(content, bytes) and not content.startswith(_GZIP):
+        return parse(content, origin)
+    from .charts import chart_documents
 
-        return chart_documents(archive_files(content, origin), origin)
-    return parse(content, origin)
+    return chart_documents(content, origin)

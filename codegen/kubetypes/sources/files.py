@@ -2,9 +2,11 @@
 
 import glob
 import os
+import sys
 from collections.abc import Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO
 
 from ..errors import UserError
 from ..runtime.model.errors import MAX_BYTES, TOO_LARGE
@@ -13,10 +15,7 @@ from .urls import is_like_an_address, public_form
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json")
 CHART_SUFFIXES = (".tgz", ".tar.gz")
 CHART_FILE = "Chart.yaml"
-
-
-class _Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
+STDIN_NAME = "<stdin>"
 
 
 def find_files(location: str, base: Path, *, whole_charts: bool = False) -> list[Path]:
@@ -86,7 +85,11 @@ def read_file(path: Path) -> bytes:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
 
 
-def read_limited(stream: _Readable, origin: str) -> bytes:
+def read_standard_input() -> bytes:
+    return read_limited(sys.stdin.buffer, STDIN_NAME)
+
+
+def read_limited(stream: BinaryIO | BufferedIOBase, origin: str) -> bytes:
     chunks, size = [], 0
     while chunk := stream.read(2**16):
         chunks.append(chunk)

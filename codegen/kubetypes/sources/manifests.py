@@ -1,7 +1,6 @@
 """Users' manifests: each object in some files, and where it stands."""
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -9,13 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import UserError
-from ..progress import Progress
+from ..progress import counting
 from ..runtime.model.errors import AliasBudget, DecodeError, Steps
 from ..runtime.model.lists import open_lists
 from ..runtime.model.reading import check_depth
 from ..runtime.model.text import load_yaml_documents, text_of
 from ..runtime.server.problems import Problem
-from .files import CHART_SUFFIXES, find_files, read_file, read_limited
+from .files import (
+    CHART_SUFFIXES,
+    STDIN_NAME,
+    find_files,
+    read_file,
+    read_standard_input,
+)
 from .source import STDIN
 
 if TYPE_CHECKING:
@@ -47,9 +52,8 @@ def identity_of(data: Any) -> Identity:
     if not isinstance(data, dict):
         return Identity()
     metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
-    values = *map(data.get, ("apiVersion", "kind")), *map(
-        metadata.get, ("namespace", "name")
-    )
+    kind = data.get("apiVersion"), data.get("kind")
+    values = *kind, metadata.get("namespace"), metadata.get("name")
     return Identity(*(value if isinstance(value, str) else "" for value in values))
 
 
@@ -124,29 +128,14 @@ class Manifest(NamedTuple):
                 yield line, Problem(steps, message, "duplicate")
 
 
-def read_manifests(paths: Sequence[str], progress: Progress) -> list[Manifest]:
+def read_manifests(paths: Sequence[str], _: object = None) -> list[Manifest]:
     """From files, folders, globs and STDIN."""
-    found = read_each(manifest_files(paths), progress)
-    return [manifest for _, manifests in found for manifest in manifests]
+    return [found for file in manifest_files(paths) for found in manifests_in(file)]
 
 
 def manifest_files(paths: Sequence[str]) -> list[Path | None]:
     """None stands for standard input. A file that is named twice counts once."""
     return [*dict.fromkeys(file for path in paths for file in _files_of(path))]
-
-
-def read_each(
-    files: Sequence[Path | None], progress: Progress
-) -> Iterator[tuple[Path | None, list[Manifest]]]:
-    count = 0
-    for number, file in enumerate(files, 1):
-        manifests = []
-        for manifest in manifests_in(file):
-            if count % 100 == 0:
-                progress(f"reading {number:,}/{len(files):,}: {count:,} found")
-            count += 1
-            manifests.append(manifest)
-        yield file, manifests
 
 
 def _files_of(path: str) -> Sequence[Path | None]:
@@ -160,9 +149,9 @@ def _files_of(path: str) -> Sequence[Path | None]:
 
 
 def manifests_in(path: Path | None) -> Iterator[Manifest]:
-    file = str(path or "<stdin>")
+    file = str(path or STDIN_NAME)
     try:
-        content = read_file(path) if path else read_limited(sys.stdin.buffer, file)
+        content = read_file(path) if path else read_standard_input()
         text = text_of(content).removeprefix("\ufeff")
     except DecodeError as error:
         yield _unreadable(file, _Section("", 1), error)
@@ -176,7 +165,7 @@ def manifests_in(path: Path | None) -> Iterator[Manifest]:
 def manifests_of_text(text: str, file: str) -> Iterator[Manifest]:
     # As in kubectl, each section is parsed alone, so one fault hides no other.
     line, aliases = 1, AliasBudget()
-    for part in _sections(text):
+    for part in counting(f"reading {file}", [*_sections(text)]):
         section = _Section(part, line)
         line += part.count("\n")
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ..errors import NotFound, UserError
 from .downloads import Downloads
-from .mirror import GITHUB
+from .source import GITHUB
 
 _FILE = re.compile(
     r"k8s\.io/(api|apimachinery|apiextensions-apiserver|kube-aggregator)"

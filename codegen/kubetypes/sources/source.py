@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from .mirror import GITHUB
 from .urls import is_url, public_form
 
 KUBERNETES = "Kubernetes"
 """The name of the source of the built-in types."""
+GITHUB = "https://raw.githubusercontent.com"
 STDIN = "-"
 CLUSTER = "cluster:"
 """Followed by a kubeconfig context, or by nothing for the current one."""
@@ -29,6 +29,8 @@ class Source(NamedTuple):
     """The folder that a relative path starts from."""
     group: str = ""
     """The API group of the kinds in an OpenAPI document that states none."""
+    content: bytes | None = None
+    """That of a file or pipe which has already been read."""
 
     @property
     def is_release(self) -> bool:

@@ -50,7 +50,7 @@ spec:
   externalTrafficPolicy: Local
   ports: [{name: a, port: 80, nodePort: 30080}, {name: b, port: 443, protocol: TCP}]
 """
-SCHEMAS = schemas_for_manifests((), None, None, None, lambda text: None)
+SCHEMAS = schemas_for_manifests((), None, None, None)
 
 
 def paths(text, *options):
@@ -75,7 +75,7 @@ def test_a_placeholder_adds_no_problem_and_hides_no_other(valid, draws):
         holder, key = places[number]
         holder[key] = f"${{VALUE_{number}}}"
     data["metadata"]["labels"] = {"a": "not a label"}
-    node = SCHEMAS.node(data["apiVersion"], data["kind"])
+    ((_, node),) = SCHEMAS.nodes(data["apiVersion"], data["kind"], "")
 
     def check(filled):
         return problems_in(filled, node, warnings=True)

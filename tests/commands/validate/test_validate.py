@@ -231,6 +231,44 @@ def test_the_inputs_own_crds_give_schemas_and_rules():
     assert problems("a", "b", keys=("file",)) == [("a/object.yaml",)]
 
 
+@pytest.mark.parametrize(("strict", "lax"), ["ab", "ba"])
+@pytest.mark.parametrize("place", ["repo", "repo/crds"])
+def test_a_manifest_must_fit_each_of_the_crds_that_are_nearest(place, strict, lax):
+    strict = write_yaml(Path(place, f"{strict}.yaml"), WIDGET)
+    lax = write_yaml(Path(place, f"{lax}.yaml"), crd(obj({"size": INTEGER})))
+    widget("repo/object.yaml", size=1)
+    succeed("validate", "repo")
+    widget("repo/object.yaml", size=13)
+    message = f"no (by the CRD in {strict}; the one in {lax} differs)"
+    assert problems("repo", keys=["message"]) == [(message,)]
+    widget("repo/object.yaml", size="big")
+    assert problems("repo", keys=["message"]) == [
+        ("expected an integer, got a string",)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("empty.yaml", "# Nothing yet.\n---\n"),
+        ("kustomization.yaml", "resources: [../base]\n"),
+        ("Chart.yaml", "name: a\n"),
+    ],
+)
+def test_only_named_files_may_hold_no_manifest(name, text):
+    file = save(f"deploy/{name}", text)
+    assert succeed("validate", file).startswith("No problems in 0 documents.")
+    for path in "deploy", "deploy/*.yaml":
+        assert f"found no manifest in {path}" in refuse("validate", path)
+    succeed("validate", "deploy", save("other/a.yaml", GOOD))
+
+
+def test_a_render_with_no_manifest_is_no_pass():
+    assert "found no manifest" in refuse("validate", "-", stdin="---\n# Source: a\n")
+    arguments = "diff", "1.36", "1.36", "--against=-", "--fail-on-problems"
+    assert "found no manifest" in refuse(*arguments, stdin="---\n")
+
+
 def test_a_crd_that_cannot_be_read():
     write_yaml(Path("crd.yaml"), crd({"type": "text"}))
     assert "its CRD cannot be read" in report("crd.yaml", widget("a.yaml"))

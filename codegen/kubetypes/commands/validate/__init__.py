@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ...config.validate import Exclusion, ValidateSettings
 from ...errors import UserError
-from ...progress import Progress
+from ...progress import counting
 from ...report.verdicts import UNKNOWN_KIND, Finding, Verdict, Verdicts
-from ...runtime.model.errors import UnknownKind, wrong_type
+from ...runtime.model.errors import wrong_type
 from ...runtime.model.secrets import follow
 from ...runtime.server.problems import Problem, missing, warning
 from ...runtime.server.schema import Node
@@ -40,16 +41,14 @@ _PATCH_DIRECTIVES = (
 
 
 def validate_paths(
-    paths: Sequence[str],
-    schemas: ManifestSchemas,
-    settings: ValidateSettings,
-    progress: Progress,
+    paths: Sequence[str], schemas: ManifestSchemas, settings: ValidateSettings
 ) -> Verdicts:
-    repo = read_repo(paths, settings, progress)
-    old = OldObjects(_old(settings, progress), repo.manifests) if settings.old else None
+    repo = read_repo(paths, settings)
+    repo.refuse_empty(paths)
+    old = OldObjects(_old(settings), repo.manifests) if settings.old else None
     crds = (m for m in repo.manifests if m.identity[:2] == _CRD and not m.is_patch)
     schemas.add_applied(Document(crd.data, crd.file) for crd in crds)
-    found = validate_manifests(repo.manifests, schemas, progress, settings, old)
+    found = validate_manifests(repo.manifests, schemas, settings, old)
     links = (
         Verdict(str(link), Identity(), (), "that cannot be read", [_DANGLING])
         for link in repo.dangling_links
@@ -62,11 +61,11 @@ def validate_paths(
     )
 
 
-def _old(settings: ValidateSettings, progress: Progress) -> list[Manifest]:
+def _old(settings: ValidateSettings) -> list[Manifest]:
     manifests = []
     for path in dict.fromkeys(settings.old):
         moved = tuple(Exclusion(glob, Path(path)) for glob, _ in settings.exclude)
-        found = read_repo([path], settings._replace(exclude=moved), progress).manifests
+        found = read_repo([path], settings._replace(exclude=moved)).manifests
         if Path(path).is_dir():  # The change may be what repairs a checkout's file.
             found = [manifest for manifest in found if not manifest.syntax_error]
         if not any(m.identity.name or m.syntax_error for m in found):
@@ -81,7 +80,6 @@ def _old(settings: ValidateSettings, progress: Progress) -> list[Manifest]:
 def validate_manifests(
     manifests: Sequence[Manifest],
     schemas: ManifestSchemas,
-    progress: Progress,
     settings: ValidateSettings,
     old: OldObjects | None = None,
 ) -> Verdicts:
@@ -90,13 +88,9 @@ def validate_manifests(
     # Schemas are fetched as kinds are met, and no verdict may depend on their order.
     for manifest in {m.identity[:2]: m for m in manifests}.values():
         if all(manifest.identity[:2]) and not judge.why_skipped(manifest):
-            with suppress(UnknownKind, BadCrd):
-                judge.node(manifest)
-    verdicts = []
-    for number, manifest in enumerate(manifests):
-        if number % 100 == 0:
-            progress(f"checking {number:,}/{len(manifests):,}")
-        verdicts.append(judge.verdict(manifest))
+            with suppress(BadCrd):
+                judge.nodes(manifest)
+    verdicts = [*map(judge.verdict, counting("checking", manifests))]
     lacking = (node for node in schemas.used() if node.lacks_cel)
     notes = [*schemas.notes, *map(missing_rules_warning, lacking)]
     return Verdicts(verdicts, notes, has_old=old is not None)
@@ -111,7 +105,7 @@ class _Judge:
     ) -> None:
         self._schemas, self._settings, self._old = schemas, settings, old
         self._skip = {k.strip() for kinds in settings.skip for k in kinds.split(",")}
-        self._unknown_kinds: dict[tuple[str, str], Problem | None] = {}
+        self._why_refused = cache(self._why_kind_is_refused)
 
     def verdict(self, manifest: Manifest) -> Verdict:
         if why := self.why_skipped(manifest):
@@ -119,19 +113,17 @@ class _Judge:
         if manifest.syntax_error:
             return _located(manifest, [Problem((), manifest.syntax_error, "syntax")])
         try:
-            if manifest.has_target or all(manifest.identity[:2]):
-                return self._checked(manifest, self.node(manifest))
+            nodes = self.nodes(manifest)
         except BadCrd as error:
             message = f"its CRD cannot be read: {error}"
             return _located(manifest, [Problem(("kind",), message)])
-        except UnknownKind as error:
-            if manifest.has_target:
-                return _skipped(manifest, UNKNOWN_KIND)
-            key = manifest.identity[:2]
-            if key not in self._unknown_kinds:
-                self._unknown_kinds[key] = self._unknown_kind(manifest.identity, error)
-            if problem := self._unknown_kinds[key]:
-                return _located(manifest, [problem])
+        if nodes:
+            return self._checked(manifest, nodes)
+        if manifest.has_target:
+            return _skipped(manifest, UNKNOWN_KIND)
+        if all(manifest.identity[:2]):
+            if why := self._why_refused(*manifest.identity[:2]):
+                return _located(manifest, [Problem(("kind",), why, "unknown-kind")])
             return _skipped(manifest, UNKNOWN_KIND)
         if self._settings.ignore_unknown_kinds and _names_no_kind(manifest):
             return _skipped(manifest, UNKNOWN_KIND)
@@ -146,19 +138,18 @@ class _Judge:
             return "whose kind is encrypted or a placeholder"
         return ""
 
-    def node(self, manifest: Manifest) -> Node:
+    def nodes(self, manifest: Manifest) -> list[tuple[str, Node]]:
         api_version, kind, _, _ = manifest.identity
         if manifest.has_target:
             versions = self._schemas.versions_of(None, kind)
             api_version = versions[0] if len(versions) == 1 else api_version
         if not (api_version and kind):
-            raise UnknownKind("the patch names no kind")
-        return self._schemas.node(api_version, kind, manifest.file)
+            return []
+        return self._schemas.nodes(api_version, kind, manifest.file)
 
-    def _unknown_kind(self, identity: Identity, error: UnknownKind) -> Problem | None:
-        """None if it is skipped. No option skips a wrong kind in a built-in group."""
-        schemas, (api_version, kind, _, _) = self._schemas, identity
-        group = identity.group
+    def _why_kind_is_refused(self, api_version: str, kind: str) -> str:
+        """Empty if it is skipped. No option skips a wrong kind in a built-in group."""
+        schemas, group = self._schemas, api_version.rpartition("/")[0]
         if group or re.match(r"v\d", api_version, re.IGNORECASE):
             is_mistake = schemas.is_built_in_group(group)
         else:
@@ -168,21 +159,33 @@ class _Judge:
         groups = [v.rpartition("/")[0] for v in schemas.versions_of(None, kind)]
         is_mistake |= any(map(is_built_in_group, _near(group, groups)))
         if is_mistake or schemas.versions_of(group if "." in group else None, kind):
-            message = why_not_served(api_version, kind, schemas.release) or error.reason
-        elif self._settings.ignore_unknown_kinds:
-            return None
-        else:
-            message = error.reason + _UNKNOWN_REMEDY
-        return Problem(("kind",), message, "unknown-kind")
+            removal = why_not_served(api_version, kind, schemas.release)
+            return removal or schemas.why_unknown(api_version, kind)
+        if self._settings.ignore_unknown_kinds:
+            return ""
+        return schemas.why_unknown(api_version, kind) + _UNKNOWN_REMEDY
 
     def _unknown_values(self, manifest: Manifest) -> re.Pattern[str] | None:
         patterns = [ENCRYPTED] if is_encrypted(manifest.document) else []
         patterns += [PLACEHOLDER] if self._settings.placeholders else []
         return re.compile("|".join(p.pattern for p in patterns)) if patterns else None
 
-    def _checked(self, manifest: Manifest, node: Node) -> Verdict:
+    def _checked(self, manifest: Manifest, nodes: list[tuple[str, Node]]) -> Verdict:
+        """Of several CRDs that are equally near, any may be the one that is applied."""
         old, problems = self._before(manifest)
+        by_crd = [(file, self._problems(manifest, node, old)) for file, node in nodes]
+        for number, (file, found) in enumerate(by_crd):
+            for problem in found:
+                rival = next((f for f, its in by_crd if problem not in its), None)
+                if rival is not None:
+                    note = f" (by the CRD in {file}; the one in {rival} differs)"
+                    problems.append(replace(problem, message=problem.message + note))
+                elif number == 0:
+                    problems.append(problem)
+        verdict = _located(manifest, problems, nodes[0][1])
+        return verdict._replace(is_update=old is not None)
 
+    def _problems(self, manifest: Manifest, node: Node, old: Any) -> list[Problem]:
         def check(data: Any) -> list[Problem]:
             if manifest.is_patch:
                 found = problems_in(_without_directives(data), node)
@@ -196,12 +199,12 @@ class _Judge:
 
         data = _without_sops(manifest.data)
         if unknown := self._unknown_values(manifest):
-            problems += certain_problems(check, data, node, old, unknown)
+            problems = certain_problems(check, data, node, old, unknown)
         else:
-            problems += check(data)
-        if not self._settings.placeholders:
-            problems = [with_placeholder_hint(problem, data) for problem in problems]
-        return _located(manifest, problems, node)._replace(is_update=old is not None)
+            problems = check(data)
+        if self._settings.placeholders:
+            return problems
+        return [with_placeholder_hint(problem, data) for problem in problems]
 
     def _before(self, manifest: Manifest) -> tuple[Any, list[Problem]]:
         """The object that the manifest updates, or why none can be used."""

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ...config.validate import Exclusion, ValidateSettings
-from ...progress import Progress
+from ...errors import UserError, listing
 from ...sources.files import CHART_FILE
 from ...sources.manifests import (
     Manifest,
@@ -16,7 +16,6 @@ from ...sources.manifests import (
     manifest_files,
     manifests_in,
     manifests_of_text,
-    read_each,
 )
 
 _KUSTOMIZATION_FILES = "kustomization.yaml", "kustomization.yml", "Kustomization"
@@ -46,10 +45,16 @@ class Repo(NamedTuple):
     """The number that hold no manifest."""
     dangling_links: list[Path]
 
+    def refuse_empty(self, paths: Sequence[str]) -> None:
+        """Named files need hold no manifest, as a hook names whichever have changed."""
+        if not (self.manifests or self.excluded or all(map(os.path.isfile, paths))):
+            raise UserError(
+                f"found no manifest in {listing(paths)}; check the path. For a chart or"
+                " an overlay, give what `helm template` or `kustomize build` prints"
+            )
 
-def read_repo(
-    paths: Sequence[str], settings: ValidateSettings, progress: Progress
-) -> Repo:
+
+def read_repo(paths: Sequence[str], settings: ValidateSettings) -> Repo:
     found, layout = manifest_files(paths), _Layout()
     for file in filter(None, found):
         layout.visit_folder_of(file)
@@ -60,7 +65,8 @@ def read_repo(
     dangling = dict.fromkeys(f for f in missing if str(f) not in paths)
     wanted = [f for f in files if not (f and (f in dangling or layout.is_data(f)))]
     manifests, with_any = [], 0
-    for path, in_file in read_each(wanted, progress):
+    for path in wanted:
+        in_file = [*manifests_in(path)]
         kept = [*layout.applied(path, in_file)]
         with_any += bool(kept or not in_file)
         manifests += kept
