@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from zlib import crc32
 
-from ..graph import Graph, Struct
+from ..graph import Field, Graph, Struct
 from ..graph.description_fingerprints import declared_type_name
 from ..graph.paths import is_item, keys_of
 from ..graph.words import pascal_words, singular
@@ -33,16 +33,13 @@ def name_classes(
     renamed = _renamed(custom, overrides)
     # A second `Probe` or `Affinity` would be mistaken for the built-in one.
     familiar = {s.name for s in built_in.values() if s.module in FAMILIAR_MODULES}
-
     # A named copy of a built-in type has no class, but its name is still its id.
-    copies: dict[str, set[str]] = defaultdict(set)
-    for struct in custom.values():
-        if struct.same_as and not struct.inline:
-            copies[struct.module].add(struct.origin)
+    copies = [s for s in custom.values() if s.same_as and not s.inline]
 
     names: dict[str, str] = {}
     for module, uses in by_module.items():
-        namer = _ModuleNamer(uses, familiar, copies[module])
+        taken = {copy.origin for copy in copies if copy.module == module}
+        namer = _ModuleNamer(uses, familiar, taken)
         namer.obey(renamed, overrides)
         namer.keep(history)
         namer.name_roots()
@@ -87,12 +84,7 @@ class _ModuleNamer:
     def keep(self, history: History) -> None:
         """When a shared class splits, the most similar new class keeps its name."""
         claims = [
-            (
-                _distance(struct, history[struct.id].class_),
-                prominence(struct),
-                id_,
-                name,
-            )
+            (_distance(struct, history[struct.id]), prominence(struct), id_, name)
             for id_, uses in self.uses.items()
             for struct in uses
             if (name := former_name(history, struct))
@@ -149,17 +141,11 @@ class _ModuleNamer:
 def _distance(new: Struct, old: Struct) -> int:
     """How many fields were added, removed, or changed in kind."""
 
-    def outline(struct: Struct) -> set[object]:
-        return {
-            (
-                field.wire,
-                field.mandatory,
-                getattr(field.type, "primitive", type(field.type)),
-            )
-            for field in struct.fields
-        }
+    def outline(field: Field) -> object:
+        form = getattr(field.type, "primitive", type(field.type))
+        return field.wire, field.mandatory, form
 
-    return len(outline(new) ^ outline(old))
+    return len({*map(outline, new.fields)} ^ {*map(outline, old.fields)})
 
 
 def _ideas(uses: Sequence[Struct]) -> list[str]:
@@ -174,7 +160,7 @@ def _ideas(uses: Sequence[Struct]) -> list[str]:
     if not leaf and parent != kind and singular(parent[-1]) != parent[-1]:
         # Its uses have nothing in common but a parent, such as `probes`.
         parent, leaf = kind, (*parent[:-1], singular(parent[-1]))
-    leaf = leaf or _commonest(paths)
+    leaf = leaf or Counter(path[-1] for path in paths).most_common(1)[0][0]
 
     ideas = []
     if declared := _declared(uses):
@@ -183,27 +169,18 @@ def _ideas(uses: Sequence[Struct]) -> list[str]:
         ideas += [_join(kind, pascal_words(uses[0].name))]
     if len(leaf) > 1:
         ideas.append(leaf)
-    if parent == ("Status",):
-        ideas.append(_join(kind, _join(leaf, parent)))
-    else:
-        ideas.append(_join(parent, leaf))
-    ideas += [
-        _join(kind, leaf),
-        _join(kind, _join(parent, leaf)),
-        *_from_path(paths[0]),
-    ]
+    is_status = parent == ("Status",)
+    ideas.append(_join(kind, leaf, parent) if is_status else _join(parent, leaf))
+    ideas += [_join(kind, leaf), _join(kind, parent, leaf), *_from_path(paths[0])]
     ideas += [(*ideas[0], noun) for noun in _LAST_RESORTS]
-    names = [_spell(words) for words in ideas]
-    return list(dict.fromkeys(name for name in names if len(name) <= _LONGEST)) or [
-        _spell(leaf)[:_LONGEST]
-    ]
+    names = [name for name in map(_spell, ideas) if len(name) <= _LONGEST]
+    return list(dict.fromkeys(names)) or [_spell(leaf)[:_LONGEST]]
 
 
 def _tagged(name: str, struct: Struct) -> str:
     """For when every idea is taken: letters that depend only on the path."""
-    letters = "".join(
-        chr(97 + byte % 26) for byte in crc32(ascii(struct.origin).encode()).to_bytes(4)
-    )
+    digest = crc32(ascii(struct.origin).encode()).to_bytes(4)
+    letters = "".join(chr(ord("a") + byte % 26) for byte in digest)
     return f"{name[: _LONGEST - 5]}_{letters}"
 
 
@@ -249,11 +226,12 @@ def _from_path(steps: list[Words]) -> Iterator[Words]:
         yield _join(kind, words)
     for step in middle:
         yield _join(step, leaf)
-        yield _join(kind, _join(step, leaf))
+        yield _join(kind, step, leaf)
 
 
-def _join(first: Words, second: Words) -> Words:
+def _join(first: Words, *rest: Words) -> Words:
     """Says shared words once: `Backup` and `BackupStatus` give `BackupStatus`."""
+    second = _join(*rest) if len(rest) > 1 else rest[0]
     for size in range(min(len(first), len(second)), 0, -1):
         if first[-size:] == second[:size]:
             return first + second[size:]
@@ -269,10 +247,6 @@ def _common_ending(options: Sequence[Words]) -> Words:
         ):
             return ending
     return ()
-
-
-def _commonest(paths: Sequence[list[Words]]) -> Words:
-    return Counter(path[-1] for path in paths).most_common(1)[0][0]
 
 
 def _vendor(home: str) -> Words:

@@ -1,28 +1,19 @@
 """Finds what each struct was in the last generation, by its path."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from ..graph import Graph, Struct, class_of, struct_in
 
-
-class Former(NamedTuple):
-    """What stood at a path."""
-
-    class_: Struct
-    why: str
-
-
-History = Mapping[str, Former]
-"""By the id of the struct that stands there now."""
+History = Mapping[str, Struct]
+"""From a struct's id to the class that stood at its path, with that path's `why`."""
 
 
 def trace_history(graph: Graph, previous: Graph) -> History:
     old_roots = {(s.home, s.origin): s for s in previous.values() if not s.inline}
-    history: dict[str, Former] = {}
+    history: dict[str, Struct] = {}
 
     def trace(new: Struct, old: Struct) -> None:
-        history[new.id] = Former(class_of(previous, old.id), old.why)
+        history[new.id] = class_of(previous, old.id)._replace(why=old.why)
         if not new.home:
             return
         old_ids = {field.wire: struct_in(field.type) for field in old.fields}
@@ -43,4 +34,4 @@ def trace_history(graph: Graph, previous: Graph) -> History:
 def former_name(history: History, struct: Struct) -> str:
     """The name of the class at this path, if it was one of the CRD's own."""
     old = history.get(struct.id)
-    return old.class_.name if old and old.class_.home == struct.home else ""
+    return old.name if old and old.home == struct.home else ""

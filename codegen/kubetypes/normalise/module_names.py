@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Iterable, Mapping
 
-from ..graph import Graph
+from ..graph import Graph, Struct
 from ..runtime.model.errors import suggest
 from .overrides import Overrides
 from .reserved import ROOT_NAMES
@@ -17,37 +17,33 @@ def name_modules(
     custom: Graph, built_in: Graph, previous: Graph, overrides: Overrides
 ) -> Graph:
     versions: dict[str, set[str]] = {}
-    for struct in custom.values():
-        group, _, version = struct.home.rpartition("/")
+    for home in {struct.home for struct in custom.values()}:
+        group, _, version = home.rpartition("/")
         versions.setdefault(group, set()).add(version)
-    taken = ROOT_NAMES | {
-        struct.module.partition(".")[0] for struct in built_in.values()
-    }
-    _check_aliases(overrides, versions, taken)
-
-    former = {struct.home: struct.module for struct in previous.values() if struct.home}
-    former_packages = {
-        home.rpartition("/")[0]: module.partition(".")[0]
-        for home, module in former.items()
-    }
+    taken = {*ROOT_NAMES, *map(_package, built_in.values())}
     packages = dict(overrides.aliases)
-    unaliased = versions.keys() - packages.keys()
-    packages |= _unique(
-        unaliased, "group", taken | {*packages.values()}, former_packages
-    )
+    for group, alias in sorted(packages.items()):
+        if problem := _alias_problem(group, alias, versions, taken):
+            raise overrides.error("aliases", group, problem)
+        taken.add(alias)
+
+    old = (struct for struct in previous.values() if struct.home)
+    former = {struct.home.rpartition("/")[0]: _package(struct) for struct in old}
+    packages |= _unique(versions.keys() - packages.keys(), "group", taken, former)
     modules = {
         f"{group}/{version}": f"{packages[group]}.{name}"
         for group, spellings in versions.items()
-        for version, name in _unique(spellings, "version", frozenset(), {}).items()
+        for version, name in _unique(spellings, "version", set(), {}).items()
     }
-    return {
-        id_: struct._replace(module=modules[struct.home])
-        for id_, struct in custom.items()
-    }
+    return {id_: s._replace(module=modules[s.home]) for id_, s in custom.items()}
+
+
+def _package(struct: Struct) -> str:
+    return struct.module.partition(".")[0]
 
 
 def _unique(
-    texts: Iterable[str], noun: str, taken: frozenset[str], former: Mapping[str, str]
+    texts: Iterable[str], noun: str, taken: set[str], former: Mapping[str, str]
 ) -> dict[str, str]:
     """A name for each text. `a-b.io` and `a.b.io` differ by a trailing underscore."""
     plain = {text: _spell_out(text, noun) for text in texts}
@@ -72,21 +68,14 @@ def _spell_out(text: str, noun: str) -> str:
     return name if name[:1].isalpha() else f"{noun}_{name}".rstrip("_")
 
 
-def _check_aliases(
-    overrides: Overrides, groups: Mapping[str, object], taken: frozenset[str]
-) -> None:
-    used = set(taken)
-    for group, alias in sorted(overrides.aliases.items()):
-        if group not in groups:
-            hint = suggest(group, groups)
-            problem = f"no source defines this group{hint}; correct or remove the entry"
-        elif not _ALIAS.fullmatch(alias) or keyword.iskeyword(alias):
-            problem = (
-                f"{alias!r} is not a module name; use a-z, 0-9 and _, and no keyword"
-            )
-        elif alias in used:
-            problem = f"the package already has a {alias!r}; choose another alias"
-        else:
-            used.add(alias)
-            continue
-        raise overrides.error("aliases", group, problem)
+def _alias_problem(
+    group: str, alias: str, groups: Iterable[str], taken: set[str]
+) -> str:
+    if group not in groups:
+        hint = suggest(group, groups)
+        return f"no source defines this group{hint}; correct or remove the entry"
+    if not _ALIAS.fullmatch(alias) or keyword.iskeyword(alias):
+        return f"{alias!r} is not a module name; use a-z, 0-9 and _, and no keyword"
+    if alias in taken:
+        return f"the package already has a {alias!r}; choose another alias"
+    return ""

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import UserError
 from ..graph import Graph
 from ..graph.paths import keys_of
 from ..runtime.model.errors import suggest
-
-T = TypeVar("T")
 
 
 class Overrides(NamedTuple):
@@ -25,8 +23,8 @@ class Overrides(NamedTuple):
         return UserError(f'{self.file}: [{table}] "{key}": {problem}')
 
     def locate(
-        self, table: str, entries: Mapping[str, T], graph: Graph
-    ) -> dict[str, T]:
+        self, table: str, entries: Mapping[str, str], graph: Graph
+    ) -> dict[str, str]:
         """The entries by struct id. One that matches nothing is an error.
 
         A path may start with `group:` or `group/version:`, and may leave out `[]`.
@@ -36,7 +34,7 @@ class Overrides(NamedTuple):
         by_keys: dict[tuple[str, ...], list[str]] = {}
         for struct in graph.values():
             by_keys.setdefault(tuple(keys_of(struct.origin)), []).append(struct.id)
-        located: dict[str, T] = {}
+        located: dict[str, str] = {}
         for key, value in sorted(entries.items()):
             scope, colon, path = key.partition(":")
             if not colon or '"' in scope:

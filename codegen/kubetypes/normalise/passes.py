@@ -30,6 +30,5 @@ def normalise(
     custom = name_modules(custom, built_in, previous, overrides)
     custom = name_classes(custom, built_in, history, overrides)
     custom = describe_shared(custom)
-    former = {id_: old.class_ for id_, old in history.items()}
-    graph = name_fields({**built_in, **custom}, former)
+    graph = name_fields({**built_in, **custom}, history)
     return prune(compact(graph), include)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from fnmatch import translate
 
 from ..errors import UserError
-from ..graph import Graph, Struct, classes
-from ..graph import reachable as _reachable
+from ..graph import Graph, Struct, classes, reachable
 from ..runtime.model.errors import suggest
 
 
@@ -50,7 +49,7 @@ class IncludeIndex:
 
     def cut(self, patterns: Sequence[str]) -> Graph:
         roots = {id_ for pattern in patterns for id_ in self.roots(pattern)}
-        reached = _reachable(self.graph, roots)
+        reached = reachable(self.graph, roots)
         return {id_: struct for id_, struct in self.graph.items() if id_ in reached}
 
 

@@ -6,32 +6,77 @@ it takes the same name, or a shape too large to be equal by chance.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from functools import cache
 
-from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, struct_in
+from ..graph import Container, Graph, OneOf, Ref, Struct, Type, struct_in
 from ..graph.paths import is_item, keys_of
 from ..graph.rules import OPEN
 from ..graph.words import singular, words_of
 from .history import History, former_name
 
 _PATHS_SHOWN = 3
-
-
 _EQUAL_BY_CHANCE = 3
 """The most values that two different undescribed types are likely to share."""
 
 
 def share(custom: Graph, history: History) -> Graph:
     """Sets `same_as` on all but the first struct of each group."""
-    sharer = _Sharer(custom, history)
+    own = {id_: s for id_, s in custom.items() if s.inline and not s.same_as}
+
+    @cache
+    def measure(id_: str) -> tuple[int, int]:
+        """How many levels of own structs it has, and how many values."""
+        if id_ not in own:
+            return 0, 1
+        parts = [measure(struct_in(field.type)) for field in own[id_].fields]
+        height = max((below for below, _ in parts), default=0)
+        return height + 1, sum(size for _, size in parts)
+
     # What a struct is depends on what its children are, so the lowest go first.
     by_height: dict[int, list[Struct]] = defaultdict(list)
-    for struct in custom.values():
-        if struct.inline and not struct.same_as:
-            by_height[sharer.measure(struct)[0]].append(struct)
+    for struct in sorted(own.values(), key=prominence):
+        by_height[measure(struct.id)[0]].append(struct)
+    result = dict(custom)
     for _, level in sorted(by_height.items()):
-        sharer.share(level)
-    return sharer.result
+        groups: dict[Hashable, list[Struct]] = defaultdict(list)
+        for struct in level:
+            groups[_identity(struct, measure(struct.id)[1], result)].append(struct)
+        for group in groups.values():
+            result |= {struct.id: struct for struct in _followers(group, history)}
+    return result
+
+
+def _followers(group: list[Struct], history: History) -> Iterator[Struct]:
+    """Paths that had different classes keep them. New paths join the first."""
+    names = [former_name(history, struct) for struct in group]
+    usual = next(filter(None, names), "")
+    first: dict[str, Struct] = {}
+    for struct, name in zip(group, names, strict=True):
+        leader = first.setdefault(name or usual, struct)
+        if leader is not struct:
+            yield struct._replace(same_as=leader.id)
+
+
+def _identity(struct: Struct, size: int, graph: Graph) -> Hashable:
+    shape = [(f.wire, f.mandatory, _python_type(f.type, graph)) for f in struct.fields]
+    texts = tuple(field.description for field in struct.fields)
+    noun = singular(words_of(keys_of(struct.origin)[-1])[-1]).lower()
+    meaning = noun if size <= _EQUAL_BY_CHANCE and not any(texts) else texts
+    return struct.home, tuple(shape), OPEN in struct.rules, meaning
+
+
+def _python_type(type_: Type, graph: Graph) -> Hashable:
+    """All of a type that shows in an annotation."""
+    nullable = "nullable" in type_.rules
+    if isinstance(type_, Container):
+        return type_.mark, nullable, _python_type(type_.item, graph)
+    if isinstance(type_, OneOf):
+        return tuple(_python_type(option, graph) for option in type_.options), nullable
+    if isinstance(type_, Ref):
+        held = graph.get(type_.id)
+        return (held and held.same_as) or type_.id, nullable
+    return type_.primitive, nullable, repr(type_.rules.get("enum"))
 
 
 def prominence(struct: Struct) -> tuple[int, str]:
@@ -46,68 +91,6 @@ def uses_of_classes(custom: Graph) -> dict[str, list[Struct]]:
     for struct in sorted(own, key=prominence):
         uses.setdefault(struct.same_as or struct.id, []).append(struct)
     return uses
-
-
-class _Sharer:
-    def __init__(self, custom: Graph, history: History) -> None:
-        self.result = dict(custom)
-        self.history = history
-        self.measures: dict[str, tuple[int, int]] = {}
-
-    def measure(self, struct: Struct) -> tuple[int, int]:
-        """How many levels of own structs it has, and how many values."""
-        if struct.id not in self.measures:
-            height = size = 0
-            for field in struct.fields:
-                child = self.result.get(struct_in(field.type))
-                own = child and child.inline and not child.same_as
-                below, values = self.measure(child) if child and own else (0, 1)
-                height, size = max(height, below), size + values
-            self.measures[struct.id] = height + 1, size
-        return self.measures[struct.id]
-
-    def share(self, level: list[Struct]) -> None:
-        groups: dict[Hashable, list[Struct]] = defaultdict(list)
-        for struct in sorted(level, key=prominence):
-            groups[self._identity(struct)].append(struct)
-        for group in groups.values():
-            # Paths that had different classes keep them. New paths join the first.
-            names = [former_name(self.history, struct) for struct in group]
-            usual = next(filter(None, names), "")
-            first: dict[str, Struct] = {}
-            for struct, name in zip(group, names, strict=True):
-                leader = first.setdefault(name or usual, struct)
-                if leader is not struct:
-                    self.result[struct.id] = struct._replace(same_as=leader.id)
-
-    def _identity(self, struct: Struct) -> Hashable:
-        shape = tuple(
-            (field.wire, field.mandatory, self._python_type(field.type))
-            for field in struct.fields
-        )
-        texts = tuple(field.description for field in struct.fields)
-        small = self.measure(struct)[1] <= _EQUAL_BY_CHANCE
-        noun = singular(words_of(keys_of(struct.origin)[-1])[-1]).lower()
-        meaning = noun if small and not any(texts) else texts
-        return struct.home, shape, OPEN in struct.rules, meaning
-
-    def _python_type(self, type_: Type) -> Hashable:
-        """All of a type that shows in an annotation."""
-        nullable = "nullable" in type_.rules
-        match type_:
-            case Scalar():
-                return type_.primitive, nullable, repr(type_.rules.get("enum"))
-            case ListOf() | MapOf():
-                return (
-                    isinstance(type_, ListOf),
-                    nullable,
-                    self._python_type(type_.item),
-                )
-            case Ref():
-                held = self.result.get(type_.id)
-                return (held and held.same_as) or type_.id, nullable
-            case OneOf():
-                return tuple(map(self._python_type, type_.options)), nullable
 
 
 def describe_shared(custom: Graph) -> Graph:

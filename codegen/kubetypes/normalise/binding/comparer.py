@@ -1,14 +1,13 @@
 """Whether a built-in class can stand for a struct, and how alike they are."""
 
 from collections.abc import Hashable, Mapping, Set
-from dataclasses import dataclass
 from functools import cached_property
 
 from ...graph import (
     EMBEDDED_METADATA,
     OBJECT_META,
+    Container,
     Graph,
-    ListOf,
     MapOf,
     OneOf,
     Ref,
@@ -41,7 +40,6 @@ _ONCE_OPTIONAL = ("core.v1.HostAlias", "core.v1.HostIP", "core.v1.PodIP")
 """Their `ip` was optional up to 1.30, so a copy that says so is only old."""
 
 
-@dataclass(slots=True)
 class Comparison:
     """Counts over a struct and everything in it."""
 
@@ -62,7 +60,7 @@ class Comparison:
     """Compound names and quantities, which few other types have."""
     borrowed_leaves: int = 0
     borrowed_rare: int = 0
-    """How many of those lie in nested core.v1 or meta.v1 types, which anybody holds."""
+    """How many of those lie in nested core.v1 or meta.v1 types, and so prove less."""
     missing: int = 0
     gaps: int = 0
     """Missing fields that are no newer than one that the copy has."""
@@ -121,10 +119,8 @@ class Comparer:
         newer: Set[NewField],
     ) -> None:
         """`decided` goes from a struct's id to its built-in class, or to ""."""
-        self._graph = graph
-        self._catalogue = catalogue
-        self._decided = decided
-        self._newer = newer
+        self._graph, self.catalogue = graph, catalogue
+        self._decided, self._newer = decided, newer
         self._known: dict[tuple[str, str], Comparison] = {}
         self._near: dict[Hashable, list[Struct]] = {}
 
@@ -146,7 +142,7 @@ class Comparer:
         if key not in self._near:
             self._near[key] = [
                 original
-                for original in self._catalogue.candidates(copy)
+                for original in self.catalogue.candidates(copy)
                 if original.id != OBJECT_META and self.compare(copy, original).is_near
             ]
         return self._near[key]
@@ -154,14 +150,14 @@ class Comparer:
     def _structs(self, copy: Struct, original: Struct) -> Comparison:
         if original.id == OBJECT_META:
             return self._metadata(copy, original)
-        found, absent = Comparison(), {**self._catalogue.fields_of(original)}
+        found, absent = Comparison(), {field.wire: field for field in original.fields}
         is_trusted = not copy.inline and self._states_what_it_requires(copy, original)
         for field in copy.fields:
             twin = absent.pop(field.wire, None)
             if twin is None:
                 self._extra(copy, original, field.wire, found)
                 continue
-            found.rare += field.wire in self._catalogue.rare_fields
+            found.rare += self.catalogue.is_rare(field.wire)
             found.stricter += field.required and not twin.required
             if is_trusted and twin.mandatory and not field.required:
                 found.optional = found.optional or child_path(copy.origin, field.wire)
@@ -196,7 +192,7 @@ class Comparer:
         self, copy: Struct, original: Struct, wire: str, found: Comparison
     ) -> None:
         """Another release's field is no misfit. Objects keep it as an unknown one."""
-        is_newer = self._newer and NewField(copy.home, original.id, wire) in self._newer
+        is_newer = (copy.home, original.id, wire) in self._newer
         if not (is_newer or wire in known_fields(original.id)):
             found.added = found.added or child_path(copy.origin, wire)
             found.misfits += 1
@@ -206,7 +202,8 @@ class Comparer:
 
         So one that is cut otherwise, or is described, is a type of the CRD's own.
         """
-        found = Comparison(leaves=1)
+        found = Comparison()
+        found.leaves = 1
         for field in copy.fields:
             twin, path = original.field(field.wire), child_path(copy.origin, field.wire)
             if twin is None:
@@ -228,18 +225,14 @@ class Comparer:
         if isinstance(copy, Scalar):
             if isinstance(original, Scalar) and copy.primitive != "any":
                 found.leaves += 1
-                found.rare += (
-                    original.primitive == "quantity" and copy.primitive != "string"
-                )
-                spellings = _SPELLINGS.get(original.primitive, ())
-                return (
-                    copy.primitive == original.primitive or copy.primitive in spellings
-                )
+                ours, theirs = copy.primitive, original.primitive
+                found.rare += theirs == "quantity" and ours != "string"
+                return ours == theirs or ours in _SPELLINGS.get(theirs, ())
             # Some projects blank out large parts of a schema, to keep it small.
             holds_object = isinstance(original, Ref | MapOf)
             return copy.primitive == "any" or (holds_object and _is_opaque(copy))
-        if isinstance(copy, ListOf | MapOf) and isinstance(original, ListOf | MapOf):
-            same = type(copy) is type(original)
+        if isinstance(copy, Container) and isinstance(original, Container):
+            same = copy.mark == original.mark
             return same and self._types(copy.item, original.item, found)
         if isinstance(copy, OneOf) and isinstance(original, OneOf):
             pairs = zip(copy.options, original.options, strict=False)
@@ -250,7 +243,7 @@ class Comparer:
         inner = self._graph.get(copy.id)
         if inner is None:
             return copy.id == original.id
-        twin = self._catalogue.graph[original.id]
+        twin = self.catalogue.graph[original.id]
         if copy.id in self._decided:
             return self._decided[copy.id] == twin.id
         if not (inner.inline or _is_namesake(inner, twin)):

@@ -16,47 +16,56 @@ from ...graph.rules import MAP_TYPE
 from ...graph.words import singular, snake_case, words_of
 from ..reserved import FAMILIAR_MODULES
 from .catalogue import Catalogue, defined_name
-from .comparer import SMALL, Comparison
+from .comparer import SMALL, Comparer
 
 _SECRET_WORDS = {"password", "token", "credential", "key", "username"}
 
 
-class TextClues(NamedTuple):
-    described: int
-    """The fields that both describe."""
-    alike: int
-    same_sentence: int
-    verbatim: int
-    of_type: Likeness
-    """How like the type's description its own is."""
-    other_type: bool
-    """It carries its Go type's description, and that is not the original's."""
-    declares_other_name: bool
+class TextClues:
+    def __init__(self, copy: Struct, original: Struct) -> None:
+        twins = {field.wire: field for field in original.fields}
+        found = [
+            likeness(fingerprint_of(field), theirs)
+            for field in copy.fields
+            if field.description and field.wire in twins
+            if (theirs := fingerprint_of(twins[field.wire]))
+        ]
+        self.described = len(found)
+        """The fields that both describe."""
+        self.alike = len(found) - found.count(Likeness.NONE)
+        self.same_sentence = sum(level >= Likeness.SENTENCE for level in found)
+        self.verbatim = found.count(Likeness.VERBATIM)
 
-    @property
-    def same_type(self) -> bool:
+        ours, theirs = fingerprint_of(copy), fingerprint_of(original)
+        self.of_type = likeness(ours, theirs) if ours and theirs else Likeness.NONE
+        """How like the type's description its own is."""
+        self.same_type = self.of_type >= Likeness.SENTENCE
         """It takes the whole first sentence, as many types' comments end alike."""
-        return self.of_type >= Likeness.SENTENCE
+        self.closeness = self.verbatim, self.of_type
 
-    @property
-    def closeness(self) -> tuple[int, int]:
-        return self.verbatim, self.of_type
+        # Any other inline object carries the description of the field that holds it.
+        describes_type = is_item(copy.origin) or not copy.inline
+        self.other_type = describes_type and bool(ours and theirs) and not self.of_type
+        """It carries its Go type's description, and that is not the original's."""
+        declared = declared_type_name(copy.description) if describes_type else ""
+        # A few of upstream's own comments open with another name than their type's.
+        is_other = declared not in ("", original.name)
+        self.declares_other_name = is_other and not opens_alike(ours, theirs)
 
 
-class NameClues(NamedTuple):
-    held: bool
-    """Kubernetes has this type in a field of the same name."""
-    words_spelt: int
-    """How many words of the type's name its path spells."""
-    spelt: bool
-    says_so: bool
-    """It spells the type's name, or Kubernetes uses it for little else."""
-    is_compound: bool
-    is_spec_or_status: bool
-
-    @property
-    def hints(self) -> bool:
-        return self.held or self.words_spelt > 0
+class NameClues:
+    def __init__(self, copy: Struct, original: Struct, catalogue: Catalogue) -> None:
+        keys = keys_of(copy.origin) if copy.inline else [defined_name(copy)] * 2
+        self.held = catalogue.is_held_by(original, keys[-1])
+        """Kubernetes has this type in a field of the same name."""
+        self.words_spelt = _words_spelt(original, keys)
+        """How many words of the type's name its path spells."""
+        self.spelt = self.words_spelt == len(_words(original.name))
+        self.says_so = self.spelt or (self.held and catalogue.is_telling(keys[-1]))
+        """It spells the type's name, or Kubernetes uses it for little else."""
+        self.hints = self.held or self.words_spelt > 0
+        self.is_compound = len(words_of(keys[-1])) > 1
+        self.is_spec_or_status = keys[1:] in (["spec"], ["status"])
 
 
 class Expectation(NamedTuple):
@@ -67,121 +76,31 @@ class Expectation(NamedTuple):
     """The parent is nearly a copy, and not just a trimmed one."""
 
 
-class Evidence(NamedTuple):
-    copy: Struct
-    original: Struct
-    shape: Comparison
-    text: TextClues
-    name: NameClues
-    expected: bool
-    """Its parent is nearly a copy, and the parent's original has this type here."""
-    suggested: bool
-    """The same, but the parent may be a trimmed copy. It only tells rivals apart."""
-    general_form_fits: bool
-    """The original has a more general form, whose descriptions match as well."""
-    is_one_of_a_family: bool
+class Evidence:
+    def __init__(
+        self, copy: Struct, original: Struct, comparer: Comparer, at: Expectation
+    ) -> None:
+        self.copy, self.original, self.catalogue = copy, original, comparer.catalogue
+        self.shape = comparer.compare(copy, original)
+        self.text = TextClues(copy, original)
+        self.name = NameClues(copy, original, self.catalogue)
+        self.suggested = original is at.original
+        """Its parent's original has this type here. That only tells rivals apart."""
+        self.expected = self.suggested and at.is_firm
+        """The same, and the parent is nearly a copy."""
 
-    @property
-    def size(self) -> int:
-        return len(self.copy.fields)
+        self.size = len(copy.fields)
+        self.is_small = self.shape.leaves <= SMALL
+        self.is_described = 2 * self.text.described >= self.size > 0
+        self.is_verbatim = self.text.verbatim == self.size
+        self.is_familiar = original.module in FAMILIAR_MODULES
+        map_types = {copy.rules.get(MAP_TYPE), original.rules.get(MAP_TYPE)}
+        self.both_atomic = map_types == {"atomic"}
 
-    @property
-    def is_small(self) -> bool:
-        return self.shape.leaves <= SMALL
-
-    @property
-    def is_described(self) -> bool:
-        return 2 * self.text.described >= self.size > 0
-
-    @property
-    def is_verbatim(self) -> bool:
-        return self.text.verbatim == self.size
-
-    @property
-    def is_familiar(self) -> bool:
-        return self.original.module in FAMILIAR_MODULES
-
-    @property
-    def requires_the_same(self) -> bool:
-        return _required(self.copy) == _required(self.original)
-
-    @property
-    def requires_more(self) -> bool:
-        return not _required(self.copy) <= _required(self.original)
-
-    @property
-    def requires_nothing(self) -> bool:
-        return not _required(self.copy)
-
-    @property
-    def both_atomic(self) -> bool:
-        copy, original = self.copy.rules, self.original.rules
-        return {copy.get(MAP_TYPE), original.get(MAP_TYPE)} == {"atomic"}
-
-
-def gather_evidence(
-    copy: Struct,
-    original: Struct,
-    shape: Comparison,
-    catalogue: Catalogue,
-    expectation: Expectation,
-) -> Evidence:
-    text = _text_clues(copy, original)
-    general, in_family = catalogue.relatives(original)
-    fits = general and _text_clues(copy, general).closeness >= text.closeness
-    suggested = original is expectation.original
-    return Evidence(
-        copy,
-        original,
-        shape,
-        text,
-        _name_clues(copy, original, catalogue),
-        expected=suggested and expectation.is_firm,
-        suggested=suggested,
-        general_form_fits=bool(fits),
-        is_one_of_a_family=in_family,
-    )
-
-
-def _text_clues(copy: Struct, original: Struct) -> TextClues:
-    twins = {field.wire: field for field in original.fields}
-    found = [
-        likeness(fingerprint_of(field), theirs)
-        for field in copy.fields
-        if field.description and field.wire in twins
-        if (theirs := fingerprint_of(twins[field.wire]))
-    ]
-    ours, theirs = fingerprint_of(copy), fingerprint_of(original)
-    of_type = likeness(ours, theirs) if ours and theirs else Likeness.NONE
-    # Any other inline object carries the description of the field that holds it.
-    describes_type = is_item(copy.origin) or not copy.inline
-    declared = declared_type_name(copy.description) if describes_type else ""
-    return TextClues(
-        described=len(found),
-        alike=len(found) - found.count(Likeness.NONE),
-        same_sentence=sum(level >= Likeness.SENTENCE for level in found),
-        verbatim=found.count(Likeness.VERBATIM),
-        of_type=of_type,
-        other_type=describes_type and bool(ours and theirs) and not of_type,
-        # A few of upstream's own comments open with another name than their type's.
-        declares_other_name=declared not in ("", original.name)
-        and not opens_alike(ours, theirs),
-    )
-
-
-def _name_clues(copy: Struct, original: Struct, catalogue: Catalogue) -> NameClues:
-    keys = keys_of(copy.origin) if copy.inline else [defined_name(copy)] * 2
-    held = catalogue.is_held_by(original, keys[-1])
-    words_spelt = _words_spelt(original, keys)
-    spelt = words_spelt == len(_words(original.name))
-    return NameClues(
-        held=held,
-        words_spelt=words_spelt,
-        spelt=spelt,
-        says_so=spelt or (held and catalogue.is_telling(keys[-1])),
-        is_compound=len(words_of(keys[-1])) > 1,
-        is_spec_or_status=keys[1:] in (["spec"], ["status"]),
-    )
+        ours, theirs = _required(copy), _required(original)
+        self.requires_the_same = ours == theirs
+        self.requires_more = not ours <= theirs
+        self.requires_nothing = not ours
 
 
 def _words_spelt(original: Struct, keys: list[str]) -> int:

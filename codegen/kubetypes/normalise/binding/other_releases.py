@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import NamedTuple
 
 from ...graph import Field, Struct
-from ...graph.release_tables import GoField, go_fields, newest_release
+from ...graph.release_tables import GoField, go_fields_of, newest_release
 
 _SPLIT_FROM = {
     "core.v1.VolumeResourceRequirements": ("core.v1.ResourceRequirements", "1.28")
@@ -13,23 +12,18 @@ _SPLIT_FROM = {
 """A type that took another's place, with the last release before it did."""
 _OLDEST_MINOR = 17
 
-
-class NewField(NamedTuple):
-    """A field that no known release has, where a source has it in a built-in type."""
-
-    home: str
-    original: str
-    wire: str
+NewField = tuple[str, str, str]
+"""A field that no known release has: a source's home, a built-in id, a wire name."""
 
 
-@cache
 def known_fields(id_: str) -> Mapping[str, GoField]:
     """Each field that a built-in type has had in any known release."""
-    own = go_fields().get(id_, {})
+    own = go_fields_of(id_)
     if id_ not in _SPLIT_FROM:
         return own
     former, last = _SPLIT_FROM[id_]
-    return {w: f._replace(last=last) for w, f in go_fields()[former].items()} | {**own}
+    rows = go_fields_of(former).items()
+    return {**{wire: row._replace(last=last) for wire, row in rows}, **own}
 
 
 def releases_with(id_: str, wire: str) -> str:
@@ -64,12 +58,12 @@ def count_gaps(copy: Struct, original: Struct, missing: Iterable[str]) -> int:
 @cache
 def _first_releases(id_: str) -> Mapping[str, int]:
     """The minor version in which each field came."""
-    known = go_fields().get(id_, {})
+    known = go_fields_of(id_)
     return {wire: int(known[wire].first.partition(".")[2]) for wire in known}
 
 
 def is_up_to_date(copy: Struct, original: Struct) -> bool:
     """Whether it has each field that the last known release has."""
     wires = {field.wire for field in copy.fields}
-    known = go_fields().get(original.id, {})
+    known = go_fields_of(original.id)
     return all(wire in wires for wire in known if known[wire].last == newest_release())

@@ -8,7 +8,7 @@ pasting from a built-in one, so the smaller a shape, the more else must agree.
 from collections.abc import Callable
 
 from .comparer import LARGE, SMALL
-from .evidence import Evidence
+from .evidence import Evidence, TextClues
 
 Rule = Callable[[Evidence], bool]
 
@@ -56,14 +56,17 @@ def other_required(e: Evidence) -> bool:
 
 def special_form(e: Evidence) -> bool:
     """A `DeviceToleration` takes more than the fields and words of a `Toleration`."""
-    return e.general_form_fits and e.copy.inline and not e.suggested
+    general = e.catalogue.general_form(e.original.id)
+    if general is None or e.suggested or not e.copy.inline:
+        return False
+    return TextClues(e.copy, general).closeness >= e.text.closeness
 
 
 def one_of_a_family(e: Evidence) -> bool:
     """A dozen conditions were pasted from each other, so only a name tells which."""
     is_identified = e.expected or e.name.says_so or e.text.same_type
     is_identified |= e.both_atomic and e.text.same_sentence == e.size
-    return e.is_one_of_a_family and not is_identified
+    return not is_identified and e.catalogue.is_one_of_a_family(e.original.id)
 
 
 def obscure_type(e: Evidence) -> bool:
