@@ -6,6 +6,10 @@ Packages are copied by this table, and their root modules written from it.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+RUNTIME_PACKAGE = "_runtime"
+ABOUT_MODULE = "_about.py"
+"""Says how a package was generated, and with which features."""
+
 
 class Part(NamedTuple):
     paths: tuple[str, ...]

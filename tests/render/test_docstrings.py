@@ -9,8 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kubetypes.render.descriptions import OWN_DESCRIPTIONS
-from kubetypes.render.docstrings import accessor_docstring, docstring
-from kubetypes.render.literals import literal
+from kubetypes.render.literals import (
+    accessor_docstring,
+    docstring,
+    first_sentence,
+    literal,
+)
 from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import generate, module_of, run, succeed, tree
 from tests.support.schemas import STRING, array, crd, obj
@@ -50,7 +54,7 @@ def test_a_literal_is_its_text(text):
 @settings(max_examples=300)
 @given(widths, texts, st.sampled_from(["", "Raises if unset."]))
 def test_an_accessors_docstring_fits(width, text, remark):
-    quoted = accessor_docstring(text, remark, width)
+    quoted = accessor_docstring(first_sentence(text, width), remark, width)
     source = f"class A:\n    def f():\n        {quoted}\n        return 1\n"
     assert source == blackened(source, width)
     assert max(map(len, source.split("\n"))) <= width
@@ -67,7 +71,7 @@ def test_an_accessors_docstring_fits(width, text, remark):
     ],
 )
 def test_an_accessors_docstring_is_the_first_sentence(text, expected):
-    assert accessor_docstring(text, "", 60) == f'"""{expected}"""'
+    assert accessor_docstring(first_sentence(text, 60), "", 60) == f'"""{expected}"""'
 
 
 def test_only_what_adds_something_is_documented(tmp_path):
@@ -91,13 +95,15 @@ def test_only_what_adds_something_is_documented(tmp_path):
 
 
 def test_our_own_descriptions_cover_their_classes():
-    for id_, own in OWN_DESCRIPTIONS.items():
-        assert {*own["fields"]} == {f.wire for f in embedded_lock().graph[id_].fields}
+    graph = embedded_lock().graph
+    ids = {*OWN_DESCRIPTIONS} & {*graph}
+    fields = {f"{id_}.{field.wire}" for id_ in ids for field in graph[id_].fields}
+    assert {*OWN_DESCRIPTIONS} == ids | fields
 
 
 def test_our_own_descriptions_reach_only_docstrings(tmp_path):
     succeed("generate", "-o", tmp_path, "--include", "Toleration")
-    about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
+    about = OWN_DESCRIPTIONS["core.v1.Toleration"].encode()
     assert [p for p, text in tree(tmp_path).items() if about in text] == ["core/v1.py"]
 
 
@@ -119,5 +125,5 @@ def test_a_run_says_how_to_get_upstreams_docstrings(tmp_path, options, remedy):
 def test_upstreams_descriptions_replace_ours_and_need_no_hint(tmp_path):
     options = "--include=Toleration", "--features=none", "--kubernetes=1.36.0"
     assert not run("generate", "-o", tmp_path, *options).stderr
-    about = OWN_DESCRIPTIONS["core.v1.Toleration"]["about"].encode()
+    about = OWN_DESCRIPTIONS["core.v1.Toleration"].encode()
     assert about not in tree(tmp_path)["core/v1.py"]

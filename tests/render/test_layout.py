@@ -4,53 +4,62 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kubetypes.render.black_format import format_statement
-from kubetypes.render.layout import Layout, call, subscript
+from kubetypes.render.imports import import_block
+from kubetypes.render.layout import declaration, format_statement, statement
 
 FIELDS = [
-    lambda n, t: (f"{t} | None", "None"),
-    lambda n, t: (f"{t} | None", call("json_field", f'"{n}"', "default=None")),
-    lambda n, t: (subscript("list", t), call("json_field", f'"{n}"')),
-    lambda n, t: (f"list[{t}] | None | UnsetType", "UNSET"),
-    lambda n, t: (f"{t} | UnsetType", call("field", f'name="{n}"', "default=UNSET")),
-    lambda n, t: (subscript("Annotated", f"{t} | None", f'Field(alias="{n}")'), "None"),
-    lambda n, t: (subscript("NotRequired", f"{t} | None"), ""),
-    lambda n, t: (subscript("NotRequired", f'"list[{t}]"'), ""),
-    lambda n, t: (f'"list[{t}]"', ""),
-    lambda n, t: (subscript("list", t), ""),
-    lambda n, t: (subscript("dict", "str", f"list[{t}]"), ""),
-    lambda n, t: (f"str | list[{t}]", ""),
-    lambda n, t: (t, ""),
-    lambda n, t: (f"{t} | None", ""),
+    ("{t} | None", "None"),
+    ("{t} | None", 'json_field("{n}", default=None)'),
+    ("{t} | None", 'json_field("] = ({n}", default=None)'),
+    ("list[{t}]", 'json_field("{n}")'),
+    ("list[{t}] | None | UnsetType", "UNSET"),
+    ("{t} | UnsetType", 'field(name="{n}", default=UNSET)'),
+    ('Annotated[{t} | None, Field(alias="{n}")]', "None"),
+    ("NotRequired[{t} | None]", ""),
+    ('NotRequired["list[{t}]"]', ""),
+    ('"list[{t}]"', ""),
+    ("list[{t}]", ""),
+    ("dict[str, list[{t}]]", ""),
+    ("str | list[{t}]", ""),
+    ("list[list[{t}]] | dict[str, {t}]", ""),
+    ("{t}", ""),
+    ("{t} | None", ""),
 ]
 STATEMENTS = {
-    "imports": lambda layout, n, t: layout.imports(f"..{n}", [t, "other"]),
-    "alias": lambda layout, n, t: layout.alias(t, "Literal", [f'"{n}"', '"b"']),
-    "lone alias": lambda layout, n, t: layout.alias(t, "Literal", [f'"{n}"']),
-    "class": lambda layout, n, t: layout.class_opening(t + n, ["Model", "a=True"]),
-    "constant": lambda layout, n, t: layout.constant("GROUP", f'"{n}{t}"'),
-    "method": lambda layout, n, t: layout.method_opening(n, f"list[{t}]"),
-    "local": lambda layout, n, t: layout.local("a", "int", call("f", f'"{n}{t}"')),
-    "call": lambda layout, n, t: layout.return_call("self._get", f'"{n}{t}"'),
-    "either": lambda layout, n, t: layout.return_either(f"self.{n}{t}", "NO_ITEMS"),
+    "alias": ("{t} = ", 'Literal["{n}", "b"]', "", '"{n}",', '"b",'),
+    "lone alias": ("{t} = ", 'Literal["{n}"]', ""),
+    "class": ("class ", "{t}{n}(Model, a=True)", ":"),
+    "constant": ("    GROUP = ", '"{n}{t}"', ""),
+    "method": ("    def ", "{n}(self)", " -> list[{t}]:"),
+    "local": ("        a: int = ", 'f("{n}{t}")', ""),
+    "call": ("        return ", 'self._get("{n}{t}")', ""),
+    "either": ("        return ", "self.{n}{t} or NONE", "", "self.{n}{t}", "or NONE"),
 }
 NAMES = st.integers(1, 70).map("n".__mul__)
 TYPES = st.integers(1, 70).map("T".__mul__)
 WIDTHS = st.integers(60, 110)
-UNBROKEN = Layout(1000)
 
 
 @settings(max_examples=400)
 @given(st.sampled_from(FIELDS), NAMES, TYPES, WIDTHS)
 def test_a_field(form, name, type_, width):
-    parts = name, *form(name, type_)
-    expected = format_statement(UNBROKEN.field(*parts), width)
-    assert Layout(width).field(*parts) == expected
+    parts = name, *(part.format(n=name, t=type_) for part in form)
+    expected = format_statement(declaration(*parts, 1000), width)
+    assert declaration(*parts, width) == expected
 
 
 @pytest.mark.parametrize("form", STATEMENTS)
 @settings(max_examples=40)
 @given(NAMES, TYPES, WIDTHS)
 def test_another_statement(form, name, type_, width):
-    expected = format_statement(STATEMENTS[form](UNBROKEN, name, type_), width)
-    assert STATEMENTS[form](Layout(width), name, type_) == expected
+    start, value, end, *pieces = (p.format(n=name, t=type_) for p in STATEMENTS[form])
+    expected = format_statement(start + value + end, width)
+    assert statement(start, value, end, width, pieces) == expected
+
+
+@settings(max_examples=40)
+@given(NAMES, TYPES, WIDTHS)
+def test_an_import(module, name, width):
+    imported = [(f"..{module}", each, each) for each in (name, "other")]
+    expected = format_statement(import_block(imported, width=1000), width)
+    assert import_block(imported, width=width) == expected

@@ -16,7 +16,7 @@ from ..graph import (
     innermost,
 )
 from ..render.annotations import enum_values
-from ..render.targets.target import is_any, is_identity
+from ..render.targets import is_any, is_identity
 from ..runtime.model.errors import DecodeError, Steps, wrong_type
 from ..runtime.model.scalars import read_bytes, read_time, write_bytes, write_time
 from .expressions import Expression, call, dict_of, list_of, plain

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..render.black_format import DEFAULT_LINE_LENGTH
+from ..render.layout import DEFAULT_LINE_LENGTH
 from ..render.literals import escape_invisible
 
 _CLOSING_QUOTE = re.compile(r'"(?=""|\Z)')

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..errors import UserError
 from ..graph import ANY, OBJECT_META, Field, Ref, Scalar, Struct
 from ..graph.kinds import KindIndex
-from ..progress import Progress
+from ..progress import progress
 from ..runtime.model.errors import Steps
 from ..runtime.model.secrets import follow
 from ..runtime.server.problems import Problem
@@ -27,7 +27,7 @@ class Module:
         self._unknown_kinds: set[tuple[str, str]] = set()
         self.notes: list[str] = []
 
-    def text(self, manifests: Sequence[Manifest], progress: Progress) -> str:
+    def text(self, manifests: Sequence[Manifest], _: object = None) -> str:
         objects = []
         for number, manifest in enumerate(manifests):
             if number % 100 == 0:

@@ -1,8 +1,6 @@
 """The names that a module uses, and the imports and helpers that define them."""
 
-from ..render.black_format import DEFAULT_LINE_LENGTH
-from ..render.imports import import_statements
-from ..render.layout import Layout
+from ..render.imports import import_block
 from ..render.scope import free_name
 
 _STANDARD = {
@@ -67,14 +65,8 @@ class Names:
 
     def definitions(self) -> str:
         """All that stands before the objects, with the blank lines after it."""
-        layout = Layout(DEFAULT_LINE_LENGTH)
-        standard: list[str] = []
-        generated: list[str] = []
         used = ((*key, alias) for key, alias in self._used.items() if key[0])
-        for statement in import_statements(used):
-            section = standard if statement.module in _STANDARD.values() else generated
-            section.append(layout.imports(*statement))
-        imports = "".join("\n".join(s) + "\n\n" for s in (standard, generated) if s)
+        imports = import_block(used) + "\n\n"
         helpers = [_HELPERS[name][0] for name in _HELPERS if ("", name) in self._used]
         if not helpers:
             return imports

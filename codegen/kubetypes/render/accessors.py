@@ -3,13 +3,14 @@
 from functools import cache
 from typing import NamedTuple
 
-from ..graph import Field, Ref
-from .docstrings import accessor_docstring
-from .layout import Bracketed, Expression, Layout, call, subscript
+from ..graph import Field, OneOf, Ref
+from .layout import statement
+from .literals import accessor_docstring, first_sentence
 from .scope import Scope
-from .targets.for_dataclass import may_be_none
+from .targets import may_be_none
 
-_READ_ONLY = {"list[": ("Sequence", "NO_ITEMS"), "dict[": ("Mapping", "NO_ENTRIES")}
+_READ_ONLY = {"list": ("Sequence", "NO_ITEMS"), "dict": ("Mapping", "NO_ENTRIES")}
+_RETURN = "        return "
 _GET = "Raises UndefinedField if unset."
 _OR_EMPTY = "Empty and read-only if unset."
 _ENSURE = "Created empty if unset."
@@ -27,42 +28,44 @@ class Accessors(NamedTuple):
 
 
 ONLY_GET = Accessors()
+_OF_OBJECTS = Accessors(can_ensure=True, is_optional=True)
+_OF_SCALARS = Accessors(is_optional=True)
 
 
-def accessors_of(field: Field, value: Expression, scope: Scope) -> Accessors:
+def accessors_of(field: Field, value_type: str, scope: Scope) -> Accessors:
     if not may_be_none(field):
         return ONLY_GET
-    if isinstance(value, Bracketed):
-        generic, empty = map(scope.use, _READ_ONLY[value.opening])
-        return Accessors(str(subscript(generic, value.inside)), empty, True, True)
-    return Accessors(can_ensure=isinstance(field.type, Ref), is_optional=True)
+    if "[" in value_type and not isinstance(field.type, OneOf):
+        container, _, rest = value_type.partition("[")
+        generic, empty = map(scope.use, _READ_ONLY[container])
+        return Accessors(f"{generic}[{rest}", empty, True, True)
+    return _OF_OBJECTS if isinstance(field.type, Ref) else _OF_SCALARS
 
 
 @cache
 def accessor_methods(
-    name: str, value_type: str, accessors: Accessors, description: str, layout: Layout
+    name: str, value_type: str, accessors: Accessors, description: str, width: int
 ) -> str:
     """Their source. Each docstring ends with what happens if the field is unset."""
+    summary = description and first_sentence(description, width)
 
-    def between(if_unset: str) -> str:
-        text = accessor_docstring(description, if_unset, layout.width)
-        return f"\n        {text}\n" if text else "\n"
+    def method(name: str, result: str, if_unset: str, body: str) -> str:
+        opening = statement("    def ", f"{name}(self)", f" -> {result}:", width)
+        text = accessor_docstring(summary, if_unset, width)
+        return f"{opening}\n        {text}\n{body}" if text else f"{opening}\n{body}"
 
-    key = f'"{name}"'
-    opening = layout.method_opening(f"get_{name}", value_type)
     if value_type.rstrip("_") == "Any":
         # `_get` takes its type from the caller's, and to pyright `Any` is no type.
-        found = layout.local("value", "object", call("self._get", key))
-        body = f"{found}\n        return value"
+        body = statement("        value: object = ", f'self._get("{name}")', "", width)
+        body += f"\n{_RETURN}value"
     else:
-        body = layout.return_call("self._get", key)
-    methods = [opening + between(_GET if accessors.is_optional else "") + body]
-    if accessors.empty:
-        opening = layout.method_opening(f"{name}_or_empty", accessors.read_only_type)
-        body = layout.return_either(f"self.{name}", accessors.empty)
-        methods.append(opening + between(_OR_EMPTY) + body)
+        body = statement(_RETURN, f'self._get("{name}")', "", width)
+    methods = [method(f"get_{name}", value_type, _GET * accessors.is_optional, body)]
+    if result := accessors.read_only_type:
+        pieces = f"self.{name}", f"or {accessors.empty}"
+        body = statement(_RETURN, " ".join(pieces), "", width, pieces)
+        methods.append(method(f"{name}_or_empty", result, _OR_EMPTY, body))
     if accessors.can_ensure:
-        opening = layout.method_opening(f"ensure_{name}", value_type)
-        body = layout.return_call("self._ensure", key)
-        methods.append(opening + between(_ENSURE) + body)
+        body = statement(_RETURN, f'self._ensure("{name}")', "", width)
+        methods.append(method(f"ensure_{name}", value_type, _ENSURE, body))
     return "\n\n".join(methods)

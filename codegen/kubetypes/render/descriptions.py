@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..graph import Field, ListOf, MapOf, Rules, Struct, Type
+from ..graph import Container, Field, Struct, Type
 from ..graph.cel.listing import ListedRule
 
 _ANNOTATED_FORMATS = ("byte", "date-time", "double", "int-or-string")
@@ -20,14 +20,27 @@ _LABELS = {
     "minProperties": "fewest entries",
     "maxProperties": "most entries",
 }
+_OWN_FILE = Path(__file__).with_name("own_descriptions.json")
+OWN_DESCRIPTIONS: dict[str, str] = json.loads(_OWN_FILE.read_bytes())
+"""Our own words for the scheduling types and selectors, as the embedded lock holds none
+of upstream's. They are added only here, so neither the binder nor a lock sees them."""
 
 
-def class_facts(struct: Struct) -> str:
+def class_text(struct: Struct) -> str:
+    if text := struct.description.strip() or OWN_DESCRIPTIONS.get(struct.id):
+        return text
     if struct.kind:
         return f"The kind `{struct.kind.name}` of `{struct.kind.api_version}`."
     if struct.inline:
         return f"The object at `{struct.origin}`."
     return f"`{struct.origin}`"
+
+
+def field_description(owner: Struct, field: Field) -> str:
+    """Empty for a description that only repeats the field's name."""
+    if text := field.description.strip():
+        return "" if text.rstrip(".").lower() == field.wire.lower() else text
+    return OWN_DESCRIPTIONS.get(f"{owner.id}.{field.wire}", "")
 
 
 def field_facts(field: Field) -> str:
@@ -45,13 +58,7 @@ def with_cel_rules(text: str, rules: Iterable[ListedRule], origin: str = "") -> 
 
 
 def _type_facts(type_: Type) -> Iterator[str]:
-    if type_.rules:
-        yield from _rule_facts(type_.rules)
-    if isinstance(type_, ListOf | MapOf):
-        yield from (f"each: {fact}" for fact in _type_facts(type_.item))
-
-
-def _rule_facts(rules: Rules) -> Iterator[str]:
+    rules = type_.rules
     if "format" in rules and rules["format"] not in _ANNOTATED_FORMATS:
         yield rules["format"]
     for keyword, label in _LABELS.items():
@@ -64,24 +71,5 @@ def _rule_facts(rules: Rules) -> Iterator[str]:
         yield f"keyed by {' and '.join(f'`{key}`' for key in keys)}"
     elif rules.get("x-kubernetes-list-type") == "set":
         yield "a set"
-
-
-OWN_DESCRIPTIONS = json.loads(
-    Path(__file__).with_name("own_descriptions.json").read_bytes()
-)
-"""Our own words for the scheduling types and selectors, as the embedded lock holds none
-of upstream's. They are added only here, so neither the binder nor a lock sees them."""
-
-
-def class_description(struct: Struct) -> str:
-    if text := struct.description.strip():
-        return text
-    return str(OWN_DESCRIPTIONS.get(struct.id, {}).get("about", ""))
-
-
-def field_description(owner: Struct, field: Field) -> str:
-    """Empty for a description that only repeats the field's name."""
-    if text := field.description.strip():
-        return "" if text.rstrip(".").lower() == field.wire.lower() else text
-    own = OWN_DESCRIPTIONS.get(owner.id)
-    return str(own["fields"].get(field.wire, "")) if own else ""
+    if isinstance(type_, Container):
+        yield from (f"each: {fact}" for fact in _type_facts(type_.item))

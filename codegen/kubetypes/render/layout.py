@@ -1,149 +1,92 @@
-"""Lays statements out from their parts, as black would.
+"""Breaks long statements as black would.
 
 Black would take ten times as long as all the rest of a run. The usual cases are laid
-out here, and black does any other.
+out here. Black does any other, and its results are kept in the user's cache.
 """
 
+import os
+import re
 from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple
+from functools import cache as once
+from importlib.util import find_spec
+from itertools import accumulate
 
-from .black_format import format_statement
-from .imports import Import
+from .. import cache
 
-_INDENT = "    "
+DEFAULT_LINE_LENGTH = 88
 
-
-class Bracketed(NamedTuple):
-    """A call or a subscript, which can be broken at its brackets."""
-
-    opening: str
-    inside: str
-    closing: str
-
-    def __str__(self) -> str:
-        return self.opening + self.inside + self.closing
+_CALL_OR_SUBSCRIPT = re.compile(r"([\w.]+[(\[])(.*)([)\]])")
 
 
-Expression = str | Bracketed
+def statement(
+    start: str, expression: str, end: str, width: int, pieces: Sequence[str] = ()
+) -> str:
+    """The three on one line or, if that is too long, broken at the expression.
+
+    `pieces` get a line each if the broken-out part is still too long for one.
+    """
+    line = start + expression + end
+    if not line.isascii():  # Black counts a wide character double.
+        return format_statement(line, width)
+    if len(line) <= width:
+        return line
+    indent = start.removesuffix(start.lstrip())
+    if parts := _split(start, expression, width):
+        opening, inside, closing = parts
+        for body in filter(None, ([inside], pieces)):
+            inner = [f"{indent}    {piece}" for piece in body]
+            lines = [start + opening, *inner, indent + closing + end]
+            if max(map(len, lines)) <= width:
+                return "\n".join(lines)
+    return format_statement(line, width)
 
 
-def call(function: str, *arguments: str) -> Bracketed:
-    return Bracketed(f"{function}(", ", ".join(arguments), ")")
+def declaration(name: str, annotation: str, default: str, width: int) -> str:
+    """A field. Its annotation is broken only if no line can end in `= (`."""
+    start = f"    {name}: {annotation} = "
+    if default and len(start) < width:
+        return statement(start, default, "", width)
+    return statement(f"    {name}: ", annotation, default and f" = {default}", width)
 
 
-def subscript(generic: str, *arguments: str) -> Bracketed:
-    return Bracketed(f"{generic}[", ", ".join(arguments), "]")
+def _split(start: str, expression: str, width: int) -> Sequence[str]:
+    """What opens the broken-out part, that part, and what closes it. Empty if odd."""
+    if not (parts := _CALL_OR_SUBSCRIPT.fullmatch(expression)):
+        return () if expression.endswith("]") else ("(", expression, ")")
+    opening, inside, closing = parts.groups()
+    if start.endswith(" = ") and len(start + opening) > width:
+        return "(", expression, ")"
+    depths = accumulate((char == "[") - (char == "]") for char in inside)
+    if "]" in inside and -1 in depths:  # A union, such as `list[A] | list[B]`.
+        return ()
+    return opening, inside + "," * start.endswith(" def "), closing
 
 
-class Layout(NamedTuple):
-    """Each method gives one statement, with the indentation of its usual place."""
-
-    width: int
-
-    def imports(self, module: str, names: Sequence[str], indent: str = "") -> str:
-        line = f"{indent}from {module} import {', '.join(names)}"
-        if len(line) <= self.width:
-            return line
-        return _exploded(indent, f"from {module} import (", names, ")")
-
-    def import_block(self, statements: Sequence[Import], indent: str) -> str:
-        """A blank line parts the absolute imports from the relative ones."""
-        sections = groupby(statements, lambda statement: statement.module[0] == ".")
-        return "\n\n".join(
-            "\n".join(self.imports(*statement, indent) for statement in section)
-            for _, section in sorted((key, [*group]) for key, group in sections)
-        )
-
-    def alias(self, name: str, generic: str, members: Sequence[str]) -> str:
-        opening, inside = f"{name} = {generic}[", ", ".join(members)
-        return self._first_to_fit(
-            f"{opening}{inside}]",
-            _broken("", opening, inside, "]"),
-            _exploded("", opening, members, "]") if len(members) > 1 else "",
-        )
-
-    def class_opening(self, name: str, arguments: Sequence[str]) -> str:
-        opening, inside = f"class {name}(", ", ".join(arguments)
-        return self._first_to_fit(
-            f"{opening}{inside}):", _broken("", opening, inside, "):")
-        )
-
-    def dict_call(self, name: str, function: str, entries: Sequence[str]) -> str:
-        """`name = function("name", {...})`, which is rare enough to leave to black."""
-        line = f'{name} = {function}("{name}", {{{", ".join(entries)},}})'
-        return format_statement(line, self.width)
-
-    def constant(self, name: str, value: str) -> str:
-        return self._first_to_fit(
-            f"    {name} = {value}", _broken(_INDENT, f"{name} = (", value, ")")
-        )
-
-    def field(self, name: str, annotation: Expression, default: Expression) -> str:
-        assignment = f" = {default}" if default else ""
-        line = f"    {name}: {annotation}{assignment}"
-        if len(line) <= self.width and line.isascii():
-            return line
-        target = f"{name}: {annotation} = "
-        room = self.width - len(_INDENT + target)
-        if isinstance(default, Bracketed) and len(default.opening) <= room:
-            parts = target + default.opening, default.inside, default.closing
-        elif default and room > 0:
-            parts = f"{target}(", str(default), ")"
-        elif isinstance(annotation, Bracketed):
-            opening, inside, closing = annotation
-            parts = f"{name}: {opening}", inside, closing + assignment
-        elif not annotation.endswith("]"):
-            parts = f"{name}: (", annotation, f"){assignment}"
-        else:
-            return self._first_to_fit(line)
-        return self._first_to_fit(line, _broken(_INDENT, *parts))
-
-    def method_opening(self, name: str, result: str) -> str:
-        line = f"    def {name}(self) -> {result}:"
-        if len(line) <= self.width and line.isascii():
-            return line
-        return self._first_to_fit(
-            line, _broken(_INDENT, f"def {name}(", "self,", f") -> {result}:")
-        )
-
-    def local(self, name: str, annotation: str, value: Bracketed) -> str:
-        target, (opening, inside, closing) = f"{name}: {annotation} = ", value
-        return self._first_to_fit(
-            f"        {target}{value}",
-            _broken(_INDENT * 2, target + opening, inside, closing),
-        )
-
-    def return_call(self, function: str, argument: str) -> str:
-        line = f"        return {function}({argument})"
-        if len(line) <= self.width and line.isascii():
-            return line
-        return self._first_to_fit(
-            line, _broken(_INDENT * 2, f"return {function}(", argument, ")")
-        )
-
-    def return_either(self, first: str, second: str) -> str:
-        indent = _INDENT * 2
-        return self._first_to_fit(
-            f"{indent}return {first} or {second}",
-            _broken(indent, "return (", f"{first} or {second}", ")"),
-            _broken(indent, "return (", f"{first}\n{indent}    or {second}", ")"),
-        )
-
-    def _first_to_fit(self, line: str, *layouts: str) -> str:
-        # Black counts a wide character double, so it gets any line that may have one.
-        if line.isascii():
-            if len(line) <= self.width:
-                return line
-            for layout in filter(None, layouts):
-                if max(map(len, layout.split("\n"))) <= self.width:
-                    return layout
-        return format_statement(line, self.width)
+def format_statement(line: str, width: int) -> str:
+    """One line of a module, set inside as many blocks as its indentation needs."""
+    depth = (len(line) - len(line.lstrip())) // 4
+    before = [f"{'    ' * level}if x:" for level in range(depth)]
+    after = [f"{'    ' * (depth + 1)}pass"] if line.endswith(":") else []
+    lines = format_file("\n".join([*before, line, *after]), width).split("\n")[:-1]
+    return "\n".join(lines[depth : len(lines) - len(after)]).strip("\n")
 
 
-def _broken(indent: str, opening: str, inside: str, closing: str) -> str:
-    return f"{indent}{opening}\n{indent}    {inside}\n{indent}{closing}"
+def format_file(source: str, width: int) -> str:
+    key = f"{_black_installation()} {width} {source}"
+    if (known := cache.recall("black", key)) is not None:
+        return known.decode()
+
+    import black
+    from black.mode import TargetVersion
+
+    formatted = black.format_str(source, mode=black.Mode({TargetVersion.PY311}, width))
+    cache.remember("black", key, formatted.encode())
+    return formatted
 
 
-def _exploded(indent: str, opening: str, items: Sequence[str], closing: str) -> str:
-    return _broken(indent, opening, f",\n{indent}    ".join(items) + ",", closing)
+@once
+def _black_installation() -> str:
+    """Changes with black's version, which takes far longer to look up."""
+    spec = find_spec("black")
+    origin = spec.origin if spec else None
+    return f"{origin} {os.stat(origin).st_ctime_ns}" if origin else ""

@@ -4,13 +4,12 @@ from ..errors import UserError
 from ..features import FEATURES
 from ..graph import Graph, Struct
 from ..graph.schemas import schema_text
-from ..progress import Progress
-from .files import Files, PackageFiles, module_exemptions
-from .options import RenderOptions
+from ..progress import progress
+from .files import Files, PackageFiles, RenderOptions, module_exemptions
 from .root import add_root
-from .runtime_files import parts_of_package
+from .runtime_files import flat_runtime, parts_of_package, runtime_files
+from .targets import Target
 from .targets.for_dataclass import Dataclasses
-from .targets.target import Target
 from .views import module_view
 
 
@@ -31,7 +30,7 @@ def target_named(name: str) -> Target:
     return Dataclasses()
 
 
-def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> Files:
+def render_package(graph: Graph, options: RenderOptions, _: object = None) -> Files:
     target, package = target_named(options.target), PackageFiles(options)
     if not target.has_operations:
         _refuse_unused(options)
@@ -46,7 +45,11 @@ def render_package(graph: Graph, options: RenderOptions, progress: Progress) -> 
         if structs[0].home or not options.core:
             progress(f"rendering {structs[0].module}")
             _add_module(package, graph, structs, target, "server" in parts)
-    for path, source in target.runtime(graph, options).items():
+    if target.has_operations:
+        copies = runtime_files(graph, options, parts)
+    else:
+        copies = flat_runtime(*target.copied) if target.copied else {}
+    for path, source in copies.items():
         package.add_runtime(path, source)
     add_root(package, graph, target, parts)
     return dict(sorted(package.files.items()))
@@ -59,9 +62,10 @@ def _add_module(
     target: Target,
     has_schema: bool,
 ) -> None:
+    options = package.options
     group, version = structs[0].module.split(".")
     if own := [struct for struct in structs if not struct.same_as]:
-        view = module_view(graph, own, target, package.options)
+        view = module_view(graph, own, target, options.core, options.line_length)
         path, exemptions = f"{group}/{version}.py", module_exemptions(view)
         package.add_template(path, "module.py.j2", exemptions, module=view)
     if has_schema:

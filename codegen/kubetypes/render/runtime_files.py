@@ -1,17 +1,18 @@
-"""Which of the runtime's files a package of dataclasses carries."""
+"""Which of the runtime's files a package carries, by their paths in the package."""
 
-from ..features import PARTS, part_of, parts_for, with_needed
+from glob import glob
+from pathlib import Path
+
+from ..features import PARTS, RUNTIME_PACKAGE, part_of, parts_for, with_needed
 from ..graph import OBJECT_META, Graph, Scalar, innermost
 from ..graph.cel.passes import calls_in
 from ..graph.rules import REACHES_CEL
 from ..graph.schemas import rule_tables
 from ..locations import RUNTIME
 from ..runtime.cel.functions import libraries_for
-from .moved_imports import with_moved_imports
-from .options import RenderOptions
-from .scope import RUNTIME_PACKAGE
+from .files import Files, RenderOptions
+from .imports import with_moved_imports
 
-_CEL = "cel/"
 _RARE_LIBRARIES = {"formats", "network", "quantities", "regex", "semver"}
 """Only a call of one of their own functions leads to these modules of CEL's."""
 
@@ -30,9 +31,7 @@ def parts_of_package(graph: Graph, options: RenderOptions) -> list[str]:
     return parts_for([*filter(implied.get, implied), *options.features])
 
 
-def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
-    """From each one's path in the package to its source."""
-    parts = parts_of_package(graph, options)
+def runtime_files(graph: Graph, options: RenderOptions, parts: list[str]) -> Files:
     has_rules = any(REACHES_CEL in struct.rules for struct in graph.values())
     libraries = {name for call in calls_in(graph) for name in libraries_for(call)}
     tables = {t for s in graph.values() if not s.home for t in rule_tables(s.id)}
@@ -51,17 +50,28 @@ def runtime_files(graph: Graph, options: RenderOptions) -> dict[str, str]:
         return part_of(path) in parts
 
     files = {}
-    for file in sorted(RUNTIME.rglob("*.py")):
-        if not is_wanted(path := file.relative_to(RUNTIME).as_posix()):
-            continue
+    names = glob("**/*.py", root_dir=RUNTIME, recursive=True)
+    for path in filter(is_wanted, (name.replace("\\", "/") for name in names)):
+        source = (RUNTIME / path).read_text("utf-8")
         if not options.core:
-            files[f"{RUNTIME_PACKAGE}/{path}"] = file.read_text("utf-8")
-        elif path.startswith(_CEL):
+            files[f"{RUNTIME_PACKAGE}/{path}"] = source
+        elif path.startswith("cel/"):
             # A dependent keeps only the evaluator, as its core may have no CEL rule.
             above = "." * (path.count("/") + 1)
-            moves = {above: f"{options.core}.{RUNTIME_PACKAGE}."}
-            files[f"_{path}"] = with_moved_imports(file.read_text("utf-8"), moves)
+            runtime = f"{options.core}.{RUNTIME_PACKAGE}."
+            files[f"_{path}"] = with_moved_imports(source, above, runtime)
     return files
+
+
+def flat_runtime(base: str, *helpers: str) -> Files:
+    """For another target: a module of `bases`, and the model's that it needs."""
+    source = (Path(__file__).parent / "targets" / "bases" / base).read_text("utf-8")
+    sources = {
+        "__init__.py": "",
+        "model.py": with_moved_imports(source, "....runtime.model.", "."),
+        **{name: (RUNTIME / "model" / name).read_text("utf-8") for name in helpers},
+    }
+    return {f"{RUNTIME_PACKAGE}/{name}": text for name, text in sources.items()}
 
 
 def is_optional(path: str, *, has_kinds: bool) -> bool:

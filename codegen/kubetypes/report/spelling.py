@@ -8,8 +8,8 @@ from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of
 from ..graph.words import snake_case
 from ..render.annotations import Annotator
 from ..render.scope import Scope
+from ..render.targets import is_any, is_identity, may_be_none
 from ..render.targets.for_dataclass import Dataclasses
-from ..render.views import field_view
 
 
 class _FullNames(Scope):
@@ -23,17 +23,16 @@ class _FullNames(Scope):
         return f"Literal[{', '.join(map(value_text, values))}]"
 
 
-def _annotator(graph: Graph) -> Annotator:
-    """Spells types as the generated code does, with classes and enums in full."""
-    return Annotator(graph, Dataclasses(), _FullNames((), {}))
-
-
 def annotation(graph: Graph, type_: Type) -> str:
-    return str(_annotator(graph).value(type_, None))
+    """As in the generated code, with classes and enums in full."""
+    return Annotator(graph, Dataclasses(), _FullNames((), {})).value(type_, None)
 
 
 def field_annotation(graph: Graph, owner: Struct, field: Field) -> str:
-    return field_view(owner, field, _annotator(graph), None).annotation
+    if is_identity(owner, field):
+        return "str"
+    or_none = may_be_none(field) and not is_any(field.type)
+    return annotation(graph, field.type) + " | None" * or_none
 
 
 def item_mark(type_: ListOf | MapOf) -> str:

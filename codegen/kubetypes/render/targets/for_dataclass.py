@@ -4,22 +4,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import ClassVar
 
-from ...graph import Field, Graph, MapOf, Scalar, Struct
+from ...graph import Field, Graph, MapOf, Scalar, Struct, Type
 from ...graph.cel.passes import with_cel_trees
 from ...runtime.model.fields import camel_case
-from ..layout import Expression, call
 from ..literals import literal
-from ..options import RenderOptions
-from ..runtime_files import runtime_files
 from ..scope import Scope
-from .target import (
-    STANDARD_IMPORTABLE,
-    STANDARD_SCALARS,
-    Declaration,
-    Target,
-    is_any,
-    is_identity,
-)
+from . import Declaration, Target, is_any, is_identity, may_be_none
 
 _camel_case = cache(camel_case)
 
@@ -27,7 +17,7 @@ _camel_case = cache(camel_case)
 class Dataclasses(Target):
     title = "typed dataclasses"
     importable: ClassVar[Mapping[str, str]] = {
-        **STANDARD_IMPORTABLE,
+        **Target.importable,
         "Mapping": "collections.abc",
         "Sequence": "collections.abc",
         "datetime": "datetime",
@@ -43,51 +33,28 @@ class Dataclasses(Target):
         "OptionalQuantities": "_runtime.model.quantity_maps",
         "Quantities": "_runtime.model.quantity_maps",
     }
-    scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        **STANDARD_SCALARS,
-        "number": ("float",),
-        "bytes": ("bytes",),
-        "date-time": ("datetime",),
-    }
     has_operations = True
 
     def adapt(self, graph: Graph) -> Graph:
         return with_cel_trees(graph)
 
-    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        return runtime_files(graph, options)
-
-    def constants(self, struct: Struct) -> dict[str, object]:
-        constants = super().constants(struct)
-        if struct.kind and struct.kind.in_every_group:
-            constants["_in_every_group"] = True
-        return constants
-
     def declare(
-        self, owner: Struct, field: Field, value: Expression, scope: Scope
+        self, owner: Struct, field: Field, value: str, scope: Scope
     ) -> Declaration:
         if is_identity(owner, field):
-            return Declaration(value, "KIND" if field.wire == "kind" else "API_VERSION")
-        if may_be_none(field) and not is_any(field.type):
-            value = f"{value} | None"
-        if _camel_case(field.name) == field.wire:
-            return Declaration(value, "" if field.mandatory else "None")
-        return Declaration(value, _with_wire_name(field, scope))
+            return value, "KIND" if field.wire == "kind" else "API_VERSION"
+        if is_map := _is_quantity_map(field.type):
+            # It has an annotation of its own, which takes a map of text.
+            value = scope.use("Optional" * may_be_none(field) + "Quantities")
+        elif may_be_none(field) and not is_any(field.type):
+            value += " | None"
+        if _camel_case(field.name) == field.wire and not is_map:
+            return value, "" if field.mandatory else "None"
+        default = "" if field.mandatory else ", default=None"
+        return value, f"{scope.use('json_field')}({literal(field.wire)}{default})"
 
 
-def as_quantity_map(field: Field, scope: Scope) -> Declaration | None:
-    """A map of quantities has an annotation of its own, which takes a map of text."""
-    match field.type:
-        case MapOf(Scalar("quantity", rules)) if "nullable" not in rules:
-            name = "OptionalQuantities" if may_be_none(field) else "Quantities"
-            return Declaration(scope.use(name), _with_wire_name(field, scope))
-    return None
-
-
-def _with_wire_name(field: Field, scope: Scope) -> Expression:
-    default = [] if field.mandatory else ["default=None"]
-    return call(scope.use("json_field"), literal(field.wire), *default)
-
-
-def may_be_none(field: Field) -> bool:
-    return not field.mandatory or "nullable" in field.type.rules
+def _is_quantity_map(type_: Type) -> bool:
+    if not (isinstance(type_, MapOf) and isinstance(item := type_.item, Scalar)):
+        return False
+    return item.primitive == "quantity" and "nullable" not in item.rules

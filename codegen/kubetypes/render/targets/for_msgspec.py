@@ -4,51 +4,29 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from ...graph import (
-    ANY,
-    OBJECT_META,
-    Field,
-    Graph,
-    Ref,
-    Struct,
-    class_of,
-    classes,
-    refs_in,
-)
+from ...graph import ANY, OBJECT_META, Field, Graph, Ref, Struct, class_of, classes
 from ...graph.rules import OPEN, rules_of
 from ...normalise.field_names import name_fields
-from ..layout import Expression
-from ..options import RenderOptions
 from ..scope import Scope
-from .adapter import LibraryField, declare
-from .library import (
-    LIBRARY_IMPORTABLE,
-    LIBRARY_SCALARS,
-    MODEL_MODULE,
-    LibraryTarget,
-    alias,
-    flat_runtime,
-)
-from .target import Declaration
+from . import Declaration
+from .adapter import MODEL_MODULE, LibraryTarget
 
 _UNSPELLABLE = re.compile(r'["\\\x00-\x1f\ud800-\udfff]')
-_SCALARS = ("Base64", "DateTime", "IntOrString", "MicroTime", "Quantity", "Time")
 
 
 class Msgspec(LibraryTarget):
     title = "msgspec structs"
+    library = "msgspec"
     importable: ClassVar[Mapping[str, str]] = {
-        **LIBRARY_IMPORTABLE,
-        **dict.fromkeys(_SCALARS, MODEL_MODULE),
+        **LibraryTarget.importable,
+        **dict.fromkeys(("Base64", "IntOrString", "Quantity"), MODEL_MODULE),
     }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        **LIBRARY_SCALARS,
+        **LibraryTarget.scalars,
         "bytes": ("Base64",),
     }
     checks_enums = True
-
-    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        return flat_runtime("msgspec_model.py")
+    copied = ("msgspec_model.py",)
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _spellable(struct) for id_, struct in _widened(graph).items()}
@@ -68,12 +46,9 @@ class Msgspec(LibraryTarget):
         return arguments
 
     def declare(
-        self, owner: Struct, field: Field, value: Expression, scope: Scope
+        self, owner: Struct, field: Field, value: str, scope: Scope
     ) -> Declaration:
-        # Servers omit or null required fields too, so every field is optional.
-        return declare(
-            LibraryField("msgspec", str(value), alias(field), nullable=True), scope
-        )
+        return self.declared(field, value, scope, nullable=True)
 
 
 def _outgrows_class(graph: Graph, copy: Struct) -> bool:
@@ -81,7 +56,7 @@ def _outgrows_class(graph: Graph, copy: Struct) -> bool:
     if not copy.same_as or graph[copy.same_as].home:
         return False
     known = {field.wire for field in graph[copy.same_as].fields}
-    held = (graph[id_] for field in copy.fields for id_ in refs_in(field.type))
+    held = (graph[id_] for id_ in copy.held)
     return any(field.wire not in known for field in copy.fields) or any(
         _outgrows_class(graph, struct) for struct in held if struct.inline
     )
@@ -102,14 +77,13 @@ def _widened(graph: Graph) -> Graph:
     """
     known: dict[str, dict[str, Field]] = {}
     for _, struct in sorted(graph.items()):
+        fields = known.setdefault(struct.same_as or struct.id, {})
         for field in _expected_fields(struct):
-            known.setdefault(struct.same_as or struct.id, {}).setdefault(
-                field.wire, field
-            )
+            fields.setdefault(field.wire, field)
     widened = {}
     for struct in classes(graph):
         own = {field.wire for field in struct.fields}
-        if more := [f for w, f in known.get(struct.id, {}).items() if w not in own]:
+        if more := [f for w, f in known[struct.id].items() if w not in own]:
             widened[struct.id] = struct._replace(fields=(*struct.fields, *more))
     return {**graph, **name_fields(widened, graph)}
 

@@ -4,19 +4,9 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ...graph import Field, Graph, Struct
-from ..layout import Expression
-from ..options import RenderOptions
 from ..scope import Scope, free_name
-from .adapter import LibraryField, declare
-from .library import (
-    LIBRARY_IMPORTABLE,
-    LIBRARY_SCALARS,
-    MODEL_MODULE,
-    LibraryTarget,
-    alias,
-    flat_runtime,
-)
-from .target import Declaration, is_any
+from . import Declaration, is_any
+from .adapter import MODEL_MODULE, LibraryTarget
 
 # Spelt out, so that no name depends on the pydantic that is installed.
 INHERITED_NAMES = frozenset("""
@@ -30,41 +20,30 @@ INHERITED_NAMES = frozenset("""
 
 class Pydantic(LibraryTarget):
     title = "pydantic models"
+    library = "pydantic"
     importable: ClassVar[Mapping[str, str]] = {
-        **LIBRARY_IMPORTABLE,
-        **dict.fromkeys(("Bytes", "DateTime", "MicroTime", "Time"), MODEL_MODULE),
+        **LibraryTarget.importable,
+        "Bytes": MODEL_MODULE,
         **dict.fromkeys(("IntOrString", "Quantity"), "_runtime.scalars"),
     }
     scalars: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        **LIBRARY_SCALARS,
+        **LibraryTarget.scalars,
         "bytes": ("Bytes",),
     }
     checks_enums = True
-
-    def runtime(self, graph: Graph, options: RenderOptions) -> Mapping[str, str]:
-        return flat_runtime("pydantic_model.py", "scalars.py", "errors.py")
+    copied = ("pydantic_model.py", "scalars.py", "errors.py")
 
     def adapt(self, graph: Graph) -> Graph:
         return {id_: _clear_of_base_model(struct) for id_, struct in graph.items()}
 
     def declare(
-        self, owner: Struct, field: Field, value: Expression, scope: Scope
+        self, owner: Struct, field: Field, value: str, scope: Scope
     ) -> Declaration:
-        # Servers omit or null required fields too, so every field is optional.
-        nullable = not is_any(field.type)
-        return declare(
-            LibraryField("pydantic", str(value), alias(field), nullable=nullable), scope
-        )
+        return self.declared(field, value, scope, nullable=not is_any(field.type))
 
 
 def _clear_of_base_model(struct: Struct) -> Struct:
     taken = {*INHERITED_NAMES, *(field.name for field in struct.fields)}
-    fields = (
-        (
-            field._replace(name=free_name(field.name, taken))
-            if field.name in INHERITED_NAMES
-            else field
-        )
-        for field in struct.fields
-    )
-    return struct._replace(fields=tuple(fields))
+    inherited = [field.name for field in struct.fields if field.name in INHERITED_NAMES]
+    names = {name: free_name(name, taken) for name in inherited}
+    return struct.with_fields(lambda f: f._replace(name=names.get(f.name, f.name)))
