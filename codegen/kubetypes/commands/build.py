@@ -8,15 +8,14 @@ from typing import NamedTuple
 from ..config.core import folder_of_core
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
-from ..features import FEATURES
+from ..features import ABOUT_MODULE, FEATURES
 from ..graph import Graph, classes, refs_in
 from ..graph.cel.passes import without_cel
 from ..graph.go_facts import missing_facts_note
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
 from ..progress import notify, progress
-from ..render.files import Files
-from ..render.options import ABOUT_MODULE, RenderOptions
+from ..render.files import Files, RenderOptions
 from ..render.package import render_package
 from ..report.wording import counted
 from ..schemas.core import (

@@ -7,9 +7,9 @@ from ..config.core import folder_of_core, import_path_of, is_import_path
 from ..convert.constructors import Library
 from ..convert.module import Module
 from ..errors import UserError
+from ..features import ABOUT_MODULE
 from ..graph import Graph
 from ..progress import notify, progress
-from ..render.options import ABOUT_MODULE
 from ..report.wording import printable
 from ..schemas.packages import (
     package_at,

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ..config.package import Package
 from ..errors import DamagedFile
+from ..features import ABOUT_MODULE
 from ..graph import OBJECT_META
 from ..lock import Lock, read_lock
 from ..normalise import REVISION
 from ..progress import notify
-from ..render.options import ABOUT_MODULE
 from ..render.runtime_files import is_optional
 from ..report.wording import counted
 from ..schemas.resolve import resolve

@@ -9,11 +9,11 @@ from ..config.core import search_for_core
 from ..config.load import DEFAULT_FILE, load_config
 from ..config.package import OWN_LOCK, Package
 from ..errors import UserError
+from ..features import ABOUT_MODULE
 from ..graph import Struct, reachable
 from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
 from ..lock import Lock, read_lock
-from ..render.options import ABOUT_MODULE
 from ..sources.files import read_file
 from ..sources.source import kubernetes_source
 from ..write import manifest
