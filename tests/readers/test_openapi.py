@@ -4,8 +4,8 @@ import pytest
 
 from kubetypes.graph.release_tables import with_unpublished_types
 from kubetypes.lock import embedded_lock
+from kubetypes.readers.built_in_types import with_descriptions
 from kubetypes.readers.gather import gather
-from kubetypes.readers.openapi import with_descriptions
 from kubetypes.sources.documents import parse
 from tests.support.upstream import swagger
 

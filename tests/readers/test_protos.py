@@ -140,6 +140,9 @@ def test_a_spec_without_protos_borrows_the_numbers_that_fit(tmp_path):
 @pytest.mark.upstream
 def test_the_embedded_releases_numbers_are_those_that_protoc_gives():
     source, downloads = kubernetes_source(embedded_lock().release), Downloads({})
-    documents = [*fetch(source, downloads, lambda _: None)]
-    compiled = read_release(source, documents, downloads, always_compile=True)
-    assert read_release(source, documents, downloads) == compiled
+    documents = [*fetch(source, downloads)]
+    compiled = read_release(source, documents, downloads, always_compile=True).built_in
+    embedded = read_release(source, documents, downloads).built_in
+    for id_, struct in compiled.items():
+        for ours, theirs in zip(embedded[id_].fields, struct.fields, strict=True):
+            assert ours._replace(name="", fingerprint="") == theirs

@@ -9,6 +9,7 @@ from ..graph import Kind
 from ..graph.cel.parser import with_trees
 from ..graph.rules import CEL, INT_OR_STRING, OPEN, with_subschemas
 from ..graph.schemas import schemas_of
+from ..readers.place import Place
 from ..readers.schema import SchemaReader
 from ..runtime.model.errors import Steps
 from ..runtime.model.reading import Object
@@ -55,9 +56,8 @@ def _rule(rule: Object, schema: Object, has_old_self: bool) -> Iterator[Problem]
     if "message" in rule and (not message or _LINE_BREAK.search(message)):
         yield Problem(("message",), "must be one line of text")
     elif not message and _LINE_BREAK.search(source):
-        yield Problem(
-            ("message",), "is required for a rule of several lines", "required"
-        )
+        problem = "is required for a rule of several lines"
+        yield Problem(("message",), problem, "required")
     if "reason" in rule:
         yield from inside("reason", _REASON(rule["reason"]))
     if field_at(rule.get("fieldPath", ""), schema) is None:
@@ -82,9 +82,9 @@ def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Pro
     if not defaults:
         return
     fields = {str(n): _without_defaults(d.schema) for n, d in enumerate(defaults)}
-    reader = SchemaReader("", "crd/v1")
+    reader = SchemaReader("crd/v1")
     try:
-        root = reader.struct("crd/v1:Defaults", "Defaults", {"properties": fields})
+        root = reader.struct({"properties": fields}, Place("", "Defaults"))
     except UserError:
         return  # It is nested past our limit, which is not the server's.
     root = root._replace(kind=Kind("crd", "v1", "Defaults"))
@@ -100,9 +100,8 @@ def default_problems(defaults: list[Default], built_in: Schemas) -> Iterator[Pro
         # The server neither prunes metadata here, nor looks for repeated items.
         is_kept = default.in_metadata and problem.reason == "unknown-field"
         if not is_kept and problem.reason != "duplicate":
-            yield Problem(
-                (*default.steps, "default", *steps), problem.message, problem.reason
-            )
+            at = (*default.steps, "default", *steps)
+            yield Problem(at, problem.message, problem.reason)
 
 
 def _without_defaults(schema: Object) -> Object:

@@ -14,6 +14,7 @@ from ..graph.rules import (
     OPEN,
 )
 from ..readers.constraints import JUNCTORS
+from ..readers.spellings import INTEGER_OR_TEXT
 from ..runtime.model.errors import Steps
 from ..runtime.model.reading import Object
 from ..runtime.rules import language as r
@@ -23,7 +24,6 @@ from ..runtime.validate.patterns.syntax import NotGoSyntax, parse
 from .contents import Default, default_problems, rule_problems
 
 _IDENTITY = {"apiVersion": "string", "kind": "string", "metadata": "object"}
-_INT_OR_STRING = [{"type": "integer"}, {"type": "string"}]
 _IN_OWN_METADATA = {"type", "properties", "default", "example", "externalDocs"}
 
 
@@ -151,20 +151,14 @@ _ROOT_WITH_STATUS = _refused(
 def schema_problems(
     root: Object, has_status: bool, built_in: Schemas, request: r.Request
 ) -> list[Problem]:
-    walk = _Walk(*_checks(request))
-    walk.visit(root, (), _Context())
     rules = [_ROOT, _ROOT_WITH_STATUS] if has_status else _ROOT
-    found = [
-        *r.compiled(rules, request)(root),
-        *_undeclared(root, root),
-        *walk.problems,
-    ]
-    return found or [*default_problems(walk.defaults, built_in)]
-
-
-@cache
-def _checks(request: r.Request) -> tuple[r.Check, r.Check]:
-    return r.compiled(_DECLARATION, request), r.compiled(_BRANCH, request)
+    found = [*r.compiled(rules, request)(root), *_undeclared(root, root)]
+    defaults = []
+    for steps, schema, at in _declarations(root, (), _Context()):
+        found += below(steps, _problems(schema, at, request))
+        if "default" in schema and not at.in_map:
+            defaults.append(Default(steps, schema, at.in_identity))
+    return found or [*default_problems(defaults, built_in)]
 
 
 class _Context(NamedTuple):
@@ -177,60 +171,65 @@ class _Context(NamedTuple):
     """Only a map list pairs its items with the old ones."""
 
 
-class _Walk:
-    def __init__(self, of_declaration: r.Check, of_branch: r.Check) -> None:
-        self.of_declaration, self.of_branch = of_declaration, of_branch
-        self.problems: list[Problem] = []
-        self.defaults: list[Default] = []
+def _declarations(
+    schema: Object, steps: Steps, at: _Context
+) -> Iterator[tuple[Steps, Object, _Context]]:
+    # Most fields are a bare scalar, which breaks no rule.
+    is_bare = len(schema) == 1 + ("description" in schema)
+    if is_bare and schema.get("type") in ("string", "integer", "boolean"):
+        return
+    yield steps, schema, at
+    for key, part in schema.get("properties", {}).items():
+        inner = at
+        if key in _IDENTITY and (not steps or schema.get(EMBEDDED)):
+            inner = at._replace(in_identity=True, forbids_defaults=not steps)
+        yield from _declarations(part, (*steps, "properties", key), inner)
+    if isinstance(items := schema.get("items"), dict):
+        is_paired = at.has_old_self and schema.get(LIST_TYPE) == "map"
+        inner = at._replace(has_old_self=is_paired)
+        yield from _declarations(items, (*steps, "items"), inner)
+    if isinstance(values := schema.get("additionalProperties"), dict):
+        inner = at._replace(in_map=True, forbids_defaults=at.in_identity)
+        yield from _declarations(values, (*steps, "additionalProperties"), inner)
 
-    def visit(self, schema: Object, steps: Steps, at: _Context) -> None:
-        # Most fields are a bare scalar, which breaks no rule.
-        is_bare = len(schema) == 1 + ("description" in schema)
-        if is_bare and schema.get("type") in ("string", "integer", "boolean"):
-            return
-        found = [*self._own_problems(schema, self.of_declaration)]
-        for inner_steps, branch in _branches(_without_int_or_string(schema)):
-            found += below(inner_steps, self._branch_problems(branch))
-        if CEL in schema:
-            found += inside(CEL, rule_problems(schema, has_old_self=at.has_old_self))
-        if at.in_identity and schema.get(EMBEDDED):
-            found.append(Problem((EMBEDDED,), "cannot stand in metadata", "forbidden"))
-        if "default" in schema and at.forbids_defaults:
-            message = "cannot stand in the resource's own metadata, apiVersion or kind"
-            found.append(Problem(("default",), message, "forbidden"))
-        elif "default" in schema and not at.in_map:
-            self.defaults.append(Default(steps, schema, at.in_identity))
-        self.problems += below(steps, found)
 
-        for key, part in schema.get("properties", {}).items():
-            inner = at
-            if key in _IDENTITY and (not steps or schema.get(EMBEDDED)):
-                inner = at._replace(in_identity=True, forbids_defaults=not steps)
-            self.visit(part, (*steps, "properties", key), inner)
-        if isinstance(items := schema.get("items"), dict):
-            is_paired = at.has_old_self and schema.get(LIST_TYPE) == "map"
-            self.visit(items, (*steps, "items"), at._replace(has_old_self=is_paired))
-        if isinstance(values := schema.get("additionalProperties"), dict):
-            inner = at._replace(in_map=True, forbids_defaults=at.in_identity)
-            self.visit(values, (*steps, "additionalProperties"), inner)
+def _problems(schema: Object, at: _Context, request: r.Request) -> Iterator[Problem]:
+    of_declaration, of_branch = _checks(request)
+    yield from _own_problems(schema, of_declaration)
+    for steps, branch in _branches(_without_int_or_string(schema)):
+        yield from below(steps, _branch_problems(branch, of_branch))
+    if CEL in schema:
+        yield from inside(CEL, rule_problems(schema, has_old_self=at.has_old_self))
+    if at.in_identity and schema.get(EMBEDDED):
+        yield Problem((EMBEDDED,), "cannot stand in metadata", "forbidden")
+    if "default" in schema and at.forbids_defaults:
+        message = "cannot stand in the resource's own metadata, apiVersion or kind"
+        yield Problem(("default",), message, "forbidden")
 
-    def _own_problems(self, schema: Object, check: r.Check) -> Iterable[Problem]:
-        if isinstance(schema.get("items"), list):
-            return [Problem(("items",), "must be one schema, not a list", "type")]
-        return check(schema)
 
-    def _branch_problems(self, branch: Object) -> Iterator[Problem]:
-        yield from self._own_problems(branch, self.of_branch)
-        for steps, part in (*_branches(branch), *_parts(branch).items()):
-            yield from below(steps, self._branch_problems(part))
+@cache
+def _checks(request: r.Request) -> tuple[r.Check, r.Check]:
+    return r.compiled(_DECLARATION, request), r.compiled(_BRANCH, request)
+
+
+def _own_problems(schema: Object, check: r.Check) -> Iterable[Problem]:
+    if isinstance(schema.get("items"), list):
+        return [Problem(("items",), "must be one schema, not a list", "type")]
+    return check(schema)
+
+
+def _branch_problems(branch: Object, check: r.Check) -> Iterator[Problem]:
+    yield from _own_problems(branch, check)
+    for steps, part in (*_branches(branch), *_parts(branch).items()):
+        yield from below(steps, _branch_problems(part, check))
 
 
 def _without_int_or_string(schema: Object) -> Object:
     """Its two spellings are the only branches that may have a type."""
-    if schema.get("anyOf") == _INT_OR_STRING:
+    if schema.get("anyOf") == INTEGER_OR_TEXT:
         schema = schema | {"anyOf": []}
     match schema.get("allOf"):
-        case [{"anyOf": choice} as first, *rest] if choice == _INT_OR_STRING:
+        case [{"anyOf": choice} as first, *rest] if choice == INTEGER_OR_TEXT:
             return schema | {"allOf": [first | {"anyOf": []}, *rest]}
     return schema
 

@@ -59,7 +59,8 @@ def rule_tables(id_: str) -> list[str]:
 def _rule_rows() -> dict[str, list[str]]:
     """Read from the tables' text, as to import them all would slow every start."""
     rows: dict[str, list[str]] = {}
-    for path in sorted((RUNTIME / "rules").glob("*/*.py")):
+    paths = [*RUNTIME.glob("rules/*/*.py"), *RUNTIME.glob("server/edits/*.py")]
+    for path in sorted(paths):
         for key in _RULE_ROW.findall(path.read_text(encoding="utf-8")):
             rows.setdefault(key, []).append(f"{path.parent.name}.{path.stem}")
     return rows

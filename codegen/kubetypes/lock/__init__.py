@@ -92,19 +92,6 @@ def looks_like_lock(content: bytes) -> bool:
     return MARK.encode() in content[:200]
 
 
-def is_lock(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return MARK.encode() in stream.read(200)
-
-
-def read_head(path: Path) -> Lock:
-    """The versions and pins of a lock that is known to be whole, without its graph."""
-    data = json.loads(path.read_bytes().partition(b'"types"')[0] + b'"types": {}}')
-    return Lock({}, data["versions"], data["pins"])
-
-
 @cache
 def embedded_lock() -> Lock:
     """The default release's types. It ships with us, so it is not checked."""

@@ -1,11 +1,11 @@
 """Kubernetes' own types, under the names that other people's files give them."""
 
 import re
-from functools import cached_property
 
-from ..graph import ANY, Graph, ListOf, OneOf, Ref, Scalar, Type
+from ..graph import ANY, Graph, ListOf, OneOf, Ref, Scalar, Struct, Type
 from ..runtime.model.errors import suggest
-from .spellings import Schema
+from ..sources.documents import Document
+from .spellings import Schema, description_of
 
 _MACHINERY = "io.k8s.apimachinery.pkg"
 _EXTENSIONS = "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1"
@@ -44,7 +44,7 @@ _BUILT_IN = re.compile(
 _SHORT_NAME = re.compile(
     r"(?:(.*)\.)?([a-z]*?)\.?([vV]\d+(?:(?:alpha|beta)\d+)?)\.?([A-Z]\w*)"
 )
-_USUAL_GROUPS = ("core", "meta")
+USUAL_GROUPS = ("core", "meta")
 _GO_PACKAGES = ("", "meta", "apiextensions", "api", "util", "pkg")
 
 
@@ -92,18 +92,26 @@ def special_type(name: str, schema: Schema) -> Type | None:
     type_ = next(filter(None, map(_SPECIAL_BY_ENDING.get, endings)), None)
     if type_ is None or schema.keys() & {"properties", "enum", "additionalProperties"}:
         return None
-    is_object = isinstance(type_, Scalar) and type_.primitive == "any"
     declared = schema.get("type") or []
     types = declared if isinstance(declared, list) else [declared]
-    fits = not types or ("object" if is_object else "string") in types
+    fits = not types or ("object" if type_ == ANY else "string") in types
     is_plain = schema.get("format") in (None, "date-time", "int-or-string", "quantity")
     return type_ if fits and is_plain else None
 
 
-def is_guess(reference: str, id_: str) -> bool:
-    """`v1.JobStatus` is batch's, or else a type that its own project forgot."""
-    group = id_.partition(".")[0]
-    return group not in _USUAL_GROUPS and group not in reference
+def with_descriptions(built_in: Graph, spec: Document) -> dict[str, Struct]:
+    """Adds to a lock's types the descriptions of the very spec that gave them."""
+
+    def described(struct: Struct) -> Struct:
+        schema = spec.data["definitions"].get(struct.origin)
+        if schema is None:
+            return struct  # It is one of the unpublished types.
+        parts = schema.get("properties")
+        return struct._replace(description=description_of(schema)).with_fields(
+            lambda field: field._replace(description=description_of(parts[field.wire]))
+        )
+
+    return {id_: described(struct) for id_, struct in built_in.items()}
 
 
 class BuiltInTypes:
@@ -117,12 +125,6 @@ class BuiltInTypes:
         if self._graph is None:
             raise BuiltInsNeeded
         return self._graph
-
-    @cached_property
-    def kinds(self) -> set[tuple[str, str]]:
-        """The API version and name of each."""
-        kinds = (struct.kind for struct in self.graph.values())
-        return {(kind.api_version, kind.name) for kind in kinds if kind}
 
     def find(self, reference: str) -> Type | None:
         """The type that a `$ref` names, where its own file does not define it."""
@@ -147,13 +149,11 @@ class BuiltInTypes:
         if not match:
             return []
         prefix, group, version, type_name = match.groups("")
-        group, ending = (
-            group or prefix.rpartition(".")[2],
-            f".v{version[1:]}.{type_name}",
-        )
+        group = group or prefix.rpartition(".")[2]
+        ending = f".v{version[1:]}.{type_name}"
         if group + ending in self.graph:
             return [group + ending]
         if group and not name.startswith("io.k8s."):
             return []  # It is in someone else's package.
-        usual = [g + ending for g in _USUAL_GROUPS if g + ending in self.graph]
+        usual = [g + ending for g in USUAL_GROUPS if g + ending in self.graph]
         return usual or [id_ for id_ in self.graph if id_.endswith(ending)]

@@ -62,25 +62,6 @@ def required_names(schema: Mapping[str, Any], place: Place) -> set[str]:
     return set(names)
 
 
-def with_scale_bounds(
-    schema: dict[str, Any], version: Mapping[str, Any], place: Place
-) -> dict[str, Any]:
-    """The server bounds the replica counts that a CRD's scale subresource names."""
-    scale = place.optional(place.optional(version, "subresources", dict), "scale", dict)
-    for key in ("specReplicasPath", "statusReplicasPath"):
-        schema = _bounded(schema, place.optional(scale, key, str).split(".")[1:])
-    return schema
-
-
-def _bounded(schema: Any, path: list[str]) -> Any:
-    match path, schema:
-        case [key, *rest], {"properties": dict(parts)} if key in parts:
-            return schema | {"properties": parts | {key: _bounded(parts[key], rest)}}
-        case [], {"type": "integer"}:
-            return {"minimum": 0, "maximum": 2**31 - 1} | schema
-    return schema
-
-
 def no_cel(schema: Any) -> Any:
     """Without the rules in it, for the places where the server runs none."""
     if isinstance(schema, list):

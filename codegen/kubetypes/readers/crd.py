@@ -5,7 +5,6 @@ from typing import Any
 
 from ..graph import Field, Kind, ListOf, Ref, Scalar, Struct
 from ..sources.documents import CRD_KIND, HELM_REMEDY, Document
-from .constraints import with_scale_bounds
 from .place import Place
 from .schema import Definition, SchemaReader
 
@@ -79,6 +78,7 @@ def read_crd(document: Document) -> Iterator[Definition]:
         raise place.error(f"`scope` must be Namespaced or Cluster, not {scope!r}")
     for entry in place.required(spec, "versions", list):
         version = place.mapping(entry)
+        subresources = place.optional(version, "subresources", dict)
         kind = Kind(
             group=_identity(place, spec, "group"),
             version=_identity(place, version, "name"),
@@ -86,17 +86,20 @@ def read_crd(document: Document) -> Iterator[Definition]:
             plural=_identity(place, names, "plural"),
             namespaced=scope == "Namespaced",
             unserved=version.get("served") is False,
-            status_subresource=_has_status(version, place),
+            status_subresource=subresources.get("status") is not None,
         )
         schema = place.optional(version, "schema", dict).get("openAPIV3Schema")
         if not isinstance(schema, dict):
             raise place.error(
                 f"version {kind.version} has no schema; add `schema.openAPIV3Schema`"
             )
-        schema = with_scale_bounds(schema, version, place)
-        home = kind.api_version
-        reader = SchemaReader(f"{document.origin}: {home}", home)
-        root = reader.struct(f"{home}:{kind.name}", kind.name, schema, resource=True)
+        # The server bounds the replica counts that the scale subresource names.
+        scale = place.optional(subresources, "scale", dict)
+        for key in ("specReplicasPath", "statusReplicasPath"):
+            schema = _bounded(schema, place.optional(scale, key, str).split(".")[1:])
+        reader = SchemaReader(kind.api_version)
+        at = Place(f"{document.origin}: {kind.api_version}", kind.name)
+        root = reader.struct(schema, at, resource=True)
         if version.get("deprecated") is True:
             warning = place.optional(version, "deprecationWarning", str)
             root = root._replace(deprecated=True, deprecation_warning=warning)
@@ -115,8 +118,13 @@ def _identity(place: Place, holder: dict[str, Any], key: str) -> str:
     return text
 
 
-def _has_status(version: dict[str, Any], place: Place) -> bool:
-    return place.optional(version, "subresources", dict).get("status") is not None
+def _bounded(schema: Any, path: list[str]) -> Any:
+    match path, schema:
+        case [key, *rest], {"properties": dict(parts)} if key in parts:
+            return schema | {"properties": parts | {key: _bounded(parts[key], rest)}}
+        case [], {"type": "integer"}:
+            return {"minimum": 0, "maximum": 2**31 - 1} | schema
+    return schema
 
 
 def _list_struct(kind: Kind, item: Struct) -> Struct:

@@ -3,17 +3,17 @@
 from typing import Any
 
 from ..graph import Ref
-from ..graph.paths import child_path
 from ..graph.rules import CEL, INT_OR_STRING, OPEN
 from ..sources.documents import Document
 from .built_in_types import BuiltInTypes
 from .constraints import JUNCTORS
 from .crd import place_of
 from .inlining import inlined
-from .place import Place
+from .place import Json, Place
 from .spellings import reference_in
 
 _ADDED_UP = ("required", CEL)
+_TYPING = {"type", INT_OR_STRING, OPEN}
 _SUBSCHEMAS = {"items": "[]", "additionalProperties": "{}"}
 
 
@@ -33,81 +33,73 @@ def expanded(
         holder = place.optional(version, "schema", dict)
         if root := place.optional(holder, "openAPIV3Schema", dict):
             file = f"{document.origin}: {spec.get('group')}/{version.get('name')}"
-            root = _Expander(file, built_ins, to_print).root(root, str(kind))
+            root = _root(root, Place(file, str(kind)), built_ins, to_print)
             version = version | {"schema": holder | {"openAPIV3Schema": root}}
         versions.append(version)
     data = document.data | {"spec": spec | {"versions": versions}}
     return document._replace(data=data)
 
 
-class _Expander:
-    def __init__(self, file: str, built_ins: BuiltInTypes, to_print: bool) -> None:
-        self.file, self.built_ins, self.to_print = file, built_ins, to_print
-
-    def root(self, schema: dict[str, Any], kind: str) -> dict[str, Any]:
-        """A resource's own metadata is the server's; a CRD may only limit its name."""
-        place = Place(self.file, kind)
-        reference, schema = _split(schema, place)
-        own = place.optional(schema, "properties", dict)
-        is_named, metadata = _split(place.optional(own, "metadata", dict), place)
-        if is_named:
-            self._built_in_schema(is_named, place)
-            metadata.pop("description", None)
-            own = own | {"metadata": {"type": "object"} | metadata}
-            schema = schema | {"properties": own}
-        schema = dict(self.schema(schema, kind))
-        if not reference:
-            return schema
-        base = self._built_in_schema(reference, place)
-        base.pop("title", None)
-        if "metadata" in base.get("properties", ()):
-            base["properties"]["metadata"] = {"type": "object"}
-        return _combined(base, schema, place)
-
-    def schema(self, value: Any, path: str) -> Any:
-        if not isinstance(value, dict):
-            return value
-        place = Place(self.file, path)
-        reference, schema = _split(value, place)
-        if properties := place.optional(schema, "properties", dict):
-            schema["properties"] = {
-                key: self.schema(part, child_path(path, key))
-                for key, part in properties.items()
-            }
-        for keyword in _SUBSCHEMAS.keys() & schema.keys():
-            schema[keyword] = self.schema(schema[keyword], path + _SUBSCHEMAS[keyword])
-        for keyword in {*JUNCTORS, "not"} & schema.keys():
-            checks = schema[keyword]
-            for check in checks if isinstance(checks, list) else [checks]:
-                if self.schema(check, path) != check:
-                    raise place.error(
-                        f"a CRD cannot declare a type inside `{keyword}`; give the $ref"
-                        " a field of its own"
-                    )
-        if not reference:
-            return schema
-        base = self._built_in_schema(reference, place)
-        if not self.to_print:
-            schema.pop("title", None)
-        return _combined(base, schema, place)
-
-    def _built_in_schema(self, reference: str, place: Place) -> dict[str, Any]:
-        type_ = self.built_ins.find(reference)
-        if type_ is None:
-            raise place.error(
-                f"the $ref {reference!r} points to nothing in this Kubernetes"
-                f"{self.built_ins.hint(reference)}; a CRD can refer only to"
-                " Kubernetes' own types, such as core.v1.Affinity"
-            )
-        schema = inlined(type_, self.built_ins.graph, place)
-        if reference.endswith("JSON"):
-            del schema["type"]  # Unlike a RawExtension, it need not be an object.
-        if isinstance(type_, Ref):
-            return {"title": self.built_ins.graph[type_.id].origin} | schema
+def _root(schema: Json, place: Place, built_ins: BuiltInTypes, to_print: bool) -> Json:
+    """A resource's own metadata is the server's; a CRD may only limit its name."""
+    reference, schema = _split(schema, place)
+    own = place.optional(schema, "properties", dict)
+    is_named, metadata = _split(place.optional(own, "metadata", dict), place)
+    if is_named:
+        _built_in_schema(is_named, place, built_ins)
+        metadata.pop("description", None)
+        schema["properties"] = own | {"metadata": {"type": "object"} | metadata}
+    schema = _expand(schema, place, built_ins, to_print)
+    if not reference:
         return schema
+    base = _built_in_schema(reference, place, built_ins)
+    base.pop("title", None)
+    if "metadata" in base.get("properties", ()):
+        base["properties"]["metadata"] = {"type": "object"}
+    return _combined(base, schema, place)
 
 
-def _split(schema: dict[str, Any], place: Place) -> tuple[str, dict[str, Any]]:
+def _expand(value: Json, place: Place, built_ins: BuiltInTypes, to_print: bool) -> Json:
+    def expand(part: Any, at: Place) -> Any:
+        return _expand(part, at, built_ins, to_print) if type(part) is dict else part
+
+    reference, schema = _split(value, place)
+    if parts := place.optional(schema, "properties", dict):
+        schema["properties"] = {k: expand(parts[k], place.child(k)) for k in parts}
+    for keyword in _SUBSCHEMAS.keys() & schema.keys():
+        schema[keyword] = expand(schema[keyword], place.inside(_SUBSCHEMAS[keyword]))
+    for keyword in {*JUNCTORS, "not"} & schema.keys():
+        checks = schema[keyword]
+        for check in checks if isinstance(checks, list) else [checks]:
+            if expand(check, place) != check:
+                raise place.error(
+                    f"a CRD cannot declare a type inside `{keyword}`; give the $ref a"
+                    " field of its own"
+                )
+    if not reference:
+        return schema
+    if not to_print:
+        schema.pop("title", None)
+    return _combined(_built_in_schema(reference, place, built_ins), schema, place)
+
+
+def _built_in_schema(reference: str, place: Place, built_ins: BuiltInTypes) -> Json:
+    type_ = built_ins.find(reference)
+    if type_ is None:
+        raise place.error(
+            f"the $ref {reference!r} points to nothing in this Kubernetes"
+            f"{built_ins.hint(reference)}; a CRD can refer only to Kubernetes' own"
+            " types, such as core.v1.Affinity"
+        )
+    schema = inlined(type_, built_ins.graph, place)
+    if reference.endswith("JSON"):
+        del schema["type"]  # Unlike a RawExtension, it need not be an object.
+    if isinstance(type_, Ref):
+        return {"title": built_ins.graph[type_.id].origin} | schema
+    return schema
+
+
+def _split(schema: Json, place: Place) -> tuple[str, Json]:
     """Its `$ref`, which OpenAPI 3 wraps in `allOf`, and a copy of the rest."""
     rest = dict(schema)
     if "$ref" in rest:
@@ -123,7 +115,7 @@ def _split(schema: dict[str, Any], place: Place) -> tuple[str, dict[str, Any]]:
     return "", rest
 
 
-def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
+def _combined(base: Json, own: Any, place: Place) -> Json:
     """The author's keywords win, at any depth. Lists of rules add up."""
     result = dict(base)
     for keyword, value in place.mapping(own).items():
@@ -142,9 +134,8 @@ def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
             result[keyword] = dict(base[keyword])
             for key, part in place.mapping(value).items():
                 if key in base[keyword]:
-                    at = place._replace(path=child_path(place.path, key))
-                    part = _combined(base[keyword][key], part, at)
-                elif isinstance(part, dict) and not _has_type(part):
+                    part = _combined(base[keyword][key], part, place.child(key))
+                elif isinstance(part, dict) and _TYPING.isdisjoint(part):
                     raise place.error(
                         f"the built-in type has no field {key!r}; correct the name, or"
                         " give a new field a `type`"
@@ -153,14 +144,8 @@ def _combined(base: dict[str, Any], own: Any, place: Place) -> dict[str, Any]:
         elif keyword in _SUBSCHEMAS:
             result[keyword] = _combined(base[keyword], value, place)
         elif keyword in _ADDED_UP:
-            added = place.optional(own, keyword, list)
-            result[keyword] = base[keyword] + [
-                v for v in added if v not in base[keyword]
-            ]
+            had, added = base[keyword], place.optional(own, keyword, list)
+            result[keyword] = had + [entry for entry in added if entry not in had]
         else:
             result[keyword] = value
     return result
-
-
-def _has_type(schema: dict[str, Any]) -> bool:
-    return bool(schema.keys() & {"type", INT_OR_STRING, OPEN})

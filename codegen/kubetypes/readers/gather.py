@@ -10,7 +10,6 @@ from ..sources.source import CLUSTER
 from .built_in_types import BuiltInsNeeded, BuiltInTypes
 from .crd import crd_name, is_patch, read_crd
 from .crd_references import expanded
-from .openapi import read_openapi
 from .schema import Definition
 from .xrd import crds_of
 
@@ -99,6 +98,8 @@ def _read(document: Document, built_ins: BuiltInTypes) -> list[Definition]:
     if not document.is_openapi:
         crds = crds_of(document) if document.is_xrd else [document]
         return [found for crd in crds for found in read_crd(crd)]
+    from .openapi import read_openapi  # Most runs read only CRDs.
+
     definitions = read_openapi(document, built_ins)
     if not definitions and not document.origin.startswith(CLUSTER):
         raise UserError(

@@ -63,9 +63,8 @@ class GoTypes:
         self._constants: dict[str, tuple[str, str]] = {}
         """Each one's type, and its quoted value or another constant's id."""
         for path, content in files.items():
-            self._read(
-                ".".join(path.split("/")[-3:-1]), content.decode(errors="replace")
-            )
+            module = ".".join(path.split("/")[-3:-1])
+            self._read(module, content.decode(errors="replace"))
         self._values: dict[str, set[str]] = defaultdict(set)
         for type_, value in self._constants.values():
             # AddressType's values come by way of other constants, those of core.v1.
@@ -98,12 +97,7 @@ class GoTypes:
 
         def qualified(text: str) -> str:
             name = _CONTAINER.sub("", text)
-            if (
-                not name
-                or name[0] == '"'
-                or name == "struct"
-                or _SCALAR.fullmatch(name)
-            ):
+            if name[:1] in ("", '"') or name == "struct" or _SCALAR.fullmatch(name):
                 return text
             package, _, bare = name.rpartition(".")
             home = imports.get(package, package or module)

@@ -4,10 +4,9 @@ A definition declares its kinds, or a path serves it, or it names its own group,
 config states one. Only `paths` give plurals and scopes.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..graph import Kind
@@ -23,12 +22,7 @@ _RESOURCE = re.compile(
     r"(?P<namespaced>/namespaces/\{(?!name\})[^/]+\})?"
     r"/(?P<plural>[^/{]+)(?P<object>/\{[^/]+\})?/?"
 )
-
-
 VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?")
-
-_Gvk = tuple[str, str, str]
-
 _VERSION_PREFIX = re.compile(r"[vV]\d+(?:(?:alpha|beta)\d+)?(?=[A-Z])")
 _OF_EVERY_API = re.compile(
     r"(?:.*\.)?(?:meta)?[vV]1\.?(?:Status|WatchEvent|DeleteOptions|API[A-Z]\w+)"
@@ -37,21 +31,72 @@ _DOMAIN = re.compile(r"(?!(?:io|com|org|net|dev)\.).+\.(?:io|com|org|net|dev)")
 _UNSTATED_GROUPS = {"io.argoproj.workflow": "argoproj.io"}
 """The groups of packages whose published swagger states them nowhere."""
 
+_Gvk = tuple[str, str, str]
+
+
+class _Endpoint(NamedTuple):
+    """One operation on a collection, or on an object of it."""
+
+    group: str
+    version: str
+    plural: str
+    namespaced: bool
+    kind: str
+    """Empty unless the operation declares it."""
+    operation: Mapping[str, Any]
+
+    def references(self, document: Document) -> Iterator[str]:
+        """The `$ref`s of what it takes, and of what it returns on success."""
+        responses = self.operation.get("responses")
+        bodies = [self.operation.get("requestBody")]
+        if isinstance(responses, dict):
+            bodies += [body for code, body in responses.items() if code[:1] == "2"]
+        if isinstance(parameters := self.operation.get("parameters"), list):
+            bodies += parameters
+        followed: set[str] = set()
+        for body in bodies:
+            match body:
+                case {"$ref": str(shared)} if shared not in followed:
+                    followed.add(shared)
+                    bodies.append(pointed_at(document.data, shared.removeprefix("#/")))
+                case {"content": dict(media)}:  # OpenAPI 3
+                    bodies += media.values()
+                case {"schema": {"$ref": str(to)} | {"allOf": [{"$ref": str(to)}]}}:
+                    yield to
+
 
 def find_kinds(
     schemas: Mapping[str, Schema], document: Document, built_ins: BuiltInTypes
 ) -> dict[str, list[Kind]]:
     """By definition. The first of its kinds is the one that a `$ref` to it means."""
-    finder = _KindFinder(schemas, document)
-    kinds = {}
-    for name in sorted(finder.identities):
+    paths = _paths_of(document)
+    identities, served = _identify(schemas, paths, document)
+    with_status = _with_status_subresources(paths)
+
+    def kind_of(gvk: _Gvk) -> Kind:
+        group, _, name = gvk
+        item = served.get((group, name.removesuffix("List")), ("", False))
+        return Kind(*gvk, *served.get((group, name), item))
+
+    kinds: dict[str, list[Kind]] = {}
+    for name, found in sorted(identities.items()):
         if built_in_id(name):
-            kinds[name] = [finder.built_in_kind(name)]
-        elif own := [
-            k for k in finder.own_kinds(name) if not _is_built_in(k, built_ins)
-        ]:
-            kinds[name] = own
+            kind = kind_of(min(found))
+            is_everywhere = len(found) > 1 and (kind.group, kind.name) not in served
+            kinds[name] = [kind._replace(in_every_group=is_everywhere)]
+        elif not (_is_kubernetes(name) and (len(found) > 1 or "k8s" in name)):
+            for kind in sorted(map(kind_of, found), key=partial(_precedence, name)):
+                is_item = (kind.group, kind.name) in served
+                if is_item and (kind.group, kind.version, kind.plural) in with_status:
+                    kind = kind._replace(status_subresource=True)
+                if not _is_built_in(kind, built_ins):
+                    kinds.setdefault(name, []).append(kind)
     return kinds
+
+
+def _precedence(name: str, kind: Kind) -> tuple[bool, bool, bool, Kind]:
+    """A served one comes first, and then one of the definition's own version."""
+    return not kind.plural, not kind.group, kind.version not in name.split("."), kind
 
 
 def looks_like_kind(name: str, schema: Schema) -> bool:
@@ -69,7 +114,9 @@ def _is_kubernetes(name: str) -> bool:
 
 def _is_built_in(kind: Kind, built_ins: BuiltInTypes) -> bool:
     may_be = "." not in kind.group or kind.group.endswith(".k8s.io")
-    return may_be and (kind.api_version, kind.name) in built_ins.kinds
+    structs = built_ins.graph.values() if may_be else ()
+    known = {(s.kind.api_version, s.kind.name) for s in structs if s.kind}
+    return (kind.api_version, kind.name) in known
 
 
 def _type_name(name: str) -> str:
@@ -79,95 +126,59 @@ def _type_name(name: str) -> str:
     return last[prefix.end() :] if prefix else last
 
 
-class _KindFinder:
-    def __init__(self, schemas: Mapping[str, Schema], document: Document) -> None:
-        self.schemas, self.document = schemas, document
-        paths = _paths_of(document)
-        self.served: dict[tuple[str, str], tuple[str, bool]] = {}
-        """From a group and kind to its plural, and whether it is namespaced."""
-        self.identities = {
-            name: found
-            for name, schema in schemas.items()
-            if (found := _declared(schema, Place(document.origin, name)))
-        }
-        self.with_status = _with_status_subresources(paths)
-        self.has_own_types = not all(n.startswith("io.k8s.") for n in schemas)
-        self.declared = set(self.identities)
-        for endpoint in _endpoints(paths):
-            self._learn(endpoint)
-        rest = [n for n, s in schemas.items() if looks_like_kind(n, s)]
-        groups = _UNSTATED_GROUPS | _packages_of(document.group, rest)
-        for name in rest:
-            gvk = _self_named(name, schemas[name], groups)
-            if gvk and name not in self.identities:
-                self.identities[name] = {gvk}
-                if (where := _plural_in_other_paths(gvk[2], paths))[0]:
-                    self.served.setdefault((gvk[0], gvk[2]), where)
+def _identify(
+    schemas: Mapping[str, Schema], paths: Mapping[str, Any], document: Document
+) -> tuple[dict[str, set[_Gvk]], dict[tuple[str, str], tuple[str, bool]]]:
+    """Each definition's kinds; and by group and kind, a plural and `namespaced`."""
+    declared = {n: _declared(s, Place(document.origin, n)) for n, s in schemas.items()}
+    identities = {name: found for name, found in declared.items() if found}
+    served: dict[tuple[str, str], tuple[str, bool]] = {}
 
-    def built_in_kind(self, name: str) -> Kind:
-        gvk = min(self.identities[name])
-        is_served = (gvk[0], gvk[2]) in self.served
-        is_everywhere = len(self.identities[name]) > 1 and not is_served
-        return self._kind(gvk)._replace(in_every_group=is_everywhere)
+    def serve(at: _Endpoint, kind: str) -> None:
+        # A namespaced kind can also be listed across namespaces.
+        if kind and (at.namespaced or (at.group, kind) not in served):
+            served[at.group, kind] = at.plural, at.namespaced
 
-    def own_kinds(self, name: str) -> list[Kind]:
-        """A served one comes first, and then one of the definition's own version."""
-        identities = self.identities[name]
-        if _is_kubernetes(name) and (len(identities) > 1 or "k8s" in name):
-            return []
-        words = name.split(".")
-        return sorted(
-            map(self._own_kind, identities),
-            key=lambda k: (not k.plural, not k.group, k.version not in words, k),
-        )
-
-    def _own_kind(self, gvk: _Gvk) -> Kind:
-        kind = self._kind(gvk)
-        is_item = (kind.group, kind.name) in self.served
-        has_status = is_item and (*gvk[:2], kind.plural) in self.with_status
-        return kind._replace(status_subresource=has_status)
-
-    def _kind(self, gvk: _Gvk) -> Kind:
-        group, _, name = gvk
-        item = self.served.get((group, name.removesuffix("List")), ("", False))
-        return Kind(*gvk, *self.served.get((group, name), item))
-
-    def _learn(self, endpoint: _Endpoint) -> None:
-        if endpoint.kind:
-            self._serve(endpoint, endpoint.kind)
-        if not self.has_own_types:
-            return
-        for name, is_list in self._definitions_at(endpoint):
-            if name in self.declared:
-                own = (k for g, _, k in self.identities[name] if g == endpoint.group)
+    has_own_types = not all(name.startswith("io.k8s.") for name in schemas)
+    for at in _endpoints(paths):
+        serve(at, at.kind)
+        for name, is_list in _resources(at, schemas, document) if has_own_types else ():
+            if declared[name]:
+                own = (kind for group, _, kind in declared[name] if group == at.group)
                 kind = min(own, default="")
             else:
-                kind = endpoint.kind and endpoint.kind + "List" * is_list
-                kind = kind or _type_name(name)
-                gvk = endpoint.group, endpoint.version, kind
-                self.identities.setdefault(name, set()).add(gvk)
-            if kind and not is_list:
-                self._serve(endpoint, kind)
+                kind = at.kind + "List" * is_list if at.kind else _type_name(name)
+                identities.setdefault(name, set()).add((at.group, at.version, kind))
+            if not is_list:
+                serve(at, kind)
 
-    def _serve(self, endpoint: _Endpoint, kind: str) -> None:
-        # A namespaced kind can also be listed across namespaces.
-        if endpoint.namespaced or (endpoint.group, kind) not in self.served:
-            self.served[endpoint.group, kind] = endpoint.plural, endpoint.namespaced
+    rest = [name for name, schema in schemas.items() if looks_like_kind(name, schema)]
+    groups = _UNSTATED_GROUPS | _packages_of(document.group, rest)
+    for name in rest:
+        gvk = _self_named(name, schemas[name], groups)
+        if gvk and name not in identities:
+            identities[name] = {gvk}
+            if (where := _plural_in_other_paths(gvk[2], paths))[0]:
+                served.setdefault((gvk[0], gvk[2]), where)
+    return identities, served
 
-    def _definitions_at(self, endpoint: _Endpoint) -> Iterator[tuple[str, bool]]:
-        """The resources that it takes or gives, and whether each is a list of them."""
-        pending = [*endpoint.references(self.document)]
-        for reference in pending:
-            name = steps_of(reference)[-1]
-            if name.startswith("io.k8s.api") or _is_kubernetes(name):
-                continue
-            match self.schemas.get(name, {}).get("properties"):
-                case {"items": {"items": dict(item)}, **rest} if "spec" not in rest:
-                    held = reference_in(item, Place(self.document.origin, name))
-                    pending += {held} - {*pending}
-                    yield name, True
-                case {"metadata": _} | {"apiVersion": _, "kind": _}:
-                    yield name, False
+
+def _resources(
+    endpoint: _Endpoint, schemas: Mapping[str, Schema], document: Document
+) -> Iterator[tuple[str, bool]]:
+    """The definitions that it takes or gives, and whether each is a list."""
+    pending = [*endpoint.references(document)]
+    for reference in pending:
+        name = steps_of(reference)[-1]
+        if name.startswith("io.k8s.api") or _is_kubernetes(name):
+            continue
+        match schemas.get(name, {}).get("properties"):
+            case {"items": {"items": dict(item)}, **rest} if "spec" not in rest:
+                held = reference_in(item, Place(document.origin, name))
+                pending += {held} - {*pending}
+                yield name, True
+            case {"metadata": _} | {"apiVersion": _, "kind": _}:
+                yield name, False
 
 
 def _declared(schema: Schema, place: Place) -> set[_Gvk]:
@@ -213,37 +224,6 @@ def _packages_of(group: str, names: list[str]) -> dict[str, str]:
     packages = {_package_and_version(name)[0] for name in names if group}
     named = {p for p in packages if group.partition(".")[0] in p.split(".")}
     return dict.fromkeys(named or {p for p in packages if not _DOMAIN.match(p)}, group)
-
-
-class _Endpoint(NamedTuple):
-    """One operation on a collection, or on an object of it."""
-
-    group: str
-    version: str
-    plural: str
-    namespaced: bool
-    kind: str
-    """Empty unless the operation declares it."""
-    operation: Mapping[str, Any]
-
-    def references(self, document: Document) -> Iterator[str]:
-        """The `$ref`s of what it takes, and of what it returns on success."""
-        responses = self.operation.get("responses")
-        bodies = [self.operation.get("requestBody")]
-        if isinstance(responses, dict):
-            bodies += [body for code, body in responses.items() if code[:1] == "2"]
-        if isinstance(parameters := self.operation.get("parameters"), list):
-            bodies += parameters
-        followed: set[str] = set()
-        for body in bodies:
-            match body:
-                case {"$ref": str(shared)} if shared not in followed:
-                    followed.add(shared)
-                    bodies.append(pointed_at(document.data, shared.removeprefix("#/")))
-                case {"content": dict(media)}:  # OpenAPI 3
-                    bodies += media.values()
-                case {"schema": {"$ref": str(to)} | {"allOf": [{"$ref": str(to)}]}}:
-                    yield to
 
 
 def _paths_of(document: Document) -> dict[str, Any]:

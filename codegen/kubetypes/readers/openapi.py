@@ -1,20 +1,29 @@
 """OpenAPI 2 and 3 documents: Kubernetes' own, a live server's, or anyone's."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..errors import UserError, listing
-from ..graph import Field, Graph, Kind, Ref, Struct, Type, struct_in
+from ..graph import Field, Kind, Ref, Struct, Type, struct_in
 from ..graph.rules import rules_of
 from ..progress import notify
 from ..sources.documents import Document
-from .built_in_types import KEY_DEFAULTS, BuiltInTypes, built_in_id, is_guess
+from .built_in_types import (
+    KEY_DEFAULTS,
+    USUAL_GROUPS,
+    BuiltInTypes,
+    built_in_id,
+    full_name,
+)
 from .inlining import inlined
 from .kinds import looks_like_kind
 from .openapi_index import Index, home_of
 from .place import Place
 from .schema import Definition, SchemaReader
-from .spellings import Schema, description_of, pointed_at
+from .spellings import Schema, pointed_at
 
+_MAX_REFERENCE_CHAIN = 30
+_MAX_REFERENCES = 10_000
 _GO_ZEROS: tuple[object, ...] = ("", 0, {})
 _NEVER_REQUIRED = "kubeflow.org/v1:RunPolicy"
 """Kubeflow's swagger requires it of each job, but its CRDs and examples do not."""
@@ -24,29 +33,16 @@ def read_openapi(document: Document, built_ins: BuiltInTypes) -> list[Definition
     index = Index(document, built_ins)
     has_go_zeros = _has_go_zeros(index, is_version_2="swagger" in document.data)
     definitions = [
-        found for name in index.classes for found in _read(index, name, has_go_zeros)
+        _read(index, name, kind, has_go_zeros)
+        for name in index.classes
+        # A class has one `apiVersion`, so each of a definition's kinds needs its own.
+        for kind in index.kinds.get(name) or (None,)
     ]
     if definitions and not index.serves_built_ins:
         _report_missing_kinds(index, has_group=bool(document.group))
     for name, id_ in sorted(index.guessed.items()):
         notify(f"{index.file} does not define {name}, so it is taken to be {id_}.")
     return definitions
-
-
-def with_descriptions(built_in: Graph, spec: Document) -> dict[str, Struct]:
-    """Adds to a lock's types the descriptions of the very spec that gave them."""
-
-    def described(struct: Struct) -> Struct:
-        schema = spec.data["definitions"].get(struct.origin)
-        if schema is None:
-            return struct  # It is one of the unpublished types.
-        return struct._replace(description=description_of(schema)).with_fields(
-            lambda f: f._replace(
-                description=description_of(schema["properties"][f.wire])
-            )
-        )
-
-    return {id_: described(struct) for id_, struct in built_in.items()}
 
 
 def _has_go_zeros(index: Index, *, is_version_2: bool) -> bool:
@@ -57,42 +53,69 @@ def _has_go_zeros(index: Index, *, is_version_2: bool) -> bool:
     return any(pointed_at(s, "properties/metadata/default") == {} for s in resources)
 
 
-def _read(index: Index, name: str, has_go_zeros: bool) -> Iterator[Definition]:
-    """One definition for each of its kinds, as a class has one `apiVersion`."""
-    place = Place(index.file, name)
-    kinds: list[Kind | None] = [*index.kinds.get(name, [])] or [None]
-    for kind in kinds:
-        if id_ := index.built_in_ids.get(name):
-            home, origin = "", name
-        else:
-            home, origin = (home_of(kind), kind.name) if kind else index.homes[name]
-            id_ = f"{home}:{origin}"
-        references = _References(index, home)
-        reader = SchemaReader(index.file, home, references)
-        schema = reader.flattened(index.schemas[name], place)
-        root = reader.struct(id_, origin, schema, resource=bool(home and kind))
-        root = root._replace(kind=kind)
-        if home:
-            root = root._replace(same_as="" if kind else index.copied_type(name))
-            root = _with_true_defaults(root) if has_go_zeros or root.same_as else root
-        elif reader.structs:
+def _read(index: Index, name: str, kind: Kind | None, has_go_zeros: bool) -> Definition:
+    if id_ := index.built_in_ids.get(name):
+        home, origin = "", name
+    else:
+        home, origin = (home_of(kind), kind.name) if kind else index.homes[name]
+    reader = _DefinitionReader(index, home)
+    schema = reader.flattened(index.schemas[name], Place(index.file, name))
+    root = reader.struct(
+        schema, Place(index.file, origin), resource=bool(home and kind)
+    )
+    if id_:
+        if reader.structs:
             raise Place(index.file, reader.structs[0].origin).error(
                 "a built-in type holds an inline object; give it a definition"
             )
-        else:
-            module, _, class_name = id_.rpartition(".")
-            root = _with_true_defaults(root._replace(module=module, name=class_name))
-        yield Definition(root, reader.structs, index.file, broken=references.broken)
+        module, _, class_name = id_.rpartition(".")
+        root = root._replace(id=id_, module=module, name=class_name)
+    elif not kind:
+        root = root._replace(same_as=built_in_id(full_name(name)) or "")
+    if id_ or root.same_as or has_go_zeros:
+        root = _with_true_defaults(root)
+    root = root._replace(kind=kind)
+    return Definition(root, reader.structs, index.file, broken=reader.broken)
 
 
-class _References:
-    """The `$ref`s of one definition. A dangling one is noted, not raised."""
+class _DefinitionReader(SchemaReader):
+    """Follows the `$ref`s of one definition. A dangling one is noted, not raised."""
+
+    is_crd = False
 
     def __init__(self, index: Index, home: str) -> None:
-        self.index, self.home = index, home
+        super().__init__(home)
+        self.index = index
         self.broken: UserError | None = None
+        self._following: list[str] = []
+        self._followed = 0
 
-    def schema(self, reference: str, place: Place) -> Schema:
+    def referenced(self, reference: str, place: Place) -> Type:
+        if type_ := self._named_type(reference):
+            return type_
+        with self._follow(reference, place) as target:
+            return self.type(target, place)
+
+    def inherited(self, reference: str, junctor: str, place: Place) -> Schema:
+        if junctor != "allOf":
+            self._schema(reference, place)  # Only to see that it is there.
+            return {}
+        with self._follow(reference, place) as parent:
+            return self.flattened(parent, place)
+
+    @contextmanager
+    def _follow(self, reference: str, place: Place) -> Iterator[Schema]:
+        """The schema to read in a reference's place. A cycle reads as any value."""
+        self._followed += 1
+        is_too_deep = len(self._following) >= _MAX_REFERENCE_CHAIN
+        if is_too_deep or self._followed > _MAX_REFERENCES:
+            raise place.error("its `$ref`s expand past the limit; name fewer aliases")
+        looped = reference in self._following
+        self._following.append(reference)
+        yield {} if looped else self._schema(reference, place)
+        self._following.pop()
+
+    def _schema(self, reference: str, place: Place) -> Schema:
         pointer = reference.removeprefix(self.index.prefix)
         found = pointed_at(self.index.schemas, pointer)
         if isinstance(found, dict):
@@ -107,16 +130,17 @@ class _References:
         )
         return {}
 
-    def named_type(self, reference: str, place: Place) -> Type | None:
+    def _named_type(self, reference: str) -> Type | None:
+        """None where its schema is to be read in place."""
         index = self.index
         name, *inner = index.keys(reference)
         if name not in index.schemas:
             type_ = index.built_ins.find(reference)
-            if isinstance(type_, Ref) and is_guess(reference, type_.id):
+            if isinstance(type_, Ref) and _is_guess(reference, type_.id):
                 index.guessed[name] = type_.id
             return type_
         if inner or name not in index.classes:
-            return None if inner else index.special.get(name)
+            return None if inner else index.special[name]
         # A built-in type holds no copy.
         if id_ := index.built_in_ids.get(name) or (not self.home and built_in_id(name)):
             return Ref(id_)
@@ -125,6 +149,12 @@ class _References:
             if home_of(kind) == self.home:
                 return Ref(f"{self.home}:{kind.name}")
         return Ref(":".join(index.homes[name]))
+
+
+def _is_guess(reference: str, id_: str) -> bool:
+    """`v1.JobStatus` is batch's, or else a type that its own project forgot."""
+    group = id_.partition(".")[0]
+    return group not in USUAL_GROUPS and group not in reference
 
 
 def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
@@ -149,6 +179,8 @@ def _with_true_defaults(struct: Struct) -> Struct:
     known = KEY_DEFAULTS.get(struct.same_as or struct.id, {})
 
     def corrected(field: Field) -> Field:
+        if field.wire not in known and "default" not in field.type.rules:
+            return field
         rules = dict(field.type.rules)
         if field.wire in known:
             rules["default"] = known[field.wire]
@@ -159,12 +191,4 @@ def _with_true_defaults(struct: Struct) -> Struct:
             required=field.required and struct_in(field.type) != _NEVER_REQUIRED,
         )
 
-    fields = [
-        (
-            corrected(field)
-            if field.wire in known or "default" in field.type.rules
-            else field
-        )
-        for field in struct.fields
-    ]
-    return struct._replace(fields=tuple(fields))
+    return struct.with_fields(corrected)

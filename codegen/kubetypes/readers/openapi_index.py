@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..graph import OBJECT_META, Kind, Type
+from ..graph import OBJECT_META, Kind
 from ..sources.documents import Document
 from ..sources.source import CLUSTER
-from .built_in_types import BuiltInTypes, built_in_id, full_name, special_type
+from .built_in_types import BuiltInTypes, built_in_id, special_type
 from .kinds import VERSION, find_kinds
 from .place import Place
 from .spellings import Schema, steps_of
@@ -29,11 +29,7 @@ class Index:
             name: Place(self.file, name).mapping(schemas[name])
             for name in sorted(schemas)
         }
-        self.special: dict[str, Type] = {
-            name: type_
-            for name, schema in self.schemas.items()
-            if (type_ := special_type(name, schema))
-        }
+        self.special = {name: special_type(name, s) for name, s in self.schemas.items()}
         self.kinds = find_kinds(self.schemas, document, built_ins)
         self.classes = dict.fromkeys(filter(self._is_class, self.schemas))
         self.built_in_ids = {n: id_ for n in self.classes if (id_ := built_in_id(n))}
@@ -55,14 +51,10 @@ class Index:
         """A definition's name, and then any steps into it."""
         return steps_of(reference.removeprefix(self.prefix))
 
-    def copied_type(self, name: str) -> str:
-        """The id of the built-in type whose full name an own class has, if any."""
-        return built_in_id(full_name(name)) or ""
-
     def _is_class(self, name: str) -> bool:
         """Any other definition, such as a named string, is read where it is used."""
         schema = self.schemas[name]
-        if name in self.special:
+        if self.special[name]:
             return False
         if name in self.kinds or schema.get("properties"):
             return True

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import UserError
+from ..graph.paths import child_path
 
 T = TypeVar("T")
+Json = dict[str, Any]
 
 _NOUNS: dict[object, str] = {
     str: "a string",
@@ -19,6 +21,13 @@ _NOUNS: dict[object, str] = {
 class Place(NamedTuple):
     file: str
     path: str
+
+    def child(self, key: str) -> "Place":
+        return Place(self.file, child_path(self.path, key))
+
+    def inside(self, mark: str) -> "Place":
+        """That of a list's items (`[]`), or of a map's values (`{}`)."""
+        return Place(self.file, self.path + mark)
 
     def error(self, problem: str) -> UserError:
         return UserError(f"{self.file}: {self.path}: {problem}")
@@ -41,7 +50,7 @@ class Place(NamedTuple):
             raise self.error(f"`{key}` is missing or empty; add it")
         return value
 
-    def mapping(self, value: object) -> dict[str, Any]:
+    def mapping(self, value: object) -> Json:
         if not isinstance(value, dict):
             raise self.error("expected a mapping here")
         return value

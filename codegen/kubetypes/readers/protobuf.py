@@ -5,12 +5,11 @@ same letters, whatever their case and punctuation. A message field that matches 
 property is one that JSON flattens, and its own fields are matched in turn.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cache
 
 from ..errors import UserError
 from ..graph import Field, Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type
-from ..graph.records import Record
 from .built_in_types import built_in_id
 from .protobuf_messages import Messages, ProtoField
 
@@ -45,34 +44,14 @@ def number_fields(graph: Graph, messages: Messages, origin: str) -> dict[str, St
     }
 
 
-def copy_numbers(graph: Graph, records: Mapping[str, Record]) -> dict[str, Struct]:
-    """From the records of a lock that was made from the very same spec and protos."""
-
-    def numbered(field: Field, record: Record) -> Field:
-        numbers = tuple(record.get("numbers", ()))
-        return field._replace(numbers=numbers, boxed="boxed" in record)
-
-    return {
-        id_: struct._replace(
-            fields=tuple(numbered(f, known[f.wire]) for f in struct.fields)
-        )
-        for id_, struct in graph.items()
-        for known in [records[id_]["fields"]]
-    }
-
-
 def borrow_numbers(graph: Graph, lender: Graph) -> dict[str, Struct]:
     """For a spec that comes without protos. Upstream never renumbers a field."""
 
     def borrowed(struct: Struct) -> Struct:
         known = {field.wire: field for field in lender[struct.id].fields}
-        fields = tuple(_borrow(field, known.get(field.wire)) for field in struct.fields)
-        return struct._replace(fields=fields)
+        return struct.with_fields(lambda field: _borrow(field, known.get(field.wire)))
 
-    return {
-        id_: borrowed(struct) if id_ in lender else struct
-        for id_, struct in graph.items()
-    }
+    return {id_: borrowed(s) if id_ in lender else s for id_, s in graph.items()}
 
 
 def _borrow(field: Field, known: Field | None) -> Field:
@@ -121,15 +100,16 @@ class _Mapper:
         # If two fields have one name, Go's JSON uses the less deeply embedded one.
         matches = sorted(self._matches(message, wires), key=lambda m: -len(m[0]))
         found = {wires[_letters(proto.name)]: (path, proto) for path, proto in matches}
-        fields = []
-        for field in struct.fields:
+
+        def with_numbers(field: Field) -> Field:
+            place = f"{struct.origin}.{field.wire}"
             if field.wire in found:
-                field = self._mapped(struct, field, *found[field.wire])
-            elif field.wire not in _IN_ENVELOPE:
-                place = f"{struct.origin}.{field.wire}"
+                return self._mapped(field, *found[field.wire], place)
+            if field.wire not in _IN_ENVELOPE:
                 raise self._error(place, f"{message} has no such field")
-            fields.append(field)
-        return struct._replace(fields=tuple(fields))
+            return field
+
+        return struct.with_fields(with_numbers)
 
     def _matches(
         self, message: str, names: Collection[str], outer: tuple[str, ...] = ()
@@ -142,7 +122,7 @@ class _Mapper:
                     yield (proto.number, *path), inner
 
     def _mapped(
-        self, struct: Struct, field: Field, numbers: tuple[int, ...], proto: ProtoField
+        self, field: Field, numbers: tuple[int, ...], proto: ProtoField, place: str
     ) -> Field:
         type_, held = field.type, proto
         if isinstance(type_, MapOf) and proto.repeated:
@@ -152,7 +132,6 @@ class _Mapper:
         boxed = isinstance(type_, ListOf) and not held.repeated
         if not (self._holds(held.type, [type_]) if boxed else self._fits(type_, held)):
             found = f"{'repeated ' * proto.repeated}{proto.type}"
-            place = f"{struct.origin}.{field.wire}"
             raise self._error(place, f"its type in the spec does not fit {found}")
         return field._replace(numbers=numbers, boxed=boxed)
 

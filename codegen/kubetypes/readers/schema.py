@@ -1,24 +1,9 @@
 """Converts one named schema, with all the objects inline in it, to structs."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple, NoReturn, Protocol
+from typing import NamedTuple
 
 from ..errors import UserError
-from ..graph import (
-    OBJECT_META,
-    Field,
-    ListOf,
-    MapOf,
-    Primitive,
-    Ref,
-    Scalar,
-    Struct,
-    Type,
-)
-from ..graph.paths import child_path
+from ..graph import OBJECT_META, Field, ListOf, MapOf, Ref, Scalar, Struct, Type
 from ..graph.rules import EMBEDDED, OPEN, PRUNES_ADDITIONAL, rules_of
 from .built_in_types import BuiltInsNeeded, built_in_id
 from .constraints import (
@@ -58,34 +43,12 @@ class Definition(NamedTuple):
     """A `$ref` in it that points to nothing. It matters only if the type is used."""
 
 
-class References(Protocol):
-    """Looks up a document's `$ref`s."""
-
-    def schema(self, reference: str, place: Place) -> Schema:
-        """The schema that it points to."""
-
-    def named_type(self, reference: str, place: Place) -> Type | None:
-        """Its type, or None where its schema is to be read in place."""
-
-
-class _NoReferences:
-    """A CRD's `$ref`s name built-in types, and are written out before it is read."""
-
-    def schema(self, reference: str, place: Place) -> NoReturn:
-        raise BuiltInsNeeded
-
-    named_type = schema
-
-
-_STRING_FORMATS: dict[str, Primitive] = {
-    "byte": "bytes",
-    "date-time": "date-time",
-    "int-or-string": "int-or-string",
+_STRING_FORMATS = {
+    "byte": Scalar("bytes"),
+    "date-time": Scalar("date-time"),
+    "int-or-string": Scalar("int-or-string"),
 }
-_BARE_SCALARS = {name: Scalar(primitive) for name, primitive in PLAIN.items()}
 _MAX_LEVELS = 70
-_MAX_REFERENCE_CHAIN = 30
-_MAX_REFERENCES = 10_000
 
 
 def _titled_type(schema: Schema) -> str:
@@ -94,24 +57,26 @@ def _titled_type(schema: Schema) -> str:
 
 
 class SchemaReader:
-    def __init__(
-        self, file: str, home: str, references: References | None = None
-    ) -> None:
-        """Without `references`, the schema is a CRD's."""
-        self.file = file
-        self.is_crd = references is None
+    """Reads a CRD's schema. An OpenAPI document's reader also follows `$ref`s."""
+
+    is_crd = True
+
+    def __init__(self, home: str) -> None:
         self.home = home
-        self.references: References = references or _NoReferences()
-        self._following: list[str] = []
-        self._followed = self._depth = 0
+        self._depth = 0
         self.structs: list[Struct] = []
         """The inline objects met so far."""
 
-    def struct(
-        self, id_: str, path: str, schema: Schema, *, resource: bool = False
-    ) -> Struct:
+    def referenced(self, reference: str, place: Place) -> Type:
+        """A CRD's `$ref`s name built-in types, and must be written out first."""
+        raise BuiltInsNeeded
+
+    def inherited(self, reference: str, junctor: str, place: Place) -> Schema:
+        """What a `$ref` in a junctor declares."""
+        raise BuiltInsNeeded
+
+    def struct(self, schema: Schema, place: Place, *, resource: bool = False) -> Struct:
         """A `resource` has apiVersion, kind and metadata, whether it says so or not."""
-        place = Place(self.file, path)
         properties = place.optional(schema, "properties", dict)
         required = required_names(schema, place)
         rules = read_constraints(schema, place)
@@ -129,8 +94,8 @@ class SchemaReader:
 
         fields = []
         for wire in sorted(properties):
-            at = child_path(path, wire)
-            part = self._mapping(properties[wire], at)
+            at = place.child(wire)
+            part = _mapping(properties[wire], at)
             if wire == "metadata" and resource:
                 type_ = self._own_metadata(schema, part, at)
             elif wire == "metadata" and "spec" in properties and is_bare_object(part):
@@ -140,29 +105,26 @@ class SchemaReader:
                 type_ = self.type(part, at)
             about = description_of(part)
             deprecated = part.get("deprecated") is True or says_deprecated(about, wire)
-            fields.append(
-                Field(wire, type_, wire in required, about, deprecated=deprecated)
-            )
+            field = Field(wire, type_, wire in required, about, deprecated=deprecated)
+            fields.append(field)
         about = description_of(schema)
         return Struct(
-            id=id_,
-            origin=path,
+            id=f"{self.home}:{place.path}",
+            origin=place.path,
             fields=tuple(fields),
             home=self.home,
             rules=rules_of(rules),
             description=about,
-            deprecated="kind" in properties and says_deprecated(about, path),
+            deprecated="kind" in properties and says_deprecated(about, place.path),
         )
 
-    def type(self, schema: Schema, path: str) -> Type:
+    def type(self, schema: Schema, place: Place) -> Type:
         # Most fields are a bare scalar or $ref, which needs none of the work below.
         is_bare = len(schema) == 1 + ("description" in schema)
-        name = schema.get("type")
-        if is_bare and isinstance(name, str) and name in _BARE_SCALARS:
-            return _BARE_SCALARS[name]
-        place = Place(self.file, path)
+        if is_bare and isinstance(name := schema.get("type"), str) and name in PLAIN:
+            return PLAIN[name]
         if is_bare and "$ref" in schema:
-            return self._referenced(reference_in(schema, place), {}, place)
+            return self.referenced(reference_in(schema, place), place)
         if self._depth >= _MAX_LEVELS:
             raise place.error(f"nested deeper than the limit of {_MAX_LEVELS} levels")
         self._depth += 1
@@ -175,13 +137,14 @@ class SchemaReader:
         return type_
 
     def _type(self, schema: Schema, place: Place) -> Type:
-        path = place.path
         if reference := reference_in(schema, place):
-            return self._referenced(reference, schema, place)
+            type_ = self.referenced(reference, place)
+            rules = type_.rules | read_constraints(schema, place)
+            return type_._replace(rules=rules_of(rules))
         schema = self.flattened(schema, place)
         name = type_name(schema, place)
         if name == "object" and (schema.get("properties") or _titled_type(schema)):
-            return self._inline(schema, path)
+            return self._inline(schema, place)
 
         rules = read_constraints(schema, place)
         if isinstance(schema.get("type"), list) and "null" in schema["type"]:
@@ -190,22 +153,23 @@ class SchemaReader:
             return int_or_string(rules)
         if name in PLAIN:
             special = name == "string" and rules.get("format") in _STRING_FORMATS
-            primitive = _STRING_FORMATS[rules.pop("format")] if special else PLAIN[name]
-            if primitive == "int-or-string" and self.is_crd:
+            scalar = _STRING_FORMATS[rules.pop("format")] if special else PLAIN[name]
+            if scalar.primitive == "int-or-string" and self.is_crd:
                 # The class takes an int or a string, but the server only a string.
                 rules["allOf"] = [*rules.get("allOf", ()), {"type": "string"}]
-            return Scalar(primitive, rules_of(rules))
+            return Scalar(scalar.primitive, rules_of(rules))
         if name == "array":
-            items = self._mapping(schema.get("items"), f"{path}[]")
-            return ListOf(self.type(items, f"{path}[]"), rules_of(rules))
+            at = place.inside("[]")
+            items = _mapping(schema.get("items"), at)
+            return ListOf(self.type(items, at), rules_of(rules))
         if name == "object":
             if required := required_names(schema, place):
                 rules["required"] = sorted(required)
             values = schema.get("additionalProperties")
             if values is None or values is False:
                 return Scalar("object", rules_of(rules))
-            item = self.type(self._mapping(values, f"{path}{{}}"), f"{path}{{}}")
-            return MapOf(item, rules_of(rules))
+            at = place.inside("{}")
+            return MapOf(self.type(_mapping(values, at), at), rules_of(rules))
         return scalar_choice(schema)._replace(rules=rules_of(rules))
 
     def flattened(self, schema: Schema, place: Place) -> Schema:
@@ -216,61 +180,33 @@ class SchemaReader:
         for junctor in JUNCTORS:
             for value in place.optional(schema, junctor, list):
                 branch = place.mapping(value)
-                if "$ref" not in branch:
-                    adopt_branch(merged, self.flattened(branch, place), junctor, place)
-                elif junctor == "allOf":
+                if "$ref" in branch:
                     reference = place.required(branch, "$ref", str)
-                    with self._follow(reference, place) as parent:
-                        inherited = self.flattened(parent, place)
-                    adopt_branch(merged, inherited, junctor, place)
+                    declared = self.inherited(reference, junctor, place)
                 else:
-                    self.references.schema(place.required(branch, "$ref", str), place)
+                    declared = self.flattened(branch, place)
+                adopt_branch(merged, declared, junctor, place)
         return merged
 
-    def _referenced(self, reference: str, schema: Schema, place: Place) -> Type:
-        type_ = self.references.named_type(reference, place)
-        if type_ is None:
-            with self._follow(reference, place) as target:
-                type_ = self.type(target, place.path)
-        rules = read_constraints(schema, place)
-        return (
-            type_._replace(rules=rules_of({**type_.rules, **rules})) if rules else type_
-        )
-
-    @contextmanager
-    def _follow(self, reference: str, place: Place) -> Iterator[Schema]:
-        """The schema to read in a reference's place. A cycle reads as any value."""
-        self._followed += 1
-        if (
-            len(self._following) >= _MAX_REFERENCE_CHAIN
-            or self._followed > _MAX_REFERENCES
-        ):
-            raise place.error("its `$ref`s expand past the limit; name fewer aliases")
-        looped = reference in self._following
-        self._following.append(reference)
-        yield {} if looped else self.references.schema(reference, place)
-        self._following.pop()
-
-    def _inline(self, schema: Schema, path: str) -> Ref:
-        resource = schema.get(EMBEDDED) is True
-        struct = self.struct(f"{self.home}:{path}", path, schema, resource=resource)
+    def _inline(self, schema: Schema, place: Place) -> Ref:
+        struct = self.struct(schema, place, resource=schema.get(EMBEDDED) is True)
         self.structs.append(struct._replace(inline=True, same_as=_titled_type(schema)))
         use = {key: schema[key] for key in OF_ONE_USE if schema.get(key) is not None}
         if use.get("nullable") is False:
             del use["nullable"]
         return Ref(struct.id, rules_of(use))
 
-    def _own_metadata(self, resource: Schema, schema: Schema, path: str) -> Type:
+    def _own_metadata(self, resource: Schema, schema: Schema, place: Place) -> Type:
         """A resource's metadata is ObjectMeta, though a CRD may restrict its name."""
-        place = Place(self.file, path)
         reference = reference_in(schema, place)
         if reference and not reference.endswith("ObjectMeta"):
-            return self._referenced(reference, schema, place)
+            return self._type(schema, place)
         return Ref(OBJECT_META, metadata_rules(resource, schema, place))
 
-    def _mapping(self, value: object, path: str) -> Schema:
-        if isinstance(value, dict):
-            return value
-        if value is None or value is True:
-            return {}
-        raise Place(self.file, path).error("a schema must be a mapping")
+
+def _mapping(value: object, place: Place) -> Schema:
+    if isinstance(value, dict):
+        return value
+    if value is None or value is True:
+        return {}
+    raise place.error("a schema must be a mapping")

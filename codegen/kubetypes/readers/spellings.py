@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..graph import ANY, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Type
+from ..graph import ANY, ListOf, MapOf, OneOf, Ref, Scalar, Type
 from ..graph.rules import INT_OR_STRING, OPEN, rules_of
 from .constraints import required_names
 from .place import Place
@@ -12,13 +12,11 @@ Schema = Mapping[str, Any]
 
 _QUANTITY_SUFFIXES = "[KMGTPE]i"
 """The part of a pattern by which a CRD's int-or-string is known to be a Quantity."""
+INTEGER_OR_TEXT = [{"type": "integer"}, {"type": "string"}]
 OF_ONE_USE = ("default", "nullable")
 """The keywords that belong to a field, and not to the struct that the field holds."""
-PLAIN: dict[str, Primitive] = {
-    "string": "string",
-    "integer": "integer",
-    "number": "number",
-    "boolean": "boolean",
+PLAIN: dict[str, Scalar] = {
+    name: Scalar(name) for name in ("string", "integer", "number", "boolean")
 }
 
 
@@ -119,8 +117,7 @@ def is_int_or_string(schema: Schema) -> bool:
 
 
 def int_or_string(rules: dict[str, Any]) -> Scalar:
-    only_types = ([{"type": "integer"}, {"type": "string"}],)
-    rules = {key: value for key, value in rules.items() if value not in only_types}
+    rules = {key: value for key, value in rules.items() if value != INTEGER_OR_TEXT}
     if _QUANTITY_SUFFIXES in rules.get("pattern", ""):
         return Scalar("quantity", rules_of({**rules, INT_OR_STRING: True}))
     return Scalar("int-or-string", rules_of(rules))
@@ -139,5 +136,5 @@ def scalar_choice(schema: Schema) -> Type:
     texts = _choice_of_types(schema)
     if not texts or not PLAIN.keys() >= set(texts):
         return ANY
-    options = tuple(Scalar(PLAIN[name]) for name in texts)
+    options = tuple(PLAIN[name] for name in texts)
     return OneOf(options) if len(options) > 1 else options[0]

@@ -1,13 +1,9 @@
 """Crossplane's CompositeResourceDefinitions, as the CRDs that it makes of them."""
 
-from typing import Any
-
 from ..graph.rules import CEL, LIST_KEYS, LIST_TYPE, OPEN
 from ..sources.documents import Document
 from .crd import crd_document, place_of
-from .place import Place
-
-Json = dict[str, Any]
+from .place import Json, Place
 
 _TEXT = {"type": "string"}
 _TIME = {"type": "string", "format": "date-time"}
