@@ -14,8 +14,8 @@ from ..graph.release_tables import (
     with_unpublished_types,
 )
 from ..lock import Lock, embedded_lock
+from ..readers.built_in_types import with_descriptions
 from ..readers.gather import Gathered, gather
-from ..readers.openapi import with_descriptions
 from ..readers.protobuf import borrow_numbers, go_packages, number_fields
 from ..sources.documents import Document
 from ..sources.downloads import Downloads
