@@ -1,6 +1,7 @@
 """`kubetypes bump` and `kubetypes diff`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -119,14 +120,7 @@ def bump(
     help="Compare only this kind or group, and what it needs. May be repeated."
 )
 def diff(
-    old: str,
-    new: str,
-    format_: str,
-    against: tuple[str, ...],
-    fail_on_problems: bool,
-    fail_on_breaking: bool,
-    kubernetes: tuple[str, ...],
-    include: tuple[str, ...],
+    format_: str, fail_on_problems: bool, fail_on_breaking: bool, **arguments: Any
 ) -> None:
     """Print what changes from OLD to NEW, breaking changes first.
 
@@ -143,8 +137,8 @@ def diff(
     from ..commands.diff import diff
     from ..report.formats import REPORT_FORMATS
 
-    _check_against(against, fail_on_problems)
-    report = diff((old, new), kubernetes, include, against)
+    _check_against(arguments["against"], fail_on_problems)
+    report = diff(**arguments)
     echo(REPORT_FORMATS[format_](report))
     if report.failure(breaking=fail_on_breaking, problems=fail_on_problems):
         raise SystemExit(1)

@@ -31,9 +31,7 @@ def with_effects(
 ) -> Report:
     """Reads the files that `validate` would, and checks them on each side."""
     settings = validate_settings(config, ignore_unknown_kinds=True)
-    repo = read_repo(paths, settings)
-    repo.refuse_empty(paths)
-    manifests = repo.manifests
+    manifests = read_repo(paths, settings).manifests
     graphs = [lock.graph for lock in (*old.locks, *new.locks)]
     before, after = (validate_manifests(manifests, s, settings) for s in (old, new))
     reworded = {

@@ -39,9 +39,8 @@ def installable_crds(
 ) -> str:
     """As YAML. The config gives whatever the other arguments do not."""
     settings = _settings(config, package)
-    if sources:
-        settings = settings._replace(sources=tuple(map(Source, sources)))
-    if not settings.sources:
+    chosen = [*map(Source, sources)] or settings.sources
+    if not chosen:
         raise UserError("give a SOURCE, such as crd.yaml, or list one in the config")
     pins = dict(embedded_lock().pins)
     if settings.lock.is_file():
@@ -54,7 +53,7 @@ def installable_crds(
     built_in = _built_in_types(settings, downloads)
 
     crds = []
-    for source in settings.sources:
+    for source in chosen:
         for document in fetch(source, downloads):
             if document.is_openapi or is_patch(document):
                 what = f"the patch of {crd_name(document)}"
@@ -63,12 +62,10 @@ def installable_crds(
             else:
                 crds.append(expanded(document, BuiltInTypes(built_in), to_print=True))
     if not crds:
-        raise UserError(
-            f"{settings.sources[0].shown} holds no CustomResourceDefinition"
-        )
+        raise UserError(f"{chosen[0].shown} holds no CustomResourceDefinition")
     if problems := [*_problems(crds)]:
         raise UserError("\n  ".join(["the server would refuse these CRDs:", *problems]))
-    gather(crds, built_in)  # Nor is anything printed that `generate` would refuse.
+    gather(crds, built_in)  # It raises for whatever `generate` would refuse.
     return dump_yaml_documents(crd.data for crd in crds)
 
 

@@ -25,7 +25,8 @@ _NO_DEPRECATIONS = "Deprecations were not compared, as an older lock lacks them.
 
 
 def diff(
-    sides: tuple[str, str],
+    old: str,
+    new: str,
     kubernetes: Sequence[str],
     include: Sequence[str],
     against: Sequence[str],
@@ -35,12 +36,22 @@ def diff(
         raise UserError(
             "give --kubernetes once for both sides, or twice: old, then new"
         )
-    if sides == (STDIN, STDIN):
+    if old == new == STDIN:
         raise UserError("only one side can be standard input; save the other to a file")
-    if STDIN in against and STDIN in (*sides, *kubernetes):
+    if STDIN in against and STDIN in (old, new, *kubernetes):
         raise UserError("standard input can be read only once")
+    before, after = _both_sides(open_origin(old), open_origin(new), kubernetes)
+    report = changes_between(before, after, include)
+    if not against:
+        return report
+    schemas = ManifestSchemas([before]), ManifestSchemas([after])
+    return with_effects(report, against, find_config(None), *schemas)
+
+
+def _both_sides(
+    old: Lock | Source, new: Lock | Source, kubernetes: Sequence[str]
+) -> tuple[Lock, Lock]:
     releases: list[Source | None] = [*map(kubernetes_source, kubernetes)] or [None]
-    old, new = map(open_origin, sides)
     if kubernetes and all(isinstance(s, Lock) or s.version for s in (old, new)):
         raise UserError("both sides have their own Kubernetes; drop --kubernetes")
     if isinstance(old, Source):
@@ -51,11 +62,7 @@ def diff(
             new, old = _comparable(new, old, releases[0])
     elif isinstance(new, Source):
         old, new = _comparable(old, new, releases[-1])
-    report = changes_between(old, new, include)
-    if not against:
-        return report
-    before, after = ManifestSchemas([old]), ManifestSchemas([new])
-    return with_effects(report, against, find_config(None), before, after)
+    return old, new
 
 
 def _comparable(
@@ -74,7 +81,7 @@ def _comparable(
         built_in = {id_: s for id_, s in stored.graph.items() if not s.home}
         return stored._replace(graph=built_in), other
     if other.versions.get(KUBERNETES) == own_release.version:
-        # What the lock lacks of its own release was left out, and is not new.
+        # `include` may have cut built-in types from the lock. Those are not new.
         kept = reachable(other.graph, [*roots, *stored.graph.keys() & other.graph])
         graph = {id_: other.graph[id_] for id_ in kept}
         other = other._replace(graph=graph, is_cut=stored.is_cut)

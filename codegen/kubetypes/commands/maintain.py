@@ -132,19 +132,16 @@ def _before(release: str) -> str:
     return f"{major}.{minor - 1}"
 
 
-def main(task: str, version: str) -> None:
-    if task == "embed":
-        texts = {EMBEDDED_LOCK: embedded_text(version)}
-    else:
-        texts = tables_with(version)
-    for path, text in texts.items():
-        path.write_bytes(text.encode())
-
-
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in ("embed", "add-release"):
-        sys.exit(__doc__)
     try:
-        main(*sys.argv[1:])
+        match sys.argv[1:]:
+            case ["embed", version]:
+                texts = {EMBEDDED_LOCK: embedded_text(version)}
+            case ["add-release", version]:
+                texts = tables_with(version)
+            case _:
+                sys.exit(__doc__)
     except UserError as error:
         sys.exit(str(error))
+    for path, text in texts.items():
+        path.write_bytes(text.encode())

@@ -29,7 +29,7 @@ def with_core(
             )
         core = import_path_of(folder)
     if folder and folder.resolve() == package.output.resolve():
-        return package._replace(core="")  # A top-level `core` skips the core itself.
+        return package._replace(core="")  # It is the core that the top level names.
     return package._replace(core=core, core_folder=folder)
 
 

@@ -67,7 +67,7 @@ class Catalog:
     def _download(
         self, url: str, read: Callable[[bytes], Document | None]
     ) -> Document | None:
-        """A file is used for a day, and after that while it cannot be had again."""
+        """A cached file serves for a day, and after that only if the download fails."""
         key = mirrored(url)
         fresh = cache.recall("catalogs", key, max_age=_FRESH_SECONDS)
         if fresh and fresh != _MISSING:

@@ -70,7 +70,8 @@ def refuse_mismatch(package: Package, core: Core) -> None:
 def types_to_bind(core: Lock) -> Graph:
     """The core's built-in types, and those of its release that `include` left out.
 
-    So a copy of a class that the core lacks is an error, and not a second class.
+    A CRD's copy of a left-out type then binds too, and `refuse_lacking_classes` can
+    name it. Otherwise it would silently get a class of its own.
     """
     embedded = embedded_lock().graph
     own = {
@@ -121,7 +122,7 @@ def _has(release: str, id_: str) -> bool:
 
 
 def _as_evidence(struct: Struct, embedded: Struct | None) -> Struct:
-    """Sets the embedded fingerprints, so a core binds alike with no lock."""
+    """With the embedded fingerprints, whether it came from a lock or a module."""
     marks = {f.wire: f.fingerprint for f in embedded.fields} if embedded else {}
     fields = (
         field._replace(description="", fingerprint=marks.get(field.wire, ""))

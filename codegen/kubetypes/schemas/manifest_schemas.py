@@ -113,9 +113,9 @@ class ManifestSchemas:
                 for digest, crd in nearest.items()
             ]
         if key not in self._nodes:
-            # Whatever else knows this version, applying a CRD without it ends it.
-            is_ended = self._applied_versions(*key)
-            self._nodes[key] = None if is_ended else self._find(key)
+            # Applying a CRD removes its other versions, even those that a lock has.
+            is_removed = self._applied_versions(*key)
+            self._nodes[key] = None if is_removed else self._find(key)
         return [("", node)] if (node := self._nodes[key]) else []
 
     def node(self, api_version: str, kind: str, file: str = "") -> Any:
@@ -208,7 +208,8 @@ class ManifestSchemas:
         return _bound_node(lock, KindIndex([lock.graph]).entries[key][1].id)
 
     def _known(self) -> set[_Key]:
-        met = (key for key, node in self._nodes.items() if node)  # Sites list nothing.
+        # A catalog's site cannot be listed, so only the kinds met so far count.
+        met = (key for key, node in self._nodes.items() if node)
         return {*self._index.entries, *self._unread, *self._applied, *met}
 
 

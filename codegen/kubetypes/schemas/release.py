@@ -95,9 +95,9 @@ def _with_own_facts(
 
 
 def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:
-    """A source that serves built-in kinds, as a cluster does, knows them best.
+    """The sources' built-in types win only if they serve those kinds, as clusters do.
 
-    Any other only repeats some, from whichever release it was built on.
+    Any other source has mere copies, from whichever release it was built on.
     """
     if from_sources:
         for lender in (base, embedded_lock().graph):
@@ -108,7 +108,7 @@ def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:
 
 
 def with_spec_release(lock: Lock, base: Graph, from_sources: Graph) -> Lock:
-    """Notes the release of the built-in types, unless they are the one asked for."""
+    """Records the release that a given spec seems to be of."""
     if OBJECT_META in from_sources and serves_built_ins(from_sources):
         return lock._replace(spec_release=spec_release(from_sources))
     return lock if lock.release else lock._replace(spec_release=spec_release(base))

@@ -13,7 +13,7 @@ from .urls import without_credentials
 
 _TIMEOUT_SECONDS = 60
 _PARALLEL_CALLS = 8
-_CORE = "api/v1"
+_CORE_GROUP = "api/v1"
 _OUTAGE = re.compile(
     r"service ?unavailable|\b50[234]\b|unable to handle the request|\(InternalError\)"
     r"|\(Timeout\)|^no answer in",
@@ -32,7 +32,7 @@ def cluster_documents(context: str, why_needed: Callable[[str], str]) -> list[Do
         paths = sorted(
             path
             for path in json.loads(_get("/openapi/v3", context))["paths"]
-            if path == _CORE or re.fullmatch("apis/[^/]+/[^/]+", path)
+            if path == _CORE_GROUP or re.fullmatch("apis/[^/]+/[^/]+", path)
         )
     except (ValueError, KeyError, TypeError):
         raise UserError(
@@ -47,7 +47,7 @@ def cluster_documents(context: str, why_needed: Callable[[str], str]) -> list[Do
         try:
             documents += parse(reply.result(), f"cluster:/{path}")
         except _Unavailable as error:
-            if path == _CORE:
+            if path == _CORE_GROUP:
                 raise
             problem = f"the cluster's API {api_version} is unavailable"
             if reason := why_needed(api_version):

@@ -13,35 +13,30 @@ TOKEN_REMEDY = (
     " or use ~/.netrc"
 )
 
-_HTTP = re.compile(r"https?://", re.IGNORECASE)
-_PARTS = re.compile(
-    r"(?P<scheme>https?://)(?:(?P<user>[^/?#]*)@)?"
+# Most runs meet no URL, so these patterns are compiled on first use.
+_PARTS = (
+    r"(?is)(?P<scheme>https?://)(?:(?P<user>[^/?#]*)@)?"
     r"(?P<host>(?:[\w.-]+|\[[\da-f:.]+\])(?::\d*)?)"
-    r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#.*)?",
-    re.IGNORECASE | re.DOTALL,
+    r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#.*)?"
 )
 _MACHINE = r"(?:localhost|\d+(?:\.\d+){3}|\[.*\])"
 _UNMISTAKABLE_HOST = rf"[\w-]+(?:\.[\w-]+)+|{_MACHINE}(?::\d+)?"
 _HOST_AFTER_AT = rf"@(?:[\w.-]+\.[a-zA-Z]{{2,}}|{_MACHINE})(?::\d+)?/"
-_PATH_PARAMETER = re.compile(r"[;&][^/=]*=.*", re.DOTALL)
+_PATH_PARAMETER = r"(?s)[;&][^/=]*=.*"
 
 # Query parameters. One in neither set may be a credential, or may choose the file.
-_CHOOSES_FILE = re.compile(
-    r"(?:ref|ref_type|at|branch|tag|rev|version|api-version|path|file|filename|format"
-    r"|raw|inline|download|dl|alt)(?:=[\w./%+{}-]*)?",
-    re.IGNORECASE,
+_CHOOSES_FILE = (
+    r"(?i)(?:ref|ref_type|at|branch|tag|rev|version|api-version|path|file|filename"
+    r"|format|raw|inline|download|dl|alt)(?:=[\w./%+{}-]*)?"
 )
-_GRANTS_ACCESS = re.compile(
-    r"(?:[\w-]*(?:token|secret|password|signature|api[_-]?key|accesskeyid)"
-    r"|sig|auth|jwt|expires|x-amz-[\w-]+|x-goog-[\w-]+)=.*",
-    re.IGNORECASE | re.DOTALL,
+_GRANTS_ACCESS = (
+    r"(?is)(?:[\w-]*(?:token|secret|password|signature|api[_-]?key|accesskeyid)"
+    r"|sig|auth|jwt|expires|x-amz-[\w-]+|x-goog-[\w-]+)=.*"
 )
 
-_SCHEME = re.compile(r"\s*[a-z][a-z+.-]+(?::/+|//)", re.IGNORECASE)
-_LIKE_AN_ADDRESS = re.compile(
-    rf"://|(?::(?!\\)|//).*@|{_HOST_AFTER_AT}|[?#][^/]*=", re.DOTALL
-)
-_ADDRESS_IN_TEXT = re.compile(r"\b[a-z][a-z+.-]{1,15}:/+[^\s/]\S*[^\s'\"`),.:;]", re.I)
+_SCHEME = r"(?i)\s*[a-z][a-z+.-]+(?::/+|//)"
+_LIKE_AN_ADDRESS = rf"(?s)://|(?::(?!\\)|//).*@|{_HOST_AFTER_AT}|[?#][^/]*="
+_ADDRESS_IN_TEXT = r"(?i)\b[a-z][a-z+.-]{1,15}:/+[^\s/]\S*[^\s'\"`),.:;]"
 
 
 class Url(NamedTuple):
@@ -55,24 +50,25 @@ class Url(NamedTuple):
     @property
     def public(self) -> str:
         """The URL for files and messages. A new token does not change it."""
-        query = "&".join(filter(_CHOOSES_FILE.fullmatch, self.query.split("&")))
-        path = _PATH_PARAMETER.sub("", self.path)
+        parameters = self.query.split("&")
+        query = "&".join(p for p in parameters if re.fullmatch(_CHOOSES_FILE, p))
+        path = re.sub(_PATH_PARAMETER, "", self.path)
         return self.scheme + self.host + path + (f"?{query}" if query else "")
 
     @property
     def _hidden_parameters(self) -> list[str]:
         """Those that `public` leaves out, unless a variable holds their value."""
-        return _PATH_PARAMETER.findall(self.path) + [
+        return re.findall(_PATH_PARAMETER, self.path) + [
             parameter
             for parameter in filter(None, self.query.split("&"))
-            if not _CHOOSES_FILE.fullmatch(parameter)
+            if not re.fullmatch(_CHOOSES_FILE, parameter)
             and not VARIABLE.fullmatch(parameter.split("=", 1)[-1])
         ]
 
     @property
     def is_identified(self) -> bool:
         """Whether `public` is sure to tell this file from every other."""
-        return all(map(_GRANTS_ACCESS.fullmatch, self._hidden_parameters))
+        return all(re.fullmatch(_GRANTS_ACCESS, p) for p in self._hidden_parameters)
 
     @property
     def holds_password(self) -> bool:
@@ -84,12 +80,12 @@ class Url(NamedTuple):
 
 
 def is_url(location: str) -> bool:
-    return _HTTP.match(location) is not None
+    return location.lower().startswith(("http://", "https://"))
 
 
 def is_like_an_address(location: str) -> bool:
     """True for any scheme, and for a URL whose scheme is mistyped or missing."""
-    return _LIKE_AN_ADDRESS.search(location) is not None
+    return re.search(_LIKE_AN_ADDRESS, location) is not None
 
 
 def parse_url(location: str) -> Url:
@@ -103,7 +99,7 @@ def parse_url(location: str) -> Url:
 
 
 def _parsed(location: str) -> Url | None:
-    match = _PARTS.fullmatch(location)
+    match = re.fullmatch(_PARTS, location)
     if match is None:
         return None
     url = Url(**match.groupdict(""))
@@ -121,7 +117,7 @@ def public_form(location: str) -> str:
         return url.public
     if not is_like_an_address(location):
         return location
-    scheme = found[0] if (found := _SCHEME.match(location)) else ""
+    scheme = found[0] if (found := re.match(_SCHEME, location)) else ""
     before, at, address = location.removeprefix(scheme).rpartition("@")
     url = _parsed(f"https://{address}")
     # After a ? or a #, the @ may be in the middle of a token.
@@ -137,4 +133,4 @@ def without_credentials(message: str, quoted: Iterable[str] = ()) -> str:
         if is_like_an_address(word):
             for form in (word, str(PurePath(word))):
                 message = message.replace(form, public_form(word))
-    return _ADDRESS_IN_TEXT.sub(lambda found: public_form(found[0]), message)
+    return re.sub(_ADDRESS_IN_TEXT, lambda found: public_form(found[0]), message)

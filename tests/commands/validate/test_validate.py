@@ -247,28 +247,6 @@ def test_a_manifest_must_fit_each_of_the_crds_that_are_nearest(place, strict, la
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("empty.yaml", "# Nothing yet.\n---\n"),
-        ("kustomization.yaml", "resources: [../base]\n"),
-        ("Chart.yaml", "name: a\n"),
-    ],
-)
-def test_only_named_files_may_hold_no_manifest(name, text):
-    file = save(f"deploy/{name}", text)
-    assert succeed("validate", file).startswith("No problems in 0 documents.")
-    for path in "deploy", "deploy/*.yaml":
-        assert f"found no manifest in {path}" in refuse("validate", path)
-    succeed("validate", "deploy", save("other/a.yaml", GOOD))
-
-
-def test_a_render_with_no_manifest_is_no_pass():
-    assert "found no manifest" in refuse("validate", "-", stdin="---\n# Source: a\n")
-    arguments = "diff", "1.36", "1.36", "--against=-", "--fail-on-problems"
-    assert "found no manifest" in refuse(*arguments, stdin="---\n")
-
-
 def test_a_crd_that_cannot_be_read():
     write_yaml(Path("crd.yaml"), crd({"type": "text"}))
     assert "its CRD cannot be read" in report("crd.yaml", widget("a.yaml"))

@@ -44,7 +44,6 @@ def validate_paths(
     paths: Sequence[str], schemas: ManifestSchemas, settings: ValidateSettings
 ) -> Verdicts:
     repo = read_repo(paths, settings)
-    repo.refuse_empty(paths)
     old = OldObjects(_old(settings), repo.manifests) if settings.old else None
     crds = (m for m in repo.manifests if m.identity[:2] == _CRD and not m.is_patch)
     schemas.add_applied(Document(crd.data, crd.file) for crd in crds)
@@ -66,7 +65,7 @@ def _old(settings: ValidateSettings) -> list[Manifest]:
     for path in dict.fromkeys(settings.old):
         moved = tuple(Exclusion(glob, Path(path)) for glob, _ in settings.exclude)
         found = read_repo([path], settings._replace(exclude=moved)).manifests
-        if Path(path).is_dir():  # The change may be what repairs a checkout's file.
+        if Path(path).is_dir():  # The old checkout may have a file that is now fixed.
             found = [manifest for manifest in found if not manifest.syntax_error]
         if not any(m.identity.name or m.syntax_error for m in found):
             raise UserError(
@@ -174,10 +173,10 @@ class _Judge:
         """Of several CRDs that are equally near, any may be the one that is applied."""
         old, problems = self._before(manifest)
         by_crd = [(file, self._problems(manifest, node, old)) for file, node in nodes]
+        sets = [(file, {*found}) for file, found in by_crd]
         for number, (file, found) in enumerate(by_crd):
             for problem in found:
-                rival = next((f for f, its in by_crd if problem not in its), None)
-                if rival is not None:
+                if rival := next((f for f, its in sets if problem not in its), ""):
                     note = f" (by the CRD in {file}; the one in {rival} differs)"
                     problems.append(replace(problem, message=problem.message + note))
                 elif number == 0:

@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ...config.validate import Exclusion, ValidateSettings
-from ...errors import UserError, listing
 from ...sources.files import CHART_FILE
 from ...sources.manifests import (
     Manifest,
@@ -44,14 +43,6 @@ class Repo(NamedTuple):
     other_files: int
     """The number that hold no manifest."""
     dangling_links: list[Path]
-
-    def refuse_empty(self, paths: Sequence[str]) -> None:
-        """Named files need hold no manifest, as a hook names whichever have changed."""
-        if not (self.manifests or self.excluded or all(map(os.path.isfile, paths))):
-            raise UserError(
-                f"found no manifest in {listing(paths)}; check the path. For a chart or"
-                " an overlay, give what `helm template` or `kustomize build` prints"
-            )
 
 
 def read_repo(paths: Sequence[str], settings: ValidateSettings) -> Repo:
@@ -139,7 +130,7 @@ class _Layout:
             self._add_kustomization(folder, kustomization)
 
     def is_data(self, file: Path) -> bool:
-        """Whether it need not be read. A file with two roles gets the stricter."""
+        """Whether it need not be read. One that is also a resource or patch must be."""
         real = self._key(file)
         if real in self._resources or real in self._patches:
             return real in self._plugins
@@ -172,7 +163,7 @@ class _Layout:
         )
 
     def _key(self, file: Path) -> str:
-        """Its real path, which is slow to find, and of no use with no kustomization."""
+        """Its real path. That is slow to find, and only a kustomization needs it."""
         has_any = self._resources or self._patches or self._plugins or self._data
         return self._real(file) if has_any else ""
 
