@@ -75,7 +75,7 @@ PARTS = {
     ),
     "server": Part(("server/",), needs=("kinds",)),
     # With `validate`, `stored` comes only to check updates of built-in kinds.
-    "stored": Part(("server/edits.py", "server/stored_form.py"), needs=("server",)),
+    "stored": Part(("server/edits", "server/stored_form.py"), needs=("server",)),
     "extras": Part(("server/extras.py",), needs=("server",)),
     "watches": Part(
         ("operator/__init__.py", "operator/watch.py"),
@@ -89,7 +89,7 @@ PARTS = {
     ),
     "merge": Part(
         ("merge/",),
-        needs=("stored", "extras"),
+        needs=("extras",),
         exports={
             "merge.merge_from": ("merge_from",),
             "merge.overlay": ("overlay",),
@@ -98,7 +98,7 @@ PARTS = {
     ),
     "drift": Part(
         ("drift/",),
-        needs=("merge",),
+        needs=("merge", "stored"),
         exports={"drift.objects": ("Difference", "drift", "without_server_fields")},
     ),
     "selectors": Part(("selectors/",), needs=("server",), has_module=True),

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.upstream
 
 
 def check(paths, package, folder):
-    expected = [m.data for m in read_manifests([*map(str, paths)], lambda _: None)]
+    expected = [m.data for m in read_manifests([*map(str, paths)])]
     result = run("convert", *paths, "--from", package)
     assert result.exit_code == 0, result.stderr
     assert written_by(result.stdout) == expected != []

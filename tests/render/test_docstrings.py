@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kubetypes.lock import embedded_lock
 from kubetypes.render.descriptions import OWN_DESCRIPTIONS
 from kubetypes.render.literals import (
     accessor_docstring,
@@ -15,7 +16,6 @@ from kubetypes.render.literals import (
     first_sentence,
     literal,
 )
-from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import generate, module_of, run, succeed, tree
 from tests.support.schemas import STRING, array, crd, obj
 

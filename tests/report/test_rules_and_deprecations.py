@@ -9,10 +9,8 @@ from hypothesis import strategies as st
 
 from kubetypes.commands.diff import changes_between
 from kubetypes.graph.rules import CEL, rules_of
-from kubetypes.lock import dump_lock, read_lock
+from kubetypes.lock import dump_lock, embedded_lock, read_lock
 from kubetypes.report.cel_differences import cel_differences
-from kubetypes.schemas import SchemaSet
-from kubetypes.schemas.release import embedded_lock
 from tests.support.generating import run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, publish, start_project
 from tests.support.reports import changes_in, json_report, write_sides
@@ -164,8 +162,8 @@ def test_a_lock_without_deprecations_says_so(tmp_path, monkeypatch):
 
 
 def test_a_release_with_unknown_enums_has_not_dropped_them():
-    known = SchemaSet.of(embedded_lock())
-    newer = known._replace(release="1.99.0")
+    known = embedded_lock()
+    newer = known._replace(spec_release="1.99.0")
     for sides in (known, newer), (newer, known):
         changes = changes_between(*sides).changes
         assert {change.difference.sort.label for change in changes} <= {

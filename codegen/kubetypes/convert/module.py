@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..errors import UserError
 from ..graph import ANY, OBJECT_META, Field, Ref, Scalar, Struct
 from ..graph.kinds import KindIndex
-from ..progress import progress
+from ..progress import counting
 from ..runtime.model.errors import Steps
 from ..runtime.model.secrets import follow
 from ..runtime.server.problems import Problem
@@ -29,9 +29,7 @@ class Module:
 
     def text(self, manifests: Sequence[Manifest], _: object = None) -> str:
         objects = []
-        for number, manifest in enumerate(manifests):
-            if number % 100 == 0:
-                progress(f"converting {number:,}/{len(manifests):,}")
+        for manifest in counting("converting", manifests):
             _require_object(manifest)
             objects.append(self._object(manifest))
             _require_compilable(objects[-1], manifest)

@@ -51,7 +51,7 @@ def docstring(text: str, indent: int, line_length: int) -> str:
         )
         rest = [line[margin:] for line in rest]
     pad = " " * indent
-    return "\n".join([first, *[line and pad + line for line in rest], pad + _QUOTES])
+    return f"\n{pad}".join([first, *rest, _QUOTES]).replace(f"{pad}\n", "\n")
 
 
 def accessor_docstring(summary: str, remark: str, line_length: int) -> str:
@@ -66,10 +66,10 @@ def accessor_docstring(summary: str, remark: str, line_length: int) -> str:
 def first_sentence(text: str, line_length: int) -> str:
     """Escaped, and cut at a word if it is too long for an accessor's docstring."""
     room = line_length - _ACCESSOR_MARGINS
-    text = text.lstrip()
-    if end := _SENTENCE_END.search(text, 0, 2 * room):
+    text = text.lstrip()[: 2 * room]
+    if end := _SENTENCE_END.search(text):
         text = text[: end.end()]
-    text = _escaped(" ".join(text[: 2 * room].split()))
+    text = _escaped(" ".join(text.split()))
     if len(text) >= room:
         head = text[: room - len("...") + 1]
         # Within one long word, the cut might halve an escape.

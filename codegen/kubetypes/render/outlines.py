@@ -6,7 +6,7 @@
 import json
 from typing import Any
 
-from ..graph import Graph, ListOf, MapOf, OneOf, Ref, Scalar, Struct, Type, class_of
+from ..graph import Container, Graph, OneOf, Ref, Scalar, Struct, Type, class_of
 from ..graph.rules import OPEN
 
 Outline = dict[str, Any]
@@ -44,13 +44,9 @@ class _Outliner:
                 outline["fields"] = wires
             if _required(struct) != (_required(cls) if cls else []):
                 outline["required"] = _required(struct)
-        parts = {
-            field.wire: part
-            for field in struct.fields
-            if (part := self._of_type(field.type, declared.get(field.wire)))
-        }
-        if parts:
-            outline["parts"] = parts
+        for field in struct.fields:
+            if part := self._of_type(field.type, declared.get(field.wire)):
+                outline.setdefault("parts", {})[field.wire] = part
         if cls and struct is not cls:
             # The runtime lays a copy's outline over its class's.
             empty = {"open": 0, "parts": {}}
@@ -69,8 +65,8 @@ class _Outliner:
         if isinstance(type_, OneOf):
             for option in type_.options:
                 outline |= self._of_type(option, option if declared else None)
-        elif isinstance(type_, ListOf | MapOf):
-            item = declared.item if isinstance(declared, ListOf | MapOf) else None
+        elif isinstance(type_, Container):
+            item = declared.item if isinstance(declared, Container) else None
             if each := self._of_type(type_.item, item):
                 outline["each"] = each
         else:

@@ -10,7 +10,7 @@ from .root import add_root
 from .runtime_files import flat_runtime, parts_of_package, runtime_files
 from .targets import Target
 from .targets.for_dataclass import Dataclasses
-from .views import module_view
+from .views import ModuleView
 
 
 def target_named(name: str) -> Target:
@@ -65,7 +65,7 @@ def _add_module(
     options = package.options
     group, version = structs[0].module.split(".")
     if own := [struct for struct in structs if not struct.same_as]:
-        view = module_view(graph, own, target, options.core, options.line_length)
+        view = ModuleView(graph, own, target, options.core, options.line_length)
         path, exemptions = f"{group}/{version}.py", module_exemptions(view)
         package.add_template(path, "module.py.j2", exemptions, module=view)
     if has_schema:

@@ -45,6 +45,8 @@ def runtime_files(graph: Graph, options: RenderOptions, parts: list[str]) -> Fil
                 return False
             case ["rules", folder, name] if f"{folder}.{name}" not in tables:
                 return False
+            case ["server", "edits", name] if name != "__init__":
+                return f"edits.{name}" in tables and part_of(path) in parts
             case ["model", name] if name.startswith("with_"):
                 return name == f"with_{options.json_library}"
         return part_of(path) in parts

@@ -5,97 +5,84 @@ leaves whole files, old or new, and a manifest that owns both.
 """
 
 import os
-import stat
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import chain, takewhile
 from pathlib import Path
 
 from ..errors import UserError, listing
+from .manifest import NAME
 from .plan import Plan
 
 _DRAFT_SUFFIX = ".kubetypes-draft"
 
 
 def refuse_conflicts(plans: Sequence[Plan]) -> None:
-    conflicts = [
-        f"{path} {why}" for plan in plans for path, why in plan.conflicts.items()
-    ]
-    if conflicts:
+    if conflicts := [conflict for plan in plans for conflict in plan.conflicts]:
         raise UserError(
             f"{listing(conflicts, 5)}; nothing was changed."
             " Move your own work elsewhere, or pass --force to replace it"
         )
 
 
-def _leftover_drafts(folder: Path) -> list[Path]:
-    """What a killed run left."""
-    return sorted(folder.rglob(f".*{_DRAFT_SUFFIX}"))
-
-
 def commit(plans: Sequence[Plan], others: Mapping[Path, bytes]) -> None:
     """`others` are files outside any package: locks, and a config."""
-    drafts = _Drafts()
-    try:
-        for plan in plans:
-            for leftover in _leftover_drafts(plan.folder):
-                _remove(leftover, plan.folder)
-        changing = [plan for plan in plans if plan.writes]
-        renames = [
-            drafts.add(p.manifest_path, p.interim_manifest, "-0") for p in changing
-        ]
-        renames += [drafts.add(*entry) for p in changing for entry in p.writes.items()]
-        last = [drafts.add(p.manifest_path, p.manifest) for p in plans if p.manifest]
-        last += [
-            drafts.add(path.resolve(), content) for path, content in others.items()
-        ]
+    drafts: list[str] = []
+    new_folders: list[Path] = []
 
-        for draft, path in renames:
-            os.replace(draft, path)
-            _forget_bytecode(path)
-        for plan in plans:
-            for path in plan.removals:
-                _remove(path, plan.folder)
-        for draft, path in last:
-            os.replace(draft, path)
-    except BaseException:
-        drafts.discard()
-        raise
-
-
-class _Drafts:
-    def __init__(self) -> None:
-        self.files: list[Path] = []
-        self.folders: list[Path] = []
-
-    def add(self, path: Path, content: bytes, tag: str = "") -> tuple[Path, Path]:
-        draft = path.with_name(f".{path.name}{tag}{_DRAFT_SUFFIX}")
+    # Paths are text here, as pathlib would take longer than the writing itself.
+    def draft(path: str, content: bytes, tag: str = "") -> tuple[str, str]:
+        folder, name = os.path.split(path)
+        drafts.append(drafted := os.path.join(folder, f".{name}{tag}{_DRAFT_SUFFIX}"))
         try:
-            self.folders += make_folders(path.parent)
-            self.files.append(draft)
-            draft.write_bytes(content)
-            with suppress(FileNotFoundError):
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            if not os.path.isdir(folder):
+                new_folders.extend(make_folders(Path(folder)))
+            with open(drafted, "wb") as file:
+                file.write(content)
+            if os.path.exists(path):
+                shutil.copymode(path, drafted)
         except OSError as error:
             problem = f"cannot write {path}: {error.strerror}"
             raise UserError(f"{problem}; nothing was changed") from None
-        return draft, path
+        return drafted, path
 
-    def discard(self) -> None:
-        for draft in self.files:
+    for plan in plans:
+        for left_by_a_killed_run in sorted(plan.folder.rglob(f".*{_DRAFT_SUFFIX}")):
+            _remove(left_by_a_killed_run, plan.folder)
+    try:
+        first, last = [], []
+        for plan in plans:
+            folder, writes = plan.folder, plan.writes
+            if writes:
+                first.append(draft(f"{folder}/{NAME}", plan.interim_manifest, "-0"))
+            first += [draft(f"{folder}/{name}", writes[name]) for name in writes]
+            if plan.manifest:
+                last.append(draft(f"{folder}/{NAME}", plan.manifest))
+        last += [draft(os.path.realpath(path), others[path]) for path in others]
+
+        for drafted, path in first:
+            os.replace(drafted, path)
+            _forget_bytecode(path)
+        for plan in plans:
+            for removal in plan.removals:
+                _remove(removal, plan.folder)
+        for drafted, path in last:
+            os.replace(drafted, path)
+    except BaseException:
+        for drafted in drafts:
             with suppress(OSError):
-                draft.unlink()
-        remove_empty_folders(self.folders)
+                os.unlink(drafted)
+        remove_empty_folders(new_folders)
+        raise
 
 
 def make_folders(folder: Path) -> list[Path]:
     """Returns those that were new, the outermost first."""
-    if folder.is_dir():
-        return []
-    missing = [
-        path for path in (*reversed(folder.parents), folder) if not path.exists()
-    ]
+    upwards = chain([folder], folder.parents)
+    missing = list(takewhile(lambda path: not path.exists(), upwards))
     folder.mkdir(parents=True, exist_ok=True)
-    return missing
+    return missing[::-1]
 
 
 def remove_empty_folders(outermost_first: Sequence[Path]) -> None:
@@ -106,15 +93,15 @@ def remove_empty_folders(outermost_first: Sequence[Path]) -> None:
 
 def _remove(path: Path, package: Path) -> None:
     path.unlink()
-    _forget_bytecode(path)
+    _forget_bytecode(str(path))
     folders = [package / folder for folder in path.relative_to(package).parents[-2::-1]]
     remove_empty_folders([*folders, path.parent / "__pycache__"])
 
 
-def _forget_bytecode(path: Path) -> None:
+def _forget_bytecode(path: str) -> None:
     """Python would trust it for a source of equal size, written the same second."""
-    cached = path.parent / "__pycache__"
-    if path.suffix == ".py" and cached.is_dir():
-        for compiled in cached.glob(f"{path.stem}.*.pyc"):
+    folder, name = os.path.split(path)
+    if name.endswith(".py") and os.path.isdir(cached := f"{folder}/__pycache__"):
+        for compiled in Path(cached).glob(f"{name.removesuffix('.py')}.*.pyc"):
             with suppress(OSError):
                 compiled.unlink()

@@ -1,6 +1,5 @@
 """The record of which files in a folder kubetypes wrote."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
@@ -14,17 +13,10 @@ Digests = Mapping[str, Sequence[str]]
 """From a path to the digests it may have. It has two while a run is replacing it."""
 
 
-def with_unix_line_ends(content: bytes) -> bytes:
-    """Git may convert line ends on checkout, which is not an edit."""
-    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
-
-
 def file_digest(content: bytes) -> str:
+    import hashlib  # `validate` reads manifests, and hashes nothing.
+
     return hashlib.sha256(content).hexdigest()[:20]
-
-
-def manifest_of(files: Mapping[str, str]) -> Digests:
-    return {name: [file_digest(text.encode())] for name, text in files.items()}
 
 
 def dump_manifest(manifest: Digests) -> bytes:

@@ -1,5 +1,6 @@
 """What it would take to make a folder hold a package."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,87 +8,71 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from ..errors import UserError
-from . import manifest
-from .manifest import dump_manifest, file_digest, read_manifest, with_unix_line_ends
+from .manifest import NAME, dump_manifest, file_digest, read_manifest
 
 
 class Plan(NamedTuple):
     folder: Path
-    writes: dict[Path, bytes]
+    writes: dict[str, bytes]
+    """By each file's name in the folder."""
     removals: list[Path]
-    conflicts: dict[Path, str]
-    """Files that the plan would destroy and that are not ours to, with the reason."""
+    conflicts: list[str]
+    """Each names a file of the user's that the plan would destroy."""
     interim_manifest: bytes
     """Lists both the old and the new files, so an interrupted run can be repeated."""
     manifest: bytes | None
     """None where the one on disk is right."""
 
-    @property
-    def manifest_path(self) -> Path:
-        return self.folder / manifest.NAME
-
     def stale(self) -> list[Path]:
-        own = [self.manifest_path] if self.manifest else []
-        return sorted([*self.writes, *self.removals]) or own
+        changed = sorted([*map(self.folder.joinpath, self.writes), *self.removals])
+        return changed or ([self.folder / NAME] if self.manifest else [])
 
 
 def current_content(path: Path) -> bytes | None:
+    """Git may convert line ends on checkout, which is not an edit."""
     try:
-        return with_unix_line_ends(path.read_bytes()).removeprefix(BOM_UTF8)
+        content = path.read_bytes().removeprefix(BOM_UTF8)
     except FileNotFoundError:
         return None
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
 
 
 def plan_folder(folder: Path, files: Mapping[str, str], *, lenient: bool) -> Plan:
     owned = read_manifest(folder, lenient=lenient)
-    subfolders = {dirname(name) for name in (*files, *owned)}
-    for subfolder in subfolders:
+    names = sorted({*files, *owned})
+    for subfolder in {*map(dirname, names)}:
         _check_way(folder, folder / subfolder)
-    absent = {name for name in subfolders if not (folder / name).exists()}
 
-    writes, removals, conflicts = {}, [], {}
-    digests = manifest.manifest_of(files)
-    for name in sorted({*files, *owned}):
-        path = folder / name
-        wanted = files[name].encode() if name in files else None
-        if dirname(name) in absent:
-            if wanted is not None:
-                writes[path] = wanted
+    writes = {name: text.encode() for name, text in files.items()}
+    digests = {name: [file_digest(content)] for name, content in writes.items()}
+    removals, conflicts = [], []
+    for name in names:
+        if name in files and name.endswith(".py"):
+            twin = f"{name.removesuffix('.py')}/__init__.py"
+            if twin not in owned and os.path.isfile(f"{folder}/{twin}"):
+                problem = f"{folder / twin} would hide the module {folder / name}"
+                raise UserError(f"{problem}; move it away")
+        if not os.path.lexists(f"{folder}/{name}"):
             continue
-        if path.is_dir():
-            if wanted is None:
+        if (path := folder / name).is_dir():
+            if name not in files:
                 continue
             raise UserError(f"{path} is a folder, where a file must go; move it away")
-        twin = path.with_suffix("") / "__init__.py"
-        is_module = name in files and name.endswith(".py")
-        if is_module and twin.is_file() and f"{name[:-3]}/__init__.py" not in owned:
-            raise UserError(f"{twin} would hide the module {path}; move it away")
-        found = current_content(path)
-        if found == wanted:
+        if (found := current_content(path)) == writes.get(name):
+            writes.pop(name, None)
             continue
-        if wanted is None:
+        if name not in files:
             removals.append(path)
-        else:
-            writes[path] = wanted
-        if path.is_symlink() or (found is not None and name not in owned):
-            conflicts[path] = "was not written by kubetypes"
-        elif found is not None and file_digest(found) not in owned[name]:
-            conflicts[path] = "was edited by hand"
+        if found is None or path.is_symlink() or name not in owned:
+            conflicts.append(f"{path} was not written by kubetypes")
+        elif file_digest(found) not in owned[name]:
+            conflicts.append(f"{path} was edited by hand")
 
-    both = {
-        name: sorted({*owned.get(name, ()), *digests.get(name, ())})
-        for name in (*owned, *digests)
-    }
-    final = dump_manifest(digests)
-    is_current = current_content(folder / manifest.NAME) == final and not writes
-    return Plan(
-        folder,
-        writes,
-        removals,
-        conflicts,
-        dump_manifest(both),
-        None if is_current else final,
-    )
+    both = {n: sorted({*owned.get(n, ()), *digests.get(n, ())}) for n in names}
+    interim, final = dump_manifest(both), dump_manifest(digests)
+    is_current = not writes and current_content(folder / NAME) == final
+    manifest = None if is_current else final
+    return Plan(folder, writes, removals, conflicts, interim, manifest)
 
 
 def _check_way(folder: Path, subfolder: Path) -> None:
