@@ -2,11 +2,10 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-Progress = Callable[[str], None]
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_UNTIL = time.monotonic() + 0.3

@@ -14,7 +14,7 @@ from ..graph.cel.passes import without_cel
 from ..graph.go_facts import missing_facts_note
 from ..lock import Lock, dump_lock
 from ..normalise.prune import prune
-from ..progress import notify, progress
+from ..progress import notify
 from ..render.files import Files, RenderOptions
 from ..render.package import render_package
 from ..report.wording import counted
@@ -75,7 +75,7 @@ def build(package: Package, lock: Lock, core: Core | None, _: object = None) -> 
         core=package.core,
         features=available if package.features is None else package.features,
     )
-    files = render_package(graph, options, progress)
+    files = render_package(graph, options)
     if package.holds_its_lock:
         files[OWN_LOCK] = dump_lock(stored)
     return Build(package, stored, files, _summary(graph, package.core))

@@ -9,7 +9,7 @@ from ..convert.module import Module
 from ..errors import UserError
 from ..features import ABOUT_MODULE
 from ..graph import Graph
-from ..progress import notify, progress
+from ..progress import notify
 from ..report.wording import printable
 from ..schemas.packages import (
     package_at,
@@ -34,7 +34,7 @@ def converted(paths: Sequence[str], package: str, import_as: str | None) -> str:
     if core_folder:
         libraries.append(Library(core, _types(core_folder), ""))
     module = Module(libraries)
-    text = module.text(read_manifests(paths), progress)
+    text = module.text(read_manifests(paths))
     for note in module.notes:
         notify(printable(note))
     return text
