@@ -12,7 +12,8 @@ from kubetypes.lock import embedded_lock, read_lock
 
 def test_the_embedded_lock_reads_as_any_other_does():
     lazy, whole = embedded_lock(), read_lock(EMBEDDED_LOCK)
-    assert KindIndex([lazy.graph]).entries == KindIndex([whole.graph]).entries
+    ours, theirs = KindIndex([lazy.graph]), KindIndex([whole.graph])
+    assert {key: ours.find(*key) for key in ours.entries} == theirs.entries
     assert lazy._replace(graph=dict(lazy.graph)) == whole
     assert "core.v1.Pods" not in lazy.graph
 

@@ -81,7 +81,7 @@ def test_nothing_is_bound_falsely(projects):
 
 
 def resembling(projects, name):
-    """The structs that have most of a core type's fields, and few others."""
+    """The structs that have most of a built-in type's fields, and few others."""
     theirs = {field.wire for field in embedded_lock().graph[f"core.v1.{name}"].fields}
     for project, graph in projects.items():
         for struct in graph.values():

@@ -59,7 +59,7 @@ LOOKALIKES = {
         "volumeMounts",
         without(core("VolumeMount", other_words), "recursiveReadOnly"),
     ),
-    "undescribed, small and outside the core groups": (
+    "undescribed, small and outside core.v1 and meta.v1": (
         "userInfo",
         copy_of("authentication.v1.UserInfo"),
     ),
@@ -90,7 +90,7 @@ LOOKALIKES = {
     ),
     "undescribed, under any name": ("relatedObjects", bare("KeyToPath")),
     "atomic, but large": ("remedy", bare("ObjectReference")),
-    "atomic, but outside the core groups": (
+    "atomic, but outside core.v1 and meta.v1": (
         "paramKind",
         copy_of("admissionregistration.v1.ParamKind"),
     ),

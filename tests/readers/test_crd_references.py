@@ -1,4 +1,4 @@
-"""A CRD's `$ref`s to core types, in `generate` and in `kubetypes crd`."""
+"""A CRD's `$ref`s to built-in types, in `generate` and in `kubetypes crd`."""
 
 import pytest
 import yaml

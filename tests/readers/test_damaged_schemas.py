@@ -51,8 +51,8 @@ JUNK = [None, 7, "x", True, [], [7], [{}], {}, {"x": 7}, ref("v1.Ship"), ref("v1
 
 @pytest.mark.parametrize("whole", [SWAGGER, CRD, XRD], ids=["swagger", "crd", "xrd"])
 def test_any_value_in_any_place(whole):
-    core, rng = embedded_lock().graph, random.Random(1)
-    assert gather([Document(whole, "file")], core).custom
+    built_in, rng = embedded_lock().graph, random.Random(1)
+    assert gather([Document(whole, "file")], built_in).custom
     for _ in range(200):
         data = json.loads(json.dumps(whole))
         holder, key = rng.choice([*slots(data)])
@@ -60,7 +60,7 @@ def test_any_value_in_any_place(whole):
         document = Document(data, "file")
         if document.is_crd or document.is_xrd or document.is_openapi:
             with suppress(UserError):
-                found = gather([document], core)
-                known = {*core, *found.built_in, *found.custom}
+                found = gather([document], built_in)
+                known = {*built_in, *found.built_in, *found.custom}
                 for struct in found.custom.values():
                     assert {i for f in struct.fields for i in refs_in(f.type)} <= known

@@ -1,4 +1,4 @@
-"""What `kubetypes crd` prints installs, and takes and merges as the core type does."""
+"""What `kubetypes crd` prints installs, and acts as the built-in type does."""
 
 import json
 

@@ -225,7 +225,7 @@ def _branch_problems(branch: Object, check: r.Check) -> Iterator[Problem]:
 
 
 def _without_int_or_string(schema: Object) -> Object:
-    """Its two spellings are the only branches that may have a type."""
+    """Drops an int-or-string's branches, the only ones that may have a type."""
     if schema.get("anyOf") == INTEGER_OR_TEXT:
         schema = schema | {"anyOf": []}
     match schema.get("allOf"):
@@ -235,7 +235,7 @@ def _without_int_or_string(schema: Object) -> Object:
 
 
 def _undeclared(schema: Object, declared: Object) -> Iterator[Problem]:
-    """The server asks this only of the root's branches."""
+    """Fields that only a branch declares. The server checks the root's branches."""
     for steps, branch in _branches(schema):
         yield from below(steps, _undeclared(branch, declared))
     parts = _parts(declared)

@@ -37,6 +37,11 @@ def fingerprint_of(described: Field | Struct) -> str:
     return described.fingerprint or _fingerprint(described.description)
 
 
+def fingerprinted(struct: Struct) -> Struct:
+    struct = struct._replace(fingerprint=fingerprint_of(struct))
+    return struct.with_fields(lambda f: f._replace(fingerprint=fingerprint_of(f)))
+
+
 @cache
 def _fingerprint(description: str) -> str:
     sentence = _FIRST_SENTENCE_END.split(description, 1)[0]

@@ -11,13 +11,17 @@ class KindIndex:
     """The first graph that has a kind gives it. Within one, a source's own wins."""
 
     def __init__(self, graphs: Iterable[Graph] = ()) -> None:
+        self._graphs = list(graphs)
         self.entries: dict[tuple[str, str], tuple[int, Struct]] = {}
-        """From an `apiVersion` and `kind` to the graph's position, and the struct."""
-        for position, graph in enumerate(graphs):
+        """From an `apiVersion` and `kind` to the graph's position, and the struct.
+
+        The struct may lack its fields here. `find` gives it whole.
+        """
+        for position, graph in enumerate(self._graphs):
             found = {}
             structs: Iterable[Struct] = graph.values()
             if isinstance(graph, StoredGraph):
-                structs = graph.likely_kinds()
+                structs = graph.kinds_without_fields()
             for struct in sorted(structs, key=lambda s: (bool(s.home), s.id)):
                 if kind := struct.kind:
                     version = EVERY_GROUP if kind.in_every_group else kind.api_version
@@ -26,4 +30,5 @@ class KindIndex:
 
     def find(self, api_version: str, kind: str) -> tuple[int, Struct] | None:
         exact = self.entries.get((api_version, kind))
-        return exact or self.entries.get((EVERY_GROUP, kind))
+        found = exact or self.entries.get((EVERY_GROUP, kind))
+        return (found[0], self._graphs[found[0]][found[1].id]) if found else None

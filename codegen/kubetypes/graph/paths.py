@@ -16,7 +16,7 @@ def child_path(path: str, key: str) -> str:
 
 def keys_of(path: str) -> list[str]:
     """The root's name and each key after it, without the marks for lists and maps."""
-    if '"' not in path:  # As in nearly all, so that splitting is enough.
+    if '"' not in path:  # Nearly every path has no quoted key.
         return path.replace("[]", "").replace("{}", "").split(".")
     return [
         json.loads(key, strict=False) if key.startswith('"') else key

@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args
 
 from ..runtime.server.schema import read_kind
 from . import Field, Graph, ListOf, MapOf, OneOf, Primitive, Ref, Scalar, Struct, Type
-from .description_fingerprints import fingerprint_of
 from .rules import NO_RULES, rules_of
 from .words import snake_case
 
@@ -29,15 +28,12 @@ _DECODER = json.JSONDecoder()
 def dump_structs(
     structs: Iterable[Struct],
     text: Text,
-    more: Callable[[Struct], Record] | None = None,
+    more: Callable[[Struct], Record] = lambda struct: {},
 ) -> str:
     """A JSON object from id to struct: its facts, and one sort of text."""
     entries = []
     for struct in sorted(structs, key=lambda struct: struct.id):
-        record = _struct_record(struct, text)
-        if more:
-            record |= more(struct)
-        head = json.dumps(record)[:-1]
+        head = json.dumps(_struct_record(struct, text) | more(struct))[:-1]
         fields = ",".join([_field_line(field, text) for field in struct.fields])
         entries.append(f'\n{_quoted(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
     return "{" + ",".join(entries) + "\n}"
@@ -72,9 +68,10 @@ class StoredGraph(Graph):
     def __len__(self) -> int:
         return len(self._texts)
 
-    def likely_kinds(self) -> Iterator[Struct]:
-        """Every kind, and few other structs."""
-        return (self[id_] for id_, text in self._texts.items() if '"kind": {' in text)
+    def kinds_without_fields(self) -> Iterator[Struct]:
+        for id_, text in self._texts.items():
+            if '"kind": {' in (first_line := text.partition("\n")[0]):
+                yield _load_struct(id_, json.loads(first_line + "}}"))
 
 
 def _struct_record(struct: Struct, text: Text) -> Record:
@@ -87,7 +84,7 @@ def _struct_record(struct: Struct, text: Text) -> Record:
         }
     if struct.rules:
         record["rules"] = struct.rules
-    if value := _text_of(struct, text):
+    if value := getattr(struct, text):
         record[text] = value
     return record
 
@@ -106,12 +103,6 @@ def _load_struct(id_: str, record: Record) -> Struct:
     )
 
 
-def _text_of(described: Field | Struct, text: Text) -> str:
-    if text == "fingerprint":
-        return fingerprint_of(described)
-    return getattr(described, text, "")
-
-
 def _field_line(field: Field, text: Text) -> str:
     # Joined by hand, which takes a fraction of the time of `json.dumps`.
     members = _type_members(field.type)
@@ -127,7 +118,7 @@ def _field_line(field: Field, text: Text) -> str:
         members += ', "boxed": true'
     if field.deprecated:
         members += ', "deprecated": true'
-    if value := _text_of(field, text):
+    if text != "why" and (value := getattr(field, text)):
         members += f', "{text}": {_quoted(value)}'
     return f"\n  {_quoted(field.wire)}: {{{members}}}"
 

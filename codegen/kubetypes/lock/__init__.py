@@ -14,7 +14,7 @@ from ..errors import DamagedFile, UserError
 from ..graph import Graph, reachable
 from ..graph.cel.passes import with_unknown_cel
 from ..graph.go_facts import with_go_facts
-from ..graph.records import StoredGraph, Text, dump_structs, load_structs, on_one_line
+from ..graph.records import StoredGraph, dump_structs, load_structs, on_one_line
 from ..graph.release_tables import with_unpublished_types
 from ..locations import EMBEDDED_LOCK
 from ..normalise import REVISION
@@ -74,8 +74,12 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
     for name in _OPTIONAL:
         if getattr(lock, name) != Lock._field_defaults[name]:
             head[name] = getattr(lock, name)
-    text: Text = "fingerprint" if with_fingerprints else "why"
-    structs = dump_structs(lock.graph.values(), text)
+    if with_fingerprints:
+        from ..graph.description_fingerprints import fingerprinted
+
+        structs = dump_structs(map(fingerprinted, lock.graph.values()), "fingerprint")
+    else:
+        structs = dump_structs(lock.graph.values(), "why")
     head["checksum"] = _checksum(head, on_one_line(structs))
     opening = json.dumps(head, indent=1).removesuffix("\n}")
     return f'{opening},\n "types": {structs}}}\n'

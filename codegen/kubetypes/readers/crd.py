@@ -55,7 +55,8 @@ def crd_of_json_schema(
 
 
 def _unsealed(value: Any) -> Any:
-    """The converter closes each mapping with the key `properties`, schema or not."""
+    """Removes the `additionalProperties: false` that the converter puts beside every
+    key called `properties`, even where that key is a field's name."""
     if not isinstance(value, dict):
         return value
     result = {key: _unsealed(part) for key, part in value.items()}

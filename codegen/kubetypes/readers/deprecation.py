@@ -38,15 +38,12 @@ _OF_A_NAME = re.compile(
 )
 
 
+@cache
 def says_deprecated(description: str, name: str) -> bool:
     """`name` is that of the field or the kind."""
     if "eprecated" not in description and "EPRECATED" not in description:
         return False
-    return _says_deprecated(description, name.lower())
-
-
-@cache
-def _says_deprecated(description: str, name: str) -> bool:
+    name = name.lower()
     # Bullet points describe single values, not the field.
     lines = (
         " ".join(line.split()) for line in _BULLET.sub("", description).split("\n")

@@ -58,7 +58,7 @@ class Gatherer:
         """`built_ins` are the types that a `$ref` may name, if not the documents'."""
         built_ins = self.built_in if built_ins is None else built_ins
         types = BuiltInTypes(built_ins)
-        # A patch that patches nothing is read, for an error that says what it lacks.
+        # A patch with no CRD to patch is read as a CRD, to report what it lacks.
         strays = [p for p in self._patches if crd_name(p) not in self._crd_names]
         for document in (*strays, *self._waiting):
             if not document.is_openapi:

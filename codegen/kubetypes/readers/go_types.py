@@ -85,12 +85,10 @@ class GoTypes:
             marks.setdefault("deprecated", _next_stage(marks["introduced"]))
             marks.setdefault("removed", _next_stage(marks["deprecated"]))
         # The marker is `group,version,kind`, and the core group has no name.
-        replacement = marks.get("replacement", "").replace(",", "/", 1).lstrip("/")
-        return Lifecycle(
-            marks.get("deprecated", ""),
-            marks.get("removed", ""),
-            replacement.replace(",", " ").removesuffix("List"),  # IngressClass's slip.
-        )
+        marker = marks.get("replacement", "").replace(",", "/", 1).lstrip("/")
+        # IngressClass's marker names its list by mistake.
+        kind = marker.replace(",", " ").removesuffix("List")
+        return Lifecycle(marks.get("deprecated", ""), marks.get("removed", ""), kind)
 
     def _read(self, module: str, source: str) -> None:
         imports: dict[str, str] = {}

@@ -217,7 +217,7 @@ def _package_and_version(name: str) -> tuple[str, str]:
 
 
 def _packages_of(group: str, names: list[str]) -> dict[str, str]:
-    """A stated group is that of the package named after it, or else of them all.
+    """Gives the config's group to the packages named after it or, if none is, to all.
 
     Trainer's file also has JobSet's kinds, which are of another group.
     """

@@ -141,7 +141,7 @@ class _DefinitionReader(SchemaReader):
             return type_
         if inner or name not in index.classes:
             return None if inner else index.special[name]
-        # A built-in type holds no copy.
+        # A built-in type refers to other built-in types, never to the file's copies.
         if id_ := index.built_in_ids.get(name) or (not self.home and built_in_id(name)):
             return Ref(id_)
         # A list of one group holds the items of that group.
@@ -152,7 +152,7 @@ class _DefinitionReader(SchemaReader):
 
 
 def _is_guess(reference: str, id_: str) -> bool:
-    """`v1.JobStatus` is batch's, or else a type that its own project forgot."""
+    """`v1.JobStatus` may be batch's, or an own type that the file fails to define."""
     group = id_.partition(".")[0]
     return group not in USUAL_GROUPS and group not in reference
 
@@ -175,7 +175,7 @@ def _report_missing_kinds(index: Index, *, has_group: bool) -> None:
 
 
 def _with_true_defaults(struct: Struct) -> Struct:
-    """Go's zero values are given as defaults, even to required fields."""
+    """Drops the zero values that Go's generator gives as defaults."""
     known = KEY_DEFAULTS.get(struct.same_as or struct.id, {})
 
     def corrected(field: Field) -> Field:

@@ -16,7 +16,7 @@ _NAMESPACES = {
     "sets": "contains equivalent intersects",
     "strings": "quote",
 }
-"""Functions that look like methods. A loop's variable may be called `ip` too."""
+"""Functions that look like methods. They are listed, as `ip` may be a variable too."""
 
 
 def global_call(name: str, arguments: list[Tree]) -> Tree:

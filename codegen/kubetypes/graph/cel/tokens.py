@@ -31,7 +31,7 @@ class Token(NamedTuple):
     text: str
     position: int
     tree: Any = None
-    """A literal's."""
+    """The value of a literal."""
 
 
 def tokens_of(source: str) -> Iterator[Token]:

@@ -46,7 +46,7 @@ def bind(custom: Graph, built_in: Graph, overrides: Overrides, kept: History) ->
         return custom
     binder = _Binder(custom, Catalogue(built_in), overrides, kept)
     binder.run(set())
-    if newer := binder.newer_release.fields():
+    if newer := _fields_of_a_newer_release(binder.extended):
         binder.run(newer)
     return {**custom, **binder.result}
 
@@ -77,7 +77,8 @@ class _Binder:
         """Small copies that only an old release explains, with original and reason."""
         self.up_to_date: set[str] = set()
         """The homes that have a large copy with no field missing."""
-        self.newer_release = NewerRelease()
+        self.extended: list[tuple[Evidence, Evidence | None]] = []
+        """The evidence on each near copy that has added fields, and on its parent."""
 
         # Any struct may hold a named one, so those are decided first.
         self.comparer = Comparer(self.custom, self.catalogue, self.forced, newer)
@@ -184,7 +185,7 @@ class _Binder:
                 expectation = Expectation(twin, is_firm=verdict.evidence is not None)
                 near = self._visit(child, expectation).evidence
                 if near and near.shape.added:
-                    self.newer_release.consider(near, verdict.evidence)
+                    self.extended.append((near, verdict.evidence))
 
     def _children(
         self, struct: Struct, original: Struct | None
@@ -198,7 +199,9 @@ class _Binder:
                 yield child, held
 
 
-class NewerRelease:
+def _fields_of_a_newer_release(
+    extended: list[tuple[Evidence, Evidence | None]],
+) -> set[NewField]:
     """Finds the fields of a Kubernetes release that is newer than our facts.
 
     An operator adds a field by embedding a built-in type in one of its own. That type
@@ -206,40 +209,28 @@ class NewerRelease:
     Kubernetes' if its struct has every known field, and has either Kubernetes' comment
     or a built-in parent.
     """
-
-    def __init__(self) -> None:
-        self._seen: set[NewField] = set()
-        self._nested: dict[str, set[NewField]] = defaultdict(set)
-        self._gated_homes: set[str] = set()
-
-    def consider(self, near: Evidence, parent: Evidence | None) -> None:
-        """Notes the unknown fields of a near copy, if they may be Kubernetes'."""
+    seen: set[NewField] = set()
+    nested: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    homes = set()
+    for near, parent in extended:
         copy, original = near.copy, near.original
         fields = unknown_to_releases(copy, original)
         # Kubernetes never adds a required field.
         if any(f.mandatory for f in fields) or not is_up_to_date(copy, original):
-            return
-        is_nested = parent is not None and _has_built_in_parent(near, parent)
-        if not (is_nested or near.text.same_type):
-            return
-        for field in fields:
-            new = copy.home, original.id, field.wire
-            self._seen.add(new)
-            if is_nested:
-                self._nested[copy.home].add(new)
-            if _FEATURE_GATE.search(field.description):
-                self._gated_homes.add(copy.home)
-
-    def fields(self) -> set[NewField]:
-        """A lone field may be a patch to the CRD. It takes a feature gate in one's
-        description, or different fields in two nested types, to show a release."""
-        homes = self._gated_homes | {
-            home
-            for home, nested in self._nested.items()
-            if len({id_ for _, id_, _ in nested}) > 1
-            and len({wire for _, _, wire in nested}) > 1
-        }
-        return {(home, id_, wire) for home, id_, wire in self._seen if home in homes}
+            continue
+        if parent and _has_built_in_parent(near, parent):
+            nested[copy.home] |= {(original.id, field.wire) for field in fields}
+        elif not near.text.same_type:
+            continue
+        seen |= {(copy.home, original.id, field.wire) for field in fields}
+        if any(_FEATURE_GATE.search(field.description) for field in fields):
+            homes.add(copy.home)
+    # A lone field may be a patch to the CRD. It takes a feature gate in one's
+    # description, or different fields in two nested types, to show a release.
+    for home, pairs in nested.items():
+        if len({id_ for id_, _ in pairs}) > 1 and len({wire for _, wire in pairs}) > 1:
+            homes.add(home)
+    return {(home, id_, wire) for home, id_, wire in seen if home in homes}
 
 
 def _has_built_in_parent(near: Evidence, parent: Evidence) -> bool:

@@ -75,7 +75,7 @@ class Catalogue:
         return None
 
     def _is_one_of_a_family(self, id_: str) -> bool:
-        """`PodCondition` is: many types end in that word and have similar fields."""
+        """Whether many types share its last word and most fields, like conditions."""
         *qualifiers, noun = words_of(self.graph[id_].name)
         wires = {field.wire for field in self.graph[id_].fields}
         siblings = (

@@ -81,13 +81,13 @@ class Comparison:
 
     @property
     def is_near(self) -> bool:
-        """A few plain words, such as key and name, are a part of too many things."""
+        """Few fields misfit, and it is more than a plain part such as `{key, name}`."""
         is_plain_part = self.leaves < SMALL and not (self.is_whole or self.rare)
         return SMALL * self.misfits <= self.leaves and not is_plain_part
 
     @property
     def is_plain_by_itself(self) -> bool:
-        """`{name, selector}` is, however much the selector holds."""
+        """Whether it is small and plain without the familiar types that it holds."""
         is_small = self.leaves - self.borrowed_leaves <= SMALL
         return is_small and self.rare == self.borrowed_rare
 
@@ -128,7 +128,7 @@ class Comparer:
         key = copy.id, original.id
         if key not in self._known:
             if not copy.inline:
-                self._known[key] = Comparison()  # It may hold itself.
+                self._known[key] = Comparison()  # In case it holds itself.
             self._known[key] = self._structs(copy, original)
         return self._known[key]
 
@@ -177,7 +177,7 @@ class Comparer:
         return found
 
     def _states_what_it_requires(self, named: Struct, original: Struct) -> bool:
-        """Files that are made from protos require nothing anywhere."""
+        """False for a file that requires nothing, like those made from protos."""
         is_declared = named.same_as == original.id and not original.kind
         if not is_declared or original.id in _ONCE_OPTIONAL:
             return False

@@ -40,7 +40,7 @@ class TextClues:
         self.of_type = likeness(ours, theirs) if ours and theirs else Likeness.NONE
         """How like the type's description its own is."""
         self.same_type = self.of_type >= Likeness.SENTENCE
-        """It takes the whole first sentence, as many types' comments end alike."""
+        """The whole first sentence matches. Many types' comments share one end."""
         self.closeness = self.verbatim, self.of_type
 
         # Any other inline object carries the description of the field that holds it.

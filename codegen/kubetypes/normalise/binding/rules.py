@@ -55,7 +55,7 @@ def other_required(e: Evidence) -> bool:
 
 
 def special_form(e: Evidence) -> bool:
-    """A `DeviceToleration` takes more than the fields and words of a `Toleration`."""
+    """The descriptions fit `Toleration` as well, so it is no `DeviceToleration`."""
     general = e.catalogue.general_form(e.original.id)
     if general is None or e.suggested or not e.copy.inline:
         return False
@@ -63,7 +63,7 @@ def special_form(e: Evidence) -> bool:
 
 
 def one_of_a_family(e: Evidence) -> bool:
-    """A dozen conditions were pasted from each other, so only a name tells which."""
+    """The type has many near twins, as conditions do, and nothing singles it out."""
     is_identified = e.expected or e.name.says_so or e.text.same_type
     is_identified |= e.both_atomic and e.text.same_sentence == e.size
     return not is_identified and e.catalogue.is_one_of_a_family(e.original.id)

@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
 
     @property
     def name(self) -> str:
-        """That of the original, if a near copy is close enough to be named after it."""
+        """The original's name, if the struct is close enough to be named after it."""
         e = self.evidence
         if e is None or e.name.is_spec_or_status:
             return ""
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
     @property
     def needs_old_release(self) -> bool:
-        """Whether it is so small, cut and reworded that only an old copy would be."""
+        """Whether it is small, lacks fields and is reworded, as only old copies are."""
         e = self.evidence
         if e is None or e.expected or e.shape.is_whole or e.is_verbatim:
             return False
