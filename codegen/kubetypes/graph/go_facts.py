@@ -107,12 +107,12 @@ def advice_on(kind: ServedKind, release: str) -> str:
 
     What upstream once named as the replacement may since have been replaced too.
     """
-    rows = {f"{row.api_version} {row.name}": row for row in served_kinds().values()}
-    wanted = rows.get(kind.replacement, kind)
+    wanted = _replacement(kind) or kind
     versions = [
         row.api_version
-        for row in rows.values()
-        if (row.group, row.name) == (wanted.group, wanted.name)
+        for row in served_kinds().values()
+        if row.name == wanted.name
+        and row.group == wanted.group
         and is_within(_nearest_listed(release), row.first, row.last)
         and not () < release_of(row.removed) <= release_of(release)
     ]
@@ -121,8 +121,13 @@ def advice_on(kind: ServedKind, release: str) -> str:
         return f"; use {best} {wanted.name}"
     if best != kind.api_version:
         return f"; use {best}"
-    is_no_kind = wanted.replacement and wanted.replacement not in rows
+    is_no_kind = wanted.replacement and not _replacement(wanted)
     return f"; use {wanted.replacement}" if is_no_kind else ""
+
+
+def _replacement(kind: ServedKind) -> ServedKind | None:
+    api_version, _, name = kind.replacement.partition(" ")
+    return served_kinds().get((api_version, name))
 
 
 def _nearest_listed(release: str) -> str:

@@ -22,6 +22,7 @@ _PLAIN_ATTRIBUTES = (
     "deprecation_warning",
 )
 _PRIMITIVES = frozenset(get_args(Primitive))
+_dumps = json.JSONEncoder(check_circular=False).encode
 _DECODER = json.JSONDecoder()
 
 
@@ -33,9 +34,10 @@ def dump_structs(
     """A JSON object from id to struct: its facts, and one sort of text."""
     entries = []
     for struct in sorted(structs, key=lambda struct: struct.id):
-        head = json.dumps(_struct_record(struct, text) | more(struct))[:-1]
+        record = _struct_record(struct, text) | more(struct)
+        head = ", ".join([f'"{key}": {_dumps(record[key])}' for key in record])
         fields = ",".join([_field_line(field, text) for field in struct.fields])
-        entries.append(f'\n{_quoted(struct.id)}: {head}, "fields": {{{fields}\n}}}}')
+        entries.append(f'\n{_quoted(struct.id)}: {{{head}, "fields": {{{fields}\n}}}}')
     return "{" + ",".join(entries) + "\n}"
 
 

@@ -53,6 +53,7 @@ KEYWORDS: dict[str, type | tuple[type, ...]] = {
     "x-kubernetes-patch-merge-key": str,
 }
 """The keywords that are kept, with the type of each one's value."""
+_canonical = json.JSONEncoder(sort_keys=True).encode
 
 
 class Rules(dict[str, Any]):
@@ -64,7 +65,7 @@ class Rules(dict[str, Any]):
     """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self.text = json.dumps(values, sort_keys=True)
+        self.text = _canonical(values)
         """Rules are compared by this, as Python takes `1` for `true`."""
         super().__init__(json.loads(self.text))
 

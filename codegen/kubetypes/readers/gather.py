@@ -9,7 +9,6 @@ from ..sources.documents import Document
 from ..sources.source import CLUSTER
 from .built_in_types import BuiltInsNeeded, BuiltInTypes
 from .crd import crd_name, is_patch, read_crd
-from .crd_references import expanded
 from .schema import Definition
 from .xrd import crds_of
 
@@ -62,6 +61,8 @@ class Gatherer:
         strays = [p for p in self._patches if crd_name(p) not in self._crd_names]
         for document in (*strays, *self._waiting):
             if not document.is_openapi:
+                from .crd_references import expanded  # Few CRDs have a `$ref`.
+
                 document = expanded(document, types, to_print=False)
             self._keep(_read(document, types))
         self._waiting.clear()
