@@ -121,12 +121,11 @@ class Constructors:
             case Ref():
                 return self._object(class_of(self._library.graph, type_.id), value, at)
             case ListOf(item):
-                return list_of(
-                    [self._value(item, v, (*at, i)) for i, v in enumerate(value)]
-                )
+                items = enumerate(value)
+                return list_of([self._value(item, v, (*at, i)) for i, v in items])
             case MapOf(item):
                 return dict_of(
-                    [(k, self._value(item, v, (*at, k))) for k, v in value.items()]
+                    {k: self._value(item, value[k], (*at, k)) for k in value}
                 )
             case OneOf(options):
                 option = next(o for o in options if type(value) in _json_types(o))

@@ -16,14 +16,8 @@ _TRAILING_SPACE = re.compile(r" (?=\n)")
 
 
 class Brackets:
-    """Each item has a prefix: `name=`, `"key": ` or nothing."""
-
-    __slots__ = ("closing", "depth", "flat", "items", "opening")
-
-    def __init__(
-        self, opening: str, items: "Iterable[tuple[str, Expression]]", closing: str
-    ) -> None:
-        self.opening, self.items, self.closing = opening, list(items), closing
+    def __init__(self, opening: str, items: "list[_Item]", closing: str) -> None:
+        self.opening, self.items, self.closing = opening, items, closing
         inner = [item for _, item in self.items if isinstance(item, Brackets)]
         self.depth: int = 1 + max((item.depth for item in inner), default=0)
         self.flat = ""
@@ -38,6 +32,8 @@ class Brackets:
 
 
 Expression = str | Brackets
+_Item = tuple[str, Expression]
+"""With its prefix: `name=`, `"key": ` or nothing."""
 
 
 def call(function: str, /, *arguments: Expression, **keywords: Expression) -> Brackets:
@@ -47,11 +43,11 @@ def call(function: str, /, *arguments: Expression, **keywords: Expression) -> Br
 
 
 def list_of(items: Iterable[Expression]) -> Brackets:
-    return Brackets("[", (("", item) for item in items), "]")
+    return Brackets("[", [("", item) for item in items], "]")
 
 
-def dict_of(entries: Iterable[tuple[str, Expression]]) -> Brackets:
-    return Brackets("{", ((f"{_one_line(key)}: ", item) for key, item in entries), "}")
+def dict_of(entries: dict[str, Expression]) -> Brackets:
+    return Brackets("{", [(f"{_one_line(k)}: ", v) for k, v in entries.items()], "}")
 
 
 def plain(value: Any) -> Expression:
@@ -59,7 +55,7 @@ def plain(value: Any) -> Expression:
     if isinstance(value, str):
         return _string(value)
     if isinstance(value, dict):
-        return dict_of((key, plain(item)) for key, item in value.items())
+        return dict_of({key: plain(item) for key, item in value.items()})
     if isinstance(value, list):
         return list_of(map(plain, value))
     return repr(value).replace("e+", "e")

@@ -34,7 +34,6 @@ _HELPERS = {
 class Names:
     def __init__(self, package: str) -> None:
         self._homes = _STANDARD | dict.fromkeys(_FROM_ROOT, package)
-        self._taken = {*self._homes, *_HELPERS, "M", "objects"}
         self._used: dict[tuple[str, str], str] = {}
         """From a module and a name to the alias. A helper has no module."""
 
@@ -49,8 +48,9 @@ class Names:
         """The second class of a name gets its module's too: `EventsV1Event`."""
         if (module, name) not in self._used:
             words = "_".join(module.split(".")[-2:]).split("_")
-            prefix = "".join(map(str.capitalize, words)) if name in self._taken else ""
-            self._used[module, name] = free_name(prefix + name, self._taken)
+            taken = {*self._homes, *_HELPERS, "M", "objects", *self._used.values()}
+            prefix = "".join(map(str.capitalize, words)) if name in taken else ""
+            self._used[module, name] = free_name(prefix + name, taken)
         return self._used[module, name]
 
     def mark(self) -> int:
@@ -59,9 +59,7 @@ class Names:
     def forget_since(self, mark: int) -> None:
         """Drops the names of an expression that will not be written after all."""
         while len(self._used) > mark:
-            _, alias = self._used.popitem()
-            if alias not in self._homes and alias not in _HELPERS:
-                self._taken.remove(alias)
+            self._used.popitem()
 
     def definitions(self) -> str:
         """All that stands before the objects, with the blank lines after it."""

@@ -30,7 +30,7 @@ def target_named(name: str) -> Target:
     return Dataclasses()
 
 
-def render_package(graph: Graph, options: RenderOptions, _: object = None) -> Files:
+def render_package(graph: Graph, options: RenderOptions) -> Files:
     target, package = target_named(options.target), PackageFiles(options)
     if not target.has_operations:
         _refuse_unused(options)

@@ -9,31 +9,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..graph import (
-    Graph,
-    ListOf,
-    MapOf,
-    OneOf,
-    Ref,
-    Rules,
-    Struct,
-    Type,
-    class_of,
-    classes,
-)
+from ..graph import Container, Field, Graph, OneOf, Ref, Struct, Type, class_of, classes
 from ..graph.paths import child_path
-from ..graph.rules import CEL_OMITTED
+from ..graph.rules import CEL_OMITTED, Rules
 from .cel_differences import cel_differences
 from .changes import Change, SchemaDifference, Sort, WirePath, in_order
-from .differences import (
-    constraint_differences,
-    kind_deprecation,
-    kind_differences,
-    ordered_options,
-    outline,
-    presence_differences,
-)
-from .spelling import annotation, as_declared, by_wire, item_mark, wire_name
+from .differences import constraint_differences, field_differences, kind_differences
+from .spelling import annotation, as_declared, by_wire, wire_name
 
 _REMOVALS = Sort.VERSION_REMOVED, Sort.KIND_REMOVED, Sort.CLASS_REMOVED
 _ADDITIONS = Sort.VERSION_ADDED, Sort.KIND_ADDED, Sort.CLASS_ADDED
@@ -48,15 +30,10 @@ class _Spot(NamedTuple):
         return _Spot(self.python, WirePath(self.place.module, self.place.path + mark))
 
 
-class Compared(NamedTuple):
-    changes: list[Change]
-    skipped_rules: bool
-    """Whether there may be CEL rules that one side lacks."""
-
-
-def compare(old: Graph, new: Graph) -> Compared:
+def compare(old: Graph, new: Graph) -> tuple[list[Change], bool]:
+    """Also says whether there may be CEL rules that one side lacks."""
     comparison = _Comparison(old, new)
-    return Compared(comparison.changes(), comparison.skipped_rules)
+    return comparison.changes(), comparison.skipped_rules
 
 
 class _Comparison:
@@ -74,24 +51,19 @@ class _Comparison:
         old_roots, new_roots = _named_types(self.old), _named_types(self.new)
         for key in sorted(old_roots.keys() & new_roots.keys()):
             old, new = old_roots[key], new_roots[key]
-            place = WirePath(new.module, wire_name(new))
+            spot = _spot_of(new)
             if old.id != new.id:
-                self._rename(old, new, place)
-            self._add(_Spot(new.id, place), *kind_differences(old.kind, new.kind))
-            self._add(_Spot(new.id, place), *kind_deprecation(old, new))
-            self.pending.append((old, new, _Spot(new.id, place)))
+                self._rename(old, new, spot.place)
+            self._add(spot, *kind_differences(old, new))
+            self.pending.append((old, new, spot))
         self._walk()
         # Programs use a class by its name, so also compare one whose path changed.
         for new in sorted(classes(self.new), key=lambda struct: struct.origin):
             if new.id in self.old and new.id not in self.compared:
-                place = WirePath(new.module, wire_name(new))
-                self.pending.append((self.old[new.id], new, _Spot(new.id, place)))
+                self.pending.append((self.old[new.id], new, _spot_of(new)))
                 self._walk()
-        for python, place, difference in (
-            *_absences(self.old, self.new, self.renamed_from, _REMOVALS),
-            *_absences(self.new, self.old, self.renamed_to, _ADDITIONS),
-        ):
-            self._add(_Spot(python, place), difference)
+        self._absences(self.old, self.new, self.renamed_from, _REMOVALS)
+        self._absences(self.new, self.old, self.renamed_to, _ADDITIONS)
         return in_order(Change(*key, tuple(at)) for key, at in self.found.items())
 
     def _walk(self) -> None:
@@ -127,64 +99,47 @@ class _Comparison:
         kept = by_wire(self.new[was.id]) if was.id in self.new else {}
         had, has = by_wire(was), by_wire(is_)
         for wire in sorted({*olds, *news}):
-            before, after = olds.get(wire), news.get(wire)
             at = WirePath(place.module, child_path(place.path, wire))
-            if after is None:
-                name = old_names[wire].name
-                note = "the class keeps it" * (wire in kept)
-                self._add(
-                    _Spot(f"{was.id}.{name}", at),
-                    SchemaDifference(Sort.FIELD_REMOVED, note),
-                )
-                continue
-            declared = new_names[wire]
-            spot = _Spot(f"{is_.id}.{declared.name}", at)
-            if before is None:
-                sort = Sort.FIELD_REQUIRED if after.mandatory else Sort.FIELD_ADDED
+            if wire not in olds:
+                field, declared = news[wire], new_names[wire]
+                sort = Sort.FIELD_REQUIRED if field.mandatory else Sort.FIELD_ADDED
+                note = "new, of type" if wire in has else f"new, {_UNKNOWN}, of type"
                 type_ = annotation(self.new, declared.type)
-                note = "new" if wire in has else f"new, {_UNKNOWN}"
-                self._add(spot, SchemaDifference(sort, f"{note}, of type", new=type_))
+                added = SchemaDifference(sort, note, new=type_)
+                self._add(_Spot(f"{is_.id}.{declared.name}", at), added)
                 continue
-            name = old_names[wire].name
+            former = _Spot(f"{was.id}.{old_names[wire].name}", at)
+            if wire not in news:
+                note = "the class keeps it" * (wire in kept)
+                self._add(former, SchemaDifference(Sort.FIELD_REMOVED, note))
+                continue
+            name = new_names[wire].name
             if wire in had and wire not in has:
-                removal = SchemaDifference(Sort.FIELD_REMOVED, f"now {_UNKNOWN}")
-                self._add(_Spot(f"{was.id}.{name}", at), removal)
-            elif wire in had and name != declared.name:
-                renaming = SchemaDifference(
-                    Sort.FIELD_RENAMED, "now", new=declared.name
-                )
-                self._add(_Spot(f"{was.id}.{name}", at), renaming)
-            self._add(spot, *presence_differences(before, after))
-            if after.deprecated and not before.deprecated:
-                self._add(spot, SchemaDifference(Sort.FIELD_DEPRECATED))
-            if outline(before.type) == outline(after.type):
-                self._types(before.type, after.type, spot, is_, with_cel)
-            else:
-                types = annotation(self.old, before.type), annotation(
-                    self.new, after.type
-                )
-                self._add(spot, SchemaDifference(Sort.TYPE_CHANGED, "", *types))
+                note = f"now {_UNKNOWN}"
+                self._add(former, SchemaDifference(Sort.FIELD_REMOVED, note))
+            elif wire in had and name != had[wire].name:
+                self._add(former, SchemaDifference(Sort.FIELD_RENAMED, "now", new=name))
+            spot = _Spot(f"{is_.id}.{name}", at)
+            self._fields(olds[wire], news[wire], spot, is_, with_cel)
 
-    def _types(
-        self, old: Type, new: Type, spot: _Spot, owner: Struct, with_cel: bool
+    def _fields(
+        self, old: Field, new: Field, spot: _Spot, owner: Struct, with_cel: bool
     ) -> None:
-        """Compares two types of one outline."""
-        self._add(spot, *constraint_differences(old.rules, new.rules))
-        if with_cel:
-            self._cel(old.rules, new.rules, spot)
-        if isinstance(old, ListOf | MapOf) and isinstance(new, ListOf | MapOf):
-            self._types(
-                old.item, new.item, spot.further(item_mark(new)), owner, with_cel
-            )
-        elif isinstance(old, OneOf) and isinstance(new, OneOf):
-            for pair in zip(ordered_options(old), ordered_options(new), strict=True):
-                self._types(*pair, spot, owner, with_cel)
-        elif isinstance(old, Ref) and isinstance(new, Ref):
-            self._held(
-                self.old[old.id], self.new[new.id], spot, in_own=bool(owner.home)
-            )
+        self._add(spot, *field_differences(old, new))
+        olds, news = [*_parts(old.type)], [*_parts(new.type)]
+        if [(at, _form(t)) for at, t in olds] != [(at, _form(t)) for at, t in news]:
+            types = annotation(self.old, old.type), annotation(self.new, new.type)
+            self._add(spot, SchemaDifference(Sort.TYPE_CHANGED, "", *types))
+            return
+        for (_, was), (marks, is_) in zip(olds, news, strict=True):
+            at = spot.further(marks)
+            self._add(at, *constraint_differences(was.rules, is_.rules))
+            if with_cel:
+                self._cel(was.rules, is_.rules, at)
+            if isinstance(was, Ref) and isinstance(is_, Ref):
+                self._held(self.old[was.id], self.new[is_.id], at, owner)
 
-    def _held(self, old: Struct, new: Struct, spot: _Spot, *, in_own: bool) -> None:
+    def _held(self, old: Struct, new: Struct, spot: _Spot, owner: Struct) -> None:
         is_inline = old.inline and new.inline
         if not is_inline and (old.home, old.origin) == (new.home, new.origin):
             return  # A named type is compared once, under its own name.
@@ -194,7 +149,7 @@ class _Comparison:
             if both_own and was.id not in self.new and is_.id not in self.old:
                 self._rename(was, is_, spot.place)
             else:
-                is_binding = in_own and not both_own
+                is_binding = owner.home and not both_own
                 sort = Sort.BINDING_CHANGED if is_binding else Sort.TYPE_CHANGED
                 reason = new.why if is_.home and not was.home else ""
                 self._add(spot, SchemaDifference(sort, "", was.id, is_.id, reason))
@@ -203,26 +158,44 @@ class _Comparison:
             self.crossed.add((old.id, new.id))
             self.pending.append((old, new, spot))
 
+    def _absences(
+        self, graph: Graph, other: Graph, renamed: set[str], sorts: tuple[Sort, ...]
+    ) -> None:
+        """Adds what `other` lacks."""
+        of_version, of_kind, of_class = map(SchemaDifference, sorts)
+        versions = {struct.home or struct.module for struct in other.values()}
+        twins = _named_types(other)
+        for struct in classes(graph):
+            kind, module = struct.kind, struct.module
+            twin = twins.get((struct.home, struct.origin))
+            if kind and not (twin and twin.kind):
+                path = f"{kind.api_version}/{kind.name}"
+                self._add(_Spot(struct.id, WirePath(module, path)), of_kind)
+            elif struct.id not in other and struct.id not in renamed:
+                self._add(_spot_of(struct), of_class)
+            if (struct.home or module) not in versions and (kind or struct.home):
+                path = kind.api_version if kind else struct.home
+                self._add(_Spot(module, WirePath(module, path)), of_version)
+
 
 def _named_types(graph: Graph) -> dict[tuple[str, str], Struct]:
     return {(s.home, s.origin): s for s in graph.values() if not s.inline}
 
 
-def _absences(
-    graph: Graph, other: Graph, renamed: set[str], sorts: tuple[Sort, Sort, Sort]
-) -> Iterator[tuple[str, WirePath, SchemaDifference]]:
-    """What `other` lacks, each with its Python name."""
-    of_version, of_kind, of_class = map(SchemaDifference, sorts)
-    versions = {struct.home or struct.module for struct in other.values()}
-    twins = _named_types(other)
-    for struct in classes(graph):
-        kind, version, module = struct.kind, struct.home or struct.module, struct.module
-        twin = twins.get((struct.home, struct.origin))
-        if kind and not (twin and twin.kind):
-            path = f"{kind.api_version}/{kind.name}"
-            yield struct.id, WirePath(module, path), of_kind
-        elif struct.id not in other and struct.id not in renamed:
-            yield struct.id, WirePath(module, wire_name(struct)), of_class
-        if version not in versions and (kind or struct.home):
-            path = kind.api_version if kind else version
-            yield module, WirePath(module, path), of_version
+def _spot_of(struct: Struct) -> _Spot:
+    return _Spot(struct.id, WirePath(struct.module, wire_name(struct)))
+
+
+def _parts(type_: Type, marks: str = "") -> Iterator[tuple[str, Type]]:
+    """The type, its items and its options, each with the marks that lead to it."""
+    yield marks, type_
+    if isinstance(type_, Container):
+        yield from _parts(type_.item, marks + type_.mark)
+    elif isinstance(type_, OneOf):
+        for option in sorted(type_.options, key=_form):
+            yield from _parts(option, marks)
+
+
+def _form(type_: Type) -> str:
+    """A type without its rules, and without what it holds."""
+    return getattr(type_, "primitive", type(type_).__name__)

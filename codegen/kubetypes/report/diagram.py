@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..graph import Struct, class_of, refs_in
 from ..graph.paths import child_path
+from . import printable
 from .lookup import Subject
 from .spelling import item_marks
-from .wording import printable
 
 _FILL, _LINE, _INK = "#dbeafe", "#326ce5", "#111827"
 _MEANINGFUL_IN_MERMAID = re.compile(r"[^\w .\[\]{}-]|(?<![^\W_])_|_(?![^\W_])")

@@ -8,13 +8,12 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from ..graph import Field, Kind, ListOf, MapOf, OneOf, Ref, Rules, Scalar, Struct, Type
+from ..graph import Field, Rules, Struct
 from ..graph.cel.passes import constraints_of
-from ..graph.rules import CEL_OMITTED, MAP_TYPE, OPEN
+from ..graph.rules import CEL_OMITTED, LIST_KEYS, LIST_TYPE, MAP_TYPE, OPEN
 from .changes import SchemaDifference, Sort
-from .spelling import constraint_text, item_mark, value_text
+from .spelling import constraint_text, value_text
 
-_LIST_TYPE, _LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 _HINTS = (MAP_TYPE, "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
 _PERMISSIONS = ("nullable", OPEN)
 _FLOORS = {"minimum": -inf, "minLength": 0, "minItems": 0, "minProperties": 0}
@@ -22,7 +21,7 @@ _CEILINGS = ("maximum", "maxLength", "maxItems", "maxProperties")
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _WIDEST_FORMATS = ("int64", "double")
 _ALL_MUST_HOLD = ("allOf", "required")
-_ONE_MUST_HOLD = ("anyOf", _LIST_KEYS)
+_ONE_MUST_HOLD = ("anyOf", LIST_KEYS)
 
 
 def constraint_differences(old: Rules, new: Rules) -> Iterator[SchemaDifference]:
@@ -34,7 +33,7 @@ def constraint_differences(old: Rules, new: Rules) -> Iterator[SchemaDifference]
         if before == after:
             continue
         if keyword == "enum":
-            yield from _enum_differences(old.get(keyword), new.get(keyword))
+            yield from _enum_differences(old, new)
         elif sort := _judge(keyword, old, new):
             note = "now" if not before else "no longer" if not after else ""
             yield SchemaDifference(sort, note, before, after)
@@ -43,42 +42,30 @@ def constraint_differences(old: Rules, new: Rules) -> Iterator[SchemaDifference]
 def _text(rules: Rules, keyword: str) -> str:
     if keyword not in rules:
         return ""
-    return constraint_text(keyword, rules[keyword]) + " (exclusive)" * _strict(
-        rules, keyword
-    )
+    text = constraint_text(keyword, rules[keyword])
+    return f"{text} (exclusive)" if _strict(rules, keyword) else text
 
 
 def _strict(rules: Rules, keyword: str) -> bool:
     return keyword in rules and _EXCLUSIVE.get(keyword) in rules
 
 
-def _enum_differences(
-    old: list[Any] | None, new: list[Any] | None
-) -> Iterator[SchemaDifference]:
-    before, after = _members(old), _members(new)
-    if old is None:
-        yield SchemaDifference(
-            Sort.ENUM_NARROWED, "now allows only", new=_joined(after)
-        )
-    elif new is None:
-        yield SchemaDifference(
-            Sort.ENUM_WIDENED, "no longer limited to", _joined(before)
-        )
+def _enum_differences(old: Rules, new: Rules) -> Iterator[SchemaDifference]:
+    before, after = _members(old.get("enum", [])), _members(new.get("enum", []))
+    lost, gained = (", ".join(sorted(s)) for s in (before - after, after - before))
+    if "enum" not in old:
+        yield SchemaDifference(Sort.ENUM_NARROWED, "now allows only", new=gained)
+    elif "enum" not in new:
+        yield SchemaDifference(Sort.ENUM_WIDENED, "no longer limited to", lost)
     else:
-        if lost := before - after:
-            yield SchemaDifference(
-                Sort.ENUM_NARROWED, "no longer allows", _joined(lost)
-            )
-        if gained := after - before:
-            yield SchemaDifference(Sort.ENUM_WIDENED, "now allows", new=_joined(gained))
+        if lost:
+            yield SchemaDifference(Sort.ENUM_NARROWED, "no longer allows", lost)
+        if gained:
+            yield SchemaDifference(Sort.ENUM_WIDENED, "now allows", new=gained)
 
 
-def _members(values: list[Any] | None) -> set[str]:
-    return set(map(value_text, values or ()))
-
-
-def _joined(members: set[str]) -> str:
-    return ", ".join(sorted(members))
+def _members(values: list[Any]) -> set[str]:
+    return set(map(value_text, values))
 
 
 def _judge(keyword: str, old: Rules, new: Rules) -> Sort | None:
@@ -105,9 +92,9 @@ def _judge(keyword: str, old: Rules, new: Rules) -> Sort | None:
 
 
 def _is_hint(keyword: str, before: Any, after: Any) -> bool:
-    if keyword == _LIST_TYPE:  # The other list types forbid duplicates.
+    if keyword == LIST_TYPE:  # The other list types forbid duplicates.
         return {before, after} <= {None, "atomic"}
-    if keyword == _LIST_KEYS:  # They come and go with the list type.
+    if keyword == LIST_KEYS:  # They come and go with the list type.
         return before is None or after is None
     if keyword == "format":
         return {before, after} <= {None, *_WIDEST_FORMATS}
@@ -127,38 +114,21 @@ def _is_narrower(keyword: str, before: Any, after: Any) -> bool:
         return bool(Fraction(str(before)) % Fraction(str(after)))
     if keyword == "format" and after in _WIDEST_FORMATS:
         return False
-    return after is not None and (keyword, after) != (_LIST_TYPE, "atomic")
+    return after is not None and (keyword, after) != (LIST_TYPE, "atomic")
 
 
-def outline(type_: Type) -> str:
-    """A type without its rules, and without which class it holds."""
-    match type_:
-        case Scalar():
-            return type_.primitive
-        case Ref():
-            return "class"
-        case ListOf() | MapOf():
-            return outline(type_.item) + item_mark(type_)
-        case OneOf():
-            return f"({'|'.join(map(outline, ordered_options(type_)))})"
+def field_differences(old: Field, new: Field) -> Iterator[SchemaDifference]:
+    if new.deprecated and not old.deprecated:
+        yield SchemaDifference(Sort.FIELD_DEPRECATED)
+    if (old.required, old.mandatory) != (new.required, new.mandatory):
+        sort = Sort.FIELD_REQUIRED if new.mandatory else Sort.FIELD_DEFAULTED
+        yield SchemaDifference(sort if new.required else Sort.FIELD_OPTIONAL)
 
 
-def ordered_options(type_: OneOf) -> list[Type]:
-    return sorted(type_.options, key=outline)
-
-
-def presence_differences(old: Field, new: Field) -> Iterator[SchemaDifference]:
-    if (old.required, old.mandatory) == (new.required, new.mandatory):
-        return
-    if new.required:
-        yield SchemaDifference(
-            Sort.FIELD_REQUIRED if new.mandatory else Sort.FIELD_DEFAULTED
-        )
-    else:
-        yield SchemaDifference(Sort.FIELD_OPTIONAL)
-
-
-def kind_differences(old: Kind | None, new: Kind | None) -> Iterator[SchemaDifference]:
+def kind_differences(was: Struct, is_: Struct) -> Iterator[SchemaDifference]:
+    old, new = was.kind, is_.kind
+    if new and is_.deprecated and not was.deprecated:
+        yield SchemaDifference(Sort.VERSION_DEPRECATED, reason=is_.deprecation_warning)
     # A spec without `paths` tells neither plurals nor scopes.
     if not (old and new and old.plural and new.plural):
         return
@@ -169,8 +139,3 @@ def kind_differences(old: Kind | None, new: Kind | None) -> Iterator[SchemaDiffe
     if old.namespaced != new.namespaced:
         scopes = ("Namespaced" if k.namespaced else "Cluster" for k in (old, new))
         yield SchemaDifference(Sort.KIND_CHANGED, "scope", *scopes)
-
-
-def kind_deprecation(old: Struct, new: Struct) -> Iterator[SchemaDifference]:
-    if new.kind and new.deprecated and not old.deprecated:
-        yield SchemaDifference(Sort.VERSION_DEPRECATED, reason=new.deprecation_warning)

@@ -2,35 +2,25 @@
 
 from collections.abc import Iterator
 
-from ..graph import (
-    Field,
-    Graph,
-    ListOf,
-    MapOf,
-    Struct,
-    Type,
-    class_of,
-    refs_in,
-    struct_in,
-)
+from ..graph import Container, Field, Graph, Struct, Type, class_of, refs_in, struct_in
 from ..graph.cel.listing import cel_rules_of_type
 from ..graph.cel.passes import constraints_of
 from ..graph.paths import child_path
 from ..graph.rules import CEL_OMITTED, KNOWN_VALUES
 from ..normalise.binding.other_releases import releases_with
+from . import printable
 from .lookup import Subject
 from .spelling import as_declared, constraint_text, field_annotation, item_marks
-from .wording import printable
 
 
 def explain(subject: Subject) -> str:
     graph, struct = subject.graph, subject.struct
     if subject.holder and subject.field:
         declared = as_declared(graph, subject.holder)[subject.field.wire]
-        about = list(_field_lines(graph, subject.holder, subject.field, declared))
+        about = _field_lines(graph, subject.holder, subject.field, declared)
     else:
-        about = list(_class_lines(subject))
-    lines = [subject.path, *_indented(about)]
+        about = _class_lines(subject)
+    lines = [subject.path, *(f"    {line}" for line in about)]
     if struct:
         lines += _fields(graph, struct)
     if any(s and CEL_OMITTED in s.rules for s in (struct, subject.holder)):
@@ -38,10 +28,6 @@ def explain(subject: Subject) -> str:
     if subject.namesakes:
         lines += ["", f"Of the same name: {', '.join(subject.namesakes)}"]
     return "\n".join(map(printable, lines))
-
-
-def _indented(lines: list[str]) -> list[str]:
-    return [f"    {line}" for line in lines]
 
 
 def _class_lines(subject: Subject) -> Iterator[str]:
@@ -86,7 +72,7 @@ def _constraints(type_: Type, *, enums: bool) -> Iterator[str]:
     for keyword, value in constraints_of(type_.rules).items():
         if keyword != KNOWN_VALUES and (enums or keyword != "enum"):
             yield constraint_text(keyword, value).removeprefix("x-kubernetes-")
-    if isinstance(type_, ListOf | MapOf):
+    if isinstance(type_, Container):
         yield from (f"each: {text}" for text in _constraints(type_.item, enums=enums))
 
 

@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
 
+from . import printable
 from .changes import Change, Effects, Impact, Report, Touch, WirePath
 from .verdicts import finding_line, finding_record
-from .wording import printable
 
 _PLACES_SHOWN = 3
 _LONGEST_VALUE = 300
@@ -22,29 +21,17 @@ _HEADINGS: dict[Impact, str] = {
     "additions": "Additions",
     "other": "Other changes",
 }
-_MANIFESTS = "Your manifests"
+_Groups = dict[str, list[str]]
+"""From a title to the entries of its list."""
 
 
 def as_text(report: Report) -> str:
     lines = [*_moves(report, printable), _totals(report)]
     lines += (f"Note: {printable(gap)}" for gap in report.gaps)
-    if report.effects:
-        lines += [
-            "",
-            _MANIFESTS,
-            "=" * len(_MANIFESTS),
-            "",
-            _effect_totals(report.effects),
-        ]
-        for title, entries in _effect_groups(report.effects, printable):
+    for heading, summary, groups in _sections(report, printable, "{}\n      {}"):
+        lines += ["", heading, "=" * len(heading), *summary]
+        for title, entries in groups.items():
             lines += ["", title, *(f"  {entry}" for entry in entries)]
-    for heading, changes in _sections(report):
-        lines += ["", heading, "=" * len(heading)]
-        for title, group in _groups(changes):
-            lines += ["", title]
-            for change in group:
-                lines.append(f"  {_what_changed(change, printable)}")
-                lines.append(f"      {_where_it_changed(change, printable)}")
     return "\n".join(lines)
 
 
@@ -53,38 +40,27 @@ def as_markdown(report: Report) -> str:
     lines = [f"## {title}", "", _totals(report)]
     for gap in report.gaps:
         lines += ["", f"Note: {_code(gap)}"]
-    if report.effects:
-        lines += ["", f"### {_MANIFESTS}", "", _effect_totals(report.effects)]
-        for title, entries in _effect_groups(report.effects, _code):
-            lines += ["", f"#### {title}", "", *(f"- {entry}" for entry in entries)]
-    for heading, changes in _sections(report):
-        body = []
-        for title, group in _groups(changes):
-            body += ["", f"#### {title}", ""]
-            body += [
-                f"- {_what_changed(c, _code)} ({_where_it_changed(c, _code)})"
-                for c in group
-            ]
-        if changes[0].difference.sort.impact != "breaking":
-            opening = f"<details><summary>Show {len(changes):,}</summary>"
+    for heading, body, groups in _sections(report, _code, "{} ({})"):
+        for title, entries in groups.items():
+            body += ["", f"#### {title}", "", *(f"- {entry}" for entry in entries)]
+        if heading in (_HEADINGS["additions"], _HEADINGS["other"]):
+            count = sum(map(len, groups.values()))
+            opening = f"<details><summary>Show {count:,}</summary>"
             body = ["", opening, *body, "", "</details>"]
         lines += ["", f"### {heading}", *body]
     return "\n".join(lines)
 
 
 def as_json(report: Report) -> str:
-    return json.dumps(
-        {
-            "format": JSON_FORMAT,
-            "versions": [move._asdict() for move in report.moves],
-            **{impact: list(map(_record, report.of(impact))) for impact in _HEADINGS},
-            "notes": report.gaps,
-            **(
-                {"manifests": _effects_record(report.effects)} if report.effects else {}
-            ),
-        },
-        indent=2,
-    )
+    record: dict[str, object] = {
+        "format": JSON_FORMAT,
+        "versions": [move._asdict() for move in report.moves],
+        **{impact: list(map(_record, report.of(impact))) for impact in _HEADINGS},
+        "notes": report.gaps,
+    }
+    if report.effects:
+        record["manifests"] = _effects_record(report.effects)
+    return json.dumps(record, indent=2)
 
 
 REPORT_FORMATS = {"text": as_text, "markdown": as_markdown, "json": as_json}
@@ -121,14 +97,21 @@ def _effects_record(effects: Effects) -> dict[str, object]:
     return {"documents": effects.checked, "problems": problems, "touches": touches}
 
 
-def _sections(report: Report) -> Iterator[tuple[str, list[Change]]]:
+def _sections(
+    report: Report, quote: Quote, form: str
+) -> Iterator[tuple[str, list[str], _Groups]]:
+    """Each heading, the lines below it, and its lists. `form` joins what and where."""
+    if effects := report.effects:
+        summary = ["", _effect_totals(effects)]
+        yield "Your manifests", summary, _effect_groups(effects, quote)
     for impact, heading in _HEADINGS.items():
-        if changes := report.of(impact):
-            yield heading, changes
-
-
-def _groups(changes: list[Change]) -> Iterator[tuple[str, Iterator[Change]]]:
-    return groupby(changes, lambda change: change.difference.sort.heading)
+        groups: _Groups = {}
+        for change in report.of(impact):
+            parts = _what_changed(change, quote), _where_it_changed(change, quote)
+            title = change.difference.sort.heading
+            groups.setdefault(title, []).append(form.format(*parts))
+        if groups:
+            yield heading, [], groups
 
 
 def _moves(report: Report, quote: Quote) -> list[str]:
@@ -193,7 +176,7 @@ def _effect_totals(effects: Effects) -> str:
     )
 
 
-def _effect_groups(effects: Effects, quote: Quote) -> list[tuple[str, list[str]]]:
+def _effect_groups(effects: Effects, quote: Quote) -> _Groups:
     new, existing = (
         [quote(finding_line(v, finding)) for v in verdicts for finding in v.findings]
         for verdicts in (effects.new, effects.existing)
@@ -203,7 +186,7 @@ def _effect_groups(effects: Effects, quote: Quote) -> list[tuple[str, list[str]]
         "Changes that touch them": [_touch_line(t, quote) for t in effects.touches],
         "Problems from before": existing,
     }
-    return [group for group in groups.items() if group[1]]
+    return {title: entries for title, entries in groups.items() if entries}
 
 
 def _touch_line(touch: Touch, quote: Quote) -> str:

@@ -5,25 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import UserError, listing
-from ..graph import (
-    Field,
-    Graph,
-    Ref,
-    Struct,
-    Type,
-    class_of,
-    classes,
-    refs_in,
-    struct_in,
-)
+from ..graph import Field, Graph, Ref, Struct, Type, class_of, classes, struct_in
 from ..graph.paths import child_path, keys_of
 from ..normalise.reserved import FAMILIAR_MODULES
 from ..runtime.model.errors import suggest
+from . import printable
 from .spelling import as_declared, by_wire, item_marks, wire_name
-from .wording import printable
 
 _VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
-_LIST_META = "meta.v1.ListMeta"
 _STAGES = {"": 0, "beta": 1, "alpha": 2}
 _INDEX_OR_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*")|\[(?:\d+|\*)\]')
 
@@ -32,12 +21,12 @@ class Subject(NamedTuple):
     graph: Graph
     path: str
     type: Type
+    namesakes: list[str]
+    """The other classes that TYPE could have meant."""
     field: Field | None = None
     """The last field of the path."""
     holder: Struct | None = None
     """The struct that has that field."""
-    namesakes: tuple[str, ...] = ()
-    """The other classes that TYPE could have meant."""
 
     @property
     def struct(self) -> Struct | None:
@@ -57,10 +46,8 @@ def look_up(graphs: Sequence[Graph], query: str) -> Subject:
         name = ".".join(keys[:length])
         if matches := by_spelling.get(name.lower()):
             struct, graph = matches[_choose(name, [s for s, _ in matches.values()])]
-            others = tuple(sorted(matches.keys() - {struct.id}))
-            subject = Subject(
-                graph, wire_name(struct), Ref(struct.id), namesakes=others
-            )
+            others = sorted(matches.keys() - {struct.id})
+            subject = Subject(graph, wire_name(struct), Ref(struct.id), others)
             for key in keys[length:]:
                 subject = _step(subject, key)
             return subject
@@ -79,11 +66,10 @@ def _spellings(struct: Struct) -> set[str]:
     prefixes = ["", f"{struct.module}.", f"{group}.", f"{version}."]
     names = {prefix + struct.name for prefix in prefixes}
     if kind := struct.kind:
-        names |= {kind.name, f"{kind.api_version}/{kind.name}"}
         # A list has the plural of its items.
-        is_list = any(_LIST_META in refs_in(field.type) for field in struct.fields)
+        is_list = "meta.v1.ListMeta" in struct.held
         nouns = {kind.name} if is_list or not kind.plural else {kind.name, kind.plural}
-        names |= nouns
+        names |= {*nouns, f"{kind.api_version}/{kind.name}"}
         if kind.group:
             names.add(f"{kind.group}/{kind.name}")
             names |= {f"{noun}.{kind.group}" for noun in nouns}
@@ -94,14 +80,8 @@ def _choose(name: str, structs: list[Struct]) -> str:
     """A source's kind, else a built-in type, in its most stable version."""
 
     def standing(struct: Struct) -> tuple[bool, ...]:
-        is_familiar = struct.module in FAMILIAR_MODULES
-        is_exact = struct.id == name
-        return (
-            is_exact,
-            bool(struct.kind),
-            bool(struct.kind) == bool(struct.home),
-            is_familiar,
-        )
+        is_kind, is_familiar = bool(struct.kind), struct.module in FAMILIAR_MODULES
+        return struct.id == name, is_kind, is_kind == bool(struct.home), is_familiar
 
     top = max(map(standing, structs))
     best = [struct for struct in structs if standing(struct) == top]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..graph import Field, Graph, ListOf, MapOf, Struct, Type, class_of
+from ..graph import Container, Field, Graph, Struct, Type, class_of
 from ..graph.words import snake_case
 from ..render.annotations import Annotator
 from ..render.scope import Scope
@@ -35,15 +35,9 @@ def field_annotation(graph: Graph, owner: Struct, field: Field) -> str:
     return annotation(graph, field.type) + " | None" * or_none
 
 
-def item_mark(type_: ListOf | MapOf) -> str:
-    return "[]" if isinstance(type_, ListOf) else "{}"
-
-
 def item_marks(type_: Type) -> str:
     """What a path adds to get from a field to its innermost value."""
-    if isinstance(type_, ListOf | MapOf):
-        return item_mark(type_) + item_marks(type_.item)
-    return ""
+    return type_.mark + item_marks(type_.item) if isinstance(type_, Container) else ""
 
 
 def wire_name(struct: Struct) -> str:

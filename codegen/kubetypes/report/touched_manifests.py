@@ -13,7 +13,7 @@ from ..graph.paths import child_path
 from ..runtime.model.errors import Steps
 from ..sources.manifests import Manifest
 from .changes import Change, Sort, Touch, WirePath
-from .spelling import item_mark, wire_name
+from .spelling import wire_name
 from .verdicts import object_name
 
 _OF_PYTHON = {
@@ -43,8 +43,7 @@ def touches(
     changes: Sequence[Change], manifests: Sequence[Manifest], graphs: Sequence[Graph]
 ) -> Iterator[Touch]:
     """`graphs` are those of both sides, as a manifest may use what only one has."""
-    index = _Index(changes)
-    walks = [_Walk(graph, index) for graph in graphs]
+    walks = [_Walk(graph, changes) for graph in graphs]
     for manifest in manifests:
         hits = (hit for walk in walks for hit in walk.manifest(manifest))
         lines = {(manifest.line_of(steps), n): place for steps, place, n in hits}
@@ -54,8 +53,11 @@ def touches(
             yield Touch(manifest.file, line, name, change)
 
 
-class _Index:
-    def __init__(self, changes: Sequence[Change]) -> None:
+class _Walk:
+    """Walks a manifest. A value has one path from each named type that holds it."""
+
+    def __init__(self, graph: Graph, changes: Sequence[Change]) -> None:
+        self.graph, self.kinds = graph, KindIndex([graph])
         self.if_set: dict[WirePath, list[int]] = {}
         self.if_missing: dict[WirePath, list[int]] = {}
         self.on_the_way: set[WirePath] = set()
@@ -69,61 +71,49 @@ class _Index:
                 ends = (end for end, char in enumerate(f"{path}.") if char in ".[{")
                 self.on_the_way.update(WirePath(module, path[:end]) for end in ends)
 
-    def further(self, places: list[WirePath], mark: str) -> list[WirePath]:
-        longer = (WirePath(module, path + mark) for module, path in places)
-        return [place for place in longer if place in self.on_the_way]
-
-
-class _Walk:
-    """Walks a manifest. A value has one path from each named type that holds it."""
-
-    def __init__(self, graph: Graph, index: _Index) -> None:
-        self.graph, self.index = graph, index
-        self.kinds = KindIndex([graph])
-
     def manifest(self, manifest: Manifest) -> Iterator[_Hit]:
         api_version, kind, _, _ = manifest.identity
         if found := self.kinds.find(api_version, kind):
             struct = found[1]
             paths = api_version, f"{api_version}/{kind}"
             places = [WirePath(struct.module, path) for path in paths]
-            yield from _hits(self.index.if_set, places, ("apiVersion",))
+            yield from _hits(self.if_set, places, ("apiVersion",))
             yield from self._value(manifest.data, Ref(struct.id), [], ())
 
     def _value(
         self, value: Any, type_: Type, places: list[WirePath], steps: Steps
     ) -> Iterator[_Hit]:
-        yield from _hits(self.index.if_set, places, steps)
+        yield from _hits(self.if_set, places, steps)
         match type_, value:
             case OneOf(options), _:
                 for option in options:
                     yield from self._value(value, option, places, steps)
             case Ref(id_), dict():
                 yield from self._object(value, self.graph[id_], places, steps)
-            case (ListOf() as holder, list()) | (MapOf() as holder, dict()):
-                places = self.index.further(places, item_mark(holder))
-                items = value.items() if isinstance(value, dict) else enumerate(value)
-                for step, item in items:
-                    yield from self._value(item, holder.item, places, (*steps, step))
+            case (ListOf(item, _, mark), list()) | (MapOf(item, _, mark), dict()):
+                places = self._further(places, mark)
+                parts = value.items() if isinstance(value, dict) else enumerate(value)
+                for step, part in parts:
+                    yield from self._value(part, item, places, (*steps, step))
 
     def _object(
-        self,
-        value: dict[str, Any],
-        struct: Struct,
-        places: list[WirePath],
-        steps: Steps,
+        self, value: Any, struct: Struct, places: list[WirePath], steps: Steps
     ) -> Iterator[_Hit]:
         if not struct.inline:
-            own = self.index.further([WirePath(struct.module, wire_name(struct))], "")
-            yield from _hits(self.index.if_set, own, steps)
+            own = self._further([WirePath(struct.module, wire_name(struct))], "")
+            yield from _hits(self.if_set, own, steps)
             places = places + own
         for field in struct.fields:
             wire = field.wire
-            below = places and self.index.further(places, child_path("", wire))
+            below = places and self._further(places, child_path("", wire))
             if value.get(wire) is None:
-                yield from _hits(self.index.if_missing, below, steps)
+                yield from _hits(self.if_missing, below, steps)
             else:
                 yield from self._value(value[wire], field.type, below, (*steps, wire))
+
+    def _further(self, places: list[WirePath], mark: str) -> list[WirePath]:
+        longer = (WirePath(module, path + mark) for module, path in places)
+        return [place for place in longer if place in self.on_the_way]
 
 
 def _hits(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..runtime.server.problems import Problem
 from ..sources.manifests import Identity
-from .wording import counted, printable
+from . import counted, printable
 
 UNKNOWN_KIND = "of unknown kinds"
 
