@@ -86,8 +86,8 @@ def validate(paths: tuple[str, ...], config: Path | None, **options: Any) -> Non
     from ..commands.validate import validate_paths
     from ..config.load import find_config
     from ..config.validate import validate_settings
+    from ..report import printable
     from ..report.verdicts import VERDICT_FORMATS
-    from ..report.wording import printable
     from ..schemas.load import schemas_for_manifests
     from ..sources.source import STDIN
 

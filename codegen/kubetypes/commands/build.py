@@ -17,7 +17,7 @@ from ..normalise.prune import prune
 from ..progress import notify
 from ..render.files import Files, RenderOptions
 from ..render.package import render_package
-from ..report.wording import counted
+from ..report import counted
 from ..schemas.core import (
     Core,
     reached_from_sources,

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.core import folder_of_core, import_path_of, is_import_path
+from ..convert import Module
 from ..convert.constructors import Library
-from ..convert.module import Module
 from ..errors import UserError
 from ..features import ABOUT_MODULE
 from ..graph import Graph
 from ..progress import notify
-from ..report.wording import printable
+from ..report import printable
 from ..schemas.packages import (
     package_at,
     read_about,

@@ -11,7 +11,7 @@ from ..lock import Lock, read_lock
 from ..normalise import REVISION
 from ..progress import notify
 from ..render.runtime_files import is_optional
-from ..report.wording import counted
+from ..report import counted
 from ..schemas.resolve import resolve
 from .build import Build, build, find_core, stale_files, write
 
