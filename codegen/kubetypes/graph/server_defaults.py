@@ -1,12 +1,10 @@
 """The constant defaults of built-in types, which swagger.json does not give.
 
-An empty value here is one that Go always writes. `server_edits` has the defaults that
-depend on other fields.
+An empty value here is one that Go always writes. `runtime.server.edits` has the
+defaults that depend on other fields.
 """
 
 from typing import Any
-
-RBAC = "rbac.authorization.k8s.io"
 
 _CONTAINER: dict[str, Any] = {
     "imagePullPolicy": "IfNotPresent",
@@ -167,7 +165,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "networking.*.IngressClassParametersReference": {"scope": "Cluster"},
     "networking.*.NetworkPolicyPort": _TCP,
     "networking.*.NetworkPolicySpec": {"podSelector": {}, "policyTypes": ["Ingress"]},
-    "rbac.*.RoleRef": {"apiGroup": RBAC},
+    "rbac.*.RoleRef": {"apiGroup": "rbac.authorization.k8s.io"},
     "resource.*.DeviceSubRequest": _EXACT,
     "resource.*.DeviceToleration": {"operator": "Equal"},
     "resource.*.ExactDeviceRequest": _EXACT,

@@ -1,13 +1,13 @@
-"""The fields that the server and its controllers add, carry over or drop."""
+"""The fields that the server and its controllers add or drop."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..model.reading import Object, is_list, is_object
 from ..model.secrets import LAST_APPLIED
-from ..server.edits import Edit, at, drop, objects, put, run
+from ..server.edits import drop, drop_annotations, drop_where, edits_of, objects
 from ..server.gates import dropped_fields
 from ..server.pairing import item_identity, item_node, member_node
 from ..server.schema import OBJECT_META, Node
@@ -48,24 +48,12 @@ def drop_gated_fields(live: Object, new: Object, node: Node) -> None:
     structs = [*_structs(new, node)]
     if found := [*_gated(structs)]:
         in_use = {gate for _, _, gate in _gated(_structs(live, node))}
-        if "ImageVolume" in {gate for _, _, gate in found} - in_use:
-            for value, _ in structs:
-                _drop_image_volumes(value)
-        for holder, key, gate in found:
-            if gate not in in_use:
-                del holder[key]
+        gates = {gate for _, _, gate in found} - in_use
         for value, struct in structs:
-            run(struct.server_edits.get("gated", ()), value)
-
-
-def _drop_image_volumes(spec: Object) -> None:
-    """Their mounts go with them."""
-    for volume in [v for v in objects(spec.get("volumes")) if "image" in v]:
-        named = [(("name",), "in", [volume.get("name")])]
-        drop(spec, ["volumes", named])
-        for key in ("containers", "initContainers", "ephemeralContainers"):
-            for container in objects(spec.get(key)):
-                drop(container, ["volumeMounts", named])
+            edits_of(struct).gated(value, gates)
+        for holder, key, gate in found:
+            if gate in gates:
+                del holder[key]
 
 
 def _structs(value: Any, node: Node | None) -> Iterator[tuple[Object, Node]]:
@@ -84,43 +72,18 @@ def _gated(structs: Iterable[tuple[Object, Node]]) -> Iterator[tuple[Object, str
             yield value, key, node.gates[key]
 
 
-def carry_over(live: Object, new: Object, node: Node) -> None:
-    """Gives `new` what an update keeps of `live`. Both are in their stored form."""
-
-    def carry(value: Object, edit: Edit) -> None:
-        if at(value, edit.path) is None:
-            put(value, edit.path, at(live, edit.path))
-
-    def carry_by_name(value: Object, edit: Edit) -> None:
-        items, key = objects(at(value, edit.path)), edit.argument
-        taken = {item.get(key) for item in items}
-        old = {item.get("name"): item.get(key) for item in objects(at(live, edit.path))}
-        for item in items:
-            if key not in item and old.get(item.get("name")) not in taken:
-                put(item, [key], old.get(item.get("name")))
-
-    verbs = {"carry": carry, "carry by name": carry_by_name}
-    run(node.server_edits.get("updated", ()), new, verbs)
-
-
 def clear(value: Object, node: Node) -> None:
     """Takes out of a live object what the server and its controllers put in."""
     owners = Owners.of(value)
 
-    def drop_unowned(value: Object, edit: Edit) -> None:
-        _drop_unowned(value, edit.path, edit.argument, node, owners)
+    def drop_unowned(path: str, twin: str = "") -> None:
+        _drop_unowned(value, path.split("."), twin, node, owners)
 
-    run(node.server_edits.get("exported", ()), value, {"drop unowned": drop_unowned})
-    value.pop("status", None)
-    for metadata in objects(value.get("metadata")):
-        for key in (*SERVER_METADATA, "continue", "remainingItemCount"):
-            metadata.pop(key, None)
-    for key in _ANNOTATIONS:
-        drop(value, ("metadata", "annotations", key))
-    if finalizers := at(value, ("metadata", "finalizers")):
-        finalizers[:] = [name for name in finalizers if name not in _FINALIZERS]
-        if not finalizers:
-            del value["metadata"]["finalizers"]
+    edits_of(node).exported(value, drop_unowned)
+    drop(value, "status")
+    drop(value.get("metadata"), *SERVER_METADATA, "continue", "remainingItemCount")
+    drop_annotations(value, *_ANNOTATIONS)
+    drop_where(value.get("metadata"), "finalizers", lambda name: name in _FINALIZERS)
     _clear_templates(value, node)
     if (items := node.fields.get("items")) and items.item.kind:
         for item in objects(value.get("items")):
@@ -128,7 +91,7 @@ def clear(value: Object, node: Node) -> None:
 
 
 def _drop_unowned(
-    value: Any, path: Sequence[Any], twin: str, node: Node | None, owners: Owners
+    value: Any, path: list[str], twin: str, node: Node | None, owners: Owners
 ) -> None:
     if is_list(value):
         by_item = owners.items(lambda item: item_identity(item, node))

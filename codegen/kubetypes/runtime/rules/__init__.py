@@ -149,7 +149,7 @@ class _Walk:
 def _plan(node: Node, request: Request) -> _Plan:
     if node is not node.struct:
         return _plan(node.struct, request)
-    rules = applying(_rows(node, "tables"), request)
+    rules = applying(node.rows(f"{__name__}.tables", "RULES"), request)
     unchecked = " ".join(r.fields for r in rules if isinstance(r, Unchecked)).split()
     defaulted = " ".join(r.fields for r in rules if isinstance(r, Defaulted)).split()
     return _Plan(
@@ -169,18 +169,7 @@ def _plan(node: Node, request: Request) -> _Plan:
 
 @cache
 def _warning_check(kind: Node, request: Request) -> Check:
-    return compiled(_rows(kind, "warnings"), request)
-
-
-def _rows(struct: Node, folder: str) -> list[Rule]:
-    group, name = struct.id.partition(".")[0], struct.id.rpartition(".")[2]
-    tables: list[Rules] = [
-        import_module(f".{module}", __package__).RULES
-        for module in struct.rule_tables
-        if module.startswith(folder)
-    ]
-    ids = struct.id, f"{group}.*.{name}"
-    return [table[id_] for table in tables for id_ in ids if id_ in table]
+    return compiled(kind.rows(f"{__name__}.warnings", "RULES"), request)
 
 
 def _has_checks(node: Node) -> bool:
