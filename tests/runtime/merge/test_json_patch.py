@@ -101,3 +101,18 @@ def test_text_that_the_server_cannot_compare_is_not_tested(text):
 def test_keys_are_escaped():
     old, new = {"labels": {"a/b~": "1"}}, {"labels": {}}
     assert patch(ObjectMeta, old, new) == [("remove", "/labels/a~1b~0")]
+
+
+def test_a_resource_in_a_list_is_known_by_its_name():
+    def pods(*labels):
+        items = [
+            {"metadata": {"name": "a", "namespace": f"n{index}", "labels": each}}
+            for index, each in enumerate(labels)
+        ]
+        return {"apiVersion": "v1", "kind": "PodList", "items": items}
+
+    assert json_patch(pods({}, {}), pods({}, {"x": "y"})) == [
+        {"op": "test", "path": "/items/1/metadata/namespace", "value": "n1"},
+        {"op": "test", "path": "/items/1/metadata/name", "value": "a"},
+        {"op": "add", "path": "/items/1/metadata/labels/x", "value": "y"},
+    ]
