@@ -2,18 +2,18 @@
 
 from kubetypes.graph.cel.parser import parse
 from kubetypes.graph.schemas import schemas_of
+from kubetypes.lock import embedded_lock
 from kubetypes.normalise.overrides import Overrides
 from kubetypes.normalise.passes import normalise
 from kubetypes.readers.gather import gather
-from kubetypes.runtime.cel.compiler import compiled
+from kubetypes.runtime.cel import evaluation
 from kubetypes.runtime.cel.cost import Budget
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas.release import embedded_lock
 from kubetypes.sources.documents import Document
 
 
 def evaluate(source, /, **variables):
-    return Budget().run(compiled(parse(source)), variables)
+    return Budget().run(evaluation.evaluate, parse(source), variables)
 
 
 def ruled(schema, *rules):

@@ -6,7 +6,7 @@ import pytest
 
 from kubetypes.runtime.cel.cost import TooCostly
 from kubetypes.runtime.cel.values import CelError
-from tests.runtime.cel.evaluating import evaluate, validator, widget
+from tests.runtime.cel.evaluating import evaluate, ruled, validator, widget
 from tests.runtime.cel.laboratory import (
     ANSWERS,
     answers_in,
@@ -14,6 +14,7 @@ from tests.runtime.cel.laboratory import (
     recorded_specs,
     revealing,
 )
+from tests.support.schemas import array, crd, obj
 
 
 def test_every_function_gives_what_a_server_gave():
@@ -57,6 +58,39 @@ def test_functions_that_newer_servers_add(source):
 )
 def test_corners(source):
     assert evaluate(source) is True
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "double('0X1.8P1') == 3.0 && double('-0x.8p0') == -0.5",
+        "double('0x1_0p0') == 16.0 && double('0x1p-9999') == 0.0",
+        "[2.0, double('NaN'), 1.0, 3.0].min() == 1.0",
+        "[2.0, double('NaN'), 1.0, 3.0].isSorted()",
+        "string([double('NaN'), 1.0].max()) == 'NaN'",
+        "string(timestamp('2027-01-02T3:04:05Z')) == '2027-01-02T03:04:05Z'",
+        "string(timestamp('2027-01-02T03:04:05+24:60')) == '2027-01-02T03:04:05+25:00'",
+        "string(timestamp('2027-01-02T03:04:05-24:59')) == '2027-01-02T03:04:05-24:59'",
+    ],
+)
+def test_oddities_of_a_1_34_server(source):
+    assert evaluate(source) is True
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["double('0x10')", "double('0x1p9999')", "timestamp('2027-01-02T03:04:05+01:61')"],
+)
+def test_texts_that_a_1_34_server_cannot_read(source):
+    with pytest.raises(CelError):
+        evaluate(source)
+
+
+def test_a_whole_number_in_a_set_of_numbers_matches_nothing():
+    numbers = array({"type": "number"}, **{"x-kubernetes-list-type": "set"})
+    validate = validator(crd(obj({"a": ruled(numbers, "self == self")})))
+    assert validate(widget({"a": [1.5, 2.5]})) == []
+    assert len(validate(widget({"a": [1, 1.5]}))) == 1
 
 
 @pytest.mark.parametrize(

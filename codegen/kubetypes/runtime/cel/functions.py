@@ -13,8 +13,9 @@ from .values import CelError, Duration, EmptySum, Uint, Value, type_of
 Function = Callable[..., Value]
 F = TypeVar("F", bound=Function)
 
+OPERATORS = {"+", "-", "*", "/", "%", "!", "==", "!=", "<", "<=", ">", ">=", "in"}
 _LIBRARIES = {
-    "operators": "+ - * / % ! == != < <= > >= in size",
+    "operators": " ".join([*OPERATORS, "size"]),
     "conversions": "bool bytes double dyn int string type uint",
     "optionals": "optional hasValue value first last unwrapOpt",
     "strings": "charAt contains startsWith endsWith indexOf lastIndexOf lowerAscii"

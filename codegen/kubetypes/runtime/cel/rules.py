@@ -11,15 +11,14 @@ from ..server.problems import Problem
 from ..server.schema import CelRule, Node, release_of
 from ..validate.checking import Located
 from ..validate.update import Update
-from .compiler import Program, Scope, Tree, compiled
 from .cost import Budget, TooCostly
+from .evaluation import Tree, evaluate
 from .typed import typed
 from .values import NONE, CelError, expect, some
 
 _LONGEST_MESSAGE = 5 * 1024
 _FIRST_RELEASES = {"includes": "1.37"}
 """A server of an earlier release cannot compile a rule that calls the method."""
-_programs: dict[tuple[str, str], Program] = {}
 
 
 def rule_problems(
@@ -33,7 +32,7 @@ def rule_problems(
             if rule.is_transition and old is None and not rule.optional_old_self:
                 continue
             try:
-                if budget.run(_holds, rule, node, value, old):
+                if expect(budget.run(_run, rule.tree, rule, node, value, old), "bool"):
                     continue
             except CelError as error:
                 yield Problem(steps, f"{error}, evaluating {_named(rule)}", "rule")
@@ -53,19 +52,20 @@ def rule_problems(
                 yield Problem((*steps, *rule.steps), message, "rule")
 
 
-def _holds(rule: CelRule, node: Node, value: Any, old: Any) -> Any:
-    key = rule.source, node.schemas.release
-    if key not in _programs:
-        _programs[key] = _program(rule.tree, node)
-    return expect(_programs[key](_scope(rule, node, value, old)), "bool")
-
-
-def _program(tree: Tree, node: Node) -> Program:
+def _run(tree: Tree, rule: CelRule, node: Node, value: Any, old: Any) -> Any:
     for name, first in _FIRST_RELEASES.items():
-        is_early = () < release_of(node.schemas.release) < release_of(first)
+        may_call = name in rule.source or tree is rule.message_tree
+        is_early = may_call and () < release_of(node.schemas.release) < release_of(
+            first
+        )
         if is_early and _calls(tree, f".{name}()"):
             raise CelError(f"there is no {name} before Kubernetes {first}")
-    return compiled(tree)
+    scope = {"self": typed(value, node)}
+    if rule.optional_old_self:
+        scope["oldSelf"] = NONE if old is None else some(typed(old, node))
+    elif old is not None:
+        scope["oldSelf"] = typed(old, node)
+    return evaluate(tree, scope)
 
 
 def _calls(tree: Tree, name: str) -> bool:
@@ -74,21 +74,12 @@ def _calls(tree: Tree, name: str) -> bool:
     return tree[:1] == [name] or any(_calls(part, name) for part in tree)
 
 
-def _scope(rule: CelRule, node: Node, value: Any, old: Any) -> Scope:
-    scope = {"self": typed(value, node)}
-    if rule.optional_old_self:
-        scope["oldSelf"] = NONE if old is None else some(typed(old, node))
-    elif old is not None:
-        scope["oldSelf"] = typed(old, node)
-    return scope
-
-
 def _named(rule: CelRule) -> str:
     return f"rule: {' '.join((rule.message or rule.source).split())}"
 
 
 def _message(rule: CelRule, node: Node, value: Any, old: Any) -> str:
     """The value of `messageExpression`, unless the server would not show it."""
-    text = _program(rule.message_tree, node)(_scope(rule, node, value, old))
+    text = _run(rule.message_tree, rule, node, value, old)
     message: str = expect(text, "string").strip()
     return message if len(message) <= _LONGEST_MESSAGE and "\n" not in message else ""

@@ -13,6 +13,7 @@ from ..model.errors import DecodeError
 from ..model.scalars import read_bytes
 from ..server.pairing import hashable_json, same_json
 from ..server.schema import Node
+from ..server.value_types import is_whole
 from .cost import traverse
 from .values import KEYS, NUMBERS, CelError, Duration, EmptySum, Value, to_key, type_of
 
@@ -51,7 +52,9 @@ class SchemaList(list[Value]):
         return to_key(item)
 
     def by_key(self, *more: Value) -> dict[Hashable, Value]:
-        return {self.key(item): item for item in (*self, *more)}
+        # The server keys its own whole numbers as integers, which no double finds.
+        own = {("int", it) if is_whole(it) else self.key(it): it for it in self}
+        return own | {self.key(item): item for item in more}
 
 
 class SchemaMap(Mapping[str, Value]):

@@ -19,6 +19,8 @@ from ..values import (
     type_of,
 )
 
+_DIGITS = "[0-9a-f](_?[0-9a-f])*"
+_HEXADECIMAL = rf"(?i)[-+]?0x(_?{_DIGITS})?(\.({_DIGITS})?)?p[-+]?[0-9](_?[0-9])*"
 _BOOLS = {
     **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),
     **dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False),
@@ -65,17 +67,17 @@ def _whole(value: float | str, signs: str, lowest: float) -> int:
 
 @function("double(int|uint|double|string)")
 def to_double(value: float | str) -> float:
-    if isinstance(value, str):
-        traverse(len(value))
-        with suppress(ValueError):
-            # Unlike Python, Go takes no spaces, and no digits that overflow.
-            is_number = re.fullmatch("[-+._0-9eE]+", value) and math.isfinite(
-                float(value)
-            )
-            if is_number or re.fullmatch("(?i)[-+]?inf(inity)?|nan", value):
-                return float(value)
-        raise CelError("the string is not a double")
-    return float(value)
+    if not isinstance(value, str):
+        return float(value)
+    traverse(len(value))
+    with suppress(ValueError, OverflowError):
+        if re.fullmatch(_HEXADECIMAL, value):
+            return float.fromhex(value.replace("_", ""))
+        # Unlike Python, Go takes no spaces, and no digits that overflow.
+        is_number = re.fullmatch("[-+._0-9eE]+", value) and math.isfinite(float(value))
+        if is_number or re.fullmatch("(?i)[-+]?inf(inity)?|nan", value):
+            return float(value)
+    raise CelError("the string is not a double")
 
 
 @function("bytes(string)")

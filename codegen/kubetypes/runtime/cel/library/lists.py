@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cmp_to_key, reduce
 from itertools import pairwise
+from math import isnan
 
 from ..cost import spend, traverse
 from ..functions import call, function
@@ -16,6 +17,8 @@ Items = list[Value]
 
 def _compare(left: Value, right: Value) -> int:
     traverse(1)
+    if any(type(side) is float and isnan(side) for side in (left, right)):
+        return 0  # The server passes over the error that `<` gives.
     return -1 if call("<", left, right) else int(call(">", left, right))
 
 

@@ -24,7 +24,7 @@ class Semver:
     patch: int
     is_release: bool
     pre_release: tuple[tuple[str, int], ...]
-    """A number has no word, and so sorts first."""
+    """Each part is `(word, 0)` or `("", number)`, so that numbers sort first."""
 
 
 @function("semver(string)", "semver(string, bool)")

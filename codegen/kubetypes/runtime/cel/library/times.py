@@ -37,7 +37,11 @@ _WORDY_UNITS = {
     "w|wk|week.*": 7 * 24 * 3600 * _SECOND,
 }
 _TERM = rf"(?=\.?[0-9])([0-9]{{0,99}})(?:\.([0-9]{{0,99}}))?({'|'.join(_UNITS)})"
-_TIME = r"(?a)(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[-+]\d\d:\d\d)"
+_TIME = (
+    r"(?a)(\d{4}-\d\d-\d\d)T(\d?\d:\d\d:\d\d)(?:[.,](\d+))?"
+    r"(?:Z|([-+])([01]\d|2[0-4]):([0-5]\d|60))"
+)
+_NOT_A_TIME = "the string is not an RFC 3339 time"
 
 function("timestamp(timestamp)", "duration(duration)")(same)
 
@@ -76,14 +80,16 @@ def duration(text: str) -> Duration:
 @function("timestamp(string)")
 def timestamp(text: str) -> Timestamp:
     traverse(len(text))
-    found = re.fullmatch(_TIME, text)
+    if not (found := re.fullmatch(_TIME, text)):
+        raise CelError(_NOT_A_TIME)
+    day, time, fraction, sign, hours, minutes = found.groups("0")
     try:
-        moment = datetime.fromisoformat(found[1] + found[3] if found else "")
+        local = datetime.fromisoformat(f"{day}T{time:0>8}Z")
     except ValueError:
-        raise CelError("the string is not an RFC 3339 time") from None
-    nanos = int(((found and found[2]) or "").ljust(9, "0")[:9])
-    offset = int((moment.utcoffset() or timedelta()).total_seconds())
-    return _timestamp(int(moment.timestamp()) * _SECOND + nanos, offset)
+        raise CelError(_NOT_A_TIME) from None
+    offset = (int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1)
+    nanos = int(fraction.ljust(9, "0")[:9])
+    return _timestamp((int(local.timestamp()) - offset) * _SECOND + nanos, offset)
 
 
 @function("timestamp(int)")
@@ -140,9 +146,12 @@ def spell_duration(span: Duration) -> str:
 
 @function("string(timestamp)")
 def spell_timestamp(time: Timestamp) -> str:
-    text = _local(time, timezone(timedelta(seconds=time.offset))).isoformat()
+    # Go takes offsets of a day or more, which no `tzinfo` can hold.
+    text = _local(Timestamp(time.nanos + time.offset * _SECOND), UTC).isoformat()
     fraction = f".{time.nanos % _SECOND:09}".rstrip("0").rstrip(".")
-    return text[:19] + fraction + (text[-6:] if time.offset else "Z")
+    hours, minutes = divmod(abs(time.offset) // 60, 60)
+    zone = f"{'-' if time.offset < 0 else '+'}{hours:02}:{minutes:02}"
+    return text[:19] + fraction + (zone if time.offset else "Z")
 
 
 def _local(time: Timestamp, zone: tzinfo) -> datetime:
