@@ -20,6 +20,7 @@ GATED_FIELDS: dict[str, dict[str, str]] = {
         "persistentVolumeClaimRetentionPolicy": "StatefulSetAutoDeletePVC"
     },
     "autoscaling.*.HPAScalingRules": {"tolerance": "HPAConfigurableTolerance"},
+    "autoscaling.*.MetricSpec": {"containerResource": "HPAContainerMetrics"},
     "batch.*.JobSpec": {
         "backoffLimitPerIndex": "JobBackoffLimitPerIndex",
         "managedBy": "JobManagedBy",

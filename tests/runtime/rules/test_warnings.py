@@ -8,10 +8,9 @@ from functools import cache
 import pytest
 import yaml
 
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas import SchemaSet
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
-from kubetypes.schemas.release import embedded_lock
 from tests.runtime.validate.mutations import with_each_part_replaced
 from tests.support.server import binary
 from tests.support.upstream import SHARED
@@ -236,11 +235,11 @@ CASES = [
 
 @cache
 def schemas(release):
-    return ManifestSchemas([SchemaSet.of(embedded_lock())._replace(release=release)])
+    return ManifestSchemas([embedded_lock()._replace(spec_release=release)])
 
 
 def problems(data, release="1.34.3", old=None):
-    node = schemas(release).node(data["apiVersion"], data["kind"])
+    node = schemas(release).nodes(data["apiVersion"], data["kind"], "")[0][1]
     return problems_in(data, node, old, warnings=True)
 
 
@@ -294,7 +293,7 @@ def test_a_deprecated_version_names_its_successor():
 
 def test_any_value_anywhere_gets_the_same_errors_with_warnings():
     for whole, _ in CASES:
-        node = schemas("1.34.3").node(whole["apiVersion"], whole["kind"])
+        node = schemas("1.34.3").nodes(whole["apiVersion"], whole["kind"], "")[0][1]
         for data in with_each_part_replaced(whole):
             found = problems_in(data, node, warnings=True)
             errors = [problem for problem in found if problem.severity == "error"]

@@ -6,8 +6,8 @@ from functools import cache
 from urllib.parse import quote
 
 from kubetypes.graph.schemas import schemas_of
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas.release import embedded_lock
 
 SERVER_RELEASE = "1.34"
 GATED_RELEASE = "1.37"

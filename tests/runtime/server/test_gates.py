@@ -8,20 +8,22 @@ import pytest
 from kubetypes.graph.schemas import schemas_of
 from kubetypes.graph.server_gates import GATED_FIELDS
 from kubetypes.locations import RUNTIME
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.server.gates import ON_SINCE, dropped_fields, is_off, is_on
-from kubetypes.schemas.release import embedded_lock
 from tests.support.upstream import SHARED
 
 _GONE_BEFORE_SOURCES = {
     "DynamicKubeletConfig",
+    "HPAContainerMetrics",
     "JobPodFailurePolicy",
     "MinDomainsInPodTopologySpread",
+    "ReadWriteOncePod",
 }
 
 
 def used_gates():
     rules = "".join(path.read_text() for path in (RUNTIME / "rules").rglob("*.py"))
-    named = re.findall(r'(?:_gate\(|is_off\(|ADDRESSES = )\s*"(\w+)"', rules)
+    named = re.findall(r'(?:_gate\(|gated\(|is_off\(|ADDRESSES = )\s*"(\w+)"', rules)
     return {*named, *(gate for row in GATED_FIELDS.values() for gate in row.values())}
 
 

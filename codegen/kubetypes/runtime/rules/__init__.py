@@ -31,8 +31,6 @@ from .language import (
     CheckedAs,
     Defaulted,
     Request,
-    Rule,
-    Rules,
     Sort,
     Stored,
     Unchecked,
@@ -45,7 +43,7 @@ _OWN_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 
 def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
-    """Why the server would refuse `value`, which is left as the server checks it."""
+    """Why the server would refuse `value`. Checking it drops its gated fields."""
     request = Request(release_of(node.schemas.release), is_update=old is not None)
     if old is None or not node.kind:
         return _problems(value, node, request)
@@ -54,6 +52,7 @@ def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Pro
     before = stored(old, node)
     changed = _forbidden_changes(stored(value, node), before, node, request)
     if found := _problems(value, node, request):
+        # A problem of a rule in `unless_stored` is forgiven if `old` has the value.
         certain = _problems(value, node, request._replace(trusts_stored=True))
         doubtful = beyond(certain, found)
         found = certain + [p for p in doubtful if not _is_in(before, value, p.steps)]
@@ -132,7 +131,8 @@ class _Walk:
         for key in required:
             if key not in value:
                 self.of_schema.append(missing(*steps, key))
-        # Parts go first, to lose their dropped fields, but are reported last.
+        # The struct's rules must not see its parts' gated fields, so they run last.
+        # Their problems are still reported first.
         start = len(self.of_rules)
         for key, item in value.items():
             if key in parts:

@@ -1,4 +1,4 @@
-"""A pod's volumes."""
+"""A pod's volumes, and what a claim asks for."""
 
 from __future__ import annotations
 
@@ -7,8 +7,38 @@ from collections.abc import Iterable
 from ...model.reading import Object
 from ...server.names import DNS_LABEL, DNS_SUBDOMAIN
 from ...server.problems import Problem
-from ..forms import DRIVER_NAME, FILES, NO_PARENT, NOT_NEGATIVE_AMOUNT
-from ..language import Rules, at_most_one, between, must, required, since, unless_stored
+from ..forms import (
+    ACCESS_MODES,
+    DRIVER_NAME,
+    FILES,
+    LABELS_AND_ANNOTATIONS,
+    NO_PARENT,
+    NOT_NEGATIVE_AMOUNT,
+    STORAGE,
+    or_empty,
+)
+from ..language import (
+    Condition,
+    Rule,
+    Rules,
+    Unchecked,
+    at_most_one,
+    between,
+    forbidden,
+    must,
+    only,
+    required,
+    since,
+    unless_stored,
+    when,
+)
+
+_IN_CORE_GROUP = Condition(lambda it: not it.get("apiGroup"), "there is no apiGroup")
+_DATA_SOURCE: Rule = [
+    required("name kind"),
+    {"apiGroup": or_empty(DNS_SUBDOMAIN)},
+    since("1.34", when(_IN_CORE_GROUP, {"kind": only("PersistentVolumeClaim")})),
+]
 
 
 def _one_source(volume: Object) -> Iterable[Problem]:
@@ -30,6 +60,24 @@ RULES: Rules = {
     "core.v1.EmptyDirVolumeSource": {"sizeLimit": NOT_NEGATIVE_AMOUNT},
     "core.v1.HostPathVolumeSource": [required("path"), {"path": NO_PARENT}],
     "core.v1.PersistentVolumeClaimVolumeSource": required("claimName"),
+    "core.v1.PersistentVolumeClaimSpec": [
+        ACCESS_MODES,
+        required("resources"),
+        Unchecked("resources"),
+        {
+            "resources": required("requests"),
+            "resources.requests": STORAGE,
+            "storageClassName volumeAttributesClassName": or_empty(DNS_SUBDOMAIN),
+            "dataSource dataSourceRef": _DATA_SOURCE,
+        },
+    ],
+    "core.v1.EphemeralVolumeSource": required("volumeClaimTemplate"),
+    "core.v1.PersistentVolumeClaimTemplate": {
+        "metadata": [
+            LABELS_AND_ANNOTATIONS,
+            forbidden("name generateName namespace finalizers ownerReferences"),
+        ]
+    },
     "core.v1.NFSVolumeSource": [
         required("server path"),
         {"path": must(lambda path: path.startswith("/"), "must be an absolute path")},
