@@ -136,7 +136,7 @@ class Node:
     """The schema of the value at one path. Its parts are built on first use.
 
     A struct's node holds the struct's own keywords, with those of this one use of it
-    on top. A keyword that the schema does not give has the value below.
+    on top. The class attributes are the values of absent keywords.
     """
 
     form: Form = "any"
@@ -168,7 +168,7 @@ class Node:
     item_keys: Sequence[str] = ()
     """The fields that tell it apart from the others in a list."""
     newer_fields: Sequence[str] = ()
-    """Those that came after the last release that the rules know."""
+    """The fields that came after the last release that the rules know."""
     rule_tables: Sequence[str] = ()
     """The modules that have a row for it, such as `tables.pods` or `edits.pods`."""
 
@@ -291,7 +291,10 @@ class Node:
 
     def for_value(self, value: object) -> Node:
         """Of a union, the option that a value takes. Any other node gives itself."""
-        return next((o for o in self.options if type(value) in o.json_types), self)
+        for option in self.options:
+            if type(value) in option.json_types:
+                return option
+        return self
 
     def rows(self, package: str, table: str) -> list[Any]:
         """Its rows in the `table` of each module of a package. `*` is any version."""

@@ -1,19 +1,56 @@
-"""Holds a decoded value, and each of its parts, to its schema."""
+"""Checks a decoded custom resource, or any other value that is not built in."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..model.errors import Steps
-from ..server.problems import Problem, below, missing
+from ..model.reading import Object
+from ..server.names import DNS_SUBDOMAIN
+from ..server.problems import STOPS_RULES, Problem, below, inside, missing
 from ..server.schema import OBJECT_META, UNSTRUCTURED, Node
 from ..server.value_types import type_fault
 from .keywords import keyword_problems, repeated_items, required_fields
-from .metadata import embedded_problems
+from .metadata import embedded_problems, generated_name, is_resource, metadata_problems
 from .update import Update
+
+
+def custom_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
+    found: list[Problem] = []
+    if node.kind and node.kind.unserved:
+        found.append(Problem(("apiVersion",), "its CRD does not serve this version"))
+    if node.kind and node.kind.plural and is_resource(node):
+        metadata = value.get("metadata", {})
+        found += inside(
+            "metadata", metadata_problems(metadata, DNS_SUBDOMAIN, node.kind.namespaced)
+        )
+        if not metadata.get("name") and (prefix := metadata.get("generateName")):
+            metadata["name"] = generated_name(prefix)
+    update = None if old is None else Update(value, old, node)
+    checked = Checked(value, node, update)
+    found += checked.problems
+    if checked.repeats and not (old and Checked(old, node).repeats):
+        found += checked.repeats
+    if checked.with_rules and STOPS_RULES.isdisjoint(p.reason for p in found):
+        root = Located((), value, node)
+        found += _evaluator(node).rule_problems(root, checked.with_rules, update)
+    return found
+
+
+def _evaluator(node: Node) -> ModuleType:
+    """Imported by name, since only a package that has CEL rules carries it."""
+    try:
+        return import_module(f"{node.schemas.evaluator}.rules", __package__)
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            f"the package of {node.id} cannot run its CEL rules; add validate to its"
+            " --features (`features` in a config), and generate it again"
+        ) from error
 
 
 class Located(NamedTuple):
@@ -59,7 +96,7 @@ class Checked:
             if node.dialect != "built-in" and (node.list_type or node.unique_items):
                 self.repeats += below(steps, repeated_items(value, node))
         if node.id == OBJECT_META:
-            # The server ratchets each of a CRD's own rules for metadata by itself.
+            # The server ratchets each of a CRD's own rules for metadata separately.
             for problem in found:
                 self._report((*steps, *problem.steps), [replace(problem, steps=())])
         elif found:

@@ -1,14 +1,12 @@
-"""An update of a stored object: what it changes, and what it may not change."""
+"""Finds the old value of each part of a custom resource that is updated."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from ..model.errors import Steps
 from ..server.pairing import partners, same_json
-from ..server.problems import Problem
 from ..server.schema import Node
 
 
@@ -77,20 +75,3 @@ class Update:
         # To the server, a field that has no schema has always changed.
         parts = map(self._part, new if new.__class__ is dict else range(len(new)))
         return all(part and part._is_same for part in parts)
-
-
-def metadata_changes(new: dict[str, Any], old: dict[str, Any]) -> Iterator[Problem]:
-    """A manifest may leave a field out, as the client or server then fills it in."""
-    for key in ("name", "namespace", "uid"):
-        if new.get(key) and old.get(key) and new[key] != old[key]:
-            yield Problem((key,), "cannot be changed")
-    if "deletionTimestamp" in old:
-        for index, name in enumerate(new.get("finalizers", ())):
-            if name not in old.get("finalizers", ()):
-                message = "cannot be added while the object is being deleted"
-                yield Problem(("finalizers", index), message, "forbidden")
-    elif "deletionTimestamp" in new:
-        yield Problem(("deletionTimestamp",), "can only be set by a deletion")
-    grace = "deletionGracePeriodSeconds"
-    if grace in new and new[grace] != old.get(grace):
-        yield Problem((grace,), "can only be set by a deletion")

@@ -105,7 +105,7 @@ def _cpu(metric: Any) -> Any:
 
 
 def _take_json(annotations: Object, key: str, kind: type) -> Any:
-    """Removes the annotation. Gives an empty `kind` if it holds no JSON of that kind."""
+    """Removes the annotation, and gives its JSON, or else an empty `kind`."""
     with suppress(TypeError, ValueError, RecursionError):
         parsed = json.loads(annotations.pop(key, ""), object_hook=_as_go_reads)
         if isinstance(parsed, kind):
