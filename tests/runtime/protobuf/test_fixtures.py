@@ -83,7 +83,7 @@ def test_an_edit_changes_only_its_own_field():
 def numbers(location):
     source = kubernetes_source(str(location))
     downloads = Downloads({})
-    documents = list(fetch(source, downloads, lambda _: None))
+    documents = list(fetch(source, downloads))
     if source.version:
         spec = read_release(source, documents, downloads)
     else:

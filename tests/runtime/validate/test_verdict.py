@@ -5,22 +5,21 @@ from random import Random
 
 import pytest
 
+from kubetypes.lock import embedded_lock
 from kubetypes.runtime.server.schema import Node
 from kubetypes.runtime.validate.verdict import problems_in
-from kubetypes.schemas import SchemaSet
 from kubetypes.schemas.manifest_schemas import ManifestSchemas
-from kubetypes.schemas.release import embedded_lock
 from tests.runtime.validate import cases, sparse_objects, update_cases
 from tests.runtime.validate.mutations import mutated
 from tests.support.nodes import node_of
 from tests.support.schemas import INTEGER, STRING, crd, obj
 
-BUILT_IN = ManifestSchemas([SchemaSet.of(embedded_lock())])
+BUILT_IN = ManifestSchemas([embedded_lock()])
 STORED = node_of(update_cases.TIGHT)
 
 
 def told(data, node=None, old=None):
-    node = node or BUILT_IN.node(data["apiVersion"], data["kind"])
+    node = node or BUILT_IN.nodes(data["apiVersion"], data["kind"], "")[0][1]
     return [str(problem) for problem in problems_in(data, node, old)]
 
 

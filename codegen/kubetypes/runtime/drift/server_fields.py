@@ -109,7 +109,7 @@ def _drop_unowned(
 def _clear_templates(value: Any, node: Node | None) -> None:
     """Drops the null `creationTimestamp` that older servers give a template.
 
-    Not inside a list: to apply an atomic list that differs conflicts with its owner.
+    Lists are left alone: applying an edited atomic list conflicts with its owner.
     """
     if node and is_object(value):
         if node.class_id == OBJECT_META:
