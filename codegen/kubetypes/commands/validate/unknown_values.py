@@ -13,9 +13,8 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...runtime.model.errors import Steps
-from ...runtime.server.problems import Problem
+from ...runtime.server.problems import STOPS_RULES, Problem
 from ...runtime.server.schema import Node
-from ...runtime.validate.verdict import STOPS_RULES
 
 PLACEHOLDER = re.compile(r"\$\{[^{}]*\}")
 ENCRYPTED = re.compile(r"\AENC\[AES256_GCM,data:.*\]")
