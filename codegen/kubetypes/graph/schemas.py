@@ -19,7 +19,6 @@ from .go_facts import with_go_facts
 from .records import dump_structs
 from .release_tables import go_fields_of
 from .server_defaults import DEFAULTS, ITEM_KEYS
-from .server_edits import EDITS
 from .server_gates import GATED_FIELDS
 
 _RULE_ROW = re.compile(r'^    "(\w+\.(?:v\w+|\*)\.[A-Z]\w*)":', re.MULTILINE)
@@ -50,7 +49,7 @@ def schemas_of(graph: Graph, release: str) -> Schemas:
 
 
 def rule_tables(id_: str) -> list[str]:
-    """The modules of `runtime.rules` that have a row for a built-in struct."""
+    """The tables of rules and edits that have a row for a built-in struct."""
     rows = _rule_rows()
     return sorted({*rows.get(id_, ()), *rows.get(_any_version(id_), ())})
 
@@ -79,7 +78,6 @@ def _server_facts(struct: Struct) -> dict[str, Any]:
     known = go_fields_of(struct.id)
     facts = {
         "server_defaults": by_field(DEFAULTS),
-        "server_edits": row(EDITS),
         "gates": by_field(GATED_FIELDS),
         "item_keys": row(ITEM_KEYS),
         "newer_fields": [

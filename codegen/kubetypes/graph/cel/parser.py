@@ -1,4 +1,4 @@
-"""Parses CEL to the trees that `runtime/cel/compiler.py` describes.
+"""Parses CEL to the trees that `runtime/cel/evaluation.py` describes.
 
 No library fits: cel-python 0.5 and common-expression-language 0.10 reject the optional
 syntax and take 0.2 s or more to load, and cel-expr-python is 61 MB of native code.
