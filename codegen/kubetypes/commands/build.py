@@ -54,7 +54,7 @@ def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
     return core
 
 
-def build(package: Package, lock: Lock, core: Core | None, _: object = None) -> Build:
+def build(package: Package, lock: Lock, core: Core | None) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
     rendered = lock if package.cel_in_output else stored
     graph = prune(rendered.full_graph, package.output_include)

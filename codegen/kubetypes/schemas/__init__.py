@@ -11,18 +11,3 @@ resolve           a package's settings, for the lock that `generate` writes
 core              the package that `--core` names
 manifest_schemas  finds the schema of each manifest in what was loaded
 """
-
-from typing import Any
-
-from ..lock import Lock
-
-
-class SchemaSet(Lock):
-    @classmethod
-    def of(cls, lock: Lock) -> Any:
-        return cls(*lock)
-
-    def _replace(self, **changes: Any) -> Any:
-        if "release" in changes:
-            changes["spec_release"] = changes.pop("release")
-        return super()._replace(**changes)

@@ -5,7 +5,7 @@ Many runs meet no CRD, so `sources` and the readers are imported only where one 
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..errors import UserError
 from ..graph.go_facts import missing_facts_note
@@ -117,9 +117,6 @@ class ManifestSchemas:
             is_removed = self._applied_versions(*key)
             self._nodes[key] = None if is_removed else self._find(key)
         return [("", node)] if (node := self._nodes[key]) else []
-
-    def node(self, api_version: str, kind: str, file: str = "") -> Any:
-        return self.nodes(api_version, kind, file)[0][1]
 
     def used(self) -> list[Node]:
         found = *self._nodes.values(), *self._applied_nodes.values()

@@ -128,7 +128,7 @@ class Manifest(NamedTuple):
                 yield line, Problem(steps, message, "duplicate")
 
 
-def read_manifests(paths: Sequence[str], _: object = None) -> list[Manifest]:
+def read_manifests(paths: Sequence[str]) -> list[Manifest]:
     """From files, folders, globs and STDIN."""
     return [found for file in manifest_files(paths) for found in manifests_in(file)]
 
