@@ -41,6 +41,21 @@ def test_static_analysis_finds_every_module(program):
     assert {*map(str, program.parent.rglob("*.py"))} <= found
 
 
+def test_a_group_may_have_the_name_of_a_folder_of_the_runtime(tmp_path):
+    write_yaml(tmp_path / "crds.yaml", WIDGET)
+    (tmp_path / "kubetypes.toml").write_text("""
+        [packages.models]
+        output = "models"
+        include = ["Widget"]
+        aliases = { "example.com" = "model" }
+
+        [sources.widgets]
+        from = "crds.yaml"
+    """)
+    succeed("generate", "--config", tmp_path / "kubetypes.toml")
+    assert "from .model import" in (tmp_path / "models/_bundled.py").read_text()
+
+
 @pytest.mark.packaging
 def test_a_pyinstaller_build_runs(program):
     passes("PyInstaller", "--log-level=ERROR", program, cwd=program.parent)

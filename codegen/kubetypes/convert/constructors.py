@@ -58,9 +58,9 @@ class Constructors:
         self.misfits: list[tuple[Steps, str]] = []
         """Values that the class would refuse to read. They are written as they are."""
         self.is_writable = True
-        """False if text is left where bytes belong, which no class writes."""
+        """False if a field of bytes is left holding text, which it cannot write."""
         self._oddly_spelt: list[str] = []
-        """The primitives of the times and bytes that only `from_dict` can keep."""
+        """Has an entry for each time or bytes whose spelling only `from_dict` keeps."""
 
     def outermost(self, struct: Struct, data: dict[str, Any]) -> Expression:
         """Leaves out `apiVersion` and `kind`, which the class writes itself."""

@@ -21,9 +21,9 @@ _CALL_OR_SUBSCRIPT = re.compile(r"([\w.]+[(\[])(.*)([)\]])")
 def statement(
     start: str, expression: str, end: str, width: int, pieces: Sequence[str] = ()
 ) -> str:
-    """The three on one line or, if that is too long, broken at the expression.
+    """Joins the parts. A line that is too long is broken at the expression.
 
-    `pieces` get a line each if the broken-out part is still too long for one.
+    If the inside of its brackets is too long as well, `pieces` get a line each.
     """
     line = start + expression + end
     if not line.isascii():  # Black counts a wide character double.
@@ -50,7 +50,10 @@ def declaration(name: str, annotation: str, default: str, width: int) -> str:
 
 
 def _split(start: str, expression: str, width: int) -> Sequence[str]:
-    """What opens the broken-out part, that part, and what closes it. Empty if odd."""
+    """The opening bracket, what moves to its own line, and the closing bracket.
+
+    Empty for an expression that only black can break.
+    """
     if not (parts := _CALL_OR_SUBSCRIPT.fullmatch(expression)):
         return () if expression.endswith("]") else ("(", expression, ")")
     opening, inside, closing = parts.groups()

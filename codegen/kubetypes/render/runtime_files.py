@@ -14,7 +14,7 @@ from .files import Files, RenderOptions
 from .imports import with_moved_imports
 
 _RARE_LIBRARIES = {"formats", "network", "quantities", "regex", "semver"}
-"""Only a call of one of their own functions leads to these modules of CEL's."""
+"""These modules of CEL's library are copied only if a rule calls them."""
 
 
 def parts_of_package(graph: Graph, options: RenderOptions) -> list[str]:
@@ -66,7 +66,7 @@ def runtime_files(graph: Graph, options: RenderOptions, parts: list[str]) -> Fil
 
 
 def flat_runtime(base: str, *helpers: str) -> Files:
-    """For another target: a module of `bases`, and the model's that it needs."""
+    """For another target: a file of `bases`, and its helpers in `runtime/model`."""
     source = (Path(__file__).parent / "targets" / "bases" / base).read_text("utf-8")
     sources = {
         "__init__.py": "",

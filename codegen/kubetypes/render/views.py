@@ -4,6 +4,7 @@ Users' templates read these attributes too, and the manual lists them.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ..graph import Field, Graph, Struct, class_of
 from ..graph.cel.listing import cel_rules, cel_rules_of_type
@@ -57,6 +58,9 @@ class Constant:
         self.statement = statement(f"    {name} = ", self.value, "", width)
 
 
+_constant = cache(Constant)
+
+
 class EnumView:
     def __init__(self, name: str, members: list[str], scope: Scope, width: int) -> None:
         self.name = name
@@ -87,7 +91,9 @@ class ClassView:
         if rules := struct.rules:
             text = with_cel_rules(text, cel_rules(rules), struct.origin * struct.inline)
         self.docstring = docstring(text, 0 if self.is_call else 4, width)
-        self.constants = [Constant(*c, width) for c in target.constants(struct).items()]
+        self.constants = [
+            _constant(*c, width) for c in target.constants(struct).items()
+        ]
         self.enums = [EnumView(*enum, scope, width) for enum in scope.new_enums.items()]
         scope.new_enums.clear()
         self.declarations = _declarations(fields)

@@ -93,7 +93,7 @@ class Effects(NamedTuple):
 
     checked: int
     new: list[Verdict]
-    """With the problems that the old side does not find."""
+    """Each holds only the problems that the old side did not have."""
     existing: list[Verdict]
     touches: list[Touch]
 

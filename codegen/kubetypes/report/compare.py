@@ -1,8 +1,8 @@
 """The changes between two graphs.
 
-Both are walked side by side from each named type, so what is compared is what stands
-at one path, whatever its class is called. A change is known by its Python name: one
-that happens in a class and in each CRD's copy of it is one change, in many places.
+Both are walked side by side from each named type, so types are compared by path,
+whatever their classes are called. Changes are grouped by Python name: one that happens
+in a class and in each CRD's copy of it is listed once, with all its places.
 """
 
 from collections import deque

@@ -77,7 +77,7 @@ def _spellings(struct: Struct) -> set[str]:
 
 
 def _choose(name: str, structs: list[Struct]) -> str:
-    """A source's kind, else a built-in type, in its most stable version."""
+    """Prefers a source's kind, then a built-in type, in its most stable version."""
 
     def standing(struct: Struct) -> tuple[bool, ...]:
         is_kind, is_familiar = bool(struct.kind), struct.module in FAMILIAR_MODULES

@@ -23,7 +23,7 @@ class Finding(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """On one object, or on a part of a file that could not be read."""
+    """The result for one object, or for a part of a file that could not be read."""
 
     file: str
     identity: Identity
@@ -59,7 +59,7 @@ class Verdicts(NamedTuple):
         return _all_findings(verdict) if self.fail_on_warning else verdict.findings
 
     def count(self, field: str) -> int:
-        """Of the verdicts in which a field is set."""
+        """How many of the verdicts have that field set."""
         return sum(bool(getattr(verdict, field)) for verdict in self.verdicts)
 
 

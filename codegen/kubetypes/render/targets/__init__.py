@@ -41,7 +41,7 @@ class Target(ABC):
     checks_enums = False
     """If so, a Literal is widened, as a newer server may send another value."""
     copied: tuple[str, ...] = ()
-    """In our runtime's place: a module of `bases`, then the model's that it needs."""
+    """Copied in place of our runtime: a file of `bases`, and its helpers."""
 
     def adapt(self, graph: Graph) -> Graph:
         """The graph with whatever the target needs changed."""

@@ -62,7 +62,7 @@ class LibraryTarget(Target):
         is_plain = _PLAIN_WORDS.fullmatch(field.name)
         is_derived = is_plain and camel_case(field.name) == field.wire
         alias = field.wire if self.has_instances and not is_derived else None
-        # Servers omit or null required fields too, so a reader takes none for granted.
+        # Servers omit or null required fields too, so only a TypedDict requires any.
         required = field.mandatory and not self.has_instances
         line, modules = _generated(self.library, alias, required, nullable)
 

@@ -63,7 +63,7 @@ def _outgrows_class(graph: Graph, copy: Struct) -> bool:
 
 
 def _spellable(struct: Struct) -> Struct:
-    """A key that msgspec cannot name is as good as undeclared."""
+    """Drops the fields whose keys msgspec refuses, and marks the struct as open."""
     fields = tuple(f for f in struct.fields if not _UNSPELLABLE.search(f.wire))
     if len(fields) == len(struct.fields):
         return struct
