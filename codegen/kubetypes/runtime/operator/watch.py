@@ -116,5 +116,5 @@ def _of_metadata(body: Mapping[str, Any], key: str, kind: type) -> Any:
     metadata = body.get("metadata")
     value = None if metadata is None else _mapping(metadata, "metadata").get(key)
     if value is None or isinstance(value, Mapping if kind is dict else kind):
-        return value or kind()
+        return value or cast("Any", kind)()
     raise DecodeError(wrong_type(value, kind).reason, "metadata", key)

@@ -75,6 +75,10 @@ def drop_annotations(resource: Object, *keys: str) -> None:
     drop_where(resource.get("metadata"), "annotations", lambda key: key in keys)
 
 
-def drop_zeros(value: Object, *keys: str) -> None:
+def zeros_are_unset(*keys: str) -> Edits:
     """For the fields that Go writes when they are zero, and yet takes for unset."""
-    drop(value, *(key for key in keys if value.get(key) in (0, "")))
+
+    def drop_zeros(value: Object) -> None:
+        drop(value, *(key for key in keys if value.get(key) in (0, "")))
+
+    return Edits(drop_zeros)

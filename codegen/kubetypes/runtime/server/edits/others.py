@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...model.reading import Object
 from ...model.scalars import write_bytes
-from . import DropUnowned, Edits, at, drop, drop_zeros, fill
+from . import DropUnowned, Edits, at, drop, fill, zeros_are_unset
 
 _BOUND_BY_CONTROLLER = "metadata", "annotations", "pv.kubernetes.io/bound-by-controller"
 
@@ -136,14 +136,12 @@ EDITS = {
     "core.v1.ServiceAccount": Edits(_service_account),
     "core.v1.ServicePort": Edits(_service_port),
     "core.v1.ServiceSpec": Edits(_service_spec),
-    "flowcontrol.*.FlowSchemaSpec": Edits(
-        lambda spec: drop_zeros(spec, "matchingPrecedence")
-    ),
-    "flowcontrol.*.QueuingConfiguration": Edits(
-        lambda queuing: drop_zeros(queuing, "handSize", "queueLengthLimit", "queues")
+    "flowcontrol.*.FlowSchemaSpec": zeros_are_unset("matchingPrecedence"),
+    "flowcontrol.*.QueuingConfiguration": zeros_are_unset(
+        "handSize", "queueLengthLimit", "queues"
     ),
     "networking.*.NetworkPolicySpec": Edits(_network_policy),
-    "rbac.*.RoleRef": Edits(lambda role: drop_zeros(role, "apiGroup")),
+    "rbac.*.RoleRef": zeros_are_unset("apiGroup"),
     "rbac.*.Subject": Edits(_subject),
     "resource.*.DeviceSubRequest": Edits(_device_count),
     "resource.*.ExactDeviceRequest": Edits(_device_count),

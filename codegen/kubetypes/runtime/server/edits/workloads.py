@@ -8,7 +8,16 @@ from typing import Any
 
 from ...model.quantity import canonical_quantity
 from ...model.reading import Object
-from . import Edits, at, drop, drop_annotations, drop_where, drop_zeros, fill, objects
+from . import (
+    Edits,
+    at,
+    drop,
+    drop_annotations,
+    drop_where,
+    fill,
+    objects,
+    zeros_are_unset,
+)
 
 _GENERATION = "deprecated.daemonset.template.generation"
 _JOB_LABELS = [
@@ -32,6 +41,10 @@ def _rolling(strategy: Object) -> None:
 def _rolling_if_untyped(strategy: Object) -> None:
     if "type" not in strategy:
         fill(strategy, "rollingUpdate", {})
+
+
+def _drop_generation(daemons: Object, _: object) -> None:
+    drop_annotations(daemons, _GENERATION)
 
 
 def _keep_generation(daemons: Object, live: Object) -> None:
@@ -99,6 +112,14 @@ def _first_autoscaler(autoscaler: Object) -> None:
         fill(spec, "targetCPUUtilizationPercentage", 80)
 
 
+def _later_autoscaler(autoscaler: Object) -> None:
+    drop_annotations(autoscaler, _METRICS, _BEHAVIOR, *_AS_STATUS)
+
+
+def _export_autoscaler(autoscaler: Object, _: object) -> None:
+    drop_annotations(autoscaler, *_AS_STATUS)
+
+
 def _cpu(metric: Any) -> Any:
     is_cpu = at(metric, "resource", "name") == "cpu"
     return at(metric, "resource", "targetAverageUtilization") if is_cpu else None
@@ -125,23 +146,16 @@ def _as_go_reads(members: Object) -> Object:
 
 
 EDITS = {
-    "apps.*.DaemonSet": Edits(
-        updated=_keep_generation,
-        exported=lambda daemons, _: drop_annotations(daemons, _GENERATION),
-    ),
+    "apps.*.DaemonSet": Edits(updated=_keep_generation, exported=_drop_generation),
     "apps.*.DaemonSetUpdateStrategy": Edits(_rolling),
     "apps.*.DeploymentStrategy": Edits(_rolling),
     "apps.*.StatefulSetUpdateStrategy": Edits(_rolling_if_untyped),
     "autoscaling.v1.HorizontalPodAutoscaler": Edits(
-        _first_autoscaler, exported=lambda it, _: drop_annotations(it, *_AS_STATUS)
+        _first_autoscaler, exported=_export_autoscaler
     ),
-    "autoscaling.*.HorizontalPodAutoscaler": Edits(
-        lambda it: drop_annotations(it, _METRICS, _BEHAVIOR, *_AS_STATUS)
-    ),
+    "autoscaling.*.HorizontalPodAutoscaler": Edits(_later_autoscaler),
     "autoscaling.*.HorizontalPodAutoscalerBehavior": Edits(_behavior),
     "batch.v1.Job": Edits(_job, exported=_export_job),
-    "batch.v1.PodFailurePolicyOnPodConditionsPattern": Edits(
-        lambda pattern: drop_zeros(pattern, "status")
-    ),
+    "batch.v1.PodFailurePolicyOnPodConditionsPattern": zeros_are_unset("status"),
     "core.v1.ReplicationController": Edits(_controller),
 }
