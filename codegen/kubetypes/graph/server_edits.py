@@ -1,3 +1,0 @@
-"""The edits are in `runtime.server.edits`."""
-
-EDITS: dict[str, object] = {}
