@@ -11,6 +11,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError as GoogleDecodeError
 from k8s_models import protobuf
 
+from kubetypes.graph.release_tables import unpublished_types
 from kubetypes.schemas.release import embedded_lock, read_release, read_spec
 from kubetypes.sources.downloads import Downloads
 from kubetypes.sources.fetch import fetch
@@ -91,6 +92,7 @@ def numbers(location):
     return {
         (struct.id, field.wire): (field.numbers, field.boxed)
         for struct in spec.built_in.values()
+        if struct.id not in unpublished_types()
         for field in struct.fields
     }
 
