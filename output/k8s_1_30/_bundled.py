@@ -26,7 +26,6 @@ if not TYPE_CHECKING:
         reader,
         scalars,
         struct_reader,
-        value_readers,
         watching,
         wire,
         writer,
@@ -47,7 +46,6 @@ if not TYPE_CHECKING:
     from ._runtime.server import (
         class_schemas,
         decoding,
-        edits,
         extras,
         gates,
         labels,

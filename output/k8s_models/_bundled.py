@@ -26,7 +26,6 @@ if not TYPE_CHECKING:
         reader,
         scalars,
         struct_reader,
-        value_readers,
         watching,
         wire,
         writer,
@@ -35,7 +34,6 @@ if not TYPE_CHECKING:
     from ._runtime.rules.tables import (
         access,
         admission,
-        claims,
         cluster,
         configuration,
         containers,
@@ -55,7 +53,7 @@ if not TYPE_CHECKING:
         volumes,
         workloads,
     )
-    from ._runtime.rules.warnings import cluster, networking, pods, storage
+    from ._runtime.rules.warnings import others, pods
     from ._runtime.selectors import (
         matches,
         members,
@@ -70,7 +68,6 @@ if not TYPE_CHECKING:
     from ._runtime.server import (
         class_schemas,
         decoding,
-        edits,
         extras,
         gates,
         labels,
@@ -81,6 +78,7 @@ if not TYPE_CHECKING:
         stored_form,
         value_types,
     )
+    from ._runtime.server.edits import others, pods, workloads
     from ._runtime.validate import (
         checking,
         formats,

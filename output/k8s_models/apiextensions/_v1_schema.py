@@ -55,7 +55,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"apiextensions.v1.CustomResourceDefinitionNames": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionNames", "server": {"server_edits": {"stored": [["copy", ["singular"], [["kind"], "lower case"], []], ["copy", ["listKind"], [["kind"], "list kind"], []]]}}, "fields": {
+"apiextensions.v1.CustomResourceDefinitionNames": {"origin": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionNames", "server": {"rule_tables": ["edits.others"]}, "fields": {
   "categories": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [6], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [4]},
   "listKind": {"type": "string", "numbers": [5], "zero_is_unset": true},

@@ -19,7 +19,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"apps.v1.DaemonSet": {"origin": "io.k8s.api.apps.v1.DaemonSet", "kind": {"group": "apps", "version": "v1", "name": "DaemonSet", "plural": "daemonsets", "namespaced": true}, "server": {"server_edits": {"updated": [["drop", ["metadata", "annotations", "deprecated.daemonset.template.generation"], null, []], ["carry", ["metadata", "annotations", "deprecated.daemonset.template.generation"], null, []]], "exported": [["drop", ["metadata", "annotations", "deprecated.daemonset.template.generation"], null, []]]}, "rule_tables": ["tables.workloads", "warnings.pods"]}, "fields": {
+"apps.v1.DaemonSet": {"origin": "io.k8s.api.apps.v1.DaemonSet", "kind": {"group": "apps", "version": "v1", "name": "DaemonSet", "plural": "daemonsets", "namespaced": true}, "server": {"rule_tables": ["edits.workloads", "tables.workloads", "warnings.pods"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -58,7 +58,7 @@ STRUCTS = r"""{
   "observedGeneration": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
   "updatedNumberScheduled": {"type": "integer", "rules": {"format": "int32"}, "numbers": [6], "zero_is_unset": true}
 }},
-"apps.v1.DaemonSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.DaemonSetUpdateStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "server_edits": {"stored": [["fill", ["rollingUpdate"], {}, [[["type"], "in", [null, "RollingUpdate"]]]]]}, "rule_tables": ["tables.workloads"]}, "fields": {
+"apps.v1.DaemonSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.DaemonSetUpdateStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "rule_tables": ["edits.workloads", "tables.workloads"]}, "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateDaemonSet", "numbers": [2]},
   "type": {"type": "string", "rules": {"enum": ["OnDelete", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }},
@@ -104,7 +104,7 @@ STRUCTS = r"""{
   "unavailableReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
   "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3], "zero_is_unset": true}
 }},
-"apps.v1.DeploymentStrategy": {"origin": "io.k8s.api.apps.v1.DeploymentStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "server_edits": {"stored": [["fill", ["rollingUpdate"], {}, [[["type"], "in", [null, "RollingUpdate"]]]]]}, "rule_tables": ["tables.workloads"]}, "fields": {
+"apps.v1.DeploymentStrategy": {"origin": "io.k8s.api.apps.v1.DeploymentStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "rule_tables": ["edits.workloads", "tables.workloads"]}, "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateDeployment", "numbers": [2]},
   "type": {"type": "string", "rules": {"enum": ["Recreate", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }},
@@ -207,7 +207,7 @@ STRUCTS = r"""{
   "updateRevision": {"type": "string", "numbers": [7], "zero_is_unset": true},
   "updatedReplicas": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true}
 }},
-"apps.v1.StatefulSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.StatefulSetUpdateStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "server_edits": {"stored": [["fill", ["rollingUpdate"], {}, [[["type"], "in", [null]]]]]}, "rule_tables": ["tables.workloads"]}, "fields": {
+"apps.v1.StatefulSetUpdateStrategy": {"origin": "io.k8s.api.apps.v1.StatefulSetUpdateStrategy", "server": {"server_defaults": {"type": "RollingUpdate"}, "rule_tables": ["edits.workloads", "tables.workloads"]}, "fields": {
   "rollingUpdate": {"ref": "apps.v1.RollingUpdateStatefulSetStrategy", "numbers": [2]},
   "type": {"type": "string", "rules": {"enum": ["OnDelete", "RollingUpdate"]}, "numbers": [1], "zero_is_unset": true}
 }}

@@ -40,14 +40,14 @@ STRUCTS = r"""{
   "stabilizationWindowSeconds": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
   "tolerance": {"type": "quantity", "numbers": [4]}
 }},
-"autoscaling.v2.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "server": {"server_edits": {"stored": [["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/metrics"], null, []], ["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/behavior"], null, []], ["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/conditions"], null, []], ["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/current-metrics"], null, []], ["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/scale-down-tolerance"], null, []], ["drop", ["metadata", "annotations", "autoscaling.alpha.kubernetes.io/scale-up-tolerance"], null, []]]}, "rule_tables": ["tables.scaling"]}, "fields": {
+"autoscaling.v2.HorizontalPodAutoscaler": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler", "kind": {"group": "autoscaling", "version": "v2", "name": "HorizontalPodAutoscaler", "plural": "horizontalpodautoscalers", "namespaced": true}, "server": {"rule_tables": ["edits.workloads", "tables.scaling"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "autoscaling.v2.HorizontalPodAutoscalerSpec", "required": true, "numbers": [2]},
   "status": {"ref": "autoscaling.v2.HorizontalPodAutoscalerStatus", "numbers": [3]}
 }},
-"autoscaling.v2.HorizontalPodAutoscalerBehavior": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior", "server": {"server_edits": {"stored": [["fill", ["scaleUp", "selectPolicy"], "Max", []], ["fill", ["scaleUp", "stabilizationWindowSeconds"], 0, []], ["fill", ["scaleUp", "policies"], [{"type": "Pods", "value": 4, "periodSeconds": 15}, {"type": "Percent", "value": 100, "periodSeconds": 15}], []], ["fill", ["scaleDown", "selectPolicy"], "Max", []], ["fill", ["scaleDown", "policies"], [{"type": "Percent", "value": 100, "periodSeconds": 15}], []]]}}, "fields": {
+"autoscaling.v2.HorizontalPodAutoscalerBehavior": {"origin": "io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior", "server": {"rule_tables": ["edits.workloads"]}, "fields": {
   "scaleDown": {"ref": "autoscaling.v2.HPAScalingRules", "numbers": [2]},
   "scaleUp": {"ref": "autoscaling.v2.HPAScalingRules", "numbers": [1]}
 }},
@@ -83,7 +83,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [1]},
   "selector": {"ref": "meta.v1.LabelSelector", "numbers": [2]}
 }},
-"autoscaling.v2.MetricSpec": {"origin": "io.k8s.api.autoscaling.v2.MetricSpec", "server": {"rule_tables": ["tables.scaling"]}, "fields": {
+"autoscaling.v2.MetricSpec": {"origin": "io.k8s.api.autoscaling.v2.MetricSpec", "server": {"gates": {"containerResource": "HPAContainerMetrics"}, "rule_tables": ["tables.scaling"]}, "fields": {
   "containerResource": {"ref": "autoscaling.v2.ContainerResourceMetricSource", "numbers": [7]},
   "external": {"ref": "autoscaling.v2.ExternalMetricSource", "numbers": [5]},
   "object": {"ref": "autoscaling.v2.ObjectMetricSource", "numbers": [2]},

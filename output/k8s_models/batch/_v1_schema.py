@@ -34,7 +34,7 @@ STRUCTS = r"""{
   "lastScheduleTime": {"type": "time", "numbers": [4]},
   "lastSuccessfulTime": {"type": "time", "numbers": [5]}
 }},
-"batch.v1.Job": {"origin": "io.k8s.api.batch.v1.Job", "kind": {"group": "batch", "version": "v1", "name": "Job", "plural": "jobs", "namespaced": true}, "server": {"server_edits": {"stored": [["copy", ["metadata", "labels"], [["spec", "template", "metadata", "labels"], ""], []], ["within", ["spec"], [["fill", ["completions"], 1, [[["parallelism"], "in", [null]]]], ["fill", ["parallelism"], 1, []], ["fill", ["completionMode"], "NonIndexed", []], ["fill", ["suspend"], false, []], ["fill", ["manualSelector"], false, []], ["fill", ["backoffLimit"], 2147483647, [[["backoffLimitPerIndex"], "not in", [null]]]], ["fill", ["backoffLimit"], 6, []], ["fill", ["podReplacementPolicy"], "Failed", [[["podFailurePolicy"], "not in", [null]]]], ["fill", ["podReplacementPolicy"], "TerminatingOrFailed", []]], []]], "exported": [["drop", ["spec", "selector"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["metadata", "labels", "controller-uid"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["metadata", "labels", "job-name"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["metadata", "labels", "batch.kubernetes.io/controller-uid"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["metadata", "labels", "batch.kubernetes.io/job-name"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["spec", "template", "metadata", "labels", "controller-uid"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["spec", "template", "metadata", "labels", "job-name"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["spec", "template", "metadata", "labels", "batch.kubernetes.io/controller-uid"], null, [[["spec", "manualSelector"], "not in", [true]]]], ["drop", ["spec", "template", "metadata", "labels", "batch.kubernetes.io/job-name"], null, [[["spec", "manualSelector"], "not in", [true]]]]]}, "rule_tables": ["tables.jobs", "warnings.pods"]}, "fields": {
+"batch.v1.Job": {"origin": "io.k8s.api.batch.v1.Job", "kind": {"group": "batch", "version": "v1", "name": "Job", "plural": "jobs", "namespaced": true}, "server": {"rule_tables": ["edits.workloads", "tables.jobs", "warnings.pods"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -98,7 +98,7 @@ STRUCTS = r"""{
   "operator": {"type": "string", "rules": {"enum": ["In", "NotIn"]}, "required": true, "numbers": [2]},
   "values": {"list": {"type": "integer", "rules": {"format": "int32"}}, "rules": {"x-kubernetes-list-type": "set"}, "required": true, "numbers": [3]}
 }},
-"batch.v1.PodFailurePolicyOnPodConditionsPattern": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnPodConditionsPattern", "server": {"server_defaults": {"status": "True"}, "server_edits": {"stored": [["drop", ["status"], null, [[["status"], "in", [0, ""]]]]]}, "rule_tables": ["tables.jobs"]}, "fields": {
+"batch.v1.PodFailurePolicyOnPodConditionsPattern": {"origin": "io.k8s.api.batch.v1.PodFailurePolicyOnPodConditionsPattern", "server": {"server_defaults": {"status": "True"}, "rule_tables": ["edits.workloads", "tables.jobs"]}, "fields": {
   "status": {"type": "string", "numbers": [2]},
   "type": {"type": "string", "required": true, "numbers": [1]}
 }},

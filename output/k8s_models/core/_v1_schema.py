@@ -170,7 +170,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "numbers": [1, 1], "zero_is_unset": true},
   "optional": {"type": "boolean", "numbers": [4]}
 }},
-"core.v1.Container": {"origin": "io.k8s.api.core.v1.Container", "server": {"server_defaults": {"imagePullPolicy": "IfNotPresent", "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}, "server_edits": {"stored": [["copy", ["imagePullPolicy"], [["image"], "pull policy"], []]], "gated": [["drop", ["lifecycle"], null, [[["lifecycle"], "in", [{}]]]]]}, "gates": {"resizePolicy": "InPlacePodVerticalScaling", "restartPolicy": "SidecarContainers", "restartPolicyRules": "ContainerRestartRules"}, "item_keys": ["name"], "rule_tables": ["tables.containers"]}, "fields": {
+"core.v1.Container": {"origin": "io.k8s.api.core.v1.Container", "server": {"server_defaults": {"imagePullPolicy": "IfNotPresent", "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}, "gates": {"resizePolicy": "InPlacePodVerticalScaling", "restartPolicy": "SidecarContainers", "restartPolicyRules": "ContainerRestartRules"}, "item_keys": ["name"], "rule_tables": ["edits.pods", "tables.containers"]}, "fields": {
   "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [4], "zero_is_unset": true},
   "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [7], "zero_is_unset": true},
@@ -332,7 +332,7 @@ STRUCTS = r"""{
   "resourceFieldRef": {"ref": "core.v1.ResourceFieldSelector", "numbers": [2]},
   "secretKeyRef": {"ref": "core.v1.SecretKeySelector", "numbers": [4]}
 }},
-"core.v1.EphemeralContainer": {"origin": "io.k8s.api.core.v1.EphemeralContainer", "server": {"server_defaults": {"imagePullPolicy": "IfNotPresent", "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}, "server_edits": {"stored": [["copy", ["imagePullPolicy"], [["image"], "pull policy"], []]], "gated": [["drop", ["lifecycle"], null, [[["lifecycle"], "in", [{}]]]]]}, "gates": {"resizePolicy": "InPlacePodVerticalScaling", "restartPolicy": "SidecarContainers", "restartPolicyRules": "ContainerRestartRules"}, "item_keys": ["name"]}, "fields": {
+"core.v1.EphemeralContainer": {"origin": "io.k8s.api.core.v1.EphemeralContainer", "server": {"server_defaults": {"imagePullPolicy": "IfNotPresent", "resources": {}, "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}, "gates": {"resizePolicy": "InPlacePodVerticalScaling", "restartPolicy": "SidecarContainers", "restartPolicyRules": "ContainerRestartRules"}, "item_keys": ["name"], "rule_tables": ["edits.pods"]}, "fields": {
   "args": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 4], "zero_is_unset": true},
   "command": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1, 3], "zero_is_unset": true},
   "env": {"list": {"ref": "core.v1.EnvVar"}, "rules": {"x-kubernetes-list-map-keys": ["name"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "name", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 7], "zero_is_unset": true},
@@ -360,7 +360,7 @@ STRUCTS = r"""{
   "volumeMounts": {"list": {"ref": "core.v1.VolumeMount"}, "rules": {"x-kubernetes-list-map-keys": ["mountPath"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "mountPath", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1, 9], "zero_is_unset": true},
   "workingDir": {"type": "string", "numbers": [1, 5], "zero_is_unset": true}
 }},
-"core.v1.EphemeralVolumeSource": {"origin": "io.k8s.api.core.v1.EphemeralVolumeSource", "server": {"rule_tables": ["tables.claims"]}, "fields": {
+"core.v1.EphemeralVolumeSource": {"origin": "io.k8s.api.core.v1.EphemeralVolumeSource", "server": {"rule_tables": ["tables.volumes"]}, "fields": {
   "volumeClaimTemplate": {"ref": "core.v1.PersistentVolumeClaimTemplate", "numbers": [1]}
 }},
 "core.v1.Event": {"origin": "io.k8s.api.core.v1.Event", "kind": {"version": "v1", "name": "Event", "plural": "events", "namespaced": true}, "server": {"server_defaults": {"reportingComponent": "", "reportingInstance": "", "source": {}}}, "fields": {
@@ -504,7 +504,7 @@ STRUCTS = r"""{
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [10]},
   "targetPortal": {"type": "string", "required": true, "numbers": [1]}
 }},
-"core.v1.ImageVolumeSource": {"origin": "io.k8s.api.core.v1.ImageVolumeSource", "server": {"server_defaults": {"pullPolicy": "IfNotPresent"}, "server_edits": {"stored": [["copy", ["pullPolicy"], [["reference"], "pull policy"], []]]}}, "fields": {
+"core.v1.ImageVolumeSource": {"origin": "io.k8s.api.core.v1.ImageVolumeSource", "server": {"server_defaults": {"pullPolicy": "IfNotPresent"}, "rule_tables": ["edits.pods"]}, "fields": {
   "pullPolicy": {"type": "string", "rules": {"enum": ["Always", "IfNotPresent", "Never"]}, "numbers": [2], "zero_is_unset": true},
   "reference": {"type": "string", "numbers": [1], "zero_is_unset": true}
 }},
@@ -533,7 +533,7 @@ STRUCTS = r"""{
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.LimitRangeSpec", "numbers": [2]}
 }},
-"core.v1.LimitRangeItem": {"origin": "io.k8s.api.core.v1.LimitRangeItem", "server": {"server_edits": {"stored": [["merge", ["default"], [["max"], ""], [[["type"], "in", ["Container"]]]], ["merge", ["defaultRequest"], [["default"], ""], [[["type"], "in", ["Container"]]]], ["merge", ["defaultRequest"], [["min"], ""], [[["type"], "in", ["Container"]]]]]}, "rule_tables": ["tables.cluster"]}, "fields": {
+"core.v1.LimitRangeItem": {"origin": "io.k8s.api.core.v1.LimitRangeItem", "server": {"rule_tables": ["edits.others", "tables.cluster"]}, "fields": {
   "default": {"map": {"type": "quantity"}, "numbers": [4]},
   "defaultRequest": {"map": {"type": "quantity"}, "numbers": [5]},
   "max": {"map": {"type": "quantity"}, "numbers": [2]},
@@ -580,7 +580,7 @@ STRUCTS = r"""{
   "readOnly": {"type": "boolean", "numbers": [3], "zero_is_unset": true},
   "server": {"type": "string", "required": true, "numbers": [1]}
 }},
-"core.v1.Namespace": {"origin": "io.k8s.api.core.v1.Namespace", "kind": {"version": "v1", "name": "Namespace", "plural": "namespaces"}, "server": {"server_edits": {"stored": [["set", ["metadata", "labels", "kubernetes.io/metadata.name"], [["metadata", "name"], ""], []]], "updated": [["drop", ["spec", "finalizers"], null, [[["metadata", "uid"], "not in", [null]]]], ["carry", ["spec", "finalizers"], null, [[["metadata", "uid"], "not in", [null]]]]]}, "rule_tables": ["tables.cluster"]}, "fields": {
+"core.v1.Namespace": {"origin": "io.k8s.api.core.v1.Namespace", "kind": {"version": "v1", "name": "Namespace", "plural": "namespaces"}, "server": {"rule_tables": ["edits.others", "tables.cluster"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -730,14 +730,14 @@ STRUCTS = r"""{
   "resourceVersion": {"type": "string", "numbers": [6], "zero_is_unset": true},
   "uid": {"type": "string", "numbers": [4], "zero_is_unset": true}
 }},
-"core.v1.PersistentVolume": {"origin": "io.k8s.api.core.v1.PersistentVolume", "kind": {"version": "v1", "name": "PersistentVolume", "plural": "persistentvolumes"}, "server": {"server_edits": {"exported": [["drop", ["spec", "claimRef", "resourceVersion"], null, []], ["drop", ["spec", "claimRef", "uid"], null, []], ["drop", ["spec", "claimRef"], null, [[["metadata", "annotations", "pv.kubernetes.io/bound-by-controller"], "not in", [null]]]]]}, "rule_tables": ["tables.storage", "warnings.storage"]}, "fields": {
+"core.v1.PersistentVolume": {"origin": "io.k8s.api.core.v1.PersistentVolume", "kind": {"version": "v1", "name": "PersistentVolume", "plural": "persistentvolumes"}, "server": {"rule_tables": ["edits.others", "tables.storage", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.PersistentVolumeSpec", "numbers": [2]},
   "status": {"ref": "core.v1.PersistentVolumeStatus", "numbers": [3]}
 }},
-"core.v1.PersistentVolumeClaim": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaim", "kind": {"version": "v1", "name": "PersistentVolumeClaim", "plural": "persistentvolumeclaims", "namespaced": true}, "server": {"server_defaults": {"apiVersion": "v1", "kind": "PersistentVolumeClaim"}, "server_edits": {"updated": [["carry", ["spec", "dataSource"], null, [[["spec", "dataSourceRef"], "not in", [null]]]], ["carry", ["spec", "dataSourceRef"], null, [[["spec", "dataSource"], "not in", [null]]]]], "exported": [["drop", ["spec", "volumeName"], null, [[["metadata", "annotations", "pv.kubernetes.io/bound-by-controller"], "not in", [null]]]]]}, "rule_tables": ["tables.storage", "warnings.storage"]}, "fields": {
+"core.v1.PersistentVolumeClaim": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaim", "kind": {"version": "v1", "name": "PersistentVolumeClaim", "plural": "persistentvolumeclaims", "namespaced": true}, "server": {"server_defaults": {"apiVersion": "v1", "kind": "PersistentVolumeClaim"}, "rule_tables": ["edits.others", "tables.storage", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -758,7 +758,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"core.v1.PersistentVolumeClaimSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimSpec", "server": {"server_defaults": {"resources": {}, "volumeMode": "Filesystem"}, "gates": {"volumeAttributesClassName": "VolumeAttributesClass"}, "rule_tables": ["tables.claims"]}, "fields": {
+"core.v1.PersistentVolumeClaimSpec": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimSpec", "server": {"server_defaults": {"resources": {}, "volumeMode": "Filesystem"}, "gates": {"volumeAttributesClassName": "VolumeAttributesClass"}, "rule_tables": ["tables.volumes"]}, "fields": {
   "accessModes": {"list": {"type": "string", "rules": {"enum": ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]}}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [1], "zero_is_unset": true},
   "dataSource": {"ref": "core.v1.TypedLocalObjectReference", "numbers": [7]},
   "dataSourceRef": {"ref": "core.v1.TypedObjectReference", "numbers": [8]},
@@ -779,7 +779,7 @@ STRUCTS = r"""{
   "modifyVolumeStatus": {"ref": "core.v1.ModifyVolumeStatus", "numbers": [9]},
   "phase": {"type": "string", "rules": {"enum": ["Bound", "Lost", "Pending"]}, "numbers": [1], "zero_is_unset": true}
 }},
-"core.v1.PersistentVolumeClaimTemplate": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimTemplate", "server": {"rule_tables": ["tables.claims"]}, "fields": {
+"core.v1.PersistentVolumeClaimTemplate": {"origin": "io.k8s.api.core.v1.PersistentVolumeClaimTemplate", "server": {"rule_tables": ["tables.volumes"]}, "fields": {
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.PersistentVolumeClaimSpec", "required": true, "numbers": [2]}
 }},
@@ -836,7 +836,7 @@ STRUCTS = r"""{
   "fsType": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "pdID": {"type": "string", "required": true, "numbers": [1]}
 }},
-"core.v1.Pod": {"origin": "io.k8s.api.core.v1.Pod", "kind": {"version": "v1", "name": "Pod", "plural": "pods", "namespaced": true}, "server": {"server_edits": {"stored": [["fill", ["spec", "enableServiceLinks"], true, []], ["put", ["spec", "terminationGracePeriodSeconds"], 1, [[["spec", "terminationGracePeriodSeconds"], "below", 0]]], ["within", ["spec", "containers"], [["merge", ["resources", "requests"], [["resources", "limits"], ""], []]], []], ["within", ["spec", "initContainers"], [["merge", ["resources", "requests"], [["resources", "limits"], ""], []]], []], ["within", ["spec", "containers"], [["within", ["ports"], [["copy", ["hostPort"], [["containerPort"], ""], []]], []]], [[["spec", "hostNetwork"], "in", [true]]]], ["within", ["spec", "initContainers"], [["within", ["ports"], [["copy", ["hostPort"], [["containerPort"], ""], []]], []]], [[["spec", "hostNetwork"], "in", [true]]]]], "updated": [["carry", ["spec", "priority"], null, []], ["carry", ["spec", "preemptionPolicy"], null, []], ["carry", ["spec", "tolerations", [[["key"], "in", ["node.kubernetes.io/not-ready"]]]], null, []], ["carry", ["spec", "tolerations", [[["key"], "in", ["node.kubernetes.io/unreachable"]]]], null, []]], "exported": [["drop", ["spec", "ephemeralContainers"], null, []], ["drop unowned", ["spec", "nodeName"], "", []], ["drop unowned", ["spec", "overhead"], "", []], ["drop unowned", ["spec", "preemptionPolicy"], "", []], ["drop unowned", ["spec", "priority"], "", []], ["drop", ["spec", "volumes", [[["name"], "prefix", "kube-api-access-"]]], null, []], ["within", ["spec", "containers"], [["drop", ["volumeMounts", [[["name"], "prefix", "kube-api-access-"]]], null, []]], []], ["within", ["spec", "initContainers"], [["drop", ["volumeMounts", [[["name"], "prefix", "kube-api-access-"]]], null, []]], []]]}, "rule_tables": ["tables.pods", "warnings.pods"]}, "fields": {
+"core.v1.Pod": {"origin": "io.k8s.api.core.v1.Pod", "kind": {"version": "v1", "name": "Pod", "plural": "pods", "namespaced": true}, "server": {"rule_tables": ["edits.pods", "tables.pods", "warnings.pods"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -935,7 +935,7 @@ STRUCTS = r"""{
   "sysctls": {"list": {"ref": "core.v1.Sysctl"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [7], "zero_is_unset": true},
   "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [8]}
 }},
-"core.v1.PodSpec": {"origin": "io.k8s.api.core.v1.PodSpec", "server": {"server_defaults": {"dnsPolicy": "ClusterFirst", "restartPolicy": "Always", "schedulerName": "default-scheduler", "securityContext": {}, "terminationGracePeriodSeconds": 30}, "server_edits": {"stored": [["copy", ["serviceAccountName"], [["serviceAccount"], ""], []], ["set", ["serviceAccount"], [["serviceAccountName"], ""], []]]}, "gates": {"hostUsers": "UserNamespacesSupport", "hostnameOverride": "HostnameOverride", "resourceClaims": "DynamicResourceAllocation", "resources": "PodLevelResources", "schedulingGroup": "GenericWorkload"}, "rule_tables": ["tables.pod_specs", "tables.pods"]}, "fields": {
+"core.v1.PodSpec": {"origin": "io.k8s.api.core.v1.PodSpec", "server": {"server_defaults": {"dnsPolicy": "ClusterFirst", "restartPolicy": "Always", "schedulerName": "default-scheduler", "securityContext": {}, "terminationGracePeriodSeconds": 30}, "gates": {"hostUsers": "UserNamespacesSupport", "hostnameOverride": "HostnameOverride", "resourceClaims": "DynamicResourceAllocation", "resources": "PodLevelResources", "schedulingGroup": "GenericWorkload"}, "rule_tables": ["edits.pods", "tables.pod_specs", "tables.pods"]}, "fields": {
   "activeDeadlineSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
   "affinity": {"ref": "core.v1.Affinity", "numbers": [18]},
   "automountServiceAccountToken": {"type": "boolean", "numbers": [21]},
@@ -1076,7 +1076,7 @@ STRUCTS = r"""{
   "secretRef": {"ref": "core.v1.LocalObjectReference", "numbers": [7]},
   "user": {"type": "string", "numbers": [5], "zero_is_unset": true}
 }},
-"core.v1.ReplicationController": {"origin": "io.k8s.api.core.v1.ReplicationController", "kind": {"version": "v1", "name": "ReplicationController", "plural": "replicationcontrollers", "namespaced": true}, "server": {"server_edits": {"stored": [["copy", ["metadata", "labels"], [["spec", "template", "metadata", "labels"], ""], []], ["copy", ["spec", "selector"], [["spec", "template", "metadata", "labels"], ""], []]]}, "rule_tables": ["tables.workloads", "warnings.pods"]}, "fields": {
+"core.v1.ReplicationController": {"origin": "io.k8s.api.core.v1.ReplicationController", "kind": {"version": "v1", "name": "ReplicationController", "plural": "replicationcontrollers", "namespaced": true}, "server": {"rule_tables": ["edits.workloads", "tables.workloads", "warnings.pods"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -1197,7 +1197,7 @@ STRUCTS = r"""{
   "localhostProfile": {"type": "string", "numbers": [2]},
   "type": {"type": "string", "rules": {"enum": ["Localhost", "RuntimeDefault", "Unconfined"]}, "required": true, "numbers": [1]}
 }},
-"core.v1.Secret": {"origin": "io.k8s.api.core.v1.Secret", "kind": {"version": "v1", "name": "Secret", "plural": "secrets", "namespaced": true}, "server": {"server_defaults": {"type": "Opaque"}, "server_edits": {"stored": [["set", ["data"], [["stringData"], "base64"], []], ["drop", ["stringData"], null, []]]}, "rule_tables": ["tables.configuration"]}, "fields": {
+"core.v1.Secret": {"origin": "io.k8s.api.core.v1.Secret", "kind": {"version": "v1", "name": "Secret", "plural": "secrets", "namespaced": true}, "server": {"server_defaults": {"type": "Opaque"}, "rule_tables": ["edits.others", "tables.configuration"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "data": {"map": {"type": "bytes"}, "numbers": [2], "zero_is_unset": true},
   "immutable": {"type": "boolean", "numbers": [5]},
@@ -1250,14 +1250,14 @@ STRUCTS = r"""{
   "seccompProfile": {"ref": "core.v1.SeccompProfile", "numbers": [11]},
   "windowsOptions": {"ref": "core.v1.WindowsSecurityContextOptions", "numbers": [10]}
 }},
-"core.v1.Service": {"origin": "io.k8s.api.core.v1.Service", "kind": {"version": "v1", "name": "Service", "plural": "services", "namespaced": true}, "server": {"server_edits": {"updated": [["carry", ["spec", "clusterIP"], null, [[["spec", "type"], "not in", ["ExternalName"]]]], ["carry", ["spec", "clusterIPs"], null, [[["spec", "type"], "not in", ["ExternalName"]]]], ["carry", ["spec", "ipFamilies"], null, [[["spec", "type"], "not in", ["ExternalName"]]]], ["carry", ["spec", "ipFamilyPolicy"], null, [[["spec", "type"], "not in", ["ExternalName"]]]], ["carry", ["spec", "healthCheckNodePort"], null, [[["spec", "type"], "in", ["LoadBalancer"]], [["spec", "externalTrafficPolicy"], "in", ["Local"]]]], ["carry by name", ["spec", "ports"], "nodePort", [[["spec", "type"], "in", ["NodePort"]]]], ["carry by name", ["spec", "ports"], "nodePort", [[["spec", "allocateLoadBalancerNodePorts"], "in", [true]]]]], "exported": [["drop unowned", ["spec", "clusterIPs"], "clusterIP", [[["spec", "clusterIP"], "not in", ["None"]]]], ["drop unowned", ["spec", "clusterIP"], "clusterIPs", [[["spec", "clusterIP"], "not in", ["None"]]]], ["drop unowned", ["spec", "healthCheckNodePort"], "", []], ["drop unowned", ["spec", "ipFamilies"], "", []], ["drop unowned", ["spec", "ports", "nodePort"], "", []]]}, "rule_tables": ["tables.services", "warnings.networking"]}, "fields": {
+"core.v1.Service": {"origin": "io.k8s.api.core.v1.Service", "kind": {"version": "v1", "name": "Service", "plural": "services", "namespaced": true}, "server": {"rule_tables": ["edits.others", "tables.services", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
   "spec": {"ref": "core.v1.ServiceSpec", "numbers": [2]},
   "status": {"ref": "core.v1.ServiceStatus", "numbers": [3]}
 }},
-"core.v1.ServiceAccount": {"origin": "io.k8s.api.core.v1.ServiceAccount", "kind": {"version": "v1", "name": "ServiceAccount", "plural": "serviceaccounts", "namespaced": true}, "server": {"server_edits": {"stored": [["within", ["secrets"], [["drop", ["apiVersion"], null, []], ["drop", ["fieldPath"], null, []], ["drop", ["kind"], null, []], ["drop", ["namespace"], null, []], ["drop", ["resourceVersion"], null, []], ["drop", ["uid"], null, []]], []]]}, "rule_tables": ["tables.access", "warnings.cluster"]}, "fields": {
+"core.v1.ServiceAccount": {"origin": "io.k8s.api.core.v1.ServiceAccount", "kind": {"version": "v1", "name": "ServiceAccount", "plural": "serviceaccounts", "namespaced": true}, "server": {"rule_tables": ["edits.others", "tables.access", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "automountServiceAccountToken": {"type": "boolean", "numbers": [4]},
   "imagePullSecrets": {"list": {"ref": "core.v1.LocalObjectReference"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
@@ -1282,7 +1282,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"core.v1.ServicePort": {"origin": "io.k8s.api.core.v1.ServicePort", "server": {"server_edits": {"stored": [["drop", ["targetPort"], null, [[["targetPort"], "in", [0, ""]]]], ["copy", ["targetPort"], [["port"], ""], []]]}, "item_keys": ["port", "protocol"], "rule_tables": ["tables.service_specs"]}, "fields": {
+"core.v1.ServicePort": {"origin": "io.k8s.api.core.v1.ServicePort", "server": {"item_keys": ["port", "protocol"], "rule_tables": ["edits.others", "tables.service_specs"]}, "fields": {
   "appProtocol": {"type": "string", "numbers": [6]},
   "name": {"type": "string", "numbers": [1], "zero_is_unset": true},
   "nodePort": {"type": "integer", "rules": {"format": "int32"}, "numbers": [5], "zero_is_unset": true},
@@ -1290,7 +1290,7 @@ STRUCTS = r"""{
   "protocol": {"type": "string", "rules": {"default": "TCP", "enum": ["SCTP", "TCP", "UDP"]}, "numbers": [2], "zero_is_unset": true},
   "targetPort": {"type": "int-or-string", "numbers": [4]}
 }},
-"core.v1.ServiceSpec": {"origin": "io.k8s.api.core.v1.ServiceSpec", "server": {"server_defaults": {"sessionAffinity": "None", "type": "ClusterIP"}, "server_edits": {"stored": [["drop", ["sessionAffinityConfig"], null, [[["sessionAffinity"], "in", [null, "None"]]]], ["fill", ["sessionAffinityConfig"], {}, [[["sessionAffinity"], "not in", [null, "None"]]]], ["fill", ["internalTrafficPolicy"], "Cluster", [[["type"], "not in", ["ExternalName"]]]], ["fill", ["externalTrafficPolicy"], "Cluster", [[["type"], "in", ["NodePort", "LoadBalancer"]]]], ["fill", ["externalTrafficPolicy"], "Cluster", [[["type"], "in", [null, "ClusterIP"]], [["externalIPs"], "not in", [null]]]], ["fill", ["allocateLoadBalancerNodePorts"], true, [[["type"], "in", ["LoadBalancer"]]]]]}, "gates": {"trafficDistribution": "ServiceTrafficDistribution"}, "rule_tables": ["tables.service_specs"]}, "fields": {
+"core.v1.ServiceSpec": {"origin": "io.k8s.api.core.v1.ServiceSpec", "server": {"server_defaults": {"sessionAffinity": "None", "type": "ClusterIP"}, "gates": {"trafficDistribution": "ServiceTrafficDistribution"}, "rule_tables": ["edits.others", "tables.service_specs"]}, "fields": {
   "allocateLoadBalancerNodePorts": {"type": "boolean", "numbers": [20]},
   "clusterIP": {"type": "string", "numbers": [3], "zero_is_unset": true},
   "clusterIPs": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [18], "zero_is_unset": true},
@@ -1385,7 +1385,7 @@ STRUCTS = r"""{
   "name": {"type": "string", "required": true, "numbers": [3]},
   "namespace": {"type": "string", "numbers": [4]}
 }},
-"core.v1.Volume": {"origin": "io.k8s.api.core.v1.Volume", "server": {"server_edits": {"stored": [["copy", ["emptyDir"], [[], "empty if only named"], []]]}, "gates": {"image": "ImageVolume"}, "item_keys": ["name"], "rule_tables": ["tables.volumes"]}, "fields": {
+"core.v1.Volume": {"origin": "io.k8s.api.core.v1.Volume", "server": {"gates": {"image": "ImageVolume"}, "item_keys": ["name"], "rule_tables": ["edits.pods", "tables.volumes"]}, "fields": {
   "awsElasticBlockStore": {"ref": "core.v1.AWSElasticBlockStoreVolumeSource", "numbers": [2, 4], "deprecated": true},
   "azureDisk": {"ref": "core.v1.AzureDiskVolumeSource", "numbers": [2, 22], "deprecated": true},
   "azureFile": {"ref": "core.v1.AzureFileVolumeSource", "numbers": [2, 18], "deprecated": true},

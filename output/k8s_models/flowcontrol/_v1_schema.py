@@ -33,7 +33,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"flowcontrol.v1.FlowSchemaSpec": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaSpec", "server": {"server_defaults": {"matchingPrecedence": 1000}, "server_edits": {"stored": [["drop", ["matchingPrecedence"], null, [[["matchingPrecedence"], "in", [0, ""]]]]]}}, "fields": {
+"flowcontrol.v1.FlowSchemaSpec": {"origin": "io.k8s.api.flowcontrol.v1.FlowSchemaSpec", "server": {"server_defaults": {"matchingPrecedence": 1000}, "rule_tables": ["edits.others"]}, "fields": {
   "distinguisherMethod": {"ref": "flowcontrol.v1.FlowDistinguisherMethod", "numbers": [3]},
   "matchingPrecedence": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "priorityLevelConfiguration": {"ref": "flowcontrol.v1.PriorityLevelConfigurationReference", "required": true, "numbers": [1]},
@@ -95,7 +95,7 @@ STRUCTS = r"""{
 "flowcontrol.v1.PriorityLevelConfigurationStatus": {"origin": "io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationStatus", "fields": {
   "conditions": {"list": {"ref": "flowcontrol.v1.PriorityLevelConfigurationCondition"}, "rules": {"x-kubernetes-list-map-keys": ["type"], "x-kubernetes-list-type": "map", "x-kubernetes-patch-merge-key": "type", "x-kubernetes-patch-strategy": "merge"}, "numbers": [1], "zero_is_unset": true}
 }},
-"flowcontrol.v1.QueuingConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.QueuingConfiguration", "server": {"server_defaults": {"handSize": 8, "queueLengthLimit": 50, "queues": 64}, "server_edits": {"stored": [["drop", ["handSize"], null, [[["handSize"], "in", [0, ""]]]], ["drop", ["queueLengthLimit"], null, [[["queueLengthLimit"], "in", [0, ""]]]], ["drop", ["queues"], null, [[["queues"], "in", [0, ""]]]]]}}, "fields": {
+"flowcontrol.v1.QueuingConfiguration": {"origin": "io.k8s.api.flowcontrol.v1.QueuingConfiguration", "server": {"server_defaults": {"handSize": 8, "queueLengthLimit": 50, "queues": 64}, "rule_tables": ["edits.others"]}, "fields": {
   "handSize": {"type": "integer", "rules": {"format": "int32"}, "numbers": [2]},
   "queueLengthLimit": {"type": "integer", "rules": {"format": "int32"}, "numbers": [3]},
   "queues": {"type": "integer", "rules": {"format": "int32"}, "numbers": [1]}

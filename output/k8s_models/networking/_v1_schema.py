@@ -33,7 +33,7 @@ STRUCTS = r"""{
   "cidr": {"type": "string", "required": true, "numbers": [1]},
   "except": {"list": {"type": "string"}, "rules": {"x-kubernetes-list-type": "atomic"}, "name": "except_", "numbers": [2], "zero_is_unset": true}
 }},
-"networking.v1.Ingress": {"origin": "io.k8s.api.networking.v1.Ingress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "Ingress", "plural": "ingresses", "namespaced": true}, "server": {"rule_tables": ["tables.ingress", "warnings.networking"]}, "fields": {
+"networking.v1.Ingress": {"origin": "io.k8s.api.networking.v1.Ingress", "kind": {"group": "networking.k8s.io", "version": "v1", "name": "Ingress", "plural": "ingresses", "namespaced": true}, "server": {"rule_tables": ["tables.ingress", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ObjectMeta", "numbers": [1]},
@@ -137,7 +137,7 @@ STRUCTS = r"""{
   "port": {"type": "int-or-string", "numbers": [2]},
   "protocol": {"type": "string", "rules": {"enum": ["SCTP", "TCP", "UDP"]}, "numbers": [1]}
 }},
-"networking.v1.NetworkPolicySpec": {"origin": "io.k8s.api.networking.v1.NetworkPolicySpec", "server": {"server_defaults": {"podSelector": {}, "policyTypes": ["Ingress"]}, "server_edits": {"stored": [["fill", ["policyTypes"], ["Ingress", "Egress"], [[["egress"], "not in", [null]]]]]}, "rule_tables": ["tables.ingress"]}, "fields": {
+"networking.v1.NetworkPolicySpec": {"origin": "io.k8s.api.networking.v1.NetworkPolicySpec", "server": {"server_defaults": {"podSelector": {}, "policyTypes": ["Ingress"]}, "rule_tables": ["edits.others", "tables.ingress"]}, "fields": {
   "egress": {"list": {"ref": "networking.v1.NetworkPolicyEgressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [3], "zero_is_unset": true},
   "ingress": {"list": {"ref": "networking.v1.NetworkPolicyIngressRule"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [2], "zero_is_unset": true},
   "podSelector": {"ref": "meta.v1.LabelSelector", "numbers": [1]},

@@ -9,7 +9,7 @@ STRUCTS = r"""{
 "node.v1.Overhead": {"origin": "io.k8s.api.node.v1.Overhead", "fields": {
   "podFixed": {"map": {"type": "quantity"}, "numbers": [1]}
 }},
-"node.v1.RuntimeClass": {"origin": "io.k8s.api.node.v1.RuntimeClass", "kind": {"group": "node.k8s.io", "version": "v1", "name": "RuntimeClass", "plural": "runtimeclasses"}, "server": {"rule_tables": ["tables.cluster", "warnings.cluster"]}, "fields": {
+"node.v1.RuntimeClass": {"origin": "io.k8s.api.node.v1.RuntimeClass", "kind": {"group": "node.k8s.io", "version": "v1", "name": "RuntimeClass", "plural": "runtimeclasses"}, "server": {"rule_tables": ["tables.cluster", "warnings.others"]}, "fields": {
   "apiVersion": {"type": "string", "zero_is_unset": true},
   "handler": {"type": "string", "required": true, "numbers": [2]},
   "kind": {"type": "string", "zero_is_unset": true},

@@ -67,12 +67,12 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"rbac.v1.RoleRef": {"origin": "io.k8s.api.rbac.v1.RoleRef", "rules": {"x-kubernetes-map-type": "atomic"}, "server": {"server_defaults": {"apiGroup": "rbac.authorization.k8s.io"}, "server_edits": {"stored": [["drop", ["apiGroup"], null, [[["apiGroup"], "in", [0, ""]]]]]}, "rule_tables": ["tables.access"]}, "fields": {
+"rbac.v1.RoleRef": {"origin": "io.k8s.api.rbac.v1.RoleRef", "rules": {"x-kubernetes-map-type": "atomic"}, "server": {"server_defaults": {"apiGroup": "rbac.authorization.k8s.io"}, "rule_tables": ["edits.others", "tables.access"]}, "fields": {
   "apiGroup": {"type": "string", "numbers": [1]},
   "kind": {"type": "string", "required": true, "numbers": [2]},
   "name": {"type": "string", "required": true, "numbers": [3]}
 }},
-"rbac.v1.Subject": {"origin": "io.k8s.api.rbac.v1.Subject", "rules": {"x-kubernetes-map-type": "atomic"}, "server": {"server_edits": {"stored": [["fill", ["apiGroup"], "rbac.authorization.k8s.io", [[["kind"], "in", ["User", "Group"]]]]]}, "rule_tables": ["tables.access"]}, "fields": {
+"rbac.v1.Subject": {"origin": "io.k8s.api.rbac.v1.Subject", "rules": {"x-kubernetes-map-type": "atomic"}, "server": {"rule_tables": ["edits.others", "tables.access"]}, "fields": {
   "apiGroup": {"type": "string", "numbers": [2], "zero_is_unset": true},
   "kind": {"type": "string", "required": true, "numbers": [1]},
   "name": {"type": "string", "required": true, "numbers": [3]},

@@ -139,7 +139,7 @@ STRUCTS = r"""{
 "resource.v1.DeviceSelector": {"origin": "io.k8s.api.resource.v1.DeviceSelector", "fields": {
   "cel": {"ref": "resource.v1.CELDeviceSelector", "numbers": [1]}
 }},
-"resource.v1.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1.DeviceSubRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "server_edits": {"stored": [["fill", ["count"], 1, [[["allocationMode"], "in", [null, "ExactCount"]]]]]}, "gates": {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}}, "fields": {
+"resource.v1.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1.DeviceSubRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "gates": {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}, "rule_tables": ["edits.others"]}, "fields": {
   "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [4], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1.CapacityRequirements", "numbers": [7]},
   "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},
@@ -161,7 +161,7 @@ STRUCTS = r"""{
   "tolerationSeconds": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5]},
   "value": {"type": "string", "numbers": [3], "zero_is_unset": true}
 }},
-"resource.v1.ExactDeviceRequest": {"origin": "io.k8s.api.resource.v1.ExactDeviceRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "server_edits": {"stored": [["fill", ["count"], 1, [[["allocationMode"], "in", [null, "ExactCount"]]]]]}, "gates": {"adminAccess": "DRAAdminAccess", "capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}}, "fields": {
+"resource.v1.ExactDeviceRequest": {"origin": "io.k8s.api.resource.v1.ExactDeviceRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "gates": {"adminAccess": "DRAAdminAccess", "capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}, "rule_tables": ["edits.others"]}, "fields": {
   "adminAccess": {"type": "boolean", "numbers": [5]},
   "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [3], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1.CapacityRequirements", "numbers": [7]},

@@ -148,7 +148,7 @@ STRUCTS = r"""{
 "resource.v1beta1.DeviceSelector": {"origin": "io.k8s.api.resource.v1beta1.DeviceSelector", "fields": {
   "cel": {"ref": "resource.v1beta1.CELDeviceSelector", "numbers": [1]}
 }},
-"resource.v1beta1.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1beta1.DeviceSubRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "server_edits": {"stored": [["fill", ["count"], 1, [[["allocationMode"], "in", [null, "ExactCount"]]]]]}, "gates": {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}}, "fields": {
+"resource.v1beta1.DeviceSubRequest": {"origin": "io.k8s.api.resource.v1beta1.DeviceSubRequest", "server": {"server_defaults": {"allocationMode": "ExactCount"}, "gates": {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}, "rule_tables": ["edits.others"]}, "fields": {
   "allocationMode": {"type": "string", "rules": {"enum": ["All", "ExactCount"]}, "numbers": [4], "zero_is_unset": true},
   "capacity": {"ref": "resource.v1beta1.CapacityRequirements", "numbers": [8]},
   "count": {"type": "integer", "rules": {"format": "int64"}, "numbers": [5], "zero_is_unset": true},

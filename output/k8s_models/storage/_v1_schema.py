@@ -67,7 +67,7 @@ STRUCTS = r"""{
   "kind": {"type": "string", "zero_is_unset": true},
   "metadata": {"ref": "meta.v1.ListMeta", "numbers": [1]}
 }},
-"storage.v1.StorageClass": {"origin": "io.k8s.api.storage.v1.StorageClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClass", "plural": "storageclasses"}, "server": {"server_defaults": {"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}, "rule_tables": ["tables.storage", "warnings.storage"]}, "fields": {
+"storage.v1.StorageClass": {"origin": "io.k8s.api.storage.v1.StorageClass", "kind": {"group": "storage.k8s.io", "version": "v1", "name": "StorageClass", "plural": "storageclasses"}, "server": {"server_defaults": {"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}, "rule_tables": ["tables.storage", "warnings.others"]}, "fields": {
   "allowVolumeExpansion": {"type": "boolean", "numbers": [6]},
   "allowedTopologies": {"list": {"ref": "core.v1.TopologySelectorTerm"}, "rules": {"x-kubernetes-list-type": "atomic"}, "numbers": [8], "zero_is_unset": true},
   "apiVersion": {"type": "string", "zero_is_unset": true},

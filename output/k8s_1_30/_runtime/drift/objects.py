@@ -19,12 +19,13 @@ from ..model.reading import Object, class_checker, is_list
 from ..model.secrets import follow, masked
 from ..model.state import mutable_class
 from ..server.class_schemas import schema_of
+from ..server.edits import edits_of
 from ..server.pairing import Change, changes
 from ..server.schema import Node
 from ..server.stored_form import stored
 from .applying import applied
 from .owners import Owners, managed_fields
-from .server_fields import SERVER_METADATA, carry_over, clear, drop_gated_fields
+from .server_fields import SERVER_METADATA, clear, drop_gated_fields
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def _before_and_after(
         drop_gated_fields(live, wanted, node)
         before = stored(live, node)
         after = stored(applied(live, wanted, node, owners), node)
-        carry_over(before, after, node)
+        edits_of(node).updated(after, before)
     return _without(before, ignored), _without(after, ignored)
 
 

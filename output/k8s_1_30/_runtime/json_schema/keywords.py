@@ -99,7 +99,7 @@ def _branch(branch: Node, subject: Node) -> Schema:
         use, limits = subject.member(key), branch.fields.get(key)
         part = _branch(limits, use or limits) if limits else {}
         if use and subject.id and use.has_default:
-            # Left out, it is as valid as its default.
+            # The server checks the default instead, so it is needed only if that fails.
             required = [name for name in required if name != key]
             if limits and branch_problems(use.default, limits):
                 required.append(key)

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect_left
 from collections import Counter, deque
@@ -19,6 +20,7 @@ Operation = dict[str, Any]
 
 _ESCAPED = re.compile(r"[^\t\n\r -~]|[<>&]")
 """What Go and a client may spell differently in JSON."""
+_text = json.JSONEncoder(sort_keys=True).encode
 
 
 def json_difference(old: Any, new: Any, node: Node | None) -> list[Operation]:
@@ -50,19 +52,28 @@ def _item_changes(
 ) -> list[Operation] | None:
     """Edits, removals from the end, then insertions. None if one has no guard."""
     keys, item = list_keys(node) or strategic_keys(node) or (), item_node(node)
-    old_names, new_names = (
-        [identity_by(keys, value, item) for value in items] for items in (old, new)
-    )
+    within = ""
+    if not keys and item and item.kind and all(map(_is_named, old + new)):
+        keys, within = ("namespace", "name"), "/metadata"
+
+    def key_holder(value: Any) -> Any:
+        return value["metadata"] if within else value
+
+    def name_of(value: Any) -> Hashable:
+        # To spell a whole item is several times faster than to hash its parts.
+        return identity_by(keys, key_holder(value), item) if keys else _text(value)
+
+    old_names, new_names = [*map(name_of, old)], [*map(name_of, new)]
     kept = _kept_places(partners(new_names, old_names, keys=(), item=None))
     repeats = Counter(old_names) | Counter(new_names)
     steps: list[tuple[list[Operation], list[Operation]]] = []
 
     def guard(value: Any, name: Hashable, index: int) -> list[Operation]:
         if keys and repeats[name] == 1 and is_object(value):
-            here = f"{path}/{index}"
-            tests = [(_below(here, key), value[key]) for key in keys if key in value]
+            here, held = f"{path}/{index}{within}", key_holder(value)
+            tests = [(_below(here, key), held[key]) for key in keys if key in held]
             return [test for pair in tests for test in _tests(*pair)]
-        return list(_tests(f"{path}/{index}", value))
+        return _tests(f"{path}/{index}", value)
 
     for index, place in kept.items():
         if edits := list(_changes(old[index], new[place], item, f"{path}/{index}")):
@@ -70,7 +81,8 @@ def _item_changes(
     staying = set(new_names)
     for index in reversed(range(len(old))):
         if index not in kept:
-            # An item that moves is written anew, which must not undo another's edit.
+            # A moved item is removed and added again, which would undo another
+            # writer's edit of it. So all of it is tested, and not only its keys.
             name = None if old_names[index] in staying else old_names[index]
             removal = {"op": "remove", "path": f"{path}/{index}"}
             steps.append((guard(old[index], name, index), [removal]))
@@ -90,6 +102,11 @@ def _item_changes(
     return [step for tests, edits in steps for step in tests + edits] + appended
 
 
+def _is_named(resource: Any) -> bool:
+    metadata = resource.get("metadata") if is_object(resource) else None
+    return is_object(metadata) and "name" in metadata
+
+
 def _kept_places(places: Sequence[int | None]) -> dict[int, int]:
     """Pairs the most items that are still in order, so that the fewest are moved."""
     # The longest increasing subsequence. Each run links to the run that it extends.
@@ -107,22 +124,33 @@ def _kept_places(places: Sequence[int | None]) -> dict[int, int]:
     return dict(reversed(kept.items()))
 
 
-def _tests(path: str, value: Any) -> Iterator[Operation]:
+def _tests(path: str, value: Any) -> list[Operation]:
     """Tests of the parts that can be tested. The server compares them as JSON text, so
     it fails a true test of `"a && b"`, which Go escapes."""
-    if _has_one_spelling(value):
-        yield {"op": "test", "path": path, "value": value}
-    else:
-        for step, part in _parts(value):
-            yield from _tests(_below(path, str(step)), part)
+    parts = _testable_parts(value)
+    return [
+        {"op": "test", "path": path + below, "value": part}
+        for below, part in ([("", value)] if parts is None else parts)
+    ]
 
 
-def _has_one_spelling(value: Any) -> bool:
+def _testable_parts(value: Any) -> list[tuple[str, Any]] | None:
+    """The largest parts that have one spelling, by path. None if the whole has one."""
     if isinstance(value, str):
-        return not _ESCAPED.search(value)
+        return [] if _ESCAPED.search(value) else None
     if value is None or isinstance(value, float):
-        return False
-    return all(_has_one_spelling(part) for _, part in _parts(value))
+        return []
+    split: dict[str | int, list[tuple[str, Any]]] = {}
+    for step, part in _parts(value):
+        if part != {} and (found := _testable_parts(part)) is not None:
+            split[step] = found
+    if not split:
+        return None
+    return [
+        (_below("", str(step)) + below, inner)
+        for step, part in _parts(value)
+        for below, inner in split.get(step, [("", part)])
+    ]
 
 
 def _parts(value: Any) -> Iterable[tuple[str | int, Any]]:

@@ -161,7 +161,8 @@ class _Patcher:
         if patch and not keys:
             items = [*{hashable_json(item): item for item in items}.values()]
         kept, places, named = len(items), _first_places(items, keys, node), list[Any]()
-        repeats: dict[Hashable, list[int]] = {}  # Of two `env` items, the last counts.
+        # Items that share a key are all patched, since the last of two `env` wins.
+        repeats: dict[Hashable, list[int]] = {}
         for place, item in enumerate(items if len(places) < kept else ()):
             repeats.setdefault(identity_by(keys, item, node), []).append(place)
         for index, item in enumerate(patch):

@@ -92,9 +92,8 @@ class Shape:
         self.plain = json_types[0] if is_plain else None
         """The type whose every value is the same in JSON, and needs no check."""
         self.is_container = form in ("list", "map", "model")
-        self.holds_objects: bool = form == "model" or any(
-            p.holds_objects for p in parts
-        )
+        in_parts = any(part.holds_objects for part in parts)
+        self.holds_objects: bool = form == "model" or in_parts
 
     def for_value(self, value: object) -> Shape:
         """Of a union, the option that a JSON value takes. Any other gives itself."""
@@ -234,9 +233,8 @@ class Field:
 
     def __init__(self, owner: type, name: str, annotation: object) -> None:
         self.owner, self.name, self.annotation = owner, name, annotation
-        self.wire: str = vars(owner).get("_wire_names", {}).get(name) or camel_case(
-            name
-        )
+        irregular = vars(owner).get("_wire_names", {})
+        self.wire: str = irregular.get(name) or camel_case(name)
         self.default: Any = declared(owner, name)
         self.when_absent: Any = self.default
         """What the field reads as while it is not set. REQUIRED stands for its zero."""

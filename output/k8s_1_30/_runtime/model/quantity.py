@@ -7,6 +7,7 @@ from __future__ import annotations
 import re
 from decimal import ROUND_UP, Context, Decimal
 
+from .errors import EncodeError
 from .scalars import Quantity
 
 _MAX_DIGITS = 1000
@@ -61,6 +62,16 @@ def format_quantity(amount: Quantity, *, binary: bool | None = None) -> str:
     kibi, rest = _EXACT.divmod(exact, 1024)
     in_twos = in_tens if rest else canonical_quantity(f"{int(kibi)}Ki")
     return in_twos if binary else min(in_tens, in_twos, key=len)
+
+
+def write_decimal(value: object) -> str:
+    """Any other type is an EncodeError."""
+    if not isinstance(value, Decimal):
+        raise EncodeError(f"a {type(value).__name__} has no JSON form")
+    try:
+        return format_quantity(value)
+    except ValueError as error:
+        raise EncodeError(str(error)) from None
 
 
 def canonical_quantity(quantity: Quantity, finest: Decimal = _NANO) -> str:

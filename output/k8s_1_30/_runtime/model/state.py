@@ -30,7 +30,7 @@ Builder = Callable[..., Any]
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _NONE = frozenset[str]()
-_MAX_CACHED = 4096
+MAX_CACHED = 4096
 _MAX_PARTS_BUILT_AT_ONCE = 3
 
 _lock = RLock()
@@ -49,7 +49,7 @@ class Memo(dict[Any, Any]):
         self.compute = compute
 
     def __missing__(self, key: Any) -> Any:
-        if len(self) >= _MAX_CACHED:
+        if len(self) >= MAX_CACHED:
             self.clear()
         return self.setdefault(key, self.compute(key))
 
@@ -90,7 +90,7 @@ class Layout:
         return field.is_required and field.shape.nullable
 
 
-layout_of: Callable[..., Layout] = lru_cache(_MAX_CACHED)(Layout)
+layout_of: Callable[..., Layout] = lru_cache(MAX_CACHED)(Layout)
 
 
 class Extras:
@@ -329,10 +329,9 @@ def builder_of(shape: Shape, is_shared: bool) -> Builder | None:
         return copy_checked if is_shared and shape.form != "scalar" else None
 
     def build_list(items: list[Any]) -> list[Any]:
-        values = items.copy()
-        for index, item in enumerate(items):
-            if item is not None:
-                values[index] = build_item(item)
+        values: list[Any] = []
+        for item in items:  # Before Python 3.12, a comprehension costs another call.
+            values.append(None if item is None else build_item(item))
         return values
 
     def build_map(members: Values) -> Values:
@@ -383,9 +382,8 @@ def assigned(instance: Stateful) -> Values:
     held = built(instance)
     if instance._rest is None or not instance._rest.zeros:
         return held
-    return {
-        n: zero for n, zero in instance._rest.zeros.items() if _is_filled(zero)
-    } | held
+    zeros = instance._rest.zeros
+    return {name: zero for name, zero in zeros.items() if _is_filled(zero)} | held
 
 
 def _is_filled(value: object) -> bool:
@@ -413,11 +411,9 @@ def entries(instance: Stateful) -> Values:
 def misspelt(instance: Stateful) -> list[str]:
     """The attributes that were assigned, but are no fields."""
     fields, held = instance._layout.fields, instance._held
-    return (
-        []
-        if fields.names.issuperset(held)
-        else sorted(filter(fields.is_misspelt, held))
-    )
+    if fields.names.issuperset(held):
+        return []
+    return sorted(filter(fields.is_misspelt, held))
 
 
 def extras_of(instance: Stateful) -> Extras:

@@ -8,6 +8,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
+from operator import call
 from typing import Any
 
 from .errors import MAX_BYTES, TOO_DEEP, TOO_LARGE, AliasBudget, DecodeError
@@ -39,7 +40,8 @@ def load_json(text: str | bytes, *, strict: bool = False) -> Any:
         raise DecodeError(f"invalid JSON: {error}") from None
 
 
-def dump_json(data: object, indent: int | None = None) -> str:
+def dump_json(data: object, indent: int | None) -> str:
+    """A function in `data` is called for the value that it stands for."""
     return _json_library()[1](data, indent)
 
 
@@ -78,7 +80,9 @@ def _encoder(indent: int | None) -> Any:
     from json import JSONEncoder
 
     separators = ",", ":" if indent is None else ": "
-    return JSONEncoder(indent=indent, separators=separators, check_circular=False)
+    return JSONEncoder(
+        indent=indent, separators=separators, check_circular=False, default=call
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

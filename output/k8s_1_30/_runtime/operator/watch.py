@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, cast
 
@@ -85,18 +85,22 @@ class Watches:
         data = _mapping(event)
         if data.get("kind") == "Status":
             raise WatchError(data)  # The reply to a watch that never began.
-        if data.get("type") not in _TYPES:
+        if (type_ := data.get("type")) not in _TYPES:
             raise DecodeError(f"expected one of {', '.join(_TYPES)}", "type")
-
-        def read(body: Mapping[str, Any]) -> Any:
-            if cls is Resource:
-                return self._kinds.from_dict(body, strict=strict, unknown=unknown)
-            return cls._read(body if is_text else plain_copy(body), strict)
-
         try:
             # The official client has its own model in `object`, and the JSON too.
             body = _mapping(data.get("raw_object", data.get("object")))
-            return _event(data["type"], body, read)
+            if type_ == "ERROR":
+                raise WatchError(body)
+            version = _of_metadata(body, "resourceVersion", str)
+            annotations = _of_metadata(body, "annotations", dict)
+            if type_ == "BOOKMARK":
+                return WatchBookmark(type_, version, dict(annotations))
+            if cls is Resource:
+                found: Any = self._kinds.from_dict(body, strict=strict, unknown=unknown)
+            else:
+                found = cls._read(body if is_text else plain_copy(body), strict)
+            return WatchChange(cast("Any", type_), found, version)
         except DecodeError as error:
             error.inside("object")
             raise
@@ -105,31 +109,15 @@ class Watches:
 watch_event = Watches(OWN_KINDS).watch_event
 
 
-def _event(
-    type_: Any, body: Mapping[str, Any], read: Callable[[Mapping[str, Any]], R]
-) -> WatchChange[R] | WatchBookmark:
-    if type_ == "ERROR":
-        raise WatchError(body)
-    metadata = _member(body, "metadata", Mapping, {})
-    try:
-        version = _member(metadata, "resourceVersion", str, "")
-        annotations = _member(metadata, "annotations", Mapping, {})
-    except DecodeError as error:
-        error.inside("metadata")
-        raise
-    if type_ == "BOOKMARK":
-        return WatchBookmark(type_, version, dict(annotations))
-    return WatchChange(type_, read(body), version)
-
-
-def _mapping(value: object) -> Mapping[str, Any]:
+def _mapping(value: object, *steps: str) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
-        raise wrong_type(value, dict)
+        raise DecodeError(wrong_type(value, dict).reason, *steps)
     return cast("Mapping[str, Any]", value)
 
 
-def _member(data: Mapping[str, Any], key: str, kind: type, absent: object) -> Any:
-    value = data.get(key)
-    if value is None or isinstance(value, kind):
-        return value or absent
-    raise DecodeError(wrong_type(value, str if kind is str else dict).reason, key)
+def _of_metadata(body: Mapping[str, Any], key: str, kind: type) -> Any:
+    metadata = body.get("metadata")
+    value = None if metadata is None else _mapping(metadata, "metadata").get(key)
+    if value is None or isinstance(value, Mapping if kind is dict else kind):
+        return value or cast("Any", kind)()
+    raise DecodeError(wrong_type(value, kind).reason, "metadata", key)

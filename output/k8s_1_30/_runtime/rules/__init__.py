@@ -33,8 +33,6 @@ from .language import (
     CheckedAs,
     Defaulted,
     Request,
-    Rule,
-    Rules,
     Sort,
     Stored,
     Unchecked,
@@ -47,7 +45,7 @@ _OWN_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 
 def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
-    """Why the server would refuse `value`, which is left as the server checks it."""
+    """Why the server would refuse `value`. Checking it drops its gated fields."""
     request = Request(release_of(node.schemas.release), is_update=old is not None)
     if old is None or not node.kind:
         return _problems(value, node, request)
@@ -56,6 +54,7 @@ def built_in_problems(value: Object, node: Node, old: Object | None) -> list[Pro
     before = stored(old, node)
     changed = _forbidden_changes(stored(value, node), before, node, request)
     if found := _problems(value, node, request):
+        # A problem of a rule in `unless_stored` is forgiven if `old` has the value.
         certain = _problems(value, node, request._replace(trusts_stored=True))
         doubtful = beyond(certain, found)
         found = certain + [p for p in doubtful if not _is_in(before, value, p.steps)]
@@ -134,7 +133,8 @@ class _Walk:
         for key in required:
             if key not in value:
                 self.of_schema.append(missing(*steps, key))
-        # Parts go first, to lose their dropped fields, but are reported last.
+        # The struct's rules must not see its parts' gated fields, so they run last.
+        # Their problems are still reported first.
         start = len(self.of_rules)
         for key, item in value.items():
             if key in parts:
@@ -151,7 +151,7 @@ class _Walk:
 def _plan(node: Node, request: Request) -> _Plan:
     if node is not node.struct:
         return _plan(node.struct, request)
-    rules = applying(_rows(node, "tables"), request)
+    rules = applying(node.rows(f"{__name__}.tables", "RULES"), request)
     unchecked = " ".join(r.fields for r in rules if isinstance(r, Unchecked)).split()
     defaulted = " ".join(r.fields for r in rules if isinstance(r, Defaulted)).split()
     return _Plan(
@@ -171,18 +171,7 @@ def _plan(node: Node, request: Request) -> _Plan:
 
 @cache
 def _warning_check(kind: Node, request: Request) -> Check:
-    return compiled(_rows(kind, "warnings"), request)
-
-
-def _rows(struct: Node, folder: str) -> list[Rule]:
-    group, name = struct.id.partition(".")[0], struct.id.rpartition(".")[2]
-    tables: list[Rules] = [
-        import_module(f".{module}", __package__).RULES
-        for module in struct.rule_tables
-        if module.startswith(folder)
-    ]
-    ids = struct.id, f"{group}.*.{name}"
-    return [table[id_] for table in tables for id_ in ids if id_ in table]
+    return compiled(kind.rows(f"{__name__}.warnings", "RULES"), request)
 
 
 def _has_checks(node: Node) -> bool:

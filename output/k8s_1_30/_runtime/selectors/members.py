@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, TypeVar
 
-from ..model.errors import wrong_type
+from ..model.errors import DecodeError, wrong_type
 from ..model.reading import Object
 
 T = TypeVar("T")
@@ -37,8 +37,6 @@ def texts_at(holder: Object, key: str) -> dict[str, str]:
 def _checked(value: Any, cls: type[T], key: str) -> T:
     expected = getattr(cls, "__origin__", cls)
     if value.__class__ is not expected:
-        error = wrong_type(value, expected)
-        error.inside(key)
-        raise error
+        raise DecodeError(wrong_type(value, expected).reason, key)
     checked: T = value
     return checked

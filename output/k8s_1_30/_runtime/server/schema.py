@@ -11,6 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
+from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 OBJECT_META = "meta.v1.ObjectMeta"
@@ -137,7 +138,7 @@ class Node:
     """The schema of the value at one path. Its parts are built on first use.
 
     A struct's node holds the struct's own keywords, with those of this one use of it
-    on top. A keyword that the schema does not give has the value below.
+    on top. The class attributes are the values of absent keywords.
     """
 
     form: Form = "any"
@@ -164,16 +165,14 @@ class Node:
     # Of a built-in struct: what the server does that OpenAPI does not say.
     server_defaults: Mapping[str, Any] = {}
     """By wire name, the constant that an unset field gets."""
-    server_edits: Mapping[str, Sequence[Any]] = {}
-    """By occasion, the records that the module `edits` runs."""
     gates: Mapping[str, str] = {}
     """By wire name, the feature gate that a field needs."""
     item_keys: Sequence[str] = ()
     """The fields that tell it apart from the others in a list."""
     newer_fields: Sequence[str] = ()
-    """Those that came after the last release that the rules know."""
+    """The fields that came after the last release that the rules know."""
     rule_tables: Sequence[str] = ()
-    """The modules of `rules` that have a row for it."""
+    """The modules that have a row for it, such as `tables.pods` or `edits.pods`."""
 
     # The keywords.
     default: Any = NO_DEFAULT
@@ -294,7 +293,18 @@ class Node:
 
     def for_value(self, value: object) -> Node:
         """Of a union, the option that a value takes. Any other node gives itself."""
-        return next((o for o in self.options if type(value) in o.json_types), self)
+        for option in self.options:
+            if type(value) in option.json_types:
+                return option
+        return self
+
+    def rows(self, package: str, table: str) -> list[Any]:
+        """Its rows in the `table` of each module of a package. `*` is any version."""
+        parent, _, folder = package.rpartition(".")
+        modules = (name for name in self.rule_tables if name.startswith(folder))
+        tables = [getattr(import_module(f"{parent}.{name}"), table) for name in modules]
+        ids = self.id, re.sub(r"\.\w+\.", ".*.", self.id)
+        return [rows[id_] for rows in tables for id_ in ids if id_ in rows]
 
     def __repr__(self) -> str:
         return f"<Node {self.id or self.form}>"

@@ -14,7 +14,7 @@ from ..model.quantity import canonical_quantity
 from ..model.reading import Object, is_list, is_object
 from ..model.scalars import read_bytes, read_time, write_bytes, write_time
 from .decoding import decoded
-from .edits import run
+from .edits import edits_of
 from .schema import Node
 
 _MILLI = Decimal("0.001")
@@ -68,7 +68,7 @@ def _add_defaults(value: Object, node: Node) -> None:
             value.setdefault(key, {})
         elif field.is_required and field.form in _ZEROS and not field.zero_is_unset:
             value.setdefault(key, _ZEROS[field.form])
-    run(node.server_edits.get("stored", ()), value)
+    edits_of(node).stored(value)
     for key, default in node.server_defaults.items():
         if key not in value:
             value[key] = deepcopy(default)

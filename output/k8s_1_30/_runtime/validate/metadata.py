@@ -63,6 +63,23 @@ def metadata_problems(
     yield from _common(metadata, namespaced)
 
 
+def metadata_changes(new: Object, old: Object) -> Iterator[Problem]:
+    """A manifest may leave a field out, as the client or server then fills it in."""
+    for key in ("name", "namespace", "uid"):
+        if new.get(key) and old.get(key) and new[key] != old[key]:
+            yield Problem((key,), "cannot be changed")
+    if "deletionTimestamp" in old:
+        for index, name in enumerate(new.get("finalizers", ())):
+            if name not in old.get("finalizers", ()):
+                message = "cannot be added while the object is being deleted"
+                yield Problem(("finalizers", index), message, "forbidden")
+    elif "deletionTimestamp" in new:
+        yield Problem(("deletionTimestamp",), "can only be set by a deletion")
+    grace = "deletionGracePeriodSeconds"
+    if grace in new and new[grace] != old.get(grace):
+        yield Problem((grace,), "can only be set by a deletion")
+
+
 def embedded_problems(resource: Object, node: Node) -> Iterator[Problem]:
     for key, (pattern, message) in IDENTITY.items():
         value = resource.get(key)

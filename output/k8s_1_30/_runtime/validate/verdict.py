@@ -5,23 +5,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from ..model.errors import TOO_DEEP
 from ..model.reading import Object
 from ..server.decoding import decoded
-from ..server.names import DNS_SUBDOMAIN
 from ..server.problems import Problem, below, beyond, inside
 from ..server.schema import Node
-from .checking import Checked, Located
-from .metadata import generated_name, is_resource, metadata_problems
-from .update import Update, metadata_changes
+from .metadata import is_resource, metadata_changes
 from .warnings import warnings_in
-
-STOPS_RULES = {"type", "required", "unsupported", "too-long"}
-"""After a problem with one of these reasons, the server runs no CEL rule."""
 
 
 def problems_in(
@@ -50,6 +42,8 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
     value, dropped = decoded(data, node)
     unreadable = [problem for problem in dropped if problem.severity == "error"]
     if value.__class__ is not dict:
+        from .checking import Checked
+
         return unreadable or Checked(value, node).problems
     old = decoded(old, node)[0] if old.__class__ is dict else None
     if _has_own_status(node):
@@ -68,7 +62,9 @@ def _problems(data: Any, node: Node, old: Any, warnings: bool) -> list[Problem]:
             warned += warning_problems(value, node, is_update=old is not None)
         found = built_in_problems(value, node, old)
     else:
-        found = _custom_problems(value, node, old)
+        from .checking import custom_problems
+
+        found = custom_problems(value, node, old)
     if old is not None and is_resource(node):
         changes = metadata_changes(value.get("metadata", {}), old.get("metadata", {}))
         found += inside("metadata", changes)
@@ -104,39 +100,6 @@ def _name_of(item: Any) -> str:
     if metadata.__class__ is dict and metadata.get("name"):
         return f"{metadata.get('namespace')}/{metadata['name']}"
     return ""
-
-
-def _custom_problems(value: Object, node: Node, old: Object | None) -> list[Problem]:
-    found: list[Problem] = []
-    if node.kind and node.kind.unserved:
-        found.append(Problem(("apiVersion",), "its CRD does not serve this version"))
-    if node.kind and node.kind.plural and is_resource(node):
-        metadata = value.get("metadata", {})
-        found += inside(
-            "metadata", metadata_problems(metadata, DNS_SUBDOMAIN, node.kind.namespaced)
-        )
-        if not metadata.get("name") and (prefix := metadata.get("generateName")):
-            metadata["name"] = generated_name(prefix)
-    update = None if old is None else Update(value, old, node)
-    checked = Checked(value, node, update)
-    found += checked.problems
-    if checked.repeats and not (old and Checked(old, node).repeats):
-        found += checked.repeats
-    if checked.with_rules and STOPS_RULES.isdisjoint(p.reason for p in found):
-        root = Located((), value, node)
-        found += _evaluator(node).rule_problems(root, checked.with_rules, update)
-    return found
-
-
-def _evaluator(node: Node) -> ModuleType:
-    """Imported by name, since only a package that has CEL rules carries it."""
-    try:
-        return import_module(f"{node.schemas.evaluator}.rules", __package__)
-    except ModuleNotFoundError as error:
-        raise ImportError(
-            f"the package of {node.id} cannot run its CEL rules; add validate to its"
-            " --features (`features` in a config), and generate it again"
-        ) from error
 
 
 def _is_list_kind(node: Node) -> bool:

@@ -78,7 +78,7 @@ class _Merger:
     def edit(self, target: Model, other: Any, node: Node | None) -> None:
         shape = as_part(type(target))
         if not isinstance(other, Model):
-            encode_any(other, shape)  # Else a Python name would become a new field.
+            encode_any(other, shape)  # Refuses a Python name, which is no field.
         for key, value in self.changes(target, other, shape, node):
             set_entry(target, key, value)
         if isinstance(other, Model):

@@ -83,7 +83,7 @@ def _member_changes(old: Object, new: Object, node: Node, retains: bool) -> Obje
         ):
             patch[key] = after
         elif member is None or node.form != "struct":
-            raise _NeedsWhole  # Only a struct's field has hints that we can know.
+            raise _NeedsWhole  # We know only how a struct's fields merge.
         elif is_list(after):
             patch |= _list_changes(key, before, after, member)
         elif not before or member.patch_strategy == "replace":

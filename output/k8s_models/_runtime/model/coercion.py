@@ -70,7 +70,9 @@ def _json(value: Any, shape: Shape, outline: Outline, depth: int) -> Any:
                 hint = suggest(str(key), known)
                 raise DecodeError(f"{shape.cls.__name__} has no such field{hint}")
             inner = fields[wire].shape if wire in fields else shape.item
-            data[wire] = _json(part, inner, outline_at(outline, wire), depth + 1)
+            if type(part) is not str:
+                part = _json(part, inner, outline_at(outline, wire), depth + 1)
+            data[wire] = part
         except CodecError as error:
             error.inside(wire)
             raise

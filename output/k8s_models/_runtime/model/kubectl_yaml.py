@@ -143,12 +143,12 @@ def _as_kubectl_splits(text: str) -> str:
     """kubectl cuts a file into lines and documents before it parses any YAML."""
     if "%TAG" in text and len(_TAG_DIRECTIVE.findall(text)) > _MAX_DIRECTIVES:
         raise DecodeError(f"%TAG directives exceed the limit of {_MAX_DIRECTIVES}")
-    text = text.replace("\r\n", "\n")
-    text = f"\n{text}".replace("\n---#", "\n--- #")
+    text = text.replace("\r\n", "\n").replace("\n---#", "\n--- #")
+    text = f"--- {text[3:]}" if text.startswith("---#") else text
     if "\ufeff" in text:
         text = _MARK_AFTER_SEPARATOR.sub(r"\1", text)  # Files were joined.
     # A block of text on the last line ends in a line break, even if the file does not.
-    return text[1:] if text.endswith("\n") else f"{text[1:]}\n"
+    return text if text.endswith("\n") else f"{text}\n"
 
 
 def _error(mark: Any, reason: str) -> DecodeError:

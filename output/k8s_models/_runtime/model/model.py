@@ -9,18 +9,19 @@ from __future__ import annotations
 
 import functools
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
-from .encode import encode_any, parts_of, with_sorted_keys
+from .encode import encode_any, encode_json, parts_of, with_sorted_keys
 from .errors import CodecError, DecodeError, UndefinedField, suggest
 from .fields import ORIGINAL, REQUIRED, Shape, is_own, json_field, register
 from .reading import class_checker, hide_secret_keys, plain_copy, read_value
 from .state import (
+    MAX_CACHED,
     Layout,
-    Memo,
     Stateful,
     Values,
     assigned,
@@ -88,7 +89,7 @@ class Model(Stateful):
             return handler(described(cls))
 
         def __init__(self, /, **values):
-            if layout := _layouts[type(self), tuple(values)]:
+            if layout := _layouts[type(self)].get(tuple(values)):
                 self._held, self._layout, self._rest = values, layout, None
             else:
                 _construct(self, values)
@@ -135,8 +136,9 @@ class Model(Stateful):
 
     def to_json(self, *, indent: int | None = None, sort_keys: bool = False) -> str:
         """JSON text, compact unless `indent` is given."""
-        data = encode_any(self, for_text=True)
-        return dump_json(with_sorted_keys(data) if sort_keys else data, indent)
+        if sort_keys:
+            return dump_json(Model.to_dict(self, sort_keys=True), indent)
+        return encode_json(self, indent)
 
     def to_yaml(self, *, sort_keys: bool = False) -> str:
         """One YAML document, which kubectl reads as the same values."""
@@ -256,16 +258,8 @@ class Model(Stateful):
         return self
 
 
-def _layout_for_call(call: tuple[type, tuple[str, ...]]) -> Layout | None:
-    """None unless a constructor has nothing to do but keep its arguments."""
-    cls, names = call
-    fields = fields_of(cls)
-    if fields.is_own and fields.required <= {*names} <= fields.names:
-        return None if hasattr(cls, "__post_init__") else Layout(cls, keywords=names)
-    return None
-
-
-_layouts = Memo(_layout_for_call)
+_layouts = defaultdict[type, dict[tuple[str, ...], Layout]](dict)
+"""By class and keywords, the calls of a constructor that only keep their arguments."""
 
 
 def _construct(instance: Any, values: Values) -> None:
@@ -298,6 +292,8 @@ def _construct(instance: Any, values: Values) -> None:
         _apply_defaults(instance)
     if hasattr(instance, "__post_init__"):
         instance.__post_init__(*passed_on.values())
+    elif fields.is_own and original is None and len(_layouts[cls]) < MAX_CACHED:
+        _layouts[cls][tuple(values)] = Layout(cls, keywords=tuple(values))
 
 
 def _new_with_state(create: Any, cls: Any, /, *arguments: Any, **options: Any) -> Any:

@@ -12,8 +12,9 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from ..model.encode import encode_any, write_decimal
+from ..model.encode import encode_any
 from ..model.errors import MAX_DEPTH, DecodeError, EncodeError
+from ..model.quantity import write_decimal
 from ..model.reading import check_depth, plain_scalar
 from ..model.scalars import ZERO_TIME, read_time, write_bytes
 from ..model.text import load_json

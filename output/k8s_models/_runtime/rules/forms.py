@@ -16,7 +16,7 @@ from ..model.quantity import parse_quantity
 from ..model.reading import Object
 from ..model.scalars import IntOrString, Quantity
 from ..server.labels import selects_labels
-from ..server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME, NameForm
+from ..server.names import DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME, NameForm, matching
 from ..server.problems import Problem
 from ..validate.formats import is_cidr, is_ipv4, is_ipv6
 from ..validate.metadata import annotation_problems, label_problems
@@ -27,6 +27,7 @@ from .language import (
     between,
     equals,
     forbidden,
+    gated,
     get,
     keys,
     must,
@@ -35,9 +36,6 @@ from .language import (
     with_gate,
 )
 
-_is_port_name = re.compile("(?=.*[a-z])(?=.{1,15}$)[a-z0-9]+(-[a-z0-9]+)*").fullmatch
-_is_percentage = re.compile("[0-9]{1,18}%").fullmatch
-_is_file_name = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]{1,253}").fullmatch
 _WIDE = Context(prec=2000)
 
 
@@ -51,7 +49,7 @@ def count_of(value: IntOrString) -> int | None:
     """The number in `3` or `"25%"`."""
     if isinstance(value, int):
         return value
-    return int(value[:-1]) if _is_percentage(value) else None
+    return int(value[:-1]) if re.fullmatch("[0-9]{1,18}%", value) else None
 
 
 def in_containers(path: str) -> str:
@@ -101,9 +99,11 @@ SHARE: Rule = [
 _PORT_NAME = "at most 15 lower-case letters, digits or single inner '-', with a letter"
 _PORTS = range(1, 65536)
 PORT = between(_PORTS[0], _PORTS[-1])
-PORT_NAME = NameForm(_is_port_name, f"must be {_PORT_NAME}")
+PORT_NAME = matching(
+    "(?=.*[a-z])(?=.{1,15}$)[a-z0-9]+(-[a-z0-9]+)*", f"must be {_PORT_NAME}"
+)
 PORT_OR_NAME = must(
-    lambda port: port in _PORTS if isinstance(port, int) else _is_port_name(port),
+    lambda port: port in _PORTS if isinstance(port, int) else PORT_NAME.test(port),
     f"must be a number from 1 to 65535, or a port's name: {_PORT_NAME}",
 )
 NAMED_PORTS: Rule = [
@@ -127,8 +127,8 @@ DOMAIN_PATH = NameForm(
     "must be a domain and a path, such as example.com/controller",
 )
 
-DATA_KEY = NameForm(
-    _is_file_name,
+DATA_KEY = matching(
+    r"(?!\.\.|\.$)[-._a-zA-Z0-9]{1,253}",
     "must be at most 253 letters, digits, '-', '_' or '.', and not start with '..'",
 )
 NO_PARENT = NameForm(lambda path: ".." not in path.split("/"), "must not hold '..'")
@@ -246,10 +246,11 @@ AMOUNTS: Rule = [keys(RESOURCE_NAME), _whole_units]
 ACCESS_MODES: Rule = [
     required("accessModes"),
     {
+        "accessModes[]": gated("ReadWriteOncePod", "ReadWriteOncePod"),
         "accessModes": must(
             lambda modes: "ReadWriteOncePod" not in modes or len(set(modes)) == 1,
             "must not have other modes beside ReadWriteOncePod",
-        )
+        ),
     },
 ]
 STORAGE: Rule = [required("storage"), {"storage": POSITIVE_AMOUNT}]

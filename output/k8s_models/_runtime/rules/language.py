@@ -24,7 +24,7 @@ from ..model.errors import Steps
 from ..model.reading import Object
 from ..server.gates import is_off, is_on
 from ..server.names import DNS_SUBDOMAIN, NameForm
-from ..server.problems import Problem, below, inside, missing
+from ..server.problems import Problem, Reason, below, inside, missing
 from ..server.schema import release_of
 
 Check = Callable[[Any], Iterable[Problem]]
@@ -43,7 +43,7 @@ class Request(NamedTuple):
     is_part: bool = False
     """Whether the value is in a custom resource, for an operator to complete."""
     trusts_stored: bool = False
-    """Whether to leave out the rules that spare a value which is already stored."""
+    """Whether to leave out the rules in `unless_stored`."""
 
 
 # Paths
@@ -93,8 +93,10 @@ def _follow(
 # Checks
 
 
-def must(test: Callable[[Any], object], message: str) -> Check:
-    problems = (Problem((), message),)
+def must(
+    test: Callable[[Any], object], message: str, reason: Reason = "invalid"
+) -> Check:
+    problems = (Problem((), message, reason),)
     return lambda value: () if test(value) else problems
 
 
@@ -105,8 +107,7 @@ def required(fields: str) -> Check:
 
 
 def forbidden(fields: str) -> Rule:
-    problems = (Problem((), "must not be given", "forbidden"),)
-    return {fields: lambda _: problems}
+    return {fields: must(lambda _: False, "must not be given", "forbidden")}
 
 
 def at_most_one(fields: str) -> Check:
@@ -124,8 +125,7 @@ def at_most_one(fields: str) -> Check:
 
 def at_least_one(fields: str) -> Check:
     keys = fields.split()
-    problems = (Problem((), f"needs {_either(keys)}", "required"),)
-    return lambda value: problems if value.keys().isdisjoint(keys) else ()
+    return must(lambda value: value.keys() & keys, f"needs {_either(keys)}", "required")
 
 
 def exactly_one(fields: str) -> Rule:
@@ -134,8 +134,7 @@ def exactly_one(fields: str) -> Rule:
 
 def only(*options: object) -> Check:
     """Narrows what an enum allows. `one_of` is for a field that has no enum."""
-    problems = (Problem((), f"must be {_either(options)}", "unsupported"),)
-    return lambda value: () if value in options else problems
+    return must(options.__contains__, f"must be {_either(options)}", "unsupported")
 
 
 def one_of(*options: str) -> Rule:
@@ -149,6 +148,13 @@ def one_of(*options: str) -> Rule:
         _Sometimes(lambda request: bool(request.release), check),
         _Sometimes(lambda request: not request.release, check_case),
     ]
+
+
+def gated(gate: str, *options: str) -> Rule:
+    """Values of an enum that need a feature gate, unless the old object has them."""
+    message = f"needs the feature gate {gate}, which is off by default in this release"
+    check = must(lambda value: value not in options, message, "unsupported")
+    return without_gate(gate, unless_stored(check))
 
 
 def at_least(least: int) -> Check:
@@ -214,25 +220,21 @@ def _either(options: Iterable[object]) -> str:
 # When rules apply
 
 
-@dataclass
 class Condition:
-    holds: Callable[[Any], object]
-    text: str
-    field: str = ""
-    """The condition is false if this field is absent."""
+    def __init__(self, holds: Callable[[Any], object], text: str, field: str = ""):
+        self.holds, self.text = holds, text
+        self.field = field
+        """The condition is false if this field is absent."""
 
 
-@dataclass
 class _When:
-    condition: Condition
-    expected: bool
-    rule: Rule
+    def __init__(self, condition: Condition, expected: bool, rule: Rule) -> None:
+        self.condition, self.expected, self.rule = condition, expected, rule
 
 
-@dataclass
 class _Sometimes:
-    applies: Callable[[Request], bool]
-    rule: Rule
+    def __init__(self, applies: Callable[[Request], bool], rule: Rule) -> None:
+        self.applies, self.rule = applies, rule
 
 
 def given(path: str) -> Condition:
@@ -281,7 +283,7 @@ def unless_stored(*rules: Rule) -> Rule:
 
 
 def in_whole(*rules: Rule) -> Rule:
-    """Rules that look for something which an operator may yet add."""
+    """Not for a part of a custom resource, whose operator may add what is missing."""
     return _Sometimes(lambda request: not request.is_part, rules)
 
 
@@ -348,7 +350,7 @@ class Changes(NamedTuple):
         ]
 
     def kept(self, paths: str) -> list[Problem]:
-        """For what the cluster fills in or adds to, which a manifest may leave out."""
+        """As `fixed`, but either side may lack a value, as the cluster fills it in."""
         return self.fixed(paths, "", "added", "removed")
 
 

@@ -75,7 +75,7 @@ def _json(name: str, value: object) -> dict[str, Any]:
 
 
 def _refuse_python_names(name: str, keys: Iterable[str]) -> None:
-    """Taken as it is, the official client's `to_dict()` would seem to fit anywhere."""
+    """The official client's `to_dict()` has such keys, whose rules would be missed."""
     for key in keys:
         raise ValueError(f"{name} has the key {key!r}; use the manifest's names")
 

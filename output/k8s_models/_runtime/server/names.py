@@ -7,8 +7,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-_is_label = re.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?").fullmatch
 _is_dotted = re.compile(r"[a-z0-9]+((-+|\.)[a-z0-9]+)*").fullmatch
 _is_word = re.compile("[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?").fullmatch
 _ENDS = "with a letter or digit at each end"
@@ -19,6 +19,11 @@ _WORD = f"at most 63 letters, digits, '-', '_' or '.', {_ENDS}"
 class NameForm:
     test: Callable[[str], object]
     message: str
+
+
+def matching(pattern: str, message: str) -> NameForm:
+    """The pattern is compiled on first use, as a run needs few of the forms."""
+    return NameForm(partial(re.fullmatch, pattern), message)
 
 
 def as_prefix(form: NameForm) -> NameForm:
@@ -41,12 +46,12 @@ def _is_qualified(name: str) -> object:
     return _is_word(word) and (not slash or _is_subdomain(prefix))
 
 
-DNS_LABEL = NameForm(
-    _is_label,
+DNS_LABEL = matching(
+    "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?",
     f"must be a DNS label: at most 63 lower-case letters, digits or '-', {_ENDS}",
 )
-DNS_1035_LABEL = NameForm(
-    re.compile("[a-z]([-a-z0-9]{0,61}[a-z0-9])?").fullmatch,
+DNS_1035_LABEL = matching(
+    "[a-z]([-a-z0-9]{0,61}[a-z0-9])?",
     "must be a DNS label: at most 63 lower-case letters, digits or '-',"
     " starting with a letter and ending with a letter or digit",
 )
@@ -55,9 +60,8 @@ DNS_SUBDOMAIN = NameForm(
     "must be a DNS subdomain: at most 253 lower-case letters, digits, '-' or '.',"
     f" {_ENDS}",
 )
-PATH_SEGMENT = NameForm(
-    re.compile(r"(?!\.\.?\Z)[^/%]*").fullmatch,
-    "must not hold '/' or '%', nor be '.' or '..'",
+PATH_SEGMENT = matching(
+    r"(?!\.\.?\Z)[^/%]*", "must not hold '/' or '%', nor be '.' or '..'"
 )
 QUALIFIED_NAME = NameForm(
     _is_qualified, f"must be {_WORD}, after an optional prefix such as example.com/"

@@ -27,6 +27,8 @@ Reason = Literal[
 Severity = Literal["error", "warning"]
 
 REQUIRED = "is required"
+STOPS_RULES = {"type", "required", "unsupported", "too-long"}
+"""After a problem with one of these reasons, the server runs no CEL rule."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)

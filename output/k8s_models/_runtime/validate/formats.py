@@ -7,7 +7,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
-from unicodedata import category
 
 from ..server.names import DNS_LABEL, DNS_SUBDOMAIN
 from ..server.schema import Node
@@ -89,6 +88,8 @@ def _ascii_peer(character: str) -> str:
     """Any letter or symbol may be in a hostname, and listing them all is slow."""
     if character.isascii():
         return character
+    from unicodedata import category
+
     return {"L": "a", "S": "+"}.get(category(character)[0], "!")
 
 

@@ -62,7 +62,8 @@ def _is_api_version(text: str) -> object:
 
 
 def _covered_resources(resources: list[str]) -> Iterator[Problem]:
-    """The server looks for `a/*` and `*/b` only earlier, and at the last bare name."""
+    """As on the server, `a/*` and `*/b` cover only the names after them, and `*` is
+    refused only if it is not the last name without a slash."""
     bare = [name for name in resources if "/" not in name]
     if ("*/*" in resources and resources[1:]) or ("*" in bare and bare[-1] != "*"):
         yield Problem((), "must have nothing that its '*' covers")

@@ -4,11 +4,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ...model.reading import Object
-from ...server.names import DNS_LABEL
+from ...server.names import DNS_LABEL, matching
 from ...server.problems import Problem
 from ..forms import (
     NO_PARENT,
@@ -127,8 +126,6 @@ RULES: Rules = {
         since("1.30", without_gate("PodLifecycleSleepActionAllowZero", _NOT_ZERO)),
     ],
     "core.v1.HTTPHeader": {
-        "name": must(
-            re.compile("[-A-Za-z0-9]+").fullmatch, "must be letters, digits or '-'"
-        )
+        "name": matching("[-A-Za-z0-9]+", "must be letters, digits or '-'")
     },
 }

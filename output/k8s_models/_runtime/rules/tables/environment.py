@@ -14,6 +14,7 @@ from ...server.names import (
     QUALIFIED_NAME,
     NameForm,
     as_prefix,
+    matching,
 )
 from ...server.problems import Problem
 from ...validate.metadata import annotation_problems
@@ -36,19 +37,15 @@ from ..language import (
     without_gate,
 )
 
-_SUBSCRIPT = re.compile(r"metadata\.(labels|annotations)\['(.*)']", re.DOTALL)
-_RESOURCE = re.compile(
-    r"(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)"
-)
 _CPU_UNITS = ("1m", "1")
 _BYTE_UNITS = ("1", *(f"1{p}" for p in "kMGTPE"), *(f"1{p}i" for p in "KMGTPE"))
 
 _VARIABLE: Rule = [
-    must(re.compile("[ -<>-~]+").fullmatch, "must be printable ASCII, with no '='"),
+    matching("[ -<>-~]+", "must be printable ASCII, with no '='"),
     without_gate(
         "RelaxedEnvironmentVariableValidation",
-        must(
-            re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*").fullmatch,
+        matching(
+            "[-._a-zA-Z][-._a-zA-Z0-9]*",
             "must be letters, digits, '_', '-' or '.', and not start with a digit",
         ),
     ),
@@ -80,7 +77,7 @@ def _field_path(paths: str) -> Rule:
     known = ["metadata.name", "metadata.namespace", "metadata.uid", *paths.split()]
 
     def is_valid(path: str) -> object:
-        if found := _SUBSCRIPT.fullmatch(path):
+        if found := re.fullmatch(r"(?s)metadata\.(labels|annotations)\['(.*)']", path):
             key = found[2] if found[1] == "labels" else found[2].lower()
             return QUALIFIED_NAME.test(key)
         return path in known or (path == "spec.host" and "spec.nodeName" in known)
@@ -128,8 +125,8 @@ RULES: Rules = {
     "core.v1.ObjectFieldSelector": {"apiVersion": only("v1")},
     "core.v1.ResourceFieldSelector": [
         {
-            "resource": must(
-                _RESOURCE.fullmatch,
+            "resource": matching(
+                r"(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)",
                 "must be limits. or requests., and then cpu, memory,"
                 " ephemeral-storage or hugepages-SIZE",
             )

@@ -40,7 +40,10 @@ from ..language import (
     without_gate,
 )
 
-_ODD_PATH = re.compile(r"//|/\.\.?(/|$)|%2[fF]")
+_PLAIN_PATH = must(
+    lambda path: not re.search(r"//|/\.\.?(/|$)|%2[fF]", path),
+    "must not hold '//', '/./', '/../' or '%2f'",
+)
 _ABSOLUTE = must(lambda path: path.startswith("/"), "must start with '/'")
 _HOST = NameForm(
     lambda host: DNS_SUBDOMAIN.test(host.removeprefix("*.")),
@@ -99,12 +102,7 @@ RULES: Rules = {
         when(
             equals("pathType", "Exact", "Prefix"),
             required("path"),
-            {
-                "path": must(
-                    lambda path: not _ODD_PATH.search(path),
-                    "must not hold '//', '/./', '/../' or '%2f'",
-                )
-            },
+            {"path": _PLAIN_PATH},
         ),
     ],
     "networking.v1.IngressBackend": [

@@ -110,7 +110,7 @@ def _successes(spec: Object) -> Iterator[Problem]:
 
 def _update(update: Changes) -> Iterator[Problem]:
     but = _JOB_LABELS
-    if get(update.old, "spec.suspend"):  # Until it starts, it may be moved.
+    if get(update.old, "spec.suspend"):  # Its pods' placement may still change.
         but = "metadata nodeSelector nodeAffinity tolerations schedulingGates"
         if not is_off("MutablePodResourcesForSuspendedJobs", update.release):
             but += " resources"

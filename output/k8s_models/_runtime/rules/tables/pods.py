@@ -126,7 +126,7 @@ def _covers_containers(spec: Object) -> Iterator[Problem]:
     for steps, limits in select(spec, "containers[].resources.limits"):
         for name in limits.keys() & of_pod.keys():
             is_above = amount(limits[name]) > amount(of_pod[name])
-            if is_above and not name.startswith(HUGE_PAGES):  # Those were added up.
+            if is_above and not name.startswith(HUGE_PAGES):  # Checked as a sum.
                 yield Problem((*steps, name), "must not be more than the pod's limit")
 
 

@@ -4,11 +4,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ...model.reading import Object
-from ...server.names import DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME
+from ...server.names import (
+    DNS_LABEL,
+    DNS_SUBDOMAIN,
+    LABEL_VALUE,
+    QUALIFIED_NAME,
+    matching,
+)
 from ...server.problems import Problem
 from ..forms import POSITIVE, REQUIREMENT
 from ..language import (
@@ -18,6 +23,7 @@ from ..language import (
     between,
     equals,
     forbidden,
+    gated,
     given,
     in_whole,
     must,
@@ -32,7 +38,7 @@ _IS_COMPARISON = equals("operator", "Gt", "Lt")
 _IS_EQUALITY = Condition(
     lambda it: it.get("operator", "Equal") == "Equal", "operator is Equal"
 )
-_INTEGER = must(re.compile("0|-?[1-9][0-9]{0,18}").fullmatch, "must be a whole number")
+_INTEGER = matching("0|-?[1-9][0-9]{0,18}", "must be a whole number")
 _ONE_VALUE: Rule = [
     required("values"),
     {"values": must(lambda values: len(values) == 1, "must have exactly one item")},
@@ -73,6 +79,7 @@ RULES: Rules = {
     ],
     "core.v1.Toleration": [
         {"key": QUALIFIED_NAME},
+        {"operator": gated("TaintTolerationComparisonOperators", "Gt", "Lt")},
         unless(equals("operator", "Exists"), required("key")),
         when(equals("operator", "Exists"), forbidden("value")),
         when(_IS_COMPARISON, required("value"), {"value": _INTEGER}),

@@ -4,11 +4,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ...model.reading import Object
-from ...server.names import DNS_SUBDOMAIN
+from ...server.names import DNS_SUBDOMAIN, matching
 from ...server.problems import Problem
 from ..forms import ID, RELATIVE_PATH, TRIMMED
 from ..language import (
@@ -29,11 +28,15 @@ from ..language import (
 )
 
 _SYSCTL_PART = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
-_is_sysctl = re.compile(f"(?=.{{1,253}}$)({_SYSCTL_PART}[./])*{_SYSCTL_PART}").fullmatch
-_is_windows_user = re.compile(
+_SYSCTL = matching(
+    f"(?=.{{1,253}}$)({_SYSCTL_PART}[./])*{_SYSCTL_PART}",
+    "must be a name such as net.core.somaxconn",
+)
+_WINDOWS_USER = matching(
     r'(?=[^\x00-\x1f\x7f]*$)([^\\/:*?"<>|]{1,255}\\)?'
-    r'(?![. ]+$)[^]["/\\:;|=,+*?<>@]{1,104}'
-).fullmatch
+    r'(?![. ]+$)[^]["/\\:;|=,+*?<>@]{1,104}',
+    "must be USER or DOMAIN\\USER",
+)
 _IS_LOCAL = equals("type", "Localhost")
 _PROFILE: Rule = [required("type"), unless(_IS_LOCAL, forbidden("localhostProfile"))]
 
@@ -56,9 +59,7 @@ RULES: Rules = {
         ),
         unique("sysctls[].name"),
     ],
-    "core.v1.Sysctl": {
-        "name": must(_is_sysctl, "must be a name such as net.core.somaxconn")
-    },
+    "core.v1.Sysctl": {"name": _SYSCTL},
     "core.v1.SeccompProfile": [
         _PROFILE,
         when(
@@ -75,6 +76,6 @@ RULES: Rules = {
     "core.v1.WindowsSecurityContextOptions": {
         "gmsaCredentialSpec": must(bool, "must not be empty"),
         "gmsaCredentialSpecName": DNS_SUBDOMAIN,
-        "runAsUserName": must(_is_windows_user, "must be USER or DOMAIN\\USER"),
+        "runAsUserName": _WINDOWS_USER,
     },
 }

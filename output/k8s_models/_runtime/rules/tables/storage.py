@@ -67,7 +67,7 @@ def _claim_update(update: Changes) -> Iterator[Problem]:
     path = "spec.resources.requests.storage"
     wanted, asked = get(update.new, path, 0), get(update.old, path, 0)
     held = get(update.old, "status.capacity.storage", asked)
-    # It may ask for less only to take back a growth that has not happened.
+    # A request may shrink only to a size above the volume's present capacity.
     if amount(wanted) < amount(asked) and amount(wanted) <= amount(held):
         yield Problem(steps_of(path), "cannot shrink", "forbidden")
 

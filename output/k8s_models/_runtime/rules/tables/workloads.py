@@ -29,6 +29,7 @@ from ..language import (
     before,
     equals,
     forbidden,
+    gated,
     get,
     in_whole,
     must,
@@ -156,6 +157,7 @@ RULES: Rules = {
     "apps.v1.StatefulSetUpdateStrategy": [
         when(equals("type", "OnDelete"), forbidden("rollingUpdate")),
         {
+            "type": gated("StatefulSetRecreateStrategy", "Recreate"),
             "rollingUpdate.partition": NOT_NEGATIVE,
             "rollingUpdate.maxUnavailable": [
                 SHARE,

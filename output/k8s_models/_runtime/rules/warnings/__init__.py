@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...model.quantity import parse_quantity
 from ...model.reading import Object
-from ...server.problems import Problem
+from ...server.problems import Problem, inside
 from ..language import Check, Rule, get, must, since
 
 _NODE_LABELS = {
@@ -23,13 +23,14 @@ _NODE_LABELS = {
 
 
 def deprecated(release: str, more: str) -> Rule:
-    problems = (Problem((), f"is deprecated since {release}{more}", "deprecated"),)
-    return since(release, lambda _: problems)
+    message = f"is deprecated since {release}{more}"
+    return since(release, must(lambda _: False, message, "deprecated"))
 
 
 def deprecated_value(value: str, remedy: str) -> Check:
-    problems = (Problem((), f"{value} is deprecated; {remedy}", "deprecated"),)
-    return lambda given: problems if given == value else ()
+    return must(
+        lambda it: it != value, f"{value} is deprecated; {remedy}", "deprecated"
+    )
 
 
 def plugin(release: str, removed: str) -> Rule:
@@ -56,11 +57,7 @@ def node_label(key: str) -> list[Problem]:
 
 
 def node_labels(labels: Object) -> list[Problem]:
-    return [
-        Problem((key,), problem.message, problem.reason)
-        for key in labels
-        for problem in node_label(key)
-    ]
+    return [problem for key in labels for problem in inside(key, node_label(key))]
 
 
 WHOLE_BYTES = must(

@@ -72,10 +72,10 @@ class Matcher:
     def follow(
         self, paths: dict[int, int], before: str, character: str
     ) -> tuple[dict[int, int], int | None]:
-        """Takes each path, an instruction with any label, over one character.
+        """Advances every path by one character, and gives the label of any that match.
 
-        The preferred paths come first. One that has matched gives its label, and ends
-        those after it.
+        `paths` maps each instruction under way to a label that the caller chooses. The
+        preferred paths come first, and a match discards those after it.
         """
         pending = [*reversed(paths.items())]
         seen: set[int] = set()
