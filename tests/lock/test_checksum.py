@@ -11,7 +11,7 @@ from kubetypes.errors import DamagedFile
 from kubetypes.graph import Field, Scalar, Struct
 from kubetypes.graph.rules import rules_of
 from kubetypes.locations import EMBEDDED_LOCK
-from kubetypes.lock import Lock, dump_lock, embedded_lock, read_lock
+from kubetypes.lock import SchemaSet, dump_lock, embedded_lock, read_lock
 from tests.support.generating import refuse, run, succeed, write_yaml
 from tests.support.locks import LOCK, MODULE, drop_line, go_offline, start_project
 from tests.support.schemas import STRING, crd, obj
@@ -62,7 +62,7 @@ def test_any_text_or_number_keeps_its_checksum(wire, default, is_cut):
     field = Field(wire, Scalar("any", rules_of({"default": default})), name="a")
     struct = Struct("a.v1.A", "A", (field,), module="a.v1", name="A", why=wire)
     empty = Struct("a.v1.B", "B", (), module="a.v1", name="B")
-    lock = Lock({s.id: s for s in (struct, empty)}, {wire: "1"}, {}, is_cut=is_cut)
+    lock = SchemaSet({s.id: s for s in (struct, empty)}, {wire: "1"}, {}, is_cut=is_cut)
     LOCK.write_text(dump_lock(lock))
     assert read_lock(LOCK) == lock
 

@@ -6,7 +6,7 @@ import pytest
 
 from kubetypes.commands.build import build
 from kubetypes.config.package import Package
-from kubetypes.lock import Lock, embedded_lock
+from kubetypes.lock import SchemaSet, embedded_lock
 from kubetypes.normalise.prune import prune
 from tests.support.generating import succeed, tree, write_yaml
 from tests.support.schemas import STRING, crd, obj
@@ -45,7 +45,7 @@ def test_a_patch_release_of_kubernetes_changes_no_module_but_the_root():
     graph = prune(embedded_lock().graph, ["ConfigMap"])
     package = Package(Path("models"), Path("models.lock"))
     old, new = (
-        build(package, Lock(graph, {"Kubernetes": release}, {}), None).files
+        build(package, SchemaSet(graph, {"Kubernetes": release}, {}), None).files
         for release in ("1.36.0", "1.36.1")
     )
     assert {path for path in old if old[path] != new[path]} == {"__init__.py"}

@@ -30,8 +30,8 @@ def _subject(
             "--from takes the config's place; drop --config and --package"
         )
     loaded = None if origins else find_config(config)
-    locks = schemas_to_inspect(origins, loaded, package)
-    return look_up([lock.full_graph for lock in locks], query)
+    sets = schemas_to_inspect(origins, loaded, package)
+    return look_up([each.full_graph for each in sets], query)
 
 
 @click.command(short_help="Print a type's fields, classes and bindings.")

@@ -32,7 +32,7 @@ def with_effects(
     """Reads the files that `validate` would, and checks them on each side."""
     settings = validate_settings(config, ignore_unknown_kinds=True)
     manifests = read_repo(paths, settings).manifests
-    graphs = [lock.graph for lock in (*old.locks, *new.locks)]
+    graphs = [each.graph for each in (*old.sets, *new.sets)]
     before, after = (validate_manifests(manifests, s, settings) for s in (old, new))
     reworded = {
         change.difference.old: change.difference.new

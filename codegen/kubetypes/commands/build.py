@@ -12,7 +12,7 @@ from ..features import ABOUT_MODULE, FEATURES
 from ..graph import Graph, classes, refs_in
 from ..graph.cel.passes import without_cel
 from ..graph.go_facts import missing_facts_note
-from ..lock import Lock, dump_lock
+from ..lock import SchemaSet, dump_lock
 from ..normalise.prune import prune
 from ..progress import notify
 from ..render.files import Files, RenderOptions
@@ -33,7 +33,7 @@ from ..write.plan import Plan, current_content, plan_folder
 
 class Build(NamedTuple):
     package: Package
-    lock: Lock
+    lock: SchemaSet
     files: Files
     summary: str
 
@@ -54,7 +54,7 @@ def find_core(package: Package, builds: Sequence[Build]) -> Core | None:
     return core
 
 
-def build(package: Package, lock: Lock, core: Core | None) -> Build:
+def build(package: Package, lock: SchemaSet, core: Core | None) -> Build:
     stored = lock if package.cel else lock._replace(graph=without_cel(lock.graph))
     rendered = lock if package.cel_in_output else stored
     graph = prune(rendered.full_graph, package.output_include)

@@ -13,7 +13,7 @@ from tomlkit.items import String
 from ..config.load import BOM, Config, config_text, parse_config
 from ..config.table import Table
 from ..errors import UserError, listing
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..report.changes import Report, combine
 from ..runtime.model.errors import suggest
 from ..schemas.load import last_lock, not_in_locks
@@ -88,7 +88,7 @@ def plan_bump(
     return Bump(report, builds, Edit(file, saved.encode(), text.encode()), warnings)
 
 
-def _schemas(config: Config, locks: Mapping[str, Lock]) -> ManifestSchemas:
+def _schemas(config: Config, locks: Mapping[str, SchemaSet]) -> ManifestSchemas:
     """Those of some packages, and whatever `include` left out of them."""
     if not locks:
         return ManifestSchemas([embedded_lock()])

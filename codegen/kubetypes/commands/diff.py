@@ -6,7 +6,7 @@ from ..config.load import find_config
 from ..errors import UserError
 from ..graph import Graph, reachable
 from ..graph.go_facts import with_comparable_enums
-from ..lock import Lock
+from ..lock import SchemaSet
 from ..normalise.prune import IncludeIndex
 from ..report.changes import Report, Sort, moves_between
 from ..report.compare import compare
@@ -49,10 +49,10 @@ def diff(
 
 
 def _both_sides(
-    old: Lock | Source, new: Lock | Source, kubernetes: Sequence[str]
-) -> tuple[Lock, Lock]:
+    old: SchemaSet | Source, new: SchemaSet | Source, kubernetes: Sequence[str]
+) -> tuple[SchemaSet, SchemaSet]:
     releases: list[Source | None] = [*map(kubernetes_source, kubernetes)] or [None]
-    if kubernetes and all(isinstance(s, Lock) or s.version for s in (old, new)):
+    if kubernetes and all(isinstance(s, SchemaSet) or s.version for s in (old, new)):
         raise UserError("both sides have their own Kubernetes; drop --kubernetes")
     if isinstance(old, Source):
         if isinstance(new, Source):
@@ -66,8 +66,8 @@ def _both_sides(
 
 
 def _comparable(
-    stored: Lock, source: Source, kubernetes: Source | None
-) -> tuple[Lock, Lock]:
+    stored: SchemaSet, source: Source, kubernetes: Source | None
+) -> tuple[SchemaSet, SchemaSet]:
     """Cuts a lock and a source to the types that both could have."""
     own_release = kubernetes_source(
         stored.versions.get(KUBERNETES, stored.server_release)
@@ -88,7 +88,9 @@ def _comparable(
     return stored, other
 
 
-def changes_between(old: Lock, new: Lock, include: Sequence[str] = ()) -> Report:
+def changes_between(
+    old: SchemaSet, new: SchemaSet, include: Sequence[str] = ()
+) -> Report:
     graphs = _included(*with_comparable_enums(old.full_graph, new.full_graph), include)
     changes, skipped_rules = compare(*graphs)
     gaps = [_NO_RULES] * skipped_rules

@@ -7,7 +7,7 @@ from ..config.package import Package
 from ..errors import DamagedFile
 from ..features import ABOUT_MODULE
 from ..graph import OBJECT_META
-from ..lock import Lock, read_lock
+from ..lock import SchemaSet, read_lock
 from ..normalise import REVISION
 from ..progress import notify
 from ..render.runtime_files import is_optional
@@ -81,7 +81,7 @@ def _how_much_is_optional(built: Build) -> str:
     )
 
 
-def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
+def _how_to_get_docstrings(package: Package, lock: SchemaSet) -> str:
     """Empty if the package already has upstream's docstrings."""
     built_in = [struct for struct in lock.graph.values() if not struct.home]
     built_in = [] if package.core else built_in
@@ -105,7 +105,9 @@ def _how_to_get_docstrings(package: Package, lock: Lock) -> str:
     return f"upstream's docstrings are left out; to get them, {remedy}"
 
 
-def _about_bindings(package: Package, old: Lock, new: Lock, *, rebound: bool) -> str:
+def _about_bindings(
+    package: Package, old: SchemaSet, new: SchemaSet, *, rebound: bool
+) -> str:
     """Lists what renewing the bindings changed, or says that they can be renewed."""
     is_current = old.revision == REVISION
     if (is_current and not rebound) or not any(s.home for s in new.graph.values()):

@@ -21,7 +21,7 @@ from ..graph.release_tables import (
     with_unpublished_types,
 )
 from ..locations import EMBEDDED_LOCK, GO_FIELDS, KINDS
-from ..lock import Lock, dump_lock
+from ..lock import SchemaSet, dump_lock
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
 from ..readers.gather import gather
@@ -44,7 +44,7 @@ def embedded_text(version: str) -> str:
     documents = [*fetch(source, downloads)]
     spec = read_release(source, documents, downloads, always_compile=True)
     graph = normalise(with_unpublished_types(spec.built_in), {}, {}, Overrides())
-    lock = Lock(graph, {KUBERNETES: source.version}, downloads.pins)
+    lock = SchemaSet(graph, {KUBERNETES: source.version}, downloads.pins)
     return dump_lock(lock, with_fingerprints=True)
 
 

@@ -1,7 +1,7 @@
 """The lock: a normalised graph as text, with the pins of what it was made from.
 
 It is JSON with one field a line. It holds facts only, and never a description. A struct
-whose CEL rules it lacks is marked CEL_OMITTED, and `Lock` states any other gap.
+whose CEL rules it lacks is marked CEL_OMITTED, and `SchemaSet` states any other gap.
 """
 
 import json
@@ -28,7 +28,9 @@ _OPTIONAL = ("spec_release", "is_cut", "lacks_deprecations")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
-class Lock(NamedTuple):
+class SchemaSet(NamedTuple):
+    """Schemas from any origin, and what they lack. A lock stores one."""
+
     graph: Graph
     versions: Mapping[str, str]
     """From each source's name to its version."""
@@ -62,7 +64,7 @@ class Lock(NamedTuple):
         return with_go_facts(self.graph, self.server_release)
 
 
-def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
+def dump_lock(lock: SchemaSet, *, with_fingerprints: bool = False) -> str:
     """Only a lock that CRDs are bound against needs the fingerprints."""
     head = {
         MARK: FORMAT,
@@ -72,7 +74,7 @@ def dump_lock(lock: Lock, *, with_fingerprints: bool = False) -> str:
         "pins": dict(sorted(lock.pins.items())),
     }
     for name in _OPTIONAL:
-        if getattr(lock, name) != Lock._field_defaults[name]:
+        if getattr(lock, name) != SchemaSet._field_defaults[name]:
             head[name] = getattr(lock, name)
     if with_fingerprints:
         from ..graph.description_fingerprints import fingerprinted
@@ -97,17 +99,17 @@ def looks_like_lock(content: bytes) -> bool:
 
 
 @cache
-def embedded_lock() -> Lock:
+def embedded_lock() -> SchemaSet:
     """The default release's types. It ships with us, so it is not checked."""
     head, _, structs = EMBEDDED_LOCK.read_text("utf-8").partition(',\n "types": ')
     return _lock(json.loads(head + "}"), StoredGraph(structs))
 
 
-def read_lock(path: Path) -> Lock:
+def read_lock(path: Path) -> SchemaSet:
     return load_lock(read_file(path), str(path))
 
 
-def load_lock(content: bytes, origin: str) -> Lock:
+def load_lock(content: bytes, origin: str) -> SchemaSet:
     try:
         head = json.loads(content)
         if head[MARK] not in range(1, FORMAT + 1):
@@ -130,8 +132,8 @@ def load_lock(content: bytes, origin: str) -> Lock:
         ) from None
 
 
-def _lock(head: Mapping[str, Any], graph: Graph) -> Lock:
-    return Lock(
+def _lock(head: Mapping[str, Any], graph: Graph) -> SchemaSet:
+    return SchemaSet(
         graph,
         dict(head["versions"]),
         dict(head["pins"]),
@@ -150,7 +152,7 @@ def _is_whole(head: dict[str, Any], records: object) -> bool:
     return stated == _checksum(head, json.dumps(records, check_circular=False))
 
 
-def _migrated(lock: Lock, format_: int) -> Lock:
+def _migrated(lock: SchemaSet, format_: int) -> SchemaSet:
     """Fills in what older formats did not record. It needs no network."""
     # Every release has this struct, so a lock that lacks it was cut by `include`.
     lock = lock._replace(is_cut="version.v1.Info" not in lock.graph)

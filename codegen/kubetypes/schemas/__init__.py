@@ -1,7 +1,5 @@
 """Finds the schemas that a command works with, wherever they are kept.
 
-Whatever its origin, a set of schemas is held as a `Lock`.
-
 load              takes any origin that a user names, and picks among these:
 packages          a generated package, or a lock
 sources           CRDs and OpenAPI documents, as they are

@@ -9,7 +9,7 @@ from ..config.package import Package
 from ..errors import UserError
 from ..graph import Graph, Struct, reachable, refs_in
 from ..graph.go_facts import release_has, without_go_facts
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..sources.source import KUBERNETES, kubernetes_source
 from ..write import manifest
 from .packages import read_about, stored_schemas
@@ -20,7 +20,7 @@ _ABOUT_NAMES = {"TARGET", "JSON", "CORE", "FEATURES", "CLASSES"}
 class Core(NamedTuple):
     about: Mapping[str, str]
     """The constants of its `_about.py`."""
-    lock: Lock
+    lock: SchemaSet
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -67,7 +67,7 @@ def refuse_mismatch(package: Package, core: Core) -> None:
     raise UserError(f"{package.output}: its core {package.core} {problem}")
 
 
-def types_to_bind(core: Lock) -> Graph:
+def types_to_bind(core: SchemaSet) -> Graph:
     """The core's built-in types, and those of its release that `include` left out.
 
     A CRD's copy of a left-out type then binds too, and `refuse_lacking_classes` can

@@ -9,7 +9,7 @@ from ..config.core import folder_of_core
 from ..config.load import Config
 from ..config.package import Package
 from ..errors import UserError
-from ..lock import Lock, embedded_lock, load_lock, looks_like_lock, read_lock
+from ..lock import SchemaSet, embedded_lock, load_lock, looks_like_lock, read_lock
 from ..sources.files import STDIN_NAME, read_file, read_standard_input
 from ..sources.source import STDIN, Source, kubernetes_source
 from .manifest_schemas import ManifestSchemas, read_for_manifests
@@ -18,18 +18,18 @@ from .packages import configured_at, package_at, stored_schemas
 
 def schemas_to_inspect(
     origins: Sequence[str], config: Config | None, package: str | None
-) -> list[Lock]:
+) -> list[SchemaSet]:
     """With classes and bindings. With no origin and no config, they are Kubernetes'."""
     packages = _packages(config, package)
-    locks, sources = _opened(origins)
-    locks += map(last_lock, packages)
+    sets, sources = _opened(origins)
+    sets += map(last_lock, packages)
     if config and not packages:
         sources += config.defaults.all_sources
     if sources:
         from .sources import normalised
 
-        locks.append(normalised(sources))
-    return [*(locks or [embedded_lock()]), *_other_cores(origins, packages)]
+        sets.append(normalised(sources))
+    return [*(sets or [embedded_lock()]), *_other_cores(origins, packages)]
 
 
 def schemas_for_manifests(
@@ -47,9 +47,9 @@ def schemas_for_manifests(
     settings = (packages[0] if packages else config.defaults) if config else None
     release = kubernetes or (settings and settings.kubernetes)
     given = (packages[0] if package else config.defaults).sources if config else ()
-    locks, sources = _opened(origins)
-    locks += (read_lock(found.lock) for found in locked)
-    locks += _other_cores(origins, packages)
+    sets, sources = _opened(origins)
+    sets += (read_lock(found.lock) for found in locked)
+    sets += _other_cores(origins, packages)
     sources += () if locked else given
     catalogs = [source for source in sources if source.is_catalog]
     catalogs += config.catalogs if config else ()
@@ -58,12 +58,12 @@ def schemas_for_manifests(
     rest = not_in_locks(given, locked) if locked else []
     schemas = ManifestSchemas([], release, rest, catalogs)
     chosen = read_for_manifests([], kubernetes)[0] if kubernetes else None
-    for lock in locks:
-        schemas.add(lock, on=chosen)
-    if sources or not (locks or chosen):
-        read, unread = read_for_manifests(sources, None if locks or chosen else release)
+    for each in sets:
+        schemas.add(each, on=chosen)
+    if sources or not (sets or chosen):
+        read, unread = read_for_manifests(sources, None if sets or chosen else release)
         has_no_spec = read.versions == embedded_lock().versions
-        base = chosen or (locks[0] if locks and has_no_spec else None)
+        base = chosen or (sets[0] if sets and has_no_spec else None)
         schemas.add(read, unread, on=base)
     if chosen:
         schemas.add(chosen)
@@ -82,13 +82,13 @@ def _packages(config: Config | None, name: str | None) -> list[Package]:
     return config.select(name) if config and (name or config.packages) else []
 
 
-def _opened(origins: Sequence[str]) -> tuple[list[Lock], list[Source]]:
+def _opened(origins: Sequence[str]) -> tuple[list[SchemaSet], list[Source]]:
     found = [*map(open_origin, origins)]
-    locks = [lock for lock in found if isinstance(lock, Lock)]
-    return locks, [source for source in found if isinstance(source, Source)]
+    sets = [each for each in found if isinstance(each, SchemaSet)]
+    return sets, [source for source in found if isinstance(source, Source)]
 
 
-def open_origin(origin: str) -> Lock | Source:
+def open_origin(origin: str) -> SchemaSet | Source:
     """A lock or a package is read. A source is left for the caller to read."""
     path = Path(origin)
     if origin == STDIN:
@@ -105,7 +105,7 @@ def open_origin(origin: str) -> Lock | Source:
     return Source(origin, content=content)
 
 
-def last_lock(package: Package) -> Lock:
+def last_lock(package: Package) -> SchemaSet:
     """What was last generated or, before the first time, what would have been."""
     if package.lock.is_file():
         return read_lock(package.lock)
@@ -115,7 +115,7 @@ def last_lock(package: Package) -> Lock:
     return resolve(None, package._replace(descriptions=False), core=core)
 
 
-def core_schemas(package: Package) -> Lock | None:
+def core_schemas(package: Package) -> SchemaSet | None:
     """None for a package that has no core."""
     if not package.core:
         return None
@@ -126,7 +126,9 @@ def core_schemas(package: Package) -> Lock | None:
     return stored_schemas(folder)
 
 
-def _other_cores(origins: Sequence[str], packages: Sequence[Package]) -> Iterator[Lock]:
+def _other_cores(
+    origins: Sequence[str], packages: Sequence[Package]
+) -> Iterator[SchemaSet]:
     """A dependent's kinds include its core's, if that can be found."""
     folders = [path for path in map(Path, origins) if path.is_dir()]
     packages = [*map(package_at, folders), *packages]

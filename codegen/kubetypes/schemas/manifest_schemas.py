@@ -11,7 +11,7 @@ from ..errors import UserError
 from ..graph.go_facts import missing_facts_note
 from ..graph.kinds import KindIndex
 from ..graph.schemas import schemas_of
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..runtime.model.errors import suggest
 from ..runtime.server.schema import Node, Schemas
 from ..sources.documents import Document
@@ -30,20 +30,20 @@ class BadCrd(UserError):
 
 
 class ManifestSchemas:
-    """Looks in the CRDs that are about to be applied, and then in each lock.
+    """Looks in the CRDs that are about to be applied, and then in each set.
 
     A kind that those lack may have been cut by `include`. Only then are `kubernetes`
-    (or else the first lock's release) and `sources` read. `catalogs` come last.
+    (or else the first set's release) and `sources` read. `catalogs` come last.
     """
 
     def __init__(
         self,
-        locks: Iterable[Lock],
+        sets: Iterable[SchemaSet],
         kubernetes: Source | None = None,
         sources: Sequence[Source] = (),
         catalogs: Sequence[Source] = (),
     ) -> None:
-        self.locks: list[Lock] = []
+        self.sets: list[SchemaSet] = []
         self._kubernetes, self._sources = kubernetes, sources
         self._catalogs: list[Catalog] = []
         if catalogs:
@@ -51,7 +51,7 @@ class ManifestSchemas:
 
             self._catalogs += map(catalog.Catalog, catalogs)
         self._schemas: list[Schemas] = []
-        """Those of each lock."""
+        """Those of each set."""
         self._index = KindIndex()
         self._unread: dict[_Key, list[Document]] = {}
         self._applied: dict[_Key, dict[Path, dict[str, Document]]] = {}
@@ -60,22 +60,25 @@ class ManifestSchemas:
         self._applied_nodes: dict[tuple[_Key, str], Node | str] = {}
         """By the CRD's digest. A string says why it cannot be read."""
         self._has_read_rest: set[bool] = set()
-        for lock in locks:
-            self.add(lock)
+        for each in sets:
+            self.add(each)
 
     def add(
-        self, lock: Lock, crds: Iterable[Document] = (), on: Lock | None = None
+        self,
+        added: SchemaSet,
+        crds: Iterable[Document] = (),
+        on: SchemaSet | None = None,
     ) -> None:
-        """`crds` come before the lock, and are read once a manifest needs them.
+        """`crds` come before the set, and are read once a manifest needs them.
 
-        With `on`, the release and the built-in kinds are taken from that lock instead.
+        With `on`, the release and the built-in kinds are taken from that set instead.
         """
         if on:
             graph = {
                 id_: struct if struct.home else struct._replace(kind=None)
-                for id_, struct in lock.graph.items()
+                for id_, struct in added.graph.items()
             }
-            lock = lock._replace(
+            added = added._replace(
                 graph=graph, spec_release=on.server_release, is_cut=False
             )
         known = {*self._unread}
@@ -83,9 +86,9 @@ class ManifestSchemas:
             for key in crd.kinds_defined:
                 if key not in known and not self._index.find(*key):
                     self._unread.setdefault(key, []).append(crd)
-        self.locks.append(lock)
-        self._schemas.append(schemas_of(lock.graph, lock.server_release))
-        self._index = KindIndex(lock.graph for lock in self.locks)
+        self.sets.append(added)
+        self._schemas.append(schemas_of(added.graph, added.server_release))
+        self._index = KindIndex(each.graph for each in self.sets)
 
     def add_applied(self, crds: Iterable[Document]) -> None:
         for crd in crds:
@@ -97,7 +100,7 @@ class ManifestSchemas:
 
     @property
     def release(self) -> str:
-        return self.locks[0].server_release
+        return self.sets[0].server_release
 
     def nodes(self, api_version: str, kind: str, file: str) -> list[tuple[str, Node]]:
         """The schemas for a manifest in `file`, each with its applied CRD's file.
@@ -147,10 +150,10 @@ class ManifestSchemas:
 
     @property
     def notes(self) -> list[str]:
-        """What users should know of the locks that gave built-in kinds."""
+        """What users should know of the sets that gave built-in kinds."""
         givers = {n for n, struct in self._index.entries.values() if not struct.home}
-        locks = (self.locks[position] for position in sorted(givers))
-        notes = (missing_facts_note(lock.graph, lock.server_release) for lock in locks)
+        sets = (self.sets[position] for position in sorted(givers))
+        notes = (missing_facts_note(each.graph, each.server_release) for each in sets)
         return [*dict.fromkeys(filter(None, notes))]
 
     def _find(self, key: _Key) -> Node | None:
@@ -159,7 +162,7 @@ class ManifestSchemas:
         if found := self._index.find(*key):
             position, struct = found
             if not struct.module:  # It was read from a source, and not normalised.
-                return _bound_node(self.locks[position], struct.id)
+                return _bound_node(self.sets[position], struct.id)
             return self._schemas[position].struct(struct.id)
         group = _group(key[0])
         # The group of a CRD must have a dot.
@@ -174,7 +177,7 @@ class ManifestSchemas:
 
     def _read_rest(self, for_built_in: bool) -> None:
         self._has_read_rest.add(for_built_in)
-        first, given = self.locks[0], self._kubernetes
+        first, given = self.sets[0], self._kubernetes
         sources_hold_spec = not given and self.release != first.versions.get(KUBERNETES)
         if self._sources and (sources_hold_spec or not for_built_in):
             read = read_for_manifests(self._sources, None, first)
@@ -201,8 +204,8 @@ class ManifestSchemas:
     def _read(self, crds: Iterable[Document], key: _Key) -> Node:
         from .sources import read_version
 
-        lock = read_version(crds, key[0], self.locks[0])
-        return _bound_node(lock, KindIndex([lock.graph]).entries[key][1].id)
+        read = read_version(crds, key[0], self.sets[0])
+        return _bound_node(read, KindIndex([read.graph]).entries[key][1].id)
 
     def _known(self) -> set[_Key]:
         # A catalog's site cannot be listed, so only the kinds met so far count.
@@ -211,8 +214,8 @@ class ManifestSchemas:
 
 
 def read_for_manifests(
-    sources: Sequence[Source], release: Source | None, like: Lock | None = None
-) -> tuple[Lock, list[Document]]:
+    sources: Sequence[Source], release: Source | None, like: SchemaSet | None = None
+) -> tuple[SchemaSet, list[Document]]:
     if not sources and (release is None or release.version == embedded_lock().release):
         return embedded_lock(), []
     from .sources import read_sources
@@ -220,10 +223,10 @@ def read_for_manifests(
     return read_sources(sources, release, like=like, for_manifests=True)
 
 
-def _bound_node(lock: Lock, id_: str) -> Node:
+def _bound_node(found: SchemaSet, id_: str) -> Node:
     from .sources import bound
 
-    return schemas_of(bound(lock.graph, id_), lock.server_release).struct(id_)
+    return schemas_of(bound(found.graph, id_), found.server_release).struct(id_)
 
 
 def _places(file: str) -> list[Path]:

@@ -13,13 +13,13 @@ from ..features import ABOUT_MODULE
 from ..graph import Struct, reachable
 from ..graph.cel.passes import without_cel_trees
 from ..graph.records import load_structs
-from ..lock import Lock, read_lock
+from ..lock import SchemaSet, read_lock
 from ..sources.files import read_file
 from ..sources.source import kubernetes_source
 from ..write import manifest
 
 
-def stored_schemas(folder: Path) -> Lock | None:
+def stored_schemas(folder: Path) -> SchemaSet | None:
     """Those of a generated package. None for any other folder."""
     if (folder / OWN_LOCK).is_file():
         return read_lock(folder / OWN_LOCK)
@@ -31,7 +31,7 @@ def stored_schemas(folder: Path) -> Lock | None:
     return read_package_schemas(folder, package.core_folder if package else None)
 
 
-def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Lock:
+def read_package_schemas(folder: Path, core_folder: Path | None = None) -> SchemaSet:
     """From its schema modules, which lack only the reasons for bindings."""
     if not (about := read_about(folder)):
         raise _without_lock(folder, f"its {ABOUT_MODULE} is missing or damaged")
@@ -48,7 +48,7 @@ def read_package_schemas(folder: Path, core_folder: Path | None = None) -> Lock:
     entries = (entry.partition(" ") for entry in sources.split(", "))
     versions = {name: version for name, _, version in entries if version}
     release = kubernetes_source(about.get("KUBERNETES", "")).version
-    return Lock(
+    return SchemaSet(
         without_cel_trees(graph), versions, pins={}, spec_release=release, is_cut=True
     )
 

@@ -13,7 +13,7 @@ from ..graph.release_tables import (
     resource_of,
     with_unpublished_types,
 )
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..readers.built_in_types import with_descriptions
 from ..readers.gather import Gathered, gather
 from ..readers.protobuf import borrow_numbers, go_packages, number_fields
@@ -107,11 +107,17 @@ def combine_built_ins(base: Graph, from_sources: Graph) -> Graph:
     return with_unpublished_types(graph)
 
 
-def with_spec_release(lock: Lock, base: Graph, from_sources: Graph) -> Lock:
+def with_spec_release(
+    schemas: SchemaSet, base: Graph, from_sources: Graph
+) -> SchemaSet:
     """Records the release that a given spec seems to be of."""
     if OBJECT_META in from_sources and serves_built_ins(from_sources):
-        return lock._replace(spec_release=spec_release(from_sources))
-    return lock if lock.release else lock._replace(spec_release=spec_release(base))
+        return schemas._replace(spec_release=spec_release(from_sources))
+    return (
+        schemas
+        if schemas.release
+        else schemas._replace(spec_release=spec_release(base))
+    )
 
 
 def serves_built_ins(graph: Graph) -> bool:

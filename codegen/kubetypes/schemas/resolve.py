@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from ..config.package import Package
 from ..errors import listing
 from ..graph import without_descriptions
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..normalise import REVISION
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
@@ -24,13 +24,13 @@ _GIVEN_SPEC = "(from a given spec)"
 
 
 def resolve(
-    previous: Lock | None,
+    previous: SchemaSet | None,
     package: Package,
     *,
-    core: Lock | None = None,
+    core: SchemaSet | None = None,
     update_pins: bool = False,
     rebind: bool = False,
-) -> Lock:
+) -> SchemaSet:
     """`previous` gives the names to keep and the pins to check.
 
     If another normaliser made it, its bindings stay too, until a version moves or
@@ -75,7 +75,9 @@ def resolve(
         graph = without_descriptions(graph)
     pins = inputs.downloads.pins
     is_cut = bool(package.include or core)
-    lock = Lock(graph, inputs.versions, pins, inputs.digest(), revision, is_cut=is_cut)
+    lock = SchemaSet(
+        graph, inputs.versions, pins, inputs.digest(), revision, is_cut=is_cut
+    )
     if core:
         release = core.server_release
         return lock._replace(
@@ -93,7 +95,11 @@ class _Inputs:
     """Reads each of a package's sources once, and keeps track of what they held."""
 
     def __init__(
-        self, package: Package, core: Lock | None, previous: Lock | None, refresh: bool
+        self,
+        package: Package,
+        core: SchemaSet | None,
+        previous: SchemaSet | None,
+        refresh: bool,
     ) -> None:
         self.package = package
         self.embedded = embedded_lock()

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from ..errors import UserError
 from ..graph import OBJECT_META, Graph, Struct, reachable
-from ..lock import Lock, embedded_lock
+from ..lock import SchemaSet, embedded_lock
 from ..normalise.binding import bind
 from ..normalise.overrides import Overrides
 from ..normalise.passes import normalise
@@ -24,9 +24,9 @@ def read_sources(
     sources: Sequence[Source],
     kubernetes: Source | None,
     *,
-    like: Lock | None = None,
+    like: SchemaSet | None = None,
     for_manifests: bool = False,
-) -> tuple[Lock, list[Document]]:
+) -> tuple[SchemaSet, list[Document]]:
     """Without names or bindings. A spec among the sources replaces `kubernetes`.
 
     `for_manifests` gives the CRDs back unread, and checks every download against the
@@ -53,23 +53,25 @@ def read_sources(
     release = releases[0] if releases else kubernetes
     installed: Graph = {}
     if OBJECT_META in gatherer.built_in and serves_built_ins(gatherer.built_in):
-        base = Lock({}, {}, {})
+        base = SchemaSet({}, {}, {})
     elif release is None or release.version == embedded_lock().release:
         base = embedded_lock()
     else:
         downloads = Downloads(pins)
         spec = read_spec(release, [*fetch(release, downloads)], downloads)
-        base = Lock(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
+        base = SchemaSet(spec.built_in, {KUBERNETES: release.version}, downloads.pins)
         installed = spec.custom if for_manifests else {}
     found = gatherer.finish(combine_built_ins(base.graph, gatherer.built_in))
     found.refuse_broken()
-    lock = with_spec_release(base, base.graph, found.built_in)
+    schemas = with_spec_release(base, base.graph, found.built_in)
     custom = with_installed(found.custom, installed)
     graph = {**combine_built_ins(base.graph, found.built_in), **custom}
-    return lock._replace(graph=graph), unread
+    return schemas._replace(graph=graph), unread
 
 
-def read_version(crds: Iterable[Document], api_version: str, base: Lock) -> Lock:
+def read_version(
+    crds: Iterable[Document], api_version: str, base: SchemaSet
+) -> SchemaSet:
     """One version of a CRD, whose copies must agree, and the built-in types."""
     name, distinct = api_version.rpartition("/")[2], {}
     for crd in crds:
@@ -135,12 +137,12 @@ def api_versions(graph: Graph) -> set[str]:
 def normalised(
     sources: Sequence[Source],
     kubernetes: Source | None = None,
-    like: Lock | None = None,
-) -> Lock:
+    like: SchemaSet | None = None,
+) -> SchemaSet:
     """With the classes that `generate` would write. `like` gives the names to keep."""
-    lock, _ = read_sources(sources, kubernetes, like=like)
-    built_in = _built_in(lock.graph)
-    custom = {id_: s for id_, s in lock.graph.items() if s.home}
+    schemas, _ = read_sources(sources, kubernetes, like=like)
+    built_in = _built_in(schemas.graph)
+    custom = {id_: s for id_, s in schemas.graph.items() if s.home}
     previous = like.graph if like else {}
     # A config may have given the groups of `previous` other modules.
     groups, taken = {*map(_group, custom.values())}, {*map(_top, built_in.values())}
@@ -150,7 +152,7 @@ def normalised(
         if s.home and _group(s) in groups and _top(s) not in taken | ROOT_NAMES
     }
     graph = normalise(built_in, custom, previous, Overrides(aliases=aliases))
-    return lock._replace(graph=graph)
+    return schemas._replace(graph=graph)
 
 
 def _top(struct: Struct) -> str:
