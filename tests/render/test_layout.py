@@ -1,7 +1,7 @@
 """Every statement is laid out as black lays it out."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kubetypes.render.imports import import_block
@@ -51,6 +51,7 @@ def test_a_field(form, name, type_, width):
 @pytest.mark.parametrize("form", STATEMENTS)
 @settings(max_examples=40)
 @given(NAMES, TYPES, WIDTHS)
+@example("n" * 50, "T" * 55, 60)
 def test_another_statement(form, name, type_, width):
     start, value, end, *pieces = (p.format(n=name, t=type_) for p in STATEMENTS[form])
     expected = format_statement(start + value + end, width)

@@ -58,11 +58,12 @@ def _split(start: str, expression: str, width: int) -> Sequence[str]:
         return () if expression.endswith("]") else ("(", expression, ")")
     opening, inside, closing = parts.groups()
     if start.endswith(" = ") and len(start + opening) > width:
-        return "(", expression, ")"
+        # An alias's members stay inside `Literal[`, which is then black's to lay out.
+        return () if opening.endswith("[") else ("(", expression, ")")
     depths = accumulate((char == "[") - (char == "]") for char in inside)
     if "]" in inside and -1 in depths:  # A union, such as `list[A] | list[B]`.
         return ()
-    return opening, inside + "," * start.endswith(" def "), closing
+    return opening, f"{inside}," if start.endswith(" def ") else inside, closing
 
 
 def format_statement(line: str, width: int) -> str:

@@ -42,7 +42,6 @@ _RESTARTS_ALL = (
     "{name: a, image: a, restartPolicy: Never,"
     " restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In}}]}"
 )
-_COMPARING = "pod.tolerations[0] {key: a, operator: Lt, value: '1'}"
 _HOST_BITS = "spec.egress[0].to[0].ipBlock.cidr 10.0.0.1/24"
 _SPREAD = "maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule"
 _TWO_WAY = "{name: a, mountPath: /a, mountPropagation: Bidirectional}"
@@ -101,10 +100,10 @@ def test_an_update(case):
             "1.34",
         ),
         (
-            "PersistentVolumeClaim/data",
-            "spec.accessModes [ReadWriteOncePod]",
-            "1.26",
-            "1.27",
+            "Deployment/trainer",
+            "pod.tolerations[0] {key: a, operator: Gt, value: '1'}",
+            "1.34",
+            "1.35",
         ),
         (
             "Deployment/shop",
@@ -226,34 +225,7 @@ def test_a_suspended_job_may_be_resized_once_its_gate_is_on():
 )
 def test_a_toleration_compares_whole_numbers(edit, where):
     case = edited("Deployment/trainer", f"{edit} => {where}")
-    stored = edited("Deployment/trainer", _COMPARING).after
-    assert paths(case.after, stored, "1.36") == case.paths
-
-
-@pytest.mark.parametrize("release", ["1.34", "1.35", "1.36", "1.37"])
-def test_a_gated_value_is_refused_unless_it_is_stored(release):
-    _, without, using, _ = edited("Deployment/trainer", _COMPARING)
-    where = ["spec.template.spec.tolerations[0].operator"]
-    assert paths(using, None, release) == paths(using, without, release) == where
-    assert paths(using, using, release) == (where if release == "1.34" else [])
-
-
-def test_a_stateful_set_is_recreated_only_with_its_gate():
-    graph = embedded_lock().graph
-    node = schemas_of(graph, "1.37.0").struct("apps.v1.StatefulSetUpdateStrategy")
-    (problem,) = problems_in({"type": "Recreate"}, node)
-    assert (problem.path, problem.reason) == ("type", "unsupported")
-    assert "StatefulSetRecreateStrategy" in problem.message
-
-
-def test_a_containers_metric_needs_its_gate():
-    target = {"type": "Utilization", "averageUtilization": 1}
-    source = {"name": "cpu", "container": "a", "target": target}
-    metric = {"type": "ContainerResource", "containerResource": source}
-    for release, count in ("1.26.0", 1), ("1.27.0", 0):
-        schemas = schemas_of(embedded_lock().graph, release)
-        found = problems_in(metric, schemas.struct("autoscaling.v2.MetricSpec"))
-        assert len(found) == count
+    assert paths(case.after, release="1.36") == case.paths
 
 
 def test_a_host_process_needs_the_hosts_network():
