@@ -136,6 +136,7 @@ def test_new_times_are_written_as_kubernetes_writes_them():
         ({"spec": {"ports": {}}}, "spec.ports: expected a list, got an object"),
         ({"spec": {"selector": {"a": 1}}}, "spec.selector.a: expected a string"),
         ({"spec": {"selector": {1: "a"}}}, "the key 1 is not a string"),
+        ({"spec": {"selector": {b"a": "a"}}}, "the key of type bytes is not a string"),
         (
             {"metadata": {"creationTimestamp": "2027-01-02"}},
             "expected an RFC 3339 time",
@@ -241,6 +242,19 @@ def test_a_long_list_is_written_like_a_short_one(indent):
     ports[70].name = b"dns"
     with pytest.raises(k8s.EncodeError, match=r"^ports\[70\]\.name: "):
         spec.to_json(indent=indent)
+
+
+@pytest.mark.parametrize("interruption", [KeyboardInterrupt, TimeoutError])
+def test_writing_a_long_list_can_be_interrupted(interruption):
+    pending = [interruption]
+
+    class Interrupted(dict):
+        def get(self, key):
+            if pending:
+                raise pending.pop()
+
+    with pytest.raises(interruption):
+        core.ServiceSpec(ports=[{"extra": Interrupted()}] * 100).to_json()
 
 
 @pytest.mark.parametrize("odd", [{1: {}}, {("a",): {}}, {"a": float("nan")}])

@@ -17,4 +17,7 @@ def dumps(data: object, indent: int | None) -> str:
     try:
         return orjson.dumps(data, call, indent and orjson.OPT_INDENT_2).decode()
     except orjson.JSONEncodeError as error:
+        # orjson wraps whatever `call` raises, even a KeyboardInterrupt.
+        if error.__cause__ and not isinstance(error.__cause__, ValueError):
+            raise error.__cause__ from None
         raise EncodeError(str(error)) from None
