@@ -228,6 +228,16 @@ def test_a_toleration_compares_whole_numbers(edit, where):
     assert paths(case.after, release="1.36") == case.paths
 
 
+def test_a_containers_metric_needs_its_gate():
+    target = {"type": "Utilization", "averageUtilization": 1}
+    source = {"name": "cpu", "container": "a", "target": target}
+    metric = {"type": "ContainerResource", "containerResource": source}
+    for release, count in ("1.26.0", 1), ("1.27.0", 0):
+        schemas = schemas_of(embedded_lock().graph, release)
+        found = problems_in(metric, schemas.struct("autoscaling.v2.MetricSpec"))
+        assert len(found) == count
+
+
 def test_a_host_process_needs_the_hosts_network():
     edit = "pod.securityContext {windowsOptions: {hostProcess: true}}"
     assert paths(edited("Pod/*", edit).after) == ["spec.hostNetwork"]

@@ -72,6 +72,10 @@ def stored_volume(text, **metadata):
     return manifest("PersistentVolume", f"spec: {{{VOLUME}, {text}}}", **metadata)
 
 
+ONE_POD_CLAIM = manifest(
+    "PersistentVolumeClaim",
+    "spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}",
+)
 OS = "beta.kubernetes.io/os"
 PROFILE = "securityContext: {%sProfile: {type: Unconfined}}"
 CASES = [
@@ -278,6 +282,27 @@ def test_the_server_gives_as_many(server, tmp_path, data, expected):
 )
 def test_a_warning_starts_with_its_release(data, before, first):
     assert (len(warned(data, before)), len(warned(data, first))) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("data", "release", "expected"),
+    [
+        (
+            pod("tolerations: [{key: a, operator: Lt, value: '1'}]"),
+            "1.36.0",
+            "operator",
+        ),
+        (ONE_POD_CLAIM, "1.26.0", "0"),
+        (ONE_POD_CLAIM, "1.27.0", ""),
+    ],
+)
+def test_a_value_whose_gate_is_off_is_warned_of(data, release, expected):
+    assert warned(data, release) == expected.split()
+
+
+def test_recreating_a_stateful_set_is_warned_of():
+    data = workload("apps/v1 StatefulSet", "updateStrategy: {type: Recreate}")
+    assert "type" in warned(data, "1.37.0")
 
 
 def test_what_an_update_cannot_mend_is_warned_of_only_on_a_create():

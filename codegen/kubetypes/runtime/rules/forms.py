@@ -25,7 +25,6 @@ from .language import (
     between,
     equals,
     forbidden,
-    gated,
     get,
     keys,
     must,
@@ -244,7 +243,6 @@ AMOUNTS: Rule = [keys(RESOURCE_NAME), _whole_units]
 ACCESS_MODES: Rule = [
     required("accessModes"),
     {
-        "accessModes[]": gated("ReadWriteOncePod", "ReadWriteOncePod"),
         "accessModes": must(
             lambda modes: "ReadWriteOncePod" not in modes or len(set(modes)) == 1,
             "must not have other modes beside ReadWriteOncePod",
