@@ -7,4 +7,4 @@ works with, `commands` joins the stages, `report` describes graphs to people, an
 `runtime` is copied into each generated package.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
