@@ -84,7 +84,7 @@ def plan_bump(
     if against:
         sides = _schemas(before, olds), _schemas(after, news)
         report = with_effects(report, against, before, *sides)
-    text = BOM * saved.startswith(BOM) + text
+    text = BOM + text if saved.startswith(BOM) else text
     return Bump(report, builds, Edit(file, saved.encode(), text.encode()), warnings)
 
 

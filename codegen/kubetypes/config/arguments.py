@@ -78,7 +78,8 @@ def _command(given: Mapping[str, Any]) -> str:
         words += ["--features", ",".join(given["features"]) or "none"]
     if "descriptions" in given:
         words += ["--descriptions" if given["descriptions"] else "--no-descriptions"]
-    words += ["--cel"] * given["cel_in_output"]
+    if given["cel_in_output"]:
+        words += ["--cel"]
     return f"`{shlex.join(['kubetypes', 'generate', *words])} -o THIS_FOLDER`"
 
 

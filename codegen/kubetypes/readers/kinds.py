@@ -147,7 +147,8 @@ def _identify(
                 own = (kind for group, _, kind in declared[name] if group == at.group)
                 kind = min(own, default="")
             else:
-                kind = at.kind + "List" * is_list if at.kind else _type_name(name)
+                suffix = "List" if is_list else ""
+                kind = at.kind + suffix if at.kind else _type_name(name)
                 identities.setdefault(name, set()).add((at.group, at.version, kind))
             if not is_list:
                 serve(at, kind)

@@ -60,7 +60,8 @@ def accessor_methods(
         body += f"\n{_RETURN}value"
     else:
         body = statement(_RETURN, f'self._get("{name}")', "", width)
-    methods = [method(f"get_{name}", value_type, _GET * accessors.is_optional, body)]
+    if_unset = _GET if accessors.is_optional else ""
+    methods = [method(f"get_{name}", value_type, if_unset, body)]
     if result := accessors.read_only_type:
         pieces = f"self.{name}", f"or {accessors.empty}"
         body = statement(_RETURN, " ".join(pieces), "", width, pieces)

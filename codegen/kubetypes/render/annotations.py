@@ -83,7 +83,7 @@ class Annotator:
 
     def _item(self, type_: Type, place: _Place) -> str:
         may_be_none = self.target.may_be_null(type_) and not is_any(type_)
-        return self.value(type_, place) + " | None" * may_be_none
+        return self.value(type_, place) + (" | None" if may_be_none else "")
 
     def _scalar(self, scalar: Scalar, place: _Place) -> list[str]:
         target, scope, names = self.target, self.scope, []

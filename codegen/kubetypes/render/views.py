@@ -89,7 +89,8 @@ class ClassView:
             self.statement = statement("class ", signature, ":", width)
         text = class_text(struct)
         if rules := struct.rules:
-            text = with_cel_rules(text, cel_rules(rules), struct.origin * struct.inline)
+            path = struct.origin if struct.inline else ""
+            text = with_cel_rules(text, cel_rules(rules), path)
         self.docstring = docstring(text, 0 if self.is_call else 4, width)
         self.constants = [
             _constant(*c, width) for c in target.constants(struct).items()

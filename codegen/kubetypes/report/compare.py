@@ -110,7 +110,7 @@ class _Comparison:
                 continue
             former = _Spot(f"{was.id}.{old_names[wire].name}", at)
             if wire not in news:
-                note = "the class keeps it" * (wire in kept)
+                note = "the class keeps it" if wire in kept else ""
                 self._add(former, SchemaDifference(Sort.FIELD_REMOVED, note))
                 continue
             name = new_names[wire].name

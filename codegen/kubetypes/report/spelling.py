@@ -32,7 +32,7 @@ def field_annotation(graph: Graph, owner: Struct, field: Field) -> str:
     if is_identity(owner, field):
         return "str"
     or_none = may_be_none(field) and not is_any(field.type)
-    return annotation(graph, field.type) + " | None" * or_none
+    return annotation(graph, field.type) + (" | None" if or_none else "")
 
 
 def item_marks(type_: Type) -> str:

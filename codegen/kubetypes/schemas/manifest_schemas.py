@@ -60,6 +60,7 @@ class ManifestSchemas:
         self._applied_nodes: dict[tuple[_Key, str], Node | str] = {}
         """By the CRD's digest. A string says why it cannot be read."""
         self._has_read_rest: set[bool] = set()
+        """Has True once cut built-in kinds were read, and False for custom ones."""
         for each in sets:
             self.add(each)
 

@@ -113,11 +113,9 @@ def with_spec_release(
     """Records the release that a given spec seems to be of."""
     if OBJECT_META in from_sources and serves_built_ins(from_sources):
         return schemas._replace(spec_release=spec_release(from_sources))
-    return (
-        schemas
-        if schemas.release
-        else schemas._replace(spec_release=spec_release(base))
-    )
+    if schemas.release:
+        return schemas
+    return schemas._replace(spec_release=spec_release(base))
 
 
 def serves_built_ins(graph: Graph) -> bool:

@@ -106,8 +106,8 @@ def _unlisted(values: Iterable[object]) -> Iterator[dict[str, Any]]:
         if isinstance(value, list):
             yield from _unlisted(value)
         elif isinstance(value, dict):
-            objects = (data for _, data in open_lists(value))
-            yield from (data for data in objects if isinstance(data, dict))
+            for steps, data in open_lists(value):
+                yield from _unlisted([data]) if steps else [data]
 
 
 def _what_it_seems(data: dict[str, Any]) -> str:

@@ -231,6 +231,13 @@ def test_the_inputs_own_crds_give_schemas_and_rules():
     assert problems("a", "b", keys=("file",)) == [("a/object.yaml",)]
 
 
+def test_two_crds_in_one_file_both_count():
+    write_yaml(Path("repo/crds.yaml"), WIDGET, crd(obj({"size": INTEGER})))
+    widget("repo/object.yaml", size=13)
+    ((message,),) = problems("repo", keys=["message"])
+    assert message.endswith("crds.yaml; another there differs)")
+
+
 @pytest.mark.parametrize(("strict", "lax"), ["ab", "ba"])
 @pytest.mark.parametrize("place", ["repo", "repo/crds"])
 def test_a_manifest_must_fit_each_of_the_crds_that_are_nearest(place, strict, lax):

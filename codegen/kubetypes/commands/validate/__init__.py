@@ -177,7 +177,8 @@ class _Judge:
         for number, (file, found) in enumerate(by_crd):
             for problem in found:
                 if rival := next((f for f, its in sets if problem not in its), ""):
-                    note = f" (by the CRD in {file}; the one in {rival} differs)"
+                    other = "another there" if rival == file else f"the one in {rival}"
+                    note = f" (by the CRD in {file}; {other} differs)"
                     problems.append(replace(problem, message=problem.message + note))
                 elif number == 0:
                     problems.append(problem)

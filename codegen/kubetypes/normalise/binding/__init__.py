@@ -74,7 +74,7 @@ class _Binder:
     def run(self, newer: set[NewField]) -> None:
         self.result: dict[str, Struct] = {}
         self.doubtful: list[tuple[Struct, Struct, str]] = []
-        """Small copies that only an old release explains, with original and reason."""
+        """Small structs that would be copies only if taken from an old release."""
         self.up_to_date: set[str] = set()
         """The homes that have a large copy with no field missing."""
         self.extended: list[tuple[Evidence, Evidence | None]] = []

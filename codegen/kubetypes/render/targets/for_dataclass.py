@@ -45,7 +45,9 @@ class Dataclasses(Target):
             return value, "KIND" if field.wire == "kind" else "API_VERSION"
         if is_map := _is_quantity_map(field.type):
             # It has an annotation of its own, which takes a map of text.
-            value = scope.use("Optional" * may_be_none(field) + "Quantities")
+            value = scope.use(
+                "OptionalQuantities" if may_be_none(field) else "Quantities"
+            )
         elif may_be_none(field) and not is_any(field.type):
             value += " | None"
         if _camel_case(field.name) == field.wire and not is_map:

@@ -55,10 +55,8 @@ def rule_problems(
 def _run(tree: Tree, rule: CelRule, node: Node, value: Any, old: Any) -> Any:
     for name, first in _FIRST_RELEASES.items():
         may_call = name in rule.source or tree is rule.message_tree
-        is_early = may_call and () < release_of(node.schemas.release) < release_of(
-            first
-        )
-        if is_early and _calls(tree, f".{name}()"):
+        is_early = () < release_of(node.schemas.release) < release_of(first)
+        if is_early and may_call and _calls(tree, f".{name}()"):
             raise CelError(f"there is no {name} before Kubernetes {first}")
     scope = {"self": typed(value, node)}
     if rule.optional_old_self:

@@ -52,7 +52,8 @@ class SchemaList(list[Value]):
         return to_key(item)
 
     def by_key(self, *more: Value) -> dict[Hashable, Value]:
-        # The server keys its own whole numbers as integers, which no double finds.
+        # The server stores a whole number as an integer, and then looks it up as a
+        # double. So it never finds one.
         own = {("int", it) if is_whole(it) else self.key(it): it for it in self}
         return own | {self.key(item): item for item in more}
 
