@@ -3,7 +3,7 @@
 
 """How this package was generated."""
 
-KUBETYPES = "0.3.0"
+KUBETYPES = "0.4.0"
 KUBERNETES = "1.36"
 TARGET = "dataclass"
 JSON = "json"

@@ -60,7 +60,7 @@ def _item_changes(
         return value["metadata"] if within else value
 
     def name_of(value: Any) -> Hashable:
-        # To spell a whole item is several times faster than to hash its parts.
+        # Serialising a whole item is several times faster than hashing its parts.
         return identity_by(keys, key_holder(value), item) if keys else _text(value)
 
     old_names, new_names = [*map(name_of, old)], [*map(name_of, new)]

@@ -107,7 +107,7 @@ def struct_reader(struct: Node, *path: int) -> Callable[..., Message]:
                 if not number and bit:
                     at = start
                     zeros |= bit
-                    # A server's JSON has null for any other zero time.
+                    # In JSON a zero time is null, except `creationTimestamp`.
                     if action in _TIMES and wire != "creationTimestamp":
                         values[wire] = None
                     elif wire in values:

@@ -42,7 +42,7 @@ _QUANTITY = (str, int, float)
 _TEXT_FIELDS = ("Secret", "stringData"), ("ConfigMap", "data")
 _TEXTS = Shape("map", (dict,), Shape("scalar", (str,)))
 _LIST: Any = list
-"""Against this, `type(value) is` does not make pyright narrow to unknown items."""
+"""With `type(value) is list`, strict pyright would complain of unknown items."""
 _DATETIME = type(ZERO_TIME)
 _TEXT_FOR_BYTES = (
     "expected bytes, got a string; if it is base64 already, pass"

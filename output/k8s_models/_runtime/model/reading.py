@@ -205,5 +205,6 @@ def plain_scalar(value: object) -> Any:
 
 def plain_key(key: object) -> str:
     if not isinstance(key, str):
-        raise DecodeError(f"the key {key!r} is not a string")
+        shown = key if isinstance(key, int) else f"of type {type(key).__name__}"
+        raise DecodeError(f"the key {shown} is not a string")  # Bytes may be a secret.
     return str.__str__(key)

@@ -27,7 +27,6 @@ from .language import (
     between,
     equals,
     forbidden,
-    gated,
     get,
     keys,
     must,
@@ -246,7 +245,6 @@ AMOUNTS: Rule = [keys(RESOURCE_NAME), _whole_units]
 ACCESS_MODES: Rule = [
     required("accessModes"),
     {
-        "accessModes[]": gated("ReadWriteOncePod", "ReadWriteOncePod"),
         "accessModes": must(
             lambda modes: "ReadWriteOncePod" not in modes or len(set(modes)) == 1,
             "must not have other modes beside ReadWriteOncePod",

@@ -150,13 +150,6 @@ def one_of(*options: str) -> Rule:
     ]
 
 
-def gated(gate: str, *options: str) -> Rule:
-    """Values of an enum that need a feature gate, unless the old object has them."""
-    message = f"needs the feature gate {gate}, which is off by default in this release"
-    check = must(lambda value: value not in options, message, "unsupported")
-    return without_gate(gate, unless_stored(check))
-
-
 def at_least(least: int) -> Check:
     return must(lambda number: number >= least, f"must be at least {least}")
 

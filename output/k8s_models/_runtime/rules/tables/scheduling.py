@@ -23,7 +23,6 @@ from ..language import (
     between,
     equals,
     forbidden,
-    gated,
     given,
     in_whole,
     must,
@@ -79,7 +78,6 @@ RULES: Rules = {
     ],
     "core.v1.Toleration": [
         {"key": QUALIFIED_NAME},
-        {"operator": gated("TaintTolerationComparisonOperators", "Gt", "Lt")},
         unless(equals("operator", "Exists"), required("key")),
         when(equals("operator", "Exists"), forbidden("value")),
         when(_IS_COMPARISON, required("value"), {"value": _INTEGER}),

@@ -29,7 +29,6 @@ from ..language import (
     before,
     equals,
     forbidden,
-    gated,
     get,
     in_whole,
     must,
@@ -157,7 +156,6 @@ RULES: Rules = {
     "apps.v1.StatefulSetUpdateStrategy": [
         when(equals("type", "OnDelete"), forbidden("rollingUpdate")),
         {
-            "type": gated("StatefulSetRecreateStrategy", "Recreate"),
             "rollingUpdate.partition": NOT_NEGATIVE,
             "rollingUpdate.maxUnavailable": [
                 SHARE,

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ...model.quantity import parse_quantity
 from ...model.reading import Object
 from ...server.problems import Problem, inside
-from ..language import Check, Rule, get, must, since
+from ..language import Check, Rule, get, must, since, without_gate
 
 _NODE_LABELS = {
     "beta.kubernetes.io/arch": "kubernetes.io/arch",
@@ -31,6 +31,12 @@ def deprecated_value(value: str, remedy: str) -> Check:
     return must(
         lambda it: it != value, f"{value} is deprecated; {remedy}", "deprecated"
     )
+
+
+def gated(gate: str, *values: str) -> Rule:
+    """Enum values that need a feature gate. A cluster may have turned it on."""
+    message = f"is refused unless the cluster turns on the feature gate {gate}"
+    return without_gate(gate, must(lambda it: it not in values, message, "unsupported"))
 
 
 def plugin(release: str, removed: str) -> Rule:
@@ -64,7 +70,9 @@ WHOLE_BYTES = must(
     lambda amount: parse_quantity(amount) % 1 == 0,
     "is not a whole number of bytes; m means thousandths, and M millions",
 )
+ONE_POD_MODE = {"accessModes[]": gated("ReadWriteOncePod", "ReadWriteOncePod")}
 CLAIM_SPEC: Rule = {
+    **ONE_POD_MODE,
     "resources.requests.storage resources.limits.storage": WHOLE_BYTES,
 }
 PLUGINS: Rule = {

@@ -7,6 +7,7 @@ from __future__ import annotations
 from ..language import Rule, Rules, equals, must, on_create, since, unless, when
 from . import (
     CLAIM_SPEC,
+    ONE_POD_MODE,
     PLUGINS,
     annotation,
     deprecated,
@@ -38,7 +39,7 @@ RULES: Rules = {
         _CLASS,
         annotation(f"{_BETA}/mount-options", "1.31", "use spec.mountOptions"),
         {
-            "spec": PLUGINS,
+            "spec": [PLUGINS, ONE_POD_MODE],
             "spec.persistentVolumeReclaimPolicy": deprecated_value(
                 "Recycle", "provision volumes dynamically"
             ),

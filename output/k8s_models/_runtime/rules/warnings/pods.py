@@ -25,6 +25,7 @@ from . import (
     WHOLE_BYTES,
     annotation,
     deprecated,
+    gated,
     node_label,
     node_labels,
     plugin,
@@ -70,6 +71,9 @@ _SPEC: Rule = [
         "affinity.podAffinity affinity.podAntiAffinity": {
             f"{_REQUIRED}[] {_PREFERRED}.podAffinityTerm": _selects_pods
         },
+        "tolerations[].operator": gated(
+            "TaintTolerationComparisonOperators", "Gt", "Lt"
+        ),
         "topologySpreadConstraints[]": [{"topologyKey": node_label}, _selects_pods],
         "volumes[]": [
             PLUGINS,
@@ -117,6 +121,7 @@ RULES: Rules = {
     "apps.v1.ReplicaSet": _WORKLOAD,
     "apps.v1.StatefulSet": {
         "spec.template": _POD,
+        "spec.updateStrategy.type": gated("StatefulSetRecreateStrategy", "Recreate"),
         "spec.volumeClaimTemplates[].spec": CLAIM_SPEC,
     },
     "batch.v1.CronJob": [_HOSTNAME, {"spec.jobTemplate.spec.template": _POD}],

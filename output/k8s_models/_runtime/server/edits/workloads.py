@@ -98,9 +98,8 @@ def _behavior(behavior: Object) -> None:
 
 def _first_autoscaler(autoscaler: Object) -> None:
     """Gives the JSON in its annotations one spelling."""
-    spec, annotations = autoscaler["spec"], autoscaler["metadata"].get(
-        "annotations", {}
-    )
+    spec = autoscaler["spec"]
+    annotations = autoscaler["metadata"].get("annotations", {})
     drop(annotations, *_AS_STATUS)
     if behavior := _take_json(annotations, _BEHAVIOR, dict):
         _behavior(behavior)
