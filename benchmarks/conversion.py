@@ -55,7 +55,7 @@ def measure(workspace: Workspace) -> Iterator[Row]:
 
 
 def measure_against_released(workspace: Workspace) -> Iterator[Row]:
-    """Built objects, beside the same package from the last release."""
+    """Built objects, beside the same package from 0.2.0."""
     cluster = max(clusters(100), key=lambda cluster: len(str(cluster)))
     inputs = (
         ("core.v1", "PodList", pods(), [OPERATIONS[n] for n in (5, 6, 9)]),

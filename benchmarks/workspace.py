@@ -14,7 +14,7 @@ KUBETYPES = (sys.executable, "-m", "kubetypes")
 EVERYTHING = ("generate", cnpg_release("1.30.0"), "--kubernetes", "1.36.0")
 
 RELEASED = "58b484b"
-"""The commit of the last release."""
+"""The commit of 0.2.0, which the targets for built objects are set against."""
 
 _OPTIONS = {
     "ours": (),
@@ -41,7 +41,7 @@ class Workspace:
         importlib.invalidate_caches()
 
     def generate_as_released(self, name: str) -> str:
-        """The same package from the last release, under the name that this gives."""
+        """The same package from that release, under the name that this gives."""
         source, output = self.folder / RELEASED, f"released_{name}"
         if not source.exists():
             subprocess.run(["git", "clone", "-qn", REPO, source], check=True)
