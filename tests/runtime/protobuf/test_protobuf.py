@@ -366,6 +366,7 @@ def cyclic():
         (ObjectMeta(creation_timestamp="noon"), "creationTimestamp: .*RFC 3339"),
         (JSONSchemaProps(maximum=float("nan")), "maximum: JSON has no nan"),
         (ObjectMeta(labels={1: "a"}), "the key 1 is not a string"),
+        (ObjectMeta(labels={b"a": "a"}), "the key of type bytes is not a string"),
         (ObjectMeta(creation_timestamp=datetime(2020, 1, 1)), "no time zone"),
         (ConfigMap(binary_data={"a": "text"}), "binaryData.a: expected bytes"),
         (cyclic(), "contains itself"),
