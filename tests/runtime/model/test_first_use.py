@@ -43,6 +43,11 @@ print(isinstance(time, datetime.datetime), "Fake" in str(type(time).__mro__))
     assert printed[:2] + printed[-2:] == ["ObjectMeta", "ClusterSpec", "True", "False"]
 
 
+def test_importing_protobuf_does_not_load_decimal():
+    script = "import sys, k8s_models.protobuf; print('decimal' in sys.modules)"
+    assert in_new_process(script) == ["False"]
+
+
 def test_a_merge_after_a_reload_drops_nothing():
     assert in_new_process("""
 import importlib, k8s_models as k8s
