@@ -27,10 +27,6 @@ _IDENTITY = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 _IN_OWN_METADATA = {"type", "properties", "default", "example", "externalDocs"}
 
 
-def _refused(keywords: str, message: str) -> r.Rule:
-    return {keywords: lambda _: [Problem((), message, "forbidden")]}
-
-
 @cache
 def _is_go_pattern(pattern: str) -> bool:
     try:
@@ -76,9 +72,9 @@ def _keys_are_set(schema: Object) -> Iterator[Problem]:
 
 
 _ANYWHERE: r.Rule = [
-    _refused("$ref", "is not supported; `kubetypes crd` writes out built-in types"),
-    _refused("uniqueItems", f"is not supported; use `{LIST_TYPE}: set`"),
-    _refused(
+    r.forbidden("$ref", "is not supported; `kubetypes crd` writes out built-in types"),
+    r.forbidden("uniqueItems", f"is not supported; use `{LIST_TYPE}: set`"),
+    r.forbidden(
         "$schema id definitions dependencies additionalItems patternProperties",
         "is not supported in a CRD",
     ),
@@ -125,14 +121,16 @@ _DECLARATION: r.Rule = [
 _IN_BRANCH = "cannot stand in allOf, anyOf, oneOf or not"
 _BRANCH: r.Rule = [
     _ANYWHERE,
-    _refused("type title description default nullable properties.metadata", _IN_BRANCH),
-    _refused(f"{OPEN} {EMBEDDED} {INT_OR_STRING} {MAP_TYPE} {CEL}", _IN_BRANCH),
-    _refused(f"{LIST_TYPE} {LIST_KEYS}", _IN_BRANCH),
+    r.forbidden(
+        "type title description default nullable properties.metadata", _IN_BRANCH
+    ),
+    r.forbidden(f"{OPEN} {EMBEDDED} {INT_OR_STRING} {MAP_TYPE} {CEL}", _IN_BRANCH),
+    r.forbidden(f"{LIST_TYPE} {LIST_KEYS}", _IN_BRANCH),
     {"additionalProperties": r.must(lambda value: value is False, _IN_BRANCH)},
 ]
 _ROOT: r.Rule = [
     {"type": r.only("object")},
-    _refused("nullable additionalProperties", "cannot stand at the root"),
+    r.forbidden("nullable additionalProperties", "cannot stand at the root"),
     _identity,
     {
         "properties.metadata": r.must(
@@ -141,7 +139,7 @@ _ROOT: r.Rule = [
         )
     },
 ]
-_ROOT_WITH_STATUS = _refused(
+_ROOT_WITH_STATUS = r.forbidden(
     f"allOf anyOf oneOf not default enum minProperties maxProperties {EMBEDDED}"
     f" {INT_OR_STRING} {MAP_TYPE}",
     "cannot stand at the root of a version with a status subresource",
