@@ -170,7 +170,7 @@ def _encode_members(
 ) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in members.items():
-        wire = key if type(key) is str else _as_written(plain_key, key)
+        wire = key if type(key) is str else as_written(plain_key, key)
         shape = shape_at(wire)
         try:
             is_plain = type(value) is shape.plain
@@ -249,7 +249,7 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
             raise EncodeError("this field takes no bytes; call their decode()")
         return write_bytes(value)
     if isinstance(value, str | int | float | None):
-        return _as_written(plain_scalar, value)
+        return as_written(plain_scalar, value)
     if shape.json_types == _QUANTITY:
         # By name, as a package with no such field lacks the module.
         return import_module(".quantity", __package__).write_decimal(value)
@@ -258,7 +258,7 @@ def _encode_scalar(value: Any, shape: Shape) -> Any:
     raise EncodeError(f"a {name} has no JSON form{where}")
 
 
-def _as_written(make_plain: Callable[[Any], Any], value: object) -> Any:
+def as_written(make_plain: Callable[[Any], Any], value: object) -> Any:
     try:
         return make_plain(value)
     except DecodeError as error:

@@ -14,7 +14,6 @@ from typing import Any
 
 from ..model.encode import encode_any
 from ..model.errors import MAX_DEPTH, DecodeError, EncodeError
-from ..model.quantity import write_decimal
 from ..model.reading import check_depth, plain_scalar
 from ..model.scalars import ZERO_TIME, read_time, write_bytes
 from ..model.text import load_json
@@ -100,6 +99,8 @@ def _write_quantity(amount: object) -> bytes:
         if isinstance(amount, int | float):
             amount = repr(encode_any(amount))
         elif hasattr(amount, "as_tuple"):
+            from ..model.quantity import write_decimal  # `decimal` is slow to import.
+
             amount = write_decimal(amount)
     return delimited(FIRST, write_text(amount))
 

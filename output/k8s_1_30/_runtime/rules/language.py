@@ -106,8 +106,8 @@ def required(fields: str) -> Check:
     return lambda value: [missing(k) for k in keys if value.get(k, "") in ("", [])]
 
 
-def forbidden(fields: str) -> Rule:
-    return {fields: must(lambda _: False, "must not be given", "forbidden")}
+def forbidden(fields: str, message: str = "must not be given") -> Rule:
+    return {fields: must(lambda _: False, message, "forbidden")}
 
 
 def at_most_one(fields: str) -> Check:

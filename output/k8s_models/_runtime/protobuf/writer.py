@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache, partial
 from typing import Any, cast
 
-from ..model.encode import CONTAINS_ITSELF, no_such_field
+from ..model.encode import CONTAINS_ITSELF, as_written, no_such_field
 from ..model.errors import CodecError, DecodeError, EncodeError
+from ..model.reading import plain_key
 from ..model.resource import Resource
 from ..model.scalars import read_bytes
 from ..model.state import (
@@ -327,9 +328,8 @@ def _map_writer(tag: bytes, write_item: Writer) -> Writer:
         if type(entries) is not dict and not isinstance(entries, Mapping):
             raise unexpected(entries, "a dict")
         pieces: dict[str, bytes] = {}
-        for key, item in cast("Mapping[object, Any]", entries).items():
-            if not isinstance(key, str):
-                raise EncodeError(f"the key {key!r} is not a string")
+        for given, item in cast("Mapping[object, Any]", entries).items():
+            key = given if type(given) is str else as_written(plain_key, given)
             try:
                 pieces[key] = delimited(tag, write_key(key) + write_item(item))
             except CodecError as error:
